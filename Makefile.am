@@ -1,0 +1,57 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)/src -I$(top_srcdir)/tests \
+	$(FORMAT_CFLAGS) $(DAEMON_CFLAGS) $(SYSTEMD_CFLAGS) $(ASSIMP_CFLAGS) $(CHECK_CFLAGS)
+# Fused multiply-adds would make real numbers differ between machines.
+AM_CFLAGS = -std=c11 $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes \
+	-fvisibility=hidden -ffp-contract=off -fno-math-errno
+AM_CXXFLAGS = -std=c++17 $(WARNING_FLAGS)
+
+bin_PROGRAMS =
+noinst_LIBRARIES =
+check_PROGRAMS =
+check_LIBRARIES =
+EXTRA_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = src/core/libhexmap.sym
+
+# libhexmap
+
+lib_LTLIBRARIES = libhexmap.la
+pkgconfig_DATA = hexmap.pc
+include_HEADERS = include/hexmap.h
+apidir = $(includedir)/hexmap
+api_HEADERS = \
+	include/hexmap/angle.h \
+	include/hexmap/area.h \
+	include/hexmap/curve.h \
+	include/hexmap/draft.h \
+	include/hexmap/hex.h \
+	include/hexmap/layout.h \
+	include/hexmap/map.h \
+	include/hexmap/move.h \
+	include/hexmap/outline.h \
+	include/hexmap/scratch.h \
+	include/hexmap/sight.h \
+	include/hexmap/status.h \
+	include/hexmap/voxel.h
+
+libhexmap_la_LIBADD = -lm
+libhexmap_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+	-Wl,--version-script=$(top_srcdir)/src/core/libhexmap.sym
+libhexmap_la_SOURCES = src/core/status.c src/core/geometry/hex.c src/core/geometry/layout.c
+
+# Unit tests
+
+UNIT_LIBS = tests/libsupport.a libhexmap.la $(CHECK_LIBS) -lm
+if HAVE_CHECK
+check_LIBRARIES += tests/libsupport.a
+endif
+tests_libsupport_a_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h
+
+include src/core/geometry/local.am
+include src/core/map/local.am
+include src/core/sight/local.am
+include src/core/move/local.am
+include src/core/voxel/local.am

@@ -1,0 +1,56 @@
+AC_PREREQ([2.69])
+AC_INIT([hexmapd], [0.1.0])
+AC_CONFIG_SRCDIR([include/hexmap.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_ARG_ENABLE([daemon],
+    [AS_HELP_STRING([--disable-daemon], [build libhexmap alone, without hexmapd and hexmap])],
+    [], [enable_daemon=yes])
+AC_ARG_ENABLE([werror],
+    [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
+    [], [enable_werror=no])
+AC_ARG_WITH([systemd],
+    [AS_HELP_STRING([--without-systemd], [leave out readiness, watchdog and socket activation])],
+    [], [with_systemd=check])
+AC_ARG_WITH([assimp],
+    [AS_HELP_STRING([--without-assimp], [leave out "hexmap align"])],
+    [], [with_assimp=check])
+
+WARNING_FLAGS="-Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla"
+AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
+AC_SUBST([WARNING_FLAGS])
+
+dnl OPTIONAL_PACKAGE(PREFIX, option, module): used if found, and required if asked for.
+AC_DEFUN([OPTIONAL_PACKAGE], [
+    have_$2=no
+    AS_IF([test "$enable_daemon" = yes && test "$with_$2" != no],
+        [PKG_CHECK_MODULES([$1], [$3],
+            [have_$2=yes; AC_DEFINE([HAVE_$1], [1], [Define if $3 is used.])],
+            [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3])])])])
+    AM_CONDITIONAL([HAVE_$1], [test "$have_$2" = yes])
+])
+
+AS_IF([test "$enable_daemon" = yes], [
+    PKG_CHECK_MODULES([FORMAT], [jansson >= 2.14 expat >= 2.4 zlib libzstd nettle])
+    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75 inih])
+])
+AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])
+OPTIONAL_PACKAGE([SYSTEMD], [systemd], [libsystemd])
+OPTIONAL_PACKAGE([ASSIMP], [assimp], [assimp])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_HEADERS([config.h])
+AC_CONFIG_FILES([Makefile hexmap.pc])
+AC_OUTPUT

@@ -1,0 +1,68 @@
+/* Road curves: chains of lines and circular arcs that meet with common tangents. */
+#ifndef HEXMAP_CURVE_H
+#define HEXMAP_CURVE_H
+
+#include <hexmap/layout.h>
+
+HEXMAP_BEGIN_DECLS
+
+/* A curve leaves node1 in the direction from1 to node1, and reaches node2 heading for from2. */
+typedef struct hexmap_join {
+    hexmap_point from1, node1, node2, from2;
+} hexmap_join;
+
+typedef enum hexmap_piece_kind {
+    HEXMAP_PIECE_LINE,
+    HEXMAP_PIECE_ARC
+} hexmap_piece_kind;
+
+typedef struct hexmap_piece {
+    hexmap_piece_kind kind;
+    hexmap_point from, to;
+    double length;
+    hexmap_point center; /* this and the rest are for arcs */
+    double radius;
+    double sweep; /* degrees, positive counter-clockwise on screen */
+} hexmap_piece;
+
+/* A curve of no length has no pieces, and stays at `start`. */
+typedef struct hexmap_curve {
+    hexmap_point start;
+    double length;
+    size_t piece_count;
+    hexmap_piece *pieces;
+} hexmap_curve;
+
+/*
+ * One line or arc if that fits, else two pieces; HEXMAP_NO_CURVE if there are none. On success,
+ * this and hexmap_curve_route give a curve to release with hexmap_curve_free.
+ */
+HEXMAP_API hexmap_status hexmap_curve_join(const hexmap_join *join, hexmap_curve *curve);
+
+/* From the first hex's centre to the last's, through the midpoint of each consecutive pair. */
+HEXMAP_API hexmap_status hexmap_curve_route(const hexmap_layout *layout, const hexmap_hex *hexes,
+                                            size_t count, hexmap_curve *curve);
+
+HEXMAP_API void hexmap_curve_free(hexmap_curve *curve);
+
+/*
+ * Writes steps + 1 evenly spaced points, the ends exact, and if `headings` is not NULL the unit
+ * vector of travel at each. `steps` is at least 1.
+ */
+HEXMAP_API void hexmap_curve_sample(const hexmap_curve *curve, size_t steps, hexmap_point *points,
+                                    hexmap_point *headings);
+
+/* The caller's buffers for a strip of triangles along a curve. */
+typedef struct hexmap_ribbon {
+    hexmap_point *vertices; /* 2 * (steps + 1): left, then right, of each point */
+    hexmap_point *uvs;      /* 2 * (steps + 1): x across and y along, both 0 to 1 */
+    uint32_t *triangles;    /* 2 * steps triples of indices, counter-clockwise on screen */
+} hexmap_ribbon;
+
+/* Fills the ribbon from what hexmap_curve_sample wrote. */
+HEXMAP_API void hexmap_ribbon_fill(const hexmap_point *points, const hexmap_point *headings,
+                                   size_t steps, double width, const hexmap_ribbon *ribbon);
+
+HEXMAP_END_DECLS
+
+#endif

@@ -1,0 +1,181 @@
+/* Maps: immutable, shared by reference count, and safe to read from any number of threads. */
+#ifndef HEXMAP_MAP_H
+#define HEXMAP_MAP_H
+
+#include <hexmap/curve.h>
+
+HEXMAP_BEGIN_DECLS
+
+#define HEXMAP_BOX_MAX (1 << 24) /* hexes in a map's bounding box */
+#define HEXMAP_KINDS_MAX 65000   /* terrains in a map; also barriers */
+#define HEXMAP_COST_MAX 10000
+#define HEXMAP_HEIGHT_MAX 65535 /* of terrain, eyes and targets, in levels */
+
+#define HEXMAP_IMPASSABLE (-1) /* as a cost */
+#define HEXMAP_NO_LIMIT INT32_MAX
+
+typedef struct hexmap_map hexmap_map;
+
+/* The named things of a map. Each kind is numbered from 1, in the order of definition. */
+typedef enum hexmap_kind {
+    HEXMAP_TERRAINS,
+    HEXMAP_BARRIERS,
+    HEXMAP_ROADS,
+    HEXMAP_MARKERS,
+    HEXMAP_PROFILES,
+    HEXMAP_KIND_COUNT
+} hexmap_kind;
+
+typedef uint32_t hexmap_id;
+#define HEXMAP_NONE 0
+
+/* Text that the library keeps for its caller. It reads only the name; the rest may be NULL. */
+typedef struct hexmap_label {
+    const char *name;
+    const char *description;
+    const char *symbol;
+    const char *color;
+    const char *properties;
+} hexmap_label;
+
+typedef struct hexmap_terrain {
+    hexmap_label label;
+    int32_t cost;   /* to enter: 1 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
+    int32_t height; /* levels that it stands above its ground: 0 to HEXMAP_HEIGHT_MAX */
+    bool opaque;
+} hexmap_terrain;
+
+typedef struct hexmap_barrier {
+    hexmap_label label;
+    int32_t cost; /* to cross: 0 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
+    bool opaque;
+} hexmap_barrier;
+
+typedef struct hexmap_road {
+    hexmap_label label;
+    const hexmap_hex *hexes; /* at least one; consecutive hexes need not be neighbours */
+    size_t hex_count;
+    int32_t cost; /* of each step: 1 to HEXMAP_COST_MAX */
+    bool one_way;
+    bool bridge; /* open even where the terrain or a barrier is impassable */
+    bool has_join;
+    hexmap_join join; /* how to draw it, in place of its hexes' route */
+} hexmap_road;
+
+typedef struct hexmap_marker {
+    hexmap_label label;
+    hexmap_hex hex;
+} hexmap_marker;
+
+/* Replaces the cost of the terrain or barrier of that name. */
+typedef struct hexmap_override {
+    const char *name;
+    int32_t cost;
+} hexmap_override;
+
+/* How one kind of unit moves. Start from hexmap_profile_defaults. */
+typedef struct hexmap_profile {
+    hexmap_label label;
+    const hexmap_override *costs;
+    size_t cost_count;
+    const hexmap_override *barriers;
+    size_t barrier_count;
+    int32_t climb;            /* for each level up: 0 to HEXMAP_COST_MAX */
+    int32_t max_up, max_down; /* levels in one step: 0 or more, or HEXMAP_NO_LIMIT */
+    bool roads;
+} hexmap_profile;
+
+typedef struct hexmap_cell {
+    uint16_t terrain; /* HEXMAP_NONE where the map has no hex */
+    int16_t elevation;
+} hexmap_cell;
+
+/* The direction that the ground faces. All zero stands for none. */
+typedef struct hexmap_normal {
+    double x, y, up;
+} hexmap_normal;
+
+typedef struct hexmap_edge {
+    hexmap_hex hex;
+    int hextor; /* 0 to 2: the side of `hex` that it is on */
+    hexmap_id barrier;
+} hexmap_edge;
+
+/* What holds for a map as a whole. Start from hexmap_settings_defaults. */
+typedef struct hexmap_settings {
+    hexmap_coords coords; /* the numbers that its users know its hexes by */
+    hexmap_layout layout;
+    int32_t eye;     /* levels above the ground: 1 to HEXMAP_HEIGHT_MAX */
+    bool void_clear; /* whether sight passes where the map has no hex */
+    const char *description;
+} hexmap_settings;
+
+/* Columns and rows of a system for which hexmap_coords_is_grid holds. */
+typedef struct hexmap_box {
+    hexmap_coords coords;
+    int32_t column, row; /* the first of each */
+    int32_t columns, rows;
+} hexmap_box;
+
+HEXMAP_API hexmap_settings hexmap_settings_defaults(hexmap_coords coords);
+HEXMAP_API hexmap_profile hexmap_profile_defaults(void);
+
+/* Takes another reference, and returns the map. Each reference is given up by one release. */
+HEXMAP_API hexmap_map *hexmap_map_retain(hexmap_map *map);
+HEXMAP_API void hexmap_map_release(hexmap_map *map);
+
+/* Pointers that the functions below return live as long as the map. */
+HEXMAP_API const hexmap_settings *hexmap_map_settings(const hexmap_map *map);
+
+HEXMAP_API size_t hexmap_map_count(const hexmap_map *map, hexmap_kind kind);
+
+/* HEXMAP_NONE if nothing of that kind has the name. */
+HEXMAP_API hexmap_id hexmap_map_find(const hexmap_map *map, hexmap_kind kind, const char *name);
+
+/* These six give NULL unless the id is from 1 to hexmap_map_count. */
+HEXMAP_API const hexmap_label *hexmap_map_label(const hexmap_map *map, hexmap_kind kind,
+                                                hexmap_id id);
+HEXMAP_API const hexmap_terrain *hexmap_map_terrain(const hexmap_map *map, hexmap_id id);
+HEXMAP_API const hexmap_barrier *hexmap_map_barrier(const hexmap_map *map, hexmap_id id);
+HEXMAP_API const hexmap_road *hexmap_map_road(const hexmap_map *map, hexmap_id id);
+HEXMAP_API const hexmap_marker *hexmap_map_marker(const hexmap_map *map, hexmap_id id);
+HEXMAP_API const hexmap_profile *hexmap_map_profile(const hexmap_map *map, hexmap_id id);
+
+HEXMAP_API size_t hexmap_map_hex_count(const hexmap_map *map);
+HEXMAP_API bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex);
+HEXMAP_API hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex);
+
+/* Whether any hex has a normal. */
+HEXMAP_API bool hexmap_map_has_normals(const hexmap_map *map);
+
+/* False if that hex has none. */
+HEXMAP_API bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *normal);
+
+/* The barrier on the side of `hex` that faces `hextor`, or HEXMAP_NONE. */
+HEXMAP_API hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor);
+
+HEXMAP_API size_t hexmap_map_edge_count(const hexmap_map *map);
+
+/* Writes hexmap_map_edge_count edges, ordered by r, then q, then hextor. */
+HEXMAP_API void hexmap_map_edges(const hexmap_map *map, hexmap_edge *edges);
+
+/* The smallest box that holds every hex, in a grid system. Empty if the map is. */
+HEXMAP_API hexmap_box hexmap_map_box(const hexmap_map *map, hexmap_coords coords);
+
+/* The grid system to list the map in: its own, unless that has no rows or fits it badly. */
+HEXMAP_API hexmap_coords hexmap_map_grid(const hexmap_map *map);
+
+/* The smallest rectangle that holds every hex's outline. All zero if the map is empty. */
+HEXMAP_API hexmap_rect hexmap_map_bounds(const hexmap_map *map, const hexmap_layout *layout);
+
+/*
+ * Lists the hexes that overlap `viewport`, or all if it is NULL, row by row of hexmap_map_grid.
+ * Writes at most `capacity` of them and returns how many it wrote; hexmap_map_hex_count is always
+ * enough.
+ */
+HEXMAP_API size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
+                                   const hexmap_rect *viewport, hexmap_hex *hexes, size_t capacity);
+
+HEXMAP_END_DECLS
+
+#endif
