@@ -25,7 +25,7 @@ HEXMAP_API bool hexmap_area_contains(const hexmap_area *area, hexmap_hex hex);
 /* How many hexes the area has, without visiting them; 0 if it is not valid. */
 HEXMAP_API uint64_t hexmap_area_size(const hexmap_area *area);
 
-/* Writes hexmap_area_size hexes. */
+/* Writes hexmap_area_size hexes: a whole disk row by row, anything else ring by ring. */
 HEXMAP_API void hexmap_area_fill(const hexmap_area *area, hexmap_hex *hexes);
 
 /* The range plus one. */

@@ -20,7 +20,8 @@ typedef struct hexmap_piece {
     hexmap_piece_kind kind;
     hexmap_point from, to;
     double length;
-    hexmap_point center; /* this and the rest are for arcs */
+    hexmap_point heading; /* the unit vector of travel at `from` */
+    hexmap_point center;  /* this and the rest are for arcs */
     double radius;
     double sweep; /* degrees, positive counter-clockwise on screen */
 } hexmap_piece;
@@ -34,12 +35,21 @@ typedef struct hexmap_curve {
 } hexmap_curve;
 
 /*
- * One line or arc if that fits, else two pieces; HEXMAP_NO_CURVE if there are none. On success,
- * this and hexmap_curve_route give a curve to release with hexmap_curve_free.
+ * One line or arc if that fits to 0.00001 radians. Otherwise two pieces: the biarc with equal
+ * tangent lengths or, failing that, equal chords. HEXMAP_NO_CURVE if consecutive points coincide,
+ * or both headings point straight back from node2 to node1. HEXMAP_TOO_LARGE if a point is past
+ * HEXMAP_POINT_MAX or not finite.
+ *
+ * On success, this and hexmap_curve_route give a curve to release with hexmap_curve_free.
  */
 HEXMAP_API hexmap_status hexmap_curve_join(const hexmap_join *join, hexmap_curve *curve);
 
-/* From the first hex's centre to the last's, through the midpoint of each consecutive pair. */
+/*
+ * From the first hex's centre to the last's, through the midpoint of each consecutive pair. They
+ * need not be neighbours, and a hex repeated at once counts once. Where the route doubles back
+ * (a, b, a) it runs to b's centre and reverses: the only place where tangents do not meet.
+ * HEXMAP_BAD_VALUE if there are no hexes.
+ */
 HEXMAP_API hexmap_status hexmap_curve_route(const hexmap_layout *layout, const hexmap_hex *hexes,
                                             size_t count, hexmap_curve *curve);
 
@@ -47,7 +57,7 @@ HEXMAP_API void hexmap_curve_free(hexmap_curve *curve);
 
 /*
  * Writes steps + 1 evenly spaced points, the ends exact, and if `headings` is not NULL the unit
- * vector of travel at each. `steps` is at least 1.
+ * vector of travel at each: +x on a curve of no length. `steps` is at least 1.
  */
 HEXMAP_API void hexmap_curve_sample(const hexmap_curve *curve, size_t steps, hexmap_point *points,
                                     hexmap_point *headings);
@@ -59,7 +69,7 @@ typedef struct hexmap_ribbon {
     uint32_t *triangles;    /* 2 * steps triples of indices, counter-clockwise on screen */
 } hexmap_ribbon;
 
-/* Fills the ribbon from what hexmap_curve_sample wrote. */
+/* Fills the ribbon from what hexmap_curve_sample wrote. `steps` is below 2^31. */
 HEXMAP_API void hexmap_ribbon_fill(const hexmap_point *points, const hexmap_point *headings,
                                    size_t steps, double width, const hexmap_ribbon *ribbon);
 

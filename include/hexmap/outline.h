@@ -15,7 +15,8 @@ typedef struct hexmap_outline {
 
 /*
  * Outer borders run counter-clockwise on screen, and holes clockwise. A hex may be listed more
- * than once. On success, release the result with hexmap_outline_free.
+ * than once, and the order of the list does not affect the result. HEXMAP_TOO_LARGE past
+ * 16 * HEXMAP_COORD_MAX. On success, release the result with hexmap_outline_free.
  */
 HEXMAP_API hexmap_status hexmap_outline_trace(const hexmap_layout *layout, const hexmap_hex *hexes,
                                               size_t count, hexmap_outline *outline);
