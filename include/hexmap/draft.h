@@ -79,6 +79,7 @@ HEXMAP_API hexmap_status hexmap_draft_reserve(hexmap_draft *draft, hexmap_box bo
 HEXMAP_API hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex,
                                                hexmap_cell cell);
 
+/* Sets each cell of the shape. Unlike the other calls, it may fail part of the way through. */
 HEXMAP_API hexmap_status hexmap_draft_fill(hexmap_draft *draft, hexmap_shape shape,
                                            hexmap_id terrain);
 

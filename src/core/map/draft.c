@@ -1,0 +1,201 @@
+/* A draft's life, and its changes to single hexes and edges. */
+#include "core/map/draft.h"
+
+#include "core/shared.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+hexmap_status hexmap_draft_new(const hexmap_settings *settings, hexmap_draft **draft)
+{
+    hexmap_draft *made = calloc(1, sizeof *made);
+    if (!made || !(made->map = hexmap_shared_new(sizeof(hexmap_map)))) {
+        free(made);
+        return HEXMAP_NO_MEMORY;
+    }
+    made->map->extent = hexmap_extent_empty();
+    hexmap_status status = hexmap_draft_set_settings(made, settings);
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_reframe(made, (hexmap_box){0}, (renumbering){0});
+    if (status == HEXMAP_OK)
+        *draft = made;
+    else
+        hexmap_draft_free(made);
+    return status;
+}
+
+hexmap_status hexmap_draft_from(hexmap_map *map, hexmap_draft **draft)
+{
+    hexmap_draft *made = calloc(1, sizeof *made);
+    if (!made || !(made->map = hexmap_map_clone(map))) {
+        free(made);
+        return HEXMAP_NO_MEMORY;
+    }
+    made->source = hexmap_map_retain(map);
+    *draft = made;
+    return HEXMAP_OK;
+}
+
+void hexmap_draft_free(hexmap_draft *draft)
+{
+    if (!draft)
+        return;
+    for (size_t i = 0; i < draft->removal_count; i++)
+        hexmap_shared_release(((removal *)draft->removals.data)[i].thing, NULL);
+    free(draft->removals.data);
+    hexmap_map_release(draft->map);
+    hexmap_map_release(draft->source);
+    free(draft);
+}
+
+const hexmap_map *hexmap_draft_peek(const hexmap_draft *draft)
+{
+    return draft->map;
+}
+
+hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settings *settings)
+{
+    if (!hexmap_coords_name(settings->coords) || !hexmap_layout_is_valid(&settings->layout) ||
+        settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX)
+        return HEXMAP_BAD_VALUE;
+
+    char *description = NULL;
+    if (settings->description) {
+        size_t size = strlen(settings->description) + 1;
+        if (!(description = hexmap_shared_new(size)))
+            return HEXMAP_NO_MEMORY;
+        memcpy(description, settings->description, size);
+    }
+    hexmap_shared_release((char *)draft->map->settings.description, NULL);
+    draft->map->settings = *settings;
+    draft->map->settings.description = description;
+    draft->settings_changed = true;
+    return HEXMAP_OK;
+}
+
+void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index)
+{
+    /* An edit of a shared map must not cost a whole plane, so there a new plane is sparse. */
+    if (!plane_is_used(values) && !draft->source && !hexmap_plane_allocate(values))
+        return NULL;
+    return hexmap_plane_edit(values, index);
+}
+
+static bool write_normal(hexmap_draft *draft, uint32_t index, hexmap_normal normal)
+{
+    hexmap_map *map = draft->map;
+    bool had_one = normal_is_set(map_normal_at(map, index));
+    if (!had_one && !normal_is_set(normal))
+        return true;
+    hexmap_normal *stored = hexmap_draft_edit_plane(draft, &map->normals, index);
+    if (!stored)
+        return false;
+    *stored = normal;
+    map->normal_count = map->normal_count - had_one + normal_is_set(normal);
+    return true;
+}
+
+static hexmap_status remove_hex(hexmap_draft *draft, hexmap_hex hex)
+{
+    hexmap_map *map = draft->map;
+    uint32_t index;
+    if (!map_find_hex(map, hex, &index))
+        return HEXMAP_OK;
+    hexmap_cell *stored = hexmap_plane_edit(&map->cells, index);
+    if (!stored || !write_normal(draft, index, (hexmap_normal){0, 0, 0}))
+        return HEXMAP_NO_MEMORY;
+    *stored = (hexmap_cell){HEXMAP_NONE, 0};
+    map->hex_count--;
+    draft->hexes_removed = true;
+    draft->extent_is_loose |= hexmap_extent_touches(&map->extent, hex);
+    return HEXMAP_OK;
+}
+
+static bool within(int32_t a, int32_t b, int32_t c, int32_t limit)
+{
+    return a >= -limit && a <= limit && b >= -limit && b <= limit && c >= -limit && c <= limit;
+}
+
+static bool can_be_named(hexmap_hex hex, hexmap_coords coords)
+{
+    if (!within(hex.q, hex.r, 0, 2 * HEXMAP_COORD_MAX))
+        return false;
+    hexmap_position at = hexmap_to_coords(hex, coords);
+    return within(at.x, at.y, at.z, HEXMAP_COORD_MAX);
+}
+
+hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_cell cell)
+{
+    hexmap_map *map = draft->map;
+    if (!can_be_named(hex, map->settings.coords))
+        return HEXMAP_TOO_LARGE;
+    if (cell.terrain == HEXMAP_NONE)
+        return remove_hex(draft, hex);
+    if (!catalog_get(map->catalogs[HEXMAP_TERRAINS], cell.terrain))
+        return HEXMAP_BAD_VALUE;
+    if (!frame_contains(&map->frame, hex)) {
+        hexmap_status status = hexmap_draft_grow(draft, hex);
+        if (status != HEXMAP_OK)
+            return status;
+    }
+
+    hexmap_cell *stored = hexmap_plane_edit(&map->cells, frame_index(&map->frame, hex));
+    if (!stored)
+        return HEXMAP_NO_MEMORY;
+    if (stored->terrain == HEXMAP_NONE) {
+        map->hex_count++;
+        hexmap_extent_add(&map->extent, hex);
+    }
+    *stored = cell;
+    return HEXMAP_OK;
+}
+
+hexmap_status hexmap_draft_set_normal(hexmap_draft *draft, hexmap_hex hex, hexmap_normal normal)
+{
+    uint32_t index;
+    if (!isfinite(normal.x) || !isfinite(normal.y) || !isfinite(normal.up))
+        return HEXMAP_BAD_VALUE;
+    if (!map_find_hex(draft->map, hex, &index))
+        return HEXMAP_OFF_MAP;
+    return write_normal(draft, index, normal) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+}
+
+static void mark_side(uint16_t *marks, int hextor, const hexmap_barrier *barrier)
+{
+    unsigned both = MARK_BARRIER | MARK_OPAQUE_BARRIER;
+    unsigned wanted = !barrier ? 0 : barrier->opaque ? both : MARK_BARRIER;
+    *marks = (uint16_t)((*marks & ~(both << hextor)) | wanted << hextor);
+}
+
+bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, hexmap_id barrier)
+{
+    hexmap_map *map = draft->map;
+    uint32_t beyond = frame_neighbor(&map->frame, index, hextor);
+    uint16_t *near = hexmap_draft_edit_plane(draft, &map->marks, index);
+    uint16_t *far = near ? hexmap_draft_edit_plane(draft, &map->marks, beyond) : NULL;
+    if (!far)
+        return false;
+    if (map_barrier_at(map, index, hextor) != barrier &&
+        !hexmap_edge_table_set(&map->edges, edge_key(&map->frame, index, hextor), barrier))
+        return false;
+    mark_side(near, hextor, hexmap_map_barrier(map, barrier));
+    mark_side(far, (hextor + 3) % HEXMAP_HEXTORS, hexmap_map_barrier(map, barrier));
+    return true;
+}
+
+hexmap_status hexmap_draft_set_edge(hexmap_draft *draft, hexmap_hex hex, int hextor,
+                                    hexmap_id barrier)
+{
+    hexmap_map *map = draft->map;
+    if (hextor < 0 || hextor >= HEXMAP_HEXTORS ||
+        (barrier != HEXMAP_NONE && !hexmap_map_barrier(map, barrier)))
+        return HEXMAP_BAD_VALUE;
+    if (barrier != HEXMAP_NONE &&
+        !(hexmap_map_contains(map, hex) && hexmap_map_contains(map, hexmap_neighbor(hex, hextor))))
+        return HEXMAP_OFF_MAP;
+    if (hexmap_map_edge(map, hex, hextor) == barrier)
+        return HEXMAP_OK;
+    bool written = hexmap_draft_write_edge(draft, frame_index(&map->frame, hex), hextor, barrier);
+    return written ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+}

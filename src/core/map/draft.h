@@ -1,0 +1,50 @@
+/* Inside a draft, for the files that make up its work. */
+#ifndef CORE_MAP_DRAFT_H
+#define CORE_MAP_DRAFT_H
+
+#include "core/map/map.h"
+#include "core/scratch.h"
+
+#include <hexmap/draft.h>
+
+/* Kept so that a fault can name what was removed. */
+typedef struct removal {
+    hexmap_kind kind;
+    hexmap_id id;
+    hexmap_label *thing;
+} removal;
+
+struct hexmap_draft {
+    hexmap_map *map;    /* the draft's own, until it is finished */
+    hexmap_map *source; /* what it started from, or NULL */
+
+    /* What finishing has to check and derive again. */
+    bool changed[HEXMAP_KIND_COUNT];
+    growing removals;
+    size_t removal_count;
+    bool settings_changed;
+    bool hexes_removed;
+    bool extent_is_loose; /* a hex on the extent's rim was removed */
+    bool reframed;        /* indices differ from the source's, and only barriers' marks remain */
+};
+
+/* An element of the marks or the normals, to write; NULL when out of memory. */
+void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index);
+
+/* Makes the marks on both sides of an edge agree with its barrier, and stores that. */
+bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, hexmap_id barrier);
+
+/* New ids, indexed by old ones. NULL keeps them. */
+typedef struct renumbering {
+    const uint16_t *terrains, *barriers;
+} renumbering;
+
+/* Moves everything into new planes for a box that holds it. */
+hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumbering ids);
+
+/* Reframes so that the box holds this hex, with room to grow. */
+hexmap_status hexmap_draft_grow(hexmap_draft *draft, hexmap_hex hex);
+
+void hexmap_draft_tighten_extent(hexmap_draft *draft);
+
+#endif

@@ -1,0 +1,59 @@
+/*
+ * Which barrier is on which edge: a hash table kept in a plane, so that it is as cheap to share and
+ * to change. Barriers are sparse, and a map's marks say when it is worth looking.
+ */
+#ifndef CORE_MAP_EDGE_TABLE_H
+#define CORE_MAP_EDGE_TABLE_H
+
+#include "core/map/frame.h"
+#include "core/map/plane.h"
+
+typedef struct edge_entry {
+    uint32_t key;      /* 0 in an empty slot */
+    hexmap_id barrier; /* HEXMAP_NONE where one was cleared */
+} edge_entry;
+
+typedef struct edge_table {
+    plane slots;    /* a power of two of them, or none */
+    uint32_t taken; /* slots with a key */
+    uint32_t count; /* edges with a barrier */
+} edge_table;
+
+/* An edge is filed under whichever of its two hexes has it at hextor 0, 1 or 2. */
+static inline uint32_t edge_key(const frame *grid, uint32_t index, int hextor)
+{
+    uint32_t owner = hextor < 3 ? index : frame_neighbor(grid, index, hextor);
+    return owner * 4 + (uint32_t)hextor % 3 + 1;
+}
+
+static inline hexmap_edge edge_of_entry(const frame *grid, edge_entry entry)
+{
+    return (hexmap_edge){frame_hex(grid, entry.key / 4), (int)(entry.key % 4) - 1, entry.barrier};
+}
+
+static inline edge_entry edge_table_entry(const edge_table *table, uint32_t slot)
+{
+    return *(const edge_entry *)plane_at(&table->slots, slot, sizeof(edge_entry));
+}
+
+/* The slot that has the key, or the empty one where it belongs. The table must have slots. */
+static inline uint32_t edge_table_slot(const edge_table *table, uint32_t key)
+{
+    uint32_t slot = (uint32_t)((uint64_t)(key * 2654435769U) * table->slots.count >> 32);
+    for (;; slot = (slot + 1) & (table->slots.count - 1)) {
+        uint32_t found = edge_table_entry(table, slot).key;
+        if (found == key || found == 0)
+            return slot;
+    }
+}
+
+static inline hexmap_id edge_table_get(const edge_table *table, uint32_t key)
+{
+    return edge_table_entry(table, edge_table_slot(table, key)).barrier;
+}
+
+/* Makes an empty table with room for `count` edges. These two give false when out of memory. */
+bool hexmap_edge_table_init(edge_table *table, uint32_t count);
+bool hexmap_edge_table_set(edge_table *table, uint32_t key, hexmap_id barrier);
+
+#endif

@@ -1,0 +1,217 @@
+/* Turning a draft into a map: check what refers to what, pack, and derive the lookup tables. */
+#include "core/map/draft.h"
+
+#include "core/shared.h"
+
+#include <stdlib.h>
+
+static hexmap_status off_map(hexmap_kind kind, const hexmap_label *label, hexmap_hex hex,
+                             hexmap_fault *fault)
+{
+    *fault = (hexmap_fault){.kind = kind, .name = label->name, .hex = hex};
+    return HEXMAP_OFF_MAP;
+}
+
+static hexmap_status still_placed(const hexmap_draft *draft, hexmap_kind kind, hexmap_id id,
+                                  hexmap_hex hex, hexmap_fault *fault)
+{
+    const removal *removals = draft->removals.data;
+    *fault = (hexmap_fault){.kind = kind, .hex = hex};
+    for (size_t i = 0; i < draft->removal_count; i++)
+        if (removals[i].kind == kind && removals[i].id == id)
+            fault->name = removals[i].thing->name;
+    return HEXMAP_IN_USE;
+}
+
+static bool has_gaps(const hexmap_map *map, hexmap_kind kind)
+{
+    return map->catalogs[kind] && map->catalogs[kind]->removed > 0;
+}
+
+static hexmap_status check_cells(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    if (!has_gaps(map, HEXMAP_TERRAINS))
+        return HEXMAP_OK;
+    for (uint32_t index = 0; index < map->frame.size; index++) {
+        hexmap_id id = map_cell_at(map, index).terrain;
+        if (id != HEXMAP_NONE && !hexmap_map_terrain(map, id))
+            return still_placed(draft, HEXMAP_TERRAINS, id, frame_hex(&map->frame, index), fault);
+    }
+    return HEXMAP_OK;
+}
+
+static hexmap_status check_edges(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    if (!draft->hexes_removed && !has_gaps(map, HEXMAP_BARRIERS))
+        return HEXMAP_OK;
+    for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
+        edge_entry entry = edge_table_entry(&map->edges, slot);
+        if (entry.barrier == HEXMAP_NONE)
+            continue;
+        hexmap_edge edge = edge_of_entry(&map->frame, entry);
+        const hexmap_barrier *barrier = hexmap_map_barrier(map, edge.barrier);
+        if (!barrier)
+            return still_placed(draft, HEXMAP_BARRIERS, edge.barrier, edge.hex, fault);
+        const hexmap_hex sides[2] = {edge.hex, hexmap_neighbor(edge.hex, edge.hextor)};
+        for (int i = 0; i < 2; i++)
+            if (!hexmap_map_contains(map, sides[i]))
+                return off_map(HEXMAP_BARRIERS, &barrier->label, sides[i], fault);
+    }
+    return HEXMAP_OK;
+}
+
+static hexmap_status check_roads(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    if (!draft->hexes_removed && !draft->changed[HEXMAP_ROADS])
+        return HEXMAP_OK;
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++) {
+        const hexmap_road *road = hexmap_map_road(map, id);
+        for (size_t i = 0; road && i < road->hex_count; i++)
+            if (!hexmap_map_contains(map, road->hexes[i]))
+                return off_map(HEXMAP_ROADS, &road->label, road->hexes[i], fault);
+    }
+    return HEXMAP_OK;
+}
+
+static hexmap_status check_markers(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    if (!draft->hexes_removed && !draft->changed[HEXMAP_MARKERS])
+        return HEXMAP_OK;
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_MARKERS); id++) {
+        const hexmap_marker *marker = hexmap_map_marker(map, id);
+        if (marker && !hexmap_map_contains(map, marker->hex))
+            return off_map(HEXMAP_MARKERS, &marker->label, marker->hex, fault);
+    }
+    return HEXMAP_OK;
+}
+
+static bool names_something_removed(const hexmap_map *map, const hexmap_profile *profile,
+                                    hexmap_kind kind, hexmap_fault *fault)
+{
+    const hexmap_override *overrides = kind == HEXMAP_TERRAINS ? profile->costs : profile->barriers;
+    size_t count = kind == HEXMAP_TERRAINS ? profile->cost_count : profile->barrier_count;
+    for (size_t i = 0; has_gaps(map, kind) && i < count; i++) {
+        if (hexmap_map_find(map, kind, overrides[i].name) == HEXMAP_NONE) {
+            *fault = (hexmap_fault){kind, overrides[i].name, profile->label.name, {0, 0}};
+            return true;
+        }
+    }
+    return false;
+}
+
+static hexmap_status check_profiles(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++) {
+        const hexmap_profile *profile = hexmap_map_profile(map, id);
+        if (profile && (names_something_removed(map, profile, HEXMAP_TERRAINS, fault) ||
+                        names_something_removed(map, profile, HEXMAP_BARRIERS, fault)))
+            return HEXMAP_IN_USE;
+    }
+    return HEXMAP_OK;
+}
+
+static hexmap_status check(const hexmap_draft *draft, hexmap_fault *fault)
+{
+    static hexmap_status (*const checks[])(const hexmap_draft *, hexmap_fault *) = {
+        check_cells, check_edges, check_roads, check_markers, check_profiles};
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = 0; i < sizeof checks / sizeof *checks && status == HEXMAP_OK; i++)
+        status = checks[i](draft, fault);
+    return status;
+}
+
+/* The id that each thing will have once the gaps are closed; NULL when out of memory. */
+static uint16_t *compact_ids(const catalog *things)
+{
+    uint16_t *ids = calloc((size_t)catalog_count(things) + 1, sizeof *ids);
+    uint16_t kept = 0;
+    for (hexmap_id id = 1; ids && id <= catalog_count(things); id++)
+        ids[id] = catalog_get(things, id) ? ++kept : HEXMAP_NONE;
+    return ids;
+}
+
+/* Closes the gaps in ids, and gives up a box that is much larger than the map. */
+static hexmap_status pack(hexmap_draft *draft)
+{
+    hexmap_map *map = draft->map;
+    hexmap_draft_tighten_extent(draft);
+    hexmap_box box = hexmap_extent_smallest_box(&map->extent);
+    bool wasteful = box_area(map->frame.box) > box_area(box) * 7 / 4 + 1024;
+
+    hexmap_status status = HEXMAP_OK;
+    if (wasteful || has_gaps(map, HEXMAP_TERRAINS) || has_gaps(map, HEXMAP_BARRIERS)) {
+        uint16_t *terrains = compact_ids(map->catalogs[HEXMAP_TERRAINS]);
+        uint16_t *barriers = compact_ids(map->catalogs[HEXMAP_BARRIERS]);
+        status = terrains && barriers
+                     ? hexmap_draft_reframe(draft, box, (renumbering){terrains, barriers})
+                     : HEXMAP_NO_MEMORY;
+        free(terrains);
+        free(barriers);
+    }
+    for (int kind = 0; kind < HEXMAP_KIND_COUNT && status == HEXMAP_OK; kind++)
+        hexmap_catalog_compact(map->catalogs[kind]);
+    return status;
+}
+
+/* A barrier that was redefined may have become opaque, or clear. */
+static bool refresh_opaque_marks(hexmap_draft *draft)
+{
+    hexmap_map *map = draft->map;
+    for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
+        edge_entry entry = edge_table_entry(&map->edges, slot);
+        if (entry.barrier == HEXMAP_NONE)
+            continue;
+        hexmap_edge edge = edge_of_entry(&map->frame, entry);
+        uint32_t index = frame_index(&map->frame, edge.hex);
+        bool marked = map_marks_at(map, index) & (MARK_OPAQUE_BARRIER << edge.hextor);
+        if (marked != hexmap_map_barrier(map, edge.barrier)->opaque &&
+            !hexmap_draft_write_edge(draft, index, edge.hextor, edge.barrier))
+            return false;
+    }
+    return true;
+}
+
+static bool derive_obstacle_heights(hexmap_map *map)
+{
+    size_t count = hexmap_map_count(map, HEXMAP_TERRAINS);
+    int32_t *heights = hexmap_shared_new((count + 1) * sizeof *heights);
+    if (!heights)
+        return false;
+    heights[HEXMAP_NONE] = map->settings.void_clear ? OBSTACLE_NONE : OBSTACLE_OPAQUE;
+    for (hexmap_id id = 1; id <= count; id++) {
+        const hexmap_terrain *terrain = hexmap_map_terrain(map, id);
+        heights[id] = terrain->opaque ? OBSTACLE_OPAQUE : terrain->height;
+    }
+    hexmap_shared_release(map->obstacle_heights, NULL);
+    map->obstacle_heights = heights;
+    return true;
+}
+
+static bool derive(hexmap_draft *draft)
+{
+    if (draft->changed[HEXMAP_BARRIERS] && !refresh_opaque_marks(draft))
+        return false;
+    if (draft->changed[HEXMAP_TERRAINS] || draft->settings_changed)
+        return derive_obstacle_heights(draft->map);
+    return true;
+}
+
+hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_fault *fault)
+{
+    hexmap_fault unwanted;
+    hexmap_status status = check(draft, fault ? fault : &unwanted);
+    if (status == HEXMAP_OK)
+        status = pack(draft);
+    if (status == HEXMAP_OK && !derive(draft))
+        status = HEXMAP_NO_MEMORY;
+    if (status != HEXMAP_OK)
+        return status;
+    *map = hexmap_map_retain(draft->map);
+    hexmap_draft_free(draft);
+    return HEXMAP_OK;
+}

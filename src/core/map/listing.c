@@ -1,0 +1,78 @@
+/* Where a map lies, and which of its hexes are in view. */
+#include "core/map/map.h"
+
+#include <math.h>
+
+hexmap_box hexmap_map_box(const hexmap_map *map, hexmap_coords coords)
+{
+    return hexmap_extent_box(&map->extent, coords);
+}
+
+hexmap_coords hexmap_map_grid(const hexmap_map *map)
+{
+    hexmap_coords own = map->settings.coords;
+    if (hexmap_coords_is_grid(own) && box_area(hexmap_map_box(map, own)) <= HEXMAP_BOX_MAX)
+        return own;
+    return hexmap_extent_smallest_box(&map->extent).coords;
+}
+
+hexmap_rect hexmap_map_bounds(const hexmap_map *map, const hexmap_layout *layout)
+{
+    return hexmap_extent_bounds(&map->extent, layout);
+}
+
+/* Narrows the run [*first, *first + *count) to its overlap with another, plus a margin. */
+static void narrow(int32_t *first, int32_t *count, int32_t other_first, int32_t other_count)
+{
+    const int32_t margin = 2; /* a hex reaches into the viewport from outside its corners' box */
+    int32_t end = *first + *count;
+    if (other_first - margin > *first)
+        *first = other_first - margin;
+    if (other_first + other_count + margin < end)
+        end = other_first + other_count + margin;
+    *count = end - *first;
+}
+
+static hexmap_box box_in_view(const hexmap_map *map, hexmap_box box, const hexmap_layout *layout,
+                              hexmap_rect viewport)
+{
+    hexmap_rect bounds = hexmap_map_bounds(map, layout);
+    extent corners = hexmap_extent_empty();
+    for (int i = 0; i < 4; i++) {
+        hexmap_point corner = {i % 2 ? viewport.max.x : viewport.min.x,
+                               i / 2 ? viewport.max.y : viewport.min.y};
+        corner.x = fmin(fmax(corner.x, bounds.min.x), bounds.max.x);
+        corner.y = fmin(fmax(corner.y, bounds.min.y), bounds.max.y);
+        hexmap_hex hex;
+        if (hexmap_layout_locate(layout, corner, &hex) != HEXMAP_OK)
+            return box;
+        hexmap_extent_add(&corners, hex);
+    }
+    hexmap_box view = hexmap_extent_box(&corners, box.coords);
+    narrow(&box.column, &box.columns, view.column, view.columns);
+    narrow(&box.row, &box.rows, view.row, view.rows);
+    return box;
+}
+
+size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
+                        const hexmap_rect *viewport, hexmap_hex *hexes, size_t capacity)
+{
+    hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
+    if (viewport)
+        box = box_in_view(map, box, layout, *viewport);
+
+    size_t count = 0;
+    for (int32_t row = box.row; row < box.row + box.rows; row++) {
+        for (int32_t column = box.column; column < box.column + box.columns; column++) {
+            hexmap_hex hex = hexmap_hex_at(column, row, box.coords);
+            uint32_t index;
+            if (!map_find_hex(map, hex, &index) ||
+                (viewport && !hexmap_layout_overlaps(layout, hex, *viewport)))
+                continue;
+            if (count == capacity)
+                return count;
+            hexes[count++] = hex;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,177 @@
+#include "core/map/map.h"
+
+#include "core/shared.h"
+
+#include <stdlib.h>
+
+hexmap_settings hexmap_settings_defaults(hexmap_coords coords)
+{
+    return (hexmap_settings){.coords = coords,
+                             .layout = hexmap_layout_regular(hexmap_coords_orientation(coords), 1),
+                             .eye = 1};
+}
+
+hexmap_profile hexmap_profile_defaults(void)
+{
+    return (hexmap_profile){.max_up = HEXMAP_NO_LIMIT, .max_down = HEXMAP_NO_LIMIT, .roads = true};
+}
+
+hexmap_map *hexmap_map_clone(const hexmap_map *map)
+{
+    hexmap_map *clone = hexmap_shared_new(sizeof *clone);
+    if (!clone)
+        return NULL;
+    *clone = *map;
+    hexmap_shared_retain((char *)map->settings.description);
+    for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        hexmap_shared_retain(map->catalogs[kind]);
+    clone->cells = hexmap_plane_share(&map->cells);
+    clone->marks = hexmap_plane_share(&map->marks);
+    clone->normals = hexmap_plane_share(&map->normals);
+    clone->edges.slots = hexmap_plane_share(&map->edges.slots);
+    hexmap_shared_retain(map->obstacle_heights);
+    return clone;
+}
+
+void hexmap_map_release_planes(hexmap_map *map)
+{
+    hexmap_plane_release(&map->cells);
+    hexmap_plane_release(&map->marks);
+    hexmap_plane_release(&map->normals);
+    hexmap_plane_release(&map->edges.slots);
+}
+
+static void clear_map(void *block)
+{
+    hexmap_map *map = block;
+    hexmap_shared_release((char *)map->settings.description, NULL);
+    for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        hexmap_catalog_release(map->catalogs[kind]);
+    hexmap_map_release_planes(map);
+    hexmap_shared_release(map->obstacle_heights, NULL);
+}
+
+hexmap_map *hexmap_map_retain(hexmap_map *map)
+{
+    return hexmap_shared_retain(map);
+}
+
+void hexmap_map_release(hexmap_map *map)
+{
+    hexmap_shared_release(map, clear_map);
+}
+
+const hexmap_settings *hexmap_map_settings(const hexmap_map *map)
+{
+    return &map->settings;
+}
+
+static const catalog *catalog_of(const hexmap_map *map, hexmap_kind kind)
+{
+    return (unsigned)kind < HEXMAP_KIND_COUNT ? map->catalogs[kind] : NULL;
+}
+
+size_t hexmap_map_count(const hexmap_map *map, hexmap_kind kind)
+{
+    return catalog_count(catalog_of(map, kind));
+}
+
+hexmap_id hexmap_map_find(const hexmap_map *map, hexmap_kind kind, const char *name)
+{
+    return hexmap_catalog_find(catalog_of(map, kind), name);
+}
+
+const hexmap_label *hexmap_map_label(const hexmap_map *map, hexmap_kind kind, hexmap_id id)
+{
+    return catalog_get(catalog_of(map, kind), id);
+}
+
+const hexmap_terrain *hexmap_map_terrain(const hexmap_map *map, hexmap_id id)
+{
+    return catalog_get(map->catalogs[HEXMAP_TERRAINS], id);
+}
+
+const hexmap_barrier *hexmap_map_barrier(const hexmap_map *map, hexmap_id id)
+{
+    return catalog_get(map->catalogs[HEXMAP_BARRIERS], id);
+}
+
+const hexmap_road *hexmap_map_road(const hexmap_map *map, hexmap_id id)
+{
+    return catalog_get(map->catalogs[HEXMAP_ROADS], id);
+}
+
+const hexmap_marker *hexmap_map_marker(const hexmap_map *map, hexmap_id id)
+{
+    return catalog_get(map->catalogs[HEXMAP_MARKERS], id);
+}
+
+const hexmap_profile *hexmap_map_profile(const hexmap_map *map, hexmap_id id)
+{
+    return catalog_get(map->catalogs[HEXMAP_PROFILES], id);
+}
+
+size_t hexmap_map_hex_count(const hexmap_map *map)
+{
+    return map->hex_count;
+}
+
+bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex)
+{
+    uint32_t index;
+    return map_find_hex(map, hex, &index);
+}
+
+hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex)
+{
+    if (!frame_contains(&map->frame, hex))
+        return (hexmap_cell){HEXMAP_NONE, 0};
+    return map_cell_at(map, frame_index(&map->frame, hex));
+}
+
+bool hexmap_map_has_normals(const hexmap_map *map)
+{
+    return map->normal_count > 0;
+}
+
+bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *normal)
+{
+    uint32_t index;
+    if (!map_find_hex(map, hex, &index))
+        return false;
+    *normal = map_normal_at(map, index);
+    return normal_is_set(*normal);
+}
+
+hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor)
+{
+    if (hextor < 0 || hextor >= HEXMAP_HEXTORS || !frame_contains(&map->frame, hex))
+        return HEXMAP_NONE;
+    return map_barrier_at(map, frame_index(&map->frame, hex), hextor);
+}
+
+size_t hexmap_map_edge_count(const hexmap_map *map)
+{
+    return map->edges.count;
+}
+
+static int compare_edges(const void *left, const void *right)
+{
+    const hexmap_edge *a = left;
+    const hexmap_edge *b = right;
+    if (a->hex.r != b->hex.r)
+        return a->hex.r - b->hex.r;
+    return a->hex.q != b->hex.q ? a->hex.q - b->hex.q : a->hextor - b->hextor;
+}
+
+void hexmap_map_edges(const hexmap_map *map, hexmap_edge *edges)
+{
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
+        edge_entry entry = edge_table_entry(&map->edges, slot);
+        if (entry.barrier != HEXMAP_NONE)
+            edges[count++] = edge_of_entry(&map->frame, entry);
+    }
+    if (count > 0)
+        qsort(edges, count, sizeof *edges, compare_edges);
+}

@@ -1,0 +1,86 @@
+/* Inside a map, for the rest of the core. */
+#ifndef CORE_MAP_MAP_H
+#define CORE_MAP_MAP_H
+
+#include "core/map/catalog.h"
+#include "core/map/edge_table.h"
+#include "core/map/extent.h"
+#include "core/map/frame.h"
+#include "core/map/plane.h"
+
+/* A hex's marks say what is unusual about it. Shift the first two left by a hextor. */
+enum {
+    MARK_BARRIER = 1 << 0,
+    MARK_OPAQUE_BARRIER = 1 << 6,
+    MARKS_OF_BARRIERS = (1 << 12) - 1
+};
+
+/* Obstacle heights that every sight line is under, and over. */
+#define OBSTACLE_OPAQUE (1 << 20)
+#define OBSTACLE_NONE (-(1 << 20))
+
+/* A shared block, as is everything that it points to. */
+struct hexmap_map {
+    hexmap_settings settings;
+    catalog *catalogs[HEXMAP_KIND_COUNT];
+
+    frame frame;
+    plane cells;   /* of hexmap_cell; all zero off the map */
+    plane marks;   /* of uint16_t; unused on a map that never had one */
+    plane normals; /* of hexmap_normal; likewise */
+    edge_table edges;
+    extent extent;
+    uint32_t hex_count, normal_count;
+
+    /* Derived when a draft is finished. */
+    int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
+};
+
+/* These take the index of a hex in the frame's box, or next to it. */
+static inline hexmap_cell map_cell_at(const hexmap_map *map, uint32_t index)
+{
+    return *(const hexmap_cell *)plane_at(&map->cells, index, sizeof(hexmap_cell));
+}
+
+static inline uint16_t map_marks_at(const hexmap_map *map, uint32_t index)
+{
+    if (!plane_is_used(&map->marks))
+        return 0;
+    return *(const uint16_t *)plane_at(&map->marks, index, sizeof(uint16_t));
+}
+
+static inline hexmap_normal map_normal_at(const hexmap_map *map, uint32_t index)
+{
+    if (!plane_is_used(&map->normals))
+        return (hexmap_normal){0, 0, 0};
+    return *(const hexmap_normal *)plane_at(&map->normals, index, sizeof(hexmap_normal));
+}
+
+static inline hexmap_id map_barrier_at(const hexmap_map *map, uint32_t index, int hextor)
+{
+    if (!(map_marks_at(map, index) & (MARK_BARRIER << hextor)))
+        return HEXMAP_NONE;
+    return edge_table_get(&map->edges, edge_key(&map->frame, index, hextor));
+}
+
+/* False if the hex is not on the map. */
+static inline bool map_find_hex(const hexmap_map *map, hexmap_hex hex, uint32_t *index)
+{
+    *index = frame_index(&map->frame, hex);
+    return frame_contains(&map->frame, hex) && map_cell_at(map, *index).terrain != HEXMAP_NONE;
+}
+
+static inline bool normal_is_set(hexmap_normal normal)
+{
+    return normal.x != 0 || normal.y != 0 || normal.up != 0;
+}
+
+/* Whether the profile's values are in range, and the map has everything that it names. */
+hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile);
+
+/* A map that shares everything with this one; NULL when out of memory. */
+hexmap_map *hexmap_map_clone(const hexmap_map *map);
+
+void hexmap_map_release_planes(hexmap_map *map);
+
+#endif

@@ -1,0 +1,184 @@
+/* A draft's named things. Each is checked, then copied with all it points to into one block. */
+#include "core/map/draft.h"
+
+#include "core/shared.h"
+
+#include <string.h>
+
+static size_t text_size(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
+/* Copies to *cursor, moves that on, and returns the copy. */
+static void *append(char **cursor, const void *data, size_t size)
+{
+    if (size == 0)
+        return NULL;
+    void *copy = memcpy(*cursor, data, size);
+    *cursor += size;
+    return copy;
+}
+
+static const char *append_text(char **cursor, const char *text)
+{
+    return append(cursor, text, text_size(text));
+}
+
+/*
+ * Copies a thing of `size` bytes that starts with `label`, and the label's text. Leaves `extra`
+ * bytes right after the thing, where they are aligned as it is.
+ */
+static void *copy_thing(const hexmap_label *label, size_t size, size_t extra)
+{
+    size_t text = text_size(label->name) + text_size(label->description) +
+                  text_size(label->symbol) + text_size(label->color) + text_size(label->properties);
+    hexmap_label *copy = hexmap_shared_new(size + extra + text);
+    if (!copy)
+        return NULL;
+    memcpy(copy, label, size);
+    char *cursor = (char *)copy + size + extra;
+    copy->name = append_text(&cursor, label->name);
+    copy->description = append_text(&cursor, label->description);
+    copy->symbol = append_text(&cursor, label->symbol);
+    copy->color = append_text(&cursor, label->color);
+    copy->properties = append_text(&cursor, label->properties);
+    return copy;
+}
+
+/* Takes the copy, which is NULL if there was no memory for it. */
+static hexmap_status put(hexmap_draft *draft, hexmap_kind kind, void *copy, hexmap_id *id)
+{
+    hexmap_id given = copy ? hexmap_catalog_put(&draft->map->catalogs[kind], copy) : HEXMAP_NONE;
+    if (given == HEXMAP_NONE)
+        return HEXMAP_NO_MEMORY;
+    draft->changed[kind] = true;
+    if (id)
+        *id = given;
+    return HEXMAP_OK;
+}
+
+/* For terrains and barriers, whose ids must fit 16 bits. */
+static hexmap_status put_numbered(hexmap_draft *draft, hexmap_kind kind, const hexmap_label *label,
+                                  size_t size, hexmap_id *id)
+{
+    if (hexmap_map_count(draft->map, kind) >= HEXMAP_KINDS_MAX &&
+        hexmap_map_find(draft->map, kind, label->name) == HEXMAP_NONE)
+        return HEXMAP_TOO_LARGE;
+    return put(draft, kind, copy_thing(label, size, 0), id);
+}
+
+static bool is_cost(int32_t cost, hexmap_kind kind)
+{
+    int32_t least = kind == HEXMAP_BARRIERS ? 0 : 1;
+    return cost == HEXMAP_IMPASSABLE || (cost >= least && cost <= HEXMAP_COST_MAX);
+}
+
+hexmap_status hexmap_draft_set_terrain(hexmap_draft *draft, const hexmap_terrain *terrain,
+                                       hexmap_id *id)
+{
+    if (!terrain->label.name || !is_cost(terrain->cost, HEXMAP_TERRAINS) || terrain->height < 0 ||
+        terrain->height > HEXMAP_HEIGHT_MAX)
+        return HEXMAP_BAD_VALUE;
+    return put_numbered(draft, HEXMAP_TERRAINS, &terrain->label, sizeof *terrain, id);
+}
+
+hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft, const hexmap_barrier *barrier,
+                                       hexmap_id *id)
+{
+    if (!barrier->label.name || !is_cost(barrier->cost, HEXMAP_BARRIERS))
+        return HEXMAP_BAD_VALUE;
+    return put_numbered(draft, HEXMAP_BARRIERS, &barrier->label, sizeof *barrier, id);
+}
+
+hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road)
+{
+    if (!road->label.name || road->hex_count == 0 || road->cost < 1 || road->cost > HEXMAP_COST_MAX)
+        return HEXMAP_BAD_VALUE;
+    size_t size = road->hex_count * sizeof(hexmap_hex);
+    hexmap_road *copy = copy_thing(&road->label, sizeof *road, size);
+    if (copy)
+        copy->hexes = memcpy(copy + 1, road->hexes, size);
+    return put(draft, HEXMAP_ROADS, copy, NULL);
+}
+
+hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *marker)
+{
+    if (!marker->label.name)
+        return HEXMAP_BAD_VALUE;
+    return put(draft, HEXMAP_MARKERS, copy_thing(&marker->label, sizeof *marker, 0), NULL);
+}
+
+static hexmap_status check_overrides(const hexmap_map *map, hexmap_kind kind,
+                                     const hexmap_override *overrides, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!is_cost(overrides[i].cost, kind))
+            return HEXMAP_BAD_VALUE;
+        if (hexmap_map_find(map, kind, overrides[i].name) == HEXMAP_NONE)
+            return HEXMAP_UNKNOWN_NAME;
+    }
+    return HEXMAP_OK;
+}
+
+hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
+{
+    if (profile->climb < 0 || profile->climb > HEXMAP_COST_MAX || profile->max_up < 0 ||
+        profile->max_down < 0)
+        return HEXMAP_BAD_VALUE;
+    hexmap_status status =
+        check_overrides(map, HEXMAP_TERRAINS, profile->costs, profile->cost_count);
+    if (status != HEXMAP_OK)
+        return status;
+    return check_overrides(map, HEXMAP_BARRIERS, profile->barriers, profile->barrier_count);
+}
+
+static size_t overrides_size(const hexmap_override *overrides, size_t count)
+{
+    size_t size = count * sizeof *overrides;
+    for (size_t i = 0; i < count; i++)
+        size += text_size(overrides[i].name);
+    return size;
+}
+
+static hexmap_profile *copy_profile(const hexmap_profile *profile)
+{
+    size_t extra = overrides_size(profile->costs, profile->cost_count) +
+                   overrides_size(profile->barriers, profile->barrier_count);
+    hexmap_profile *copy = copy_thing(&profile->label, sizeof *profile, extra);
+    if (!copy)
+        return NULL;
+    hexmap_override *overrides = (hexmap_override *)(copy + 1);
+    char *cursor = (char *)overrides;
+    copy->costs = append(&cursor, profile->costs, profile->cost_count * sizeof *overrides);
+    copy->barriers = append(&cursor, profile->barriers, profile->barrier_count * sizeof *overrides);
+    for (size_t i = 0; i < profile->cost_count + profile->barrier_count; i++)
+        overrides[i].name = append_text(&cursor, overrides[i].name);
+    return copy;
+}
+
+hexmap_status hexmap_draft_set_profile(hexmap_draft *draft, const hexmap_profile *profile)
+{
+    hexmap_status status =
+        profile->label.name ? hexmap_profile_check(draft->map, profile) : HEXMAP_BAD_VALUE;
+    if (status != HEXMAP_OK)
+        return status;
+    return put(draft, HEXMAP_PROFILES, copy_profile(profile), NULL);
+}
+
+hexmap_status hexmap_draft_remove(hexmap_draft *draft, hexmap_kind kind, const char *name)
+{
+    hexmap_id id = hexmap_map_find(draft->map, kind, name);
+    if (id == HEXMAP_NONE)
+        return HEXMAP_UNKNOWN_NAME;
+    if (!growing_reserve(&draft->removals, draft->removal_count + 1, sizeof(removal)))
+        return HEXMAP_NO_MEMORY;
+    hexmap_label *thing = hexmap_shared_retain(draft->map->catalogs[kind]->items[id - 1]);
+    if (!hexmap_catalog_remove(&draft->map->catalogs[kind], id)) {
+        hexmap_shared_release(thing, NULL);
+        return HEXMAP_NO_MEMORY;
+    }
+    ((removal *)draft->removals.data)[draft->removal_count++] = (removal){kind, id, thing};
+    draft->changed[kind] = true;
+    return HEXMAP_OK;
+}

@@ -1,0 +1,71 @@
+/*
+ * A plane is an array that maps can share, and that costs a page to change.
+ *
+ * It starts as one dense block, written in place while it has one owner. The first write to a
+ * shared plane lays a two-level page table over the block, and from then on each write copies only
+ * the page and the table that it touches.
+ */
+#ifndef CORE_MAP_PLANE_H
+#define CORE_MAP_PLANE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    PLANE_PAGE_ELEMENTS = 256,
+    PLANE_TABLE_PAGES = 256,
+    PLANE_TABLE_ELEMENTS = PLANE_PAGE_ELEMENTS * PLANE_TABLE_PAGES,
+    PLANE_ELEMENT_SIZE_MAX = 24
+};
+
+typedef struct plane_table {
+    unsigned char *pages[PLANE_TABLE_PAGES];
+    bool copied[PLANE_TABLE_PAGES]; /* whether the page is a shared block of its own */
+} plane_table;
+
+typedef struct plane_directory {
+    size_t count;
+    plane_table *tables[];
+} plane_directory;
+
+/* With neither a block nor a directory the plane is unused: it stands for zeros, unreadable. */
+typedef struct plane {
+    unsigned char *dense;
+    plane_directory *directory;
+    uint32_t count;
+    uint32_t element_size;
+} plane;
+
+static inline plane plane_unused(uint32_t count, size_t element_size)
+{
+    return (plane){.count = count, .element_size = (uint32_t)element_size};
+}
+
+static inline bool plane_is_used(const plane *values)
+{
+    return values->dense || values->directory;
+}
+
+/* The caller passes the element size so that it is a constant here. */
+static inline const void *plane_at(const plane *values, uint32_t index, size_t element_size)
+{
+    if (!values->directory)
+        return values->dense + index * element_size;
+    const plane_table *table = values->directory->tables[index / PLANE_TABLE_ELEMENTS];
+    return table->pages[index / PLANE_PAGE_ELEMENTS % PLANE_TABLE_PAGES] +
+           index % PLANE_PAGE_ELEMENTS * element_size;
+}
+
+/* Gives an unused plane a dense block. Without one it is sparse: only written pages take memory. */
+bool hexmap_plane_allocate(plane *values);
+
+/* The element, to write until the plane is next shared; NULL when out of memory. */
+void *hexmap_plane_edit(plane *values, uint32_t index);
+
+plane hexmap_plane_share(const plane *values);
+
+/* Leaves the plane unused. */
+void hexmap_plane_release(plane *values);
+
+#endif

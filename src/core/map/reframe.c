@@ -1,0 +1,135 @@
+/* Growing and shrinking a draft's box. */
+#include "core/map/draft.h"
+
+/* A removed hex still holds its place while a barrier borders it; finishing reports that. */
+static bool is_occupied(const hexmap_map *map, uint32_t index)
+{
+    return map_cell_at(map, index).terrain != HEXMAP_NONE ||
+           (map_marks_at(map, index) & MARKS_OF_BARRIERS);
+}
+
+void hexmap_draft_tighten_extent(hexmap_draft *draft)
+{
+    if (!draft->extent_is_loose)
+        return;
+    hexmap_map *map = draft->map;
+    map->extent = hexmap_extent_empty();
+    for (uint32_t index = 0; index < map->frame.size; index++)
+        if (is_occupied(map, index))
+            hexmap_extent_add(&map->extent, frame_hex(&map->frame, index));
+}
+
+/* New planes are dense and unshared, so writing to them cannot fail. */
+static void *element(plane *values, uint32_t index)
+{
+    return values->dense + (size_t)index * values->element_size;
+}
+
+static void copy_hexes(const hexmap_map *from, hexmap_map *to, const uint16_t *terrain_ids)
+{
+    for (uint32_t index = 0; index < from->frame.size; index++) {
+        if (!is_occupied(from, index))
+            continue;
+        uint32_t target = frame_index(&to->frame, frame_hex(&from->frame, index));
+        hexmap_cell cell = map_cell_at(from, index);
+        if (terrain_ids)
+            cell.terrain = terrain_ids[cell.terrain];
+        *(hexmap_cell *)element(&to->cells, target) = cell;
+
+        uint16_t marks = map_marks_at(from, index) & MARKS_OF_BARRIERS;
+        if (marks)
+            *(uint16_t *)element(&to->marks, target) = marks;
+        hexmap_normal normal = map_normal_at(from, index);
+        if (normal_is_set(normal))
+            *(hexmap_normal *)element(&to->normals, target) = normal;
+    }
+}
+
+static bool copy_edges(const hexmap_map *from, hexmap_map *to, const uint16_t *barrier_ids)
+{
+    for (uint32_t slot = 0; slot < from->edges.slots.count; slot++) {
+        edge_entry entry = edge_table_entry(&from->edges, slot);
+        if (entry.barrier == HEXMAP_NONE)
+            continue;
+        hexmap_edge edge = edge_of_entry(&from->frame, entry);
+        uint32_t key = edge_key(&to->frame, frame_index(&to->frame, edge.hex), edge.hextor);
+        if (!hexmap_edge_table_set(&to->edges, key,
+                                   barrier_ids ? barrier_ids[edge.barrier] : edge.barrier))
+            return false;
+    }
+    return true;
+}
+
+hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumbering ids)
+{
+    hexmap_map *map = draft->map;
+    hexmap_map moved = *map;
+    moved.frame = hexmap_frame_for(box);
+    moved.cells = plane_unused(moved.frame.size, sizeof(hexmap_cell));
+    moved.marks = plane_unused(moved.frame.size, sizeof(uint16_t));
+    moved.normals = plane_unused(moved.frame.size, sizeof(hexmap_normal));
+    moved.edges = (edge_table){0};
+
+    bool has_edges = map->edges.count > 0;
+    if (!hexmap_plane_allocate(&moved.cells) ||
+        (map->normal_count > 0 && !hexmap_plane_allocate(&moved.normals)) ||
+        (has_edges && !hexmap_plane_allocate(&moved.marks)) ||
+        (has_edges && !hexmap_edge_table_init(&moved.edges, map->edges.count)) ||
+        !copy_edges(map, &moved, ids.barriers)) {
+        hexmap_map_release_planes(&moved);
+        return HEXMAP_NO_MEMORY;
+    }
+    copy_hexes(map, &moved, ids.terrains);
+    hexmap_map_release_planes(map);
+    *map = moved;
+    draft->reframed = true;
+    return HEXMAP_OK;
+}
+
+/* Spare rows and columns make hex-by-hex growth cost linear time overall. */
+static hexmap_box with_room_to_grow(hexmap_box box)
+{
+    int32_t columns = box.columns / 8 + 4;
+    int32_t rows = box.rows / 8 + 4;
+    for (;; columns /= 2, rows /= 2) {
+        hexmap_box roomy = {box.coords, box.column - columns, box.row - rows,
+                            box.columns + 2 * columns, box.rows + 2 * rows};
+        if (box_area(roomy) <= HEXMAP_BOX_MAX)
+            return roomy;
+    }
+}
+
+hexmap_status hexmap_draft_grow(hexmap_draft *draft, hexmap_hex hex)
+{
+    hexmap_draft_tighten_extent(draft);
+    extent wanted = draft->map->extent;
+    hexmap_extent_add(&wanted, hex);
+    hexmap_box box = hexmap_extent_smallest_box(&wanted);
+    if (box_area(box) > HEXMAP_BOX_MAX)
+        return HEXMAP_TOO_LARGE;
+    return hexmap_draft_reframe(draft, with_room_to_grow(box), (renumbering){0});
+}
+
+static bool is_valid_run(int32_t first, int32_t count)
+{
+    const int32_t limit = 4 * HEXMAP_COORD_MAX;
+    return first >= -limit && first <= limit && count >= 0 && count <= 2 * limit;
+}
+
+hexmap_status hexmap_draft_reserve(hexmap_draft *draft, hexmap_box box)
+{
+    if (!hexmap_coords_is_grid(box.coords))
+        return HEXMAP_BAD_VALUE;
+    if (!is_valid_run(box.column, box.columns) || !is_valid_run(box.row, box.rows) ||
+        box_area(box) == 0)
+        return HEXMAP_OK;
+
+    extent wanted = draft->map->extent;
+    hexmap_extent_add(&wanted, hexmap_hex_at(box.column, box.row, box.coords));
+    hexmap_extent_add(
+        &wanted, hexmap_hex_at(box.column + box.columns - 1, box.row + box.rows - 1, box.coords));
+    hexmap_box both = hexmap_extent_box(&wanted, box.coords);
+    if (box_area(both) > HEXMAP_BOX_MAX)
+        return HEXMAP_OK; /* the hexes may yet fit another system's box */
+    return hexmap_draft_reframe(draft, both, (renumbering){0});
+}

@@ -1,0 +1,46 @@
+#include "core/shared.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+typedef struct header {
+    alignas(max_align_t) atomic_size_t references;
+} header;
+
+static header *header_of(const void *block)
+{
+    return (header *)block - 1;
+}
+
+void *hexmap_shared_new(size_t size)
+{
+    header *head = size <= SIZE_MAX - sizeof *head ? calloc(1, sizeof *head + size) : NULL;
+    if (!head)
+        return NULL;
+    atomic_init(&head->references, 1);
+    return head + 1;
+}
+
+void *hexmap_shared_retain(void *block)
+{
+    if (block)
+        atomic_fetch_add_explicit(&header_of(block)->references, 1, memory_order_relaxed);
+    return block;
+}
+
+void hexmap_shared_release(void *block, void (*clear)(void *block))
+{
+    if (!block ||
+        atomic_fetch_sub_explicit(&header_of(block)->references, 1, memory_order_acq_rel) > 1)
+        return;
+    if (clear)
+        clear(block);
+    free(header_of(block));
+}
+
+bool hexmap_shared_is_unique(const void *block)
+{
+    return atomic_load_explicit(&header_of(block)->references, memory_order_acquire) == 1;
+}
