@@ -1,0 +1,28 @@
+/* Seeded noise terrain for benchmarks: the same map on every machine. */
+#ifndef BENCH_TERRAIN_H
+#define BENCH_TERRAIN_H
+
+#include <hexmap.h>
+
+HEXMAP_BEGIN_DECLS
+
+typedef struct terrain_options {
+    int32_t size; /* columns and rows of odd-r, from [0, 0] */
+    uint64_t seed;
+    bool hills;    /* elevations from 0 to about 12, and woods 2 levels high */
+    bool barriers; /* short walls (impassable, opaque) and rivers (cost 2), on 4% of edges */
+    bool roads;    /* winding roads of cost 1, some of them bridges */
+} terrain_options;
+
+/*
+ * Patches of ground that costs 1, 2, 3 and 5 to enter; 7% lake, which is impassable; and 10% rock,
+ * which is opaque as well. Each terrain has a symbol. Exits if memory runs out.
+ */
+hexmap_map *terrain_make(terrain_options options);
+
+/* Exits with a message unless the status is HEXMAP_OK. */
+void terrain_require(hexmap_status status);
+
+HEXMAP_END_DECLS
+
+#endif
