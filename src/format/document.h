@@ -1,0 +1,61 @@
+/* Maps to and from files and hexmap/1 documents: what the layers above need. */
+#ifndef FORMAT_DOCUMENT_H
+#define FORMAT_DOCUMENT_H
+
+#include "format/arena.h"
+#include "format/field.h"
+#include "format/writer.h"
+
+/* Hears what a load found or left out, a line at a time. `say` may be NULL. */
+typedef struct load_listener {
+    void (*say)(void *context, const char *line);
+    void *context;
+} load_listener;
+
+/*
+ * Loads a document or a Tiled map; "-" is standard input. NULL on failure, with a problem whose
+ * detail names the file, the place in it and the cure.
+ */
+hexmap_map *map_file_load(const char *path, load_listener listener, problem *error);
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+/*
+ * Appends the path or, for a folder, the maps directly in it, sorted: not tilesets or other files,
+ * and not a Tiled map that a document beside it imports. The list starts zeroed.
+ */
+bool map_files_find(const char *path, path_list *list, problem *error);
+void path_list_free(path_list *list);
+
+/* The next two are called inside the arena that holds the JSON. Neither opens a file. */
+
+/* Reads a document that has no `import`. Its `public` is checked, and left to the caller. */
+hexmap_map *document_read(const field *document, arena *pool);
+
+/*
+ * A new map: `map` with a patch applied whole. Unless `echo` is NULL, writes the patch to it, on
+ * one line, with its hexes in the map's own coords; applying that gives the same map.
+ */
+hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, writer *echo);
+
+/* The whole map; laid out in lines for people if the writer is `spaced`. */
+void document_write(writer *out, const hexmap_map *map, bool is_public);
+
+/* The members terrains, barriers, profiles, roads and markers, into an object that is open. */
+void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords);
+
+/* `orientation` is the default. */
+bool read_layout(const field *value, hexmap_orientation orientation, hexmap_layout *layout);
+void write_layout(writer *out, const hexmap_layout *layout);
+
+/* Checks every name against the map. The profile points into the JSON and the arena. */
+bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap_profile *profile);
+
+/* The id of the terrain, barrier, road or profile that the text names; else suggests the nearest.
+ */
+bool read_name(const field *value, const hexmap_map *map, hexmap_kind kind, hexmap_id *id);
+
+#endif
