@@ -1,0 +1,115 @@
+/*
+ * How a query is declared. Reading parameters, routes, metrics, the API description and the
+ * explorer's forms all come from the declaration.
+ */
+#ifndef QUERY_DECLARATION_H
+#define QUERY_DECLARATION_H
+
+#include "format/field.h"
+#include "query/query.h"
+
+typedef enum parameter_type {
+    PARAMETER_HEX,
+    PARAMETER_HEXES,
+    PARAMETER_POINTS,
+    PARAMETER_POINT3,
+    PARAMETER_PLACE, /* a hex or a point: the handler reads it */
+    PARAMETER_RECT,
+    PARAMETER_INTEGER,
+    PARAMETER_REAL,
+    PARAMETER_BOOLEAN,
+    PARAMETER_CHOICE,
+    PARAMETER_COORDS,
+    PARAMETER_LAYOUT,
+    PARAMETER_PROFILE,
+    PARAMETER_ROAD
+} parameter_type;
+
+/* A setting that caps an integer. */
+typedef struct parameter_limit {
+    const char *setting;
+    size_t offset; /* in query_limits */
+} parameter_limit;
+
+#define LIMITED_BY(member, setting) .limit = {setting, offsetof(query_limits, member)}
+
+typedef struct parameter {
+    const char *name; /* NULL marks a gap in a query's table */
+    parameter_type type;
+    const char *summary;
+    bool required;
+    bool on_map;                /* on a map, its hexes must be on it */
+    int64_t min, max, multiple; /* of an integer; `max` is 0 for none */
+    parameter_limit limit;
+    const char *const *choices; /* ends with NULL */
+} parameter;
+
+/* A member of a reply. */
+typedef struct reply_member {
+    const char *name;
+    const char *type; /* a JSON Schema type, such as "integer", or a named shape, such as "Hex" */
+    const char *summary;
+    int depth;     /* 1 for a list of them, 2 for a list of lists */
+    bool nullable; /* the innermost values */
+    bool optional;
+} reply_member;
+
+/* A parameter's value. All zero if it was not given. */
+typedef struct argument {
+    bool given;
+    size_t count; /* of hexes or points */
+    union {
+        hexmap_rect rect;
+        hexmap_hex hex;
+        hexmap_hex *hexes;
+        hexmap_point *points;
+        hexmap_point3 point3;
+        json_t *place;
+        int64_t integer;
+        double real;
+        bool boolean;
+        int choice;
+        hexmap_coords coords;
+        const hexmap_layout *layout;
+        const hexmap_profile *profile;
+        const hexmap_road *road;
+    };
+} argument;
+
+enum {
+    PARAMETERS_MAX = 12,
+    REPLY_MEMBERS_MAX = 10
+};
+
+/* One query being answered. */
+typedef struct query_call {
+    query_job *job;
+    const query *asked;
+    const hexmap_map *map;
+    writer *out;
+    hexmap_coords coords;
+    const hexmap_layout *layout;
+    argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */
+} query_call;
+
+struct query {
+    const char *name;
+    const char *summary;
+    bool needs_map;
+    parameter parameters[PARAMETERS_MAX];
+    reply_member reply[REPLY_MEMBERS_MAX]; /* until one with no name */
+    const char *example;                   /* parameters that work on the demo map, as JSON */
+
+    /* Writes the reply's members into an open object, or fails with the job's problem set. */
+    bool (*answer)(query_call *call);
+};
+
+/* Every query takes these as well. */
+enum {
+    COMMON_COORDS,
+    COMMON_LAYOUT,
+    COMMON_COUNT
+};
+extern const parameter common_parameters[COMMON_COUNT];
+
+#endif

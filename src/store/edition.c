@@ -1,0 +1,117 @@
+#include "store/edition.h"
+
+#include "config.h"
+#include "format/document.h"
+
+#include <inttypes.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistr.h>
+
+edition_stamp edition_stamp_of(const void *bytes, size_t length)
+{
+    edition_stamp stamp;
+    struct sha256_ctx digest;
+    sha256_init(&digest);
+    sha256_update(&digest, length, bytes);
+    sha256_digest(&digest, sizeof stamp.bytes, stamp.bytes);
+    return stamp;
+}
+
+/* The release counts too, since another one may give other bytes for the same map. */
+static void make_etag(edition *made)
+{
+    enum {
+        ETAG_BYTES = 10
+    };
+    char identity[EDITION_STAMP_SIZE + sizeof PACKAGE_VERSION + sizeof made->version_text];
+    char *end = mempcpy(identity, made->stamp.bytes, EDITION_STAMP_SIZE);
+    end = stpcpy(stpcpy(end, PACKAGE_VERSION " "), made->version_text);
+    edition_stamp digest = edition_stamp_of(identity, (size_t)(end - identity));
+    char digits[BASE16_ENCODE_LENGTH(ETAG_BYTES) + 1] = "";
+    base16_encode_update(digits, ETAG_BYTES, digest.bytes);
+    snprintf(made->etag, sizeof made->etag, "\"%s\"", digits);
+}
+
+edition *edition_new(const char *name, hexmap_map *map, int64_t version, edition_stamp stamp)
+{
+    size_t name_size = strlen(name) + 1;
+    edition *made = calloc(1, sizeof *made + name_size);
+    if (!made)
+        return NULL;
+    atomic_init(&made->references, 1);
+    made->map = hexmap_map_retain(map);
+    made->version = version;
+    made->stamp = stamp;
+    memcpy(made->name, name, name_size);
+    snprintf(made->version_text, sizeof made->version_text, "%" PRId64, version);
+    make_etag(made);
+    return made;
+}
+
+edition *edition_retain(edition *held)
+{
+    atomic_fetch_add_explicit(&held->references, 1, memory_order_relaxed);
+    return held;
+}
+
+void edition_release(edition *held)
+{
+    if (held && atomic_fetch_sub(&held->references, 1) == 1) {
+        hexmap_map_release(held->map);
+        free(held);
+    }
+}
+
+static bool has_control_character(const char *text)
+{
+    ucs4_t character;
+    for (const uint8_t *at = (const uint8_t *)text; (at = u8_next(&character, at));)
+        if (character < 0x20 || (character >= 0x7f && character < 0xa0))
+            return true;
+    return false;
+}
+
+bool map_name_check(const char *name, problem *error)
+{
+    size_t length = strlen(name);
+    if (length > 0 && length <= MAP_NAME_MAX && name[0] != '.' && !strchr(name, '/') &&
+        !u8_check((const uint8_t *)name, length) && !has_control_character(name))
+        return true;
+    return problem_set(error, PROBLEM_BAD_VALUE, "name",
+                       "\"%.140s\" cannot name a map; use 1 to %d bytes of UTF-8, with no \"/\", "
+                       "control character or leading dot",
+                       name, MAP_NAME_MAX);
+}
+
+void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
+{
+    write_key(out, "name");
+    write_string(out, name);
+    write_key(out, "version");
+    write_integer(out, version);
+    write_key(out, "hex_count");
+    write_integer(out, (int64_t)hex_count);
+}
+
+void edition_describe(writer *out, const edition *held, hexmap_coords coords)
+{
+    const hexmap_settings *settings = hexmap_map_settings(held->map);
+    hexmap_rect bounds = hexmap_map_bounds(held->map, &settings->layout);
+    write_open(out, '{');
+    write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
+    write_key(out, "coords");
+    write_string(out, hexmap_coords_name(coords));
+    write_key(out, "layout");
+    write_layout(out, &settings->layout);
+    write_key(out, "bounds");
+    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
+    write_key(out, "eye");
+    write_integer(out, settings->eye);
+    write_key(out, "void");
+    write_string(out, settings->void_clear ? "clear" : "opaque");
+    document_write_definitions(out, held->map, coords);
+    write_close(out, '}');
+}
