@@ -1,0 +1,95 @@
+#include "tool/cli.h"
+
+#include "tool/progress.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+void parse_command_line(const struct argp *parser, int argc, char **argv, void *input)
+{
+    if (argp_parse(parser, argc, argv, 0, NULL, input) != 0)
+        fail("cannot read the command line");
+}
+
+PRINTF_LIKE(1, 0) static void say_list(const char *format, va_list values)
+{
+    char line[2048];
+    vsnprintf(line, sizeof line, format, values);
+    make_printable(line);
+    progress_clear();
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, line);
+}
+
+void say(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say_list(format, values);
+    va_end(values);
+}
+
+void fail(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say_list(format, values);
+    va_end(values);
+    exit(EXIT_FAILURE);
+}
+
+void fail_usage(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say_list(format, values);
+    va_end(values);
+    fprintf(stderr, "Try '%s --help' for more information.\n", program_invocation_short_name);
+    exit(EXIT_USAGE);
+}
+
+void require_ok(hexmap_status status)
+{
+    if (status != HEXMAP_OK)
+        fail("%s", hexmap_status_text(status));
+}
+
+void *require_memory(void *allocated)
+{
+    if (!allocated)
+        fail("%s", hexmap_status_text(HEXMAP_NO_MEMORY));
+    return allocated;
+}
+
+int64_t option_integer(const char *option, const char *text, int64_t min, int64_t max)
+{
+    char *end;
+    errno = 0;
+    intmax_t value = strtoimax(text, &end, 10);
+    if (end == text || *end || errno || value < min || value > max)
+        fail_usage("%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", option,
+                   min, max, text);
+    return value;
+}
+
+double option_real(const char *option, const char *text, double min, double max)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !(value >= min && value <= max))
+        fail_usage("%s takes a number from %g to %g, not \"%s\"", option, min, max, text);
+    return value;
+}
+
+int option_choice(const char *option, const char *text, const char *const *names)
+{
+    writer list = {0};
+    for (int i = 0; names[i]; i++) {
+        if (strcmp(text, names[i]) == 0) {
+            writer_free(&list);
+            return i;
+        }
+        write_format(&list, "%s%s", i == 0 ? "" : names[i + 1] ? ", " : " or ", names[i]);
+    }
+    fail_usage("%s takes %.*s, not \"%s\"", option, (int)list.length, list.data, text);
+}

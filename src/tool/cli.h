@@ -1,0 +1,38 @@
+/* What every command shares: its command line, its messages and its exit codes. */
+#ifndef TOOL_CLI_H
+#define TOOL_CLI_H
+
+#include "format/problem.h"
+
+#include <argp.h>
+#include <stdnoreturn.h>
+
+/* Beside EXIT_SUCCESS, and EXIT_FAILURE for input that is bad or work that cannot be done. */
+enum {
+    EXIT_USAGE = 2,    /* the command line is wrong */
+    EXIT_REFUSED = 3,  /* a query got a problem for its answer */
+    EXIT_THRESHOLD = 4 /* a load test missed a threshold */
+};
+
+/* Parses a command's arguments, or exits. main has set argv[0] to "hexmap COMMAND". */
+void parse_command_line(const struct argp *parser, int argc, char **argv, void *input);
+
+/* Each prints "hexmap COMMAND: message" on standard error, with users' text made printable. */
+void say(const char *format, ...) PRINTF_LIKE(1, 2);
+noreturn void fail(const char *format, ...) PRINTF_LIKE(1, 2);
+noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Fails unless the status is HEXMAP_OK. */
+void require_ok(hexmap_status status);
+
+/* Fails if the pointer is NULL for want of memory, and otherwise returns it. */
+void *require_memory(void *allocated);
+
+/* An option's value, or a usage error that names the option, such as "--size". */
+int64_t option_integer(const char *option, const char *text, int64_t min, int64_t max);
+double option_real(const char *option, const char *text, double min, double max);
+
+/* The index of the text in `names`, which ends with NULL. */
+int option_choice(const char *option, const char *text, const char *const *names);
+
+#endif

@@ -1,0 +1,19 @@
+/* One line of progress on standard error, shown only on a terminal and only for long work. */
+#ifndef TOOL_PROGRESS_H
+#define TOOL_PROGRESS_H
+
+#include "format/problem.h"
+
+/* Replaces the line. Cheap to call often: it redraws ten times a second at most. */
+void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Shows "TASK 42%". The fraction is from 0 to 1. */
+void progress_fraction(const char *task, double fraction);
+
+/* Messages, output and exiting all do this themselves. */
+void progress_clear(void);
+
+/* Seconds on a clock that only goes forward. */
+double seconds_now(void);
+
+#endif
