@@ -1,0 +1,72 @@
+/* What one sight query looks at, and the memory that it works in. */
+#ifndef CORE_SIGHT_SCENE_H
+#define CORE_SIGHT_SCENE_H
+
+#include "core/map/map.h"
+#include "core/scratch.h"
+
+#include <hexmap/sight.h>
+
+/* Sight's part of a scratch. */
+typedef struct sight_memory {
+    growing smoke, listed; /* bit sets by frame index; empty between queries */
+    growing seen;          /* of hexmap_hex */
+    growing spans[2], shadows;
+} sight_memory;
+
+typedef struct scene {
+    const hexmap_map *map;
+    const hexmap_sight *sight;
+    const uint64_t *smoke; /* the sight's `opaque` hexes; NULL if it has none */
+    hexmap_scratch *scratch;
+    sight_memory *memory;
+    size_t work; /* hexes looked at since the interrupt was last polled */
+} scene;
+
+/* Checks the sight. On success the scene must be closed. */
+hexmap_status hexmap_scene_open(scene *world, const hexmap_map *map, const hexmap_sight *sight,
+                                hexmap_scratch *scratch);
+void hexmap_scene_close(const scene *world);
+
+/* Counts the work, and polls the interrupt once there has been enough. */
+static inline bool scene_is_interrupted(scene *world, size_t hexes)
+{
+    enum {
+        HEXES_PER_POLL = 4096
+    };
+    world->work += hexes;
+    if (world->work < HEXES_PER_POLL)
+        return false;
+    world->work = 0;
+    return scratch_is_interrupted(world->scratch);
+}
+
+/*
+ * Whether the hex is in the frame's box or its rim. No line between two hexes of the box goes
+ * further. Some hexes of the rim share an index, but none that such a line crosses.
+ */
+static inline bool frame_reaches(const frame *grid, hexmap_hex hex)
+{
+    hexmap_position at = hexmap_to_coords(hex, grid->box.coords);
+    return at.x >= grid->box.column - 1 && at.x <= grid->box.column + grid->box.columns &&
+           at.y >= grid->box.row - 1 && at.y <= grid->box.row + grid->box.rows;
+}
+
+/* Makes an empty set large enough for the map; NULL when out of memory. */
+uint64_t *hexmap_bits_reserve(growing *bits, const hexmap_map *map);
+
+/* Empties a set that holds no hexes but these. */
+void hexmap_bits_clear(uint64_t *bits, const hexmap_map *map, const hexmap_hex *hexes,
+                       size_t count);
+
+static inline bool bits_has(const uint64_t *bits, uint32_t index)
+{
+    return bits[index / 64] >> index % 64 & 1;
+}
+
+static inline void bits_add(uint64_t *bits, uint32_t index)
+{
+    bits[index / 64] |= (uint64_t)1 << index % 64;
+}
+
+#endif

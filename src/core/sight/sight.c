@@ -1,0 +1,44 @@
+/* The parts of the sight API that look at no obstacle. */
+#include <hexmap/sight.h>
+
+hexmap_sight hexmap_sight_defaults(const hexmap_map *map)
+{
+    int32_t eye = hexmap_map_settings(map)->eye;
+    return (hexmap_sight){.eye = eye, .target = eye};
+}
+
+hexmap_viewers hexmap_viewers_at(const hexmap_hex *hexes, size_t count, int32_t radius)
+{
+    return (hexmap_viewers){.hexes = hexes, .count = count, .radius = radius, .arc = 360};
+}
+
+const char *hexmap_cause_name(hexmap_cause cause)
+{
+    switch (cause) {
+    case HEXMAP_CAUSE_OPAQUE:
+        return "opaque";
+    case HEXMAP_CAUSE_HEIGHT:
+        return "height";
+    case HEXMAP_CAUSE_VOID:
+        return "void";
+    case HEXMAP_CAUSE_BARRIER:
+        return "barrier";
+    default:
+        return NULL;
+    }
+}
+
+static hexmap_point3 point_above(const hexmap_map *map, hexmap_hex hex, int32_t levels,
+                                 const hexmap_layout *layout)
+{
+    hexmap_point center = hexmap_layout_center(layout, hex);
+    int32_t elevation = hexmap_map_cell(map, hex).elevation + levels;
+    return (hexmap_point3){center.x, center.y, hexmap_layout_height(layout, elevation)};
+}
+
+hexmap_angles hexmap_aim(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
+                         const hexmap_sight *sight, const hexmap_layout *layout)
+{
+    return hexmap_angles_between(point_above(map, from, sight->eye, layout),
+                                 point_above(map, to, sight->target, layout));
+}
