@@ -110,7 +110,7 @@ static void add_barriers(hexmap_draft *draft, int32_t size, uint64_t *state)
             int side = (heading + 2 - i % 2) % HEXMAP_HEXTORS;
             if (hexmap_map_contains(map, hex) &&
                 hexmap_map_contains(map, hexmap_neighbor(hex, side)))
-                terrain_require(hexmap_draft_set_edge(draft, hex, side, 1 + run % 2));
+                terrain_require(hexmap_draft_set_edge(draft, hex, side, run % 2 ? 2 : 1));
             if (i % 2 == 1)
                 hex = hexmap_neighbor(hex, heading);
         }
