@@ -1,0 +1,164 @@
+/*
+ * Sight beside libtcod's FOV_SHADOW. Usage: sight [MAP_FILE...]
+ *
+ * Both look from the same random hexes that are not opaque. libtcod sees the map's columns and rows
+ * as square cells, on flat ground with no barriers, as it has neither. It clears its whole map at
+ * each call, so each view gets a map of just its own size, filled beforehand, untimed, and still in
+ * the cache. It only flags cells, while hexmap_view lists them. The two take turns in small
+ * batches, and each time is the best of several rounds.
+ */
+#include "terrain.h"
+
+#include "support/random.h"
+
+#include <libtcod/fov.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    ROUNDS = 5,
+    BATCH = 16,
+    SMOKE = 200
+};
+
+typedef struct workload {
+    const char *name;
+    const hexmap_map *map;
+    int32_t radius;
+    size_t smoke;       /* opaque hexes, scattered within 30 columns and rows of the viewer */
+    const char *target; /* for the ratio */
+} workload;
+
+typedef struct totals {
+    double ours, theirs; /* microseconds */
+    size_t hexes, cells; /* seen */
+} totals;
+
+static double microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static bool is_open(const hexmap_map *map, hexmap_hex hex)
+{
+    const hexmap_terrain *terrain = hexmap_map_terrain(map, hexmap_map_cell(map, hex).terrain);
+    return terrain && !terrain->opaque;
+}
+
+/* At least `margin` from the edges, if the map is large enough for that. */
+static hexmap_hex random_open_hex(const hexmap_map *map, int32_t margin, uint64_t *random)
+{
+    hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
+    if (3 * margin > box.columns || 3 * margin > box.rows)
+        margin = 0;
+    for (;;) {
+        int32_t column = box.column + random_between(random, margin, box.columns - 1 - margin);
+        int32_t row = box.row + random_between(random, margin, box.rows - 1 - margin);
+        hexmap_hex hex = hexmap_hex_at(column, row, box.coords);
+        if (is_open(map, hex))
+            return hex;
+    }
+}
+
+/* One view, made ready for both. */
+typedef struct look {
+    hexmap_hex viewer;
+    hexmap_hex smoke[SMOKE];
+    TCOD_Map *cells;
+} look;
+
+static void prepare(look *view, const workload *work, uint64_t *random)
+{
+    int32_t radius = work->radius;
+    hexmap_coords grid = hexmap_map_grid(work->map);
+    view->viewer = random_open_hex(work->map, radius, random);
+    hexmap_position middle = hexmap_to_coords(view->viewer, grid);
+    for (int32_t y = -radius; y <= radius; y++) {
+        for (int32_t x = -radius; x <= radius; x++) {
+            bool open = is_open(work->map, hexmap_hex_at(middle.x + x, middle.y + y, grid));
+            TCOD_map_set_properties(view->cells, radius + x, radius + y, open, true);
+        }
+    }
+    for (size_t i = 0; i < work->smoke; i++) {
+        int32_t x = random_between(random, -30, 30);
+        int32_t y = random_between(random, -30, 30);
+        view->smoke[i] = hexmap_hex_at(middle.x + x, middle.y + y, grid);
+        TCOD_map_set_properties(view->cells, radius + x, radius + y, false, true);
+    }
+}
+
+static void time_batch(const workload *work, const look *views, hexmap_scratch *scratch,
+                       totals *sum)
+{
+    int32_t radius = work->radius;
+    hexmap_sight sight = hexmap_sight_defaults(work->map);
+    sight.opaque_count = work->smoke;
+    double start = microseconds();
+    for (int i = 0; i < BATCH; i++)
+        TCOD_map_compute_fov(views[i].cells, radius, radius, radius, true, FOV_SHADOW);
+    double middle = microseconds();
+    for (int i = 0; i < BATCH; i++) {
+        hexmap_viewers viewers = hexmap_viewers_at(&views[i].viewer, 1, radius);
+        hexmap_seen seen;
+        sight.opaque = views[i].smoke;
+        terrain_require(hexmap_view(work->map, &viewers, &sight, scratch, &seen));
+        sum->hexes += seen.count;
+    }
+    sum->ours += microseconds() - middle;
+    sum->theirs += middle - start;
+    for (int i = 0; i < BATCH; i++)
+        for (int cell = 0; cell < views[i].cells->nbcells; cell++)
+            sum->cells += views[i].cells->cells[cell].fov;
+}
+
+static void compare_views(workload work, hexmap_scratch *scratch)
+{
+    look views[BATCH];
+    for (int i = 0; i < BATCH; i++)
+        if (!(views[i].cells = TCOD_map_new(2 * work.radius + 1, 2 * work.radius + 1)))
+            terrain_require(HEXMAP_NO_MEMORY);
+    int32_t batches = 1 + 40000 / (work.radius * work.radius);
+    totals best = {.ours = INFINITY, .theirs = INFINITY};
+    for (int round = 0; round < ROUNDS; round++) {
+        uint64_t random = 1;
+        totals sum = {0};
+        for (int32_t batch = 0; batch < batches; batch++) {
+            for (int i = 0; i < BATCH; i++)
+                prepare(&views[i], &work, &random);
+            time_batch(&work, views, scratch, &sum);
+        }
+        best = (totals){fmin(best.ours, sum.ours), fmin(best.theirs, sum.theirs), sum.hexes,
+                        sum.cells};
+    }
+    double count = batches * BATCH;
+    printf("| %s | %d | %.0f | %.0f | %.2f | %.2f | %.2f | %s |\n", work.name, work.radius,
+           (double)best.hexes / count, (double)best.cells / count, best.ours / count,
+           best.theirs / count, best.theirs / best.ours, work.target ? work.target : "");
+    for (int i = 0; i < BATCH; i++)
+        TCOD_map_delete(views[i].cells);
+}
+
+int main(void)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    hexmap_map *flat = terrain_make((terrain_options){.size = 1024, .seed = 1});
+    hexmap_map *hills =
+        terrain_make((terrain_options){.size = 1024, .seed = 1, .hills = true, .barriers = true});
+    const workload workloads[] = {
+        {"Flat", flat, 10, 0, "2"},
+        {"Flat", flat, 30, 0, "2"},
+        {"Hills and barriers", hills, 10, 0, "0.5"},
+        {"Hills and barriers", hills, 30, 0, "0.5"},
+        {"Flat, 200 opaque", flat, 30, SMOKE, NULL},
+    };
+    for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
+        compare_views(workloads[i], scratch);
+    hexmap_map_release(flat);
+    hexmap_map_release(hills);
+    hexmap_scratch_free(scratch);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,180 @@
+/* What holds on every map. */
+#include "reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static hexmap_shot shoot(const trial *test, hexmap_hex from, hexmap_hex to,
+                         const hexmap_sight *sight, hexmap_scratch *scratch)
+{
+    hexmap_shot shot;
+    EXPECT(hexmap_line_of_fire(test->map, from, to, sight, scratch, &shot) == HEXMAP_OK, "no shot");
+    return shot;
+}
+
+START_TEST(line_of_fire_follows_the_rule_both_ways)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    size_t causes[HEXMAP_CAUSE_BARRIER + 1] = {0};
+    for (unsigned seed = 0; seed < 600; seed++) {
+        trial test;
+        trial_start(&test, seed, 20);
+        hexmap_sight back = test.sight;
+        back.eye = test.sight.target;
+        back.target = test.sight.eye;
+        for (int i = 0; i < 100; i++) {
+            hexmap_hex from = trial_hex(&test);
+            hexmap_hex to = trial_hex(&test);
+            hexmap_shot shot = shoot(&test, from, to, &test.sight, scratch);
+            hexmap_obstacle truth = reference_obstacle(test.map, from, to, &test.sight);
+            EXPECT(shot.clear == !truth.cause && shot.blocked_by.cause == truth.cause &&
+                       hexmap_equal(shot.blocked_by.hex, truth.hex) &&
+                       hexmap_equal(shot.blocked_by.before, truth.before),
+                   "seed %u, line %d is wrong", seed, i);
+            EXPECT(shoot(&test, to, from, &back, scratch).clear == shot.clear,
+                   "seed %u, line %d is one-way", seed, i);
+            causes[truth.cause]++;
+        }
+        hexmap_map_release(test.map);
+    }
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        ck_assert_uint_gt(causes[i], 1000);
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
+static int compare_hexes(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(hexmap_hex));
+}
+
+static bool any_viewer_sees(const trial *test, const hexmap_viewers *viewers, hexmap_hex hex,
+                            hexmap_scratch *scratch)
+{
+    for (size_t i = 0; i < viewers->count; i++) {
+        hexmap_area area = {viewers->hexes[i], viewers->radius, 0, viewers->facing, viewers->arc};
+        if (hexmap_area_contains(&area, hex) &&
+            shoot(test, area.center, hex, &test->sight, scratch).clear)
+            return true;
+    }
+    return false;
+}
+
+static bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexmap_scratch *scratch)
+{
+    hexmap_hex expected[TRIAL_HEXES_MAX], found[TRIAL_HEXES_MAX];
+    size_t count = 0;
+    for (size_t i = 0; i < test->hex_count; i++)
+        if (any_viewer_sees(test, viewers, test->hexes[i], scratch))
+            expected[count++] = test->hexes[i];
+    hexmap_seen seen;
+    if (hexmap_view(test->map, viewers, &test->sight, scratch, &seen) != HEXMAP_OK ||
+        seen.count != count)
+        return false;
+    memcpy(found, seen.hexes, count * sizeof *found);
+    qsort(found, count, sizeof *found, compare_hexes);
+    qsort(expected, count, sizeof *expected, compare_hexes);
+    return memcmp(found, expected, count * sizeof *found) == 0;
+}
+
+START_TEST(view_equals_line_of_fire)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    for (unsigned seed = 0; seed < 1200; seed++) {
+        trial test;
+        trial_start(&test, seed, seed % 5 == 0 ? 50 : 16);
+        for (int i = 0; i < 4; i++) {
+            hexmap_hex hexes[4];
+            hexmap_viewers viewers = trial_viewers(&test, hexes);
+            EXPECT(view_is_right(&test, &viewers, scratch), "seed %u, view %d is wrong", seed, i);
+        }
+        hexmap_map_release(test.map);
+    }
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
+/* The same content in another frame, after a far hex has come and gone. */
+static hexmap_map *repacked(const trial *test)
+{
+    hexmap_hex far = test->hexes[0];
+    far.q += far.q > 0 ? -25 : 25;
+    hexmap_draft *draft = NULL;
+    hexmap_map *map = NULL;
+    ASSERT_OK(hexmap_draft_from(test->map, &draft));
+    ASSERT_OK(hexmap_draft_set_cell(draft, far, (hexmap_cell){1, 9000}));
+    ASSERT_OK(hexmap_draft_set_cell(draft, far, (hexmap_cell){HEXMAP_NONE, 0}));
+    ASSERT_OK(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
+START_TEST(order_depends_only_on_content)
+{
+    hexmap_scratch *used = hexmap_scratch_new();
+    for (unsigned seed = 0; seed < 200; seed++) {
+        trial test;
+        trial_start(&test, seed, 16);
+        hexmap_map *twin = repacked(&test);
+        hexmap_scratch *fresh = hexmap_scratch_new();
+        hexmap_hex hexes[4];
+        hexmap_viewers viewers = trial_viewers(&test, hexes);
+        hexmap_seen first, second;
+        ASSERT_OK(hexmap_view(test.map, &viewers, &test.sight, used, &first));
+        ASSERT_OK(hexmap_view(twin, &viewers, &test.sight, fresh, &second));
+        ck_assert_uint_eq(first.count, second.count);
+        ck_assert_mem_eq(first.hexes, second.hexes, first.count * sizeof *first.hexes);
+        hexmap_scratch_free(fresh);
+        hexmap_map_release(twin);
+        hexmap_map_release(test.map);
+    }
+    hexmap_scratch_free(used);
+}
+END_TEST
+
+static uint64_t mix(uint64_t hash, int64_t value)
+{
+    return (hash ^ (uint64_t)value) * 0x100000001b3U;
+}
+
+static uint64_t mix_hex(uint64_t hash, hexmap_hex hex)
+{
+    return mix(mix(hash, hex.q), hex.r);
+}
+
+/* No compiler, option or machine may change an answer. */
+START_TEST(answers_are_pinned)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    uint64_t hash = 0;
+    for (unsigned seed = 0; seed < 300; seed++) {
+        trial test;
+        trial_start(&test, seed, 50);
+        for (int i = 0; i < 10; i++) {
+            hexmap_hex hexes[4];
+            hexmap_viewers viewers = trial_viewers(&test, hexes);
+            hexmap_seen seen;
+            ASSERT_OK(hexmap_view(test.map, &viewers, &test.sight, scratch, &seen));
+            for (size_t j = 0; j < seen.count; j++)
+                hash = mix_hex(hash, seen.hexes[j]);
+
+            hexmap_hex to = trial_hex(&test);
+            hexmap_obstacle first = shoot(&test, hexes[0], to, &test.sight, scratch).blocked_by;
+            hash = mix_hex(mix_hex(mix(hash, first.cause), first.hex), first.before);
+            const hexmap_layout *layout = &hexmap_map_settings(test.map)->layout;
+            hexmap_angles aim = hexmap_aim(test.map, hexes[0], to, &test.sight, layout);
+            hash = mix(mix(hash, aim.yaw), aim.pitch);
+        }
+        hexmap_map_release(test.map);
+    }
+    hexmap_scratch_free(scratch);
+    ck_assert_uint_eq(hash, 10155638049363262965U);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, line_of_fire_follows_the_rule_both_ways);
+    tcase_add_test(tests, view_equals_line_of_fire);
+    tcase_add_test(tests, order_depends_only_on_content);
+    tcase_add_test(tests, answers_are_pinned);
+}

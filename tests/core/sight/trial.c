@@ -1,0 +1,168 @@
+/* Each feature is absent, rare or common in a trial, so that none is always hidden by the rest. */
+#include "reference.h"
+
+#include "support/random.h"
+
+enum {
+    GRASS = 1,
+    MUD,
+    WOOD,
+    TOWER,
+    ROCK
+};
+
+enum {
+    WALL = 1,
+    RIVER
+};
+
+static int32_t some_percentage(uint64_t *random)
+{
+    static const int32_t choices[] = {0, 0, 1, 3, 12};
+    return choices[random_next(random) % COUNT_OF(choices)];
+}
+
+/* Mostly small, so that many lines just touch an obstacle; now and then as large as can be. */
+static int32_t some_height(uint64_t *random, int32_t most)
+{
+    return random_between(random, 0, random_chance(random, 10) ? most : 3);
+}
+
+static hexmap_draft *start_draft(uint64_t *random, hexmap_coords coords)
+{
+    hexmap_settings settings = hexmap_settings_defaults(coords);
+    settings.void_clear = random_chance(random, 50);
+    hexmap_draft *draft = NULL;
+    ASSERT_OK(hexmap_draft_new(&settings, &draft));
+    const hexmap_terrain terrains[] = {
+        {{.name = "grass"}, 1, 0, false},
+        {{.name = "mud"}, 2, 0, false},
+        {{.name = "wood"}, 2, 1, false},
+        {{.name = "tower"}, 1, some_height(random, HEXMAP_HEIGHT_MAX), false},
+        {{.name = "rock"}, 1, 0, true}};
+    for (size_t i = 0; i < COUNT_OF(terrains); i++)
+        ASSERT_OK(hexmap_draft_set_terrain(draft, &terrains[i], NULL));
+    const hexmap_barrier barriers[] = {{{.name = "wall"}, 1, true}, {{.name = "river"}, 1, false}};
+    for (size_t i = 0; i < COUNT_OF(barriers); i++)
+        ASSERT_OK(hexmap_draft_set_barrier(draft, &barriers[i], NULL));
+    return draft;
+}
+
+static void add_cells(trial *test, hexmap_draft *draft, hexmap_box box)
+{
+    uint64_t *random = &test->random;
+    int32_t holes = 3 * some_percentage(random);
+    int32_t rocks = some_percentage(random);
+    int32_t woods = some_percentage(random);
+    int32_t bumps = 8 * some_percentage(random);
+    int32_t relief = some_height(random, 30000);
+    int32_t bowl = random_chance(random, 30) ? random_between(random, -1, 4) : 0;
+    hexmap_hex middle =
+        hexmap_hex_at(box.column + box.columns / 2, box.row + box.rows / 2, box.coords);
+    for (int32_t i = 0; i < box.columns * box.rows; i++) {
+        hexmap_hex hex =
+            hexmap_hex_at(box.column + i % box.columns, box.row + i / box.columns, box.coords);
+        int32_t range = hexmap_range(middle, hex);
+        int32_t elevation = bowl * range * range / 16;
+        if (random_chance(random, bumps))
+            elevation += random_between(random, -relief, relief);
+        int32_t terrain = random_between(random, GRASS, MUD);
+        if (random_chance(random, woods))
+            terrain = random_between(random, WOOD, TOWER);
+        if (random_chance(random, rocks))
+            terrain = ROCK;
+        if (i > 0 && random_chance(random, holes))
+            continue;
+        hexmap_cell cell = {(uint16_t)terrain, (int16_t)elevation};
+        EXPECT(hexmap_draft_set_cell(draft, hex, cell) == HEXMAP_OK, "a cell was refused");
+        test->hexes[test->hex_count++] = hex;
+    }
+}
+
+static void add_edges(trial *test, hexmap_draft *draft)
+{
+    size_t count = test->hex_count * (size_t)some_percentage(&test->random) / 25;
+    for (size_t i = 0; i < count; i++) {
+        hexmap_hex hex = trial_hex(test);
+        int hextor = random_between(&test->random, 0, 5);
+        hexmap_id barrier = random_chance(&test->random, 70) ? WALL : RIVER;
+        if (hexmap_map_contains(hexmap_draft_peek(draft), hexmap_neighbor(hex, hextor)))
+            EXPECT(hexmap_draft_set_edge(draft, hex, hextor, barrier) == HEXMAP_OK, "no edge");
+    }
+}
+
+/* An edited map keeps its hexes in pages, not in one block. */
+static void edit(trial *test)
+{
+    hexmap_map *old = test->map;
+    hexmap_draft *draft = NULL;
+    ASSERT_OK(hexmap_draft_from(old, &draft));
+    ASSERT_OK(hexmap_draft_set_cell(draft, trial_hex(test), (hexmap_cell){WOOD, 1}));
+    add_edges(test, draft);
+    ASSERT_OK(hexmap_draft_finish(draft, &test->map, NULL));
+    hexmap_map_release(old);
+}
+
+static void choose_sight(trial *test)
+{
+    uint64_t *random = &test->random;
+    hexmap_sight *sight = &test->sight;
+    *sight = hexmap_sight_defaults(test->map);
+    sight->strict = random_chance(random, 50);
+    if (random_chance(random, 70)) {
+        sight->eye = some_height(random, HEXMAP_HEIGHT_MAX);
+        sight->target = some_height(random, HEXMAP_HEIGHT_MAX - 1) + (sight->eye == 0);
+    }
+    sight->opaque = test->opaque;
+    sight->opaque_count = (size_t)some_percentage(random) * 3;
+    for (size_t i = 0; i < sight->opaque_count; i++) {
+        test->opaque[i] = trial_hex(test);
+        test->opaque[i].q += random_between(random, -3, 3);
+        test->opaque[i].r += random_between(random, -3, 3);
+    }
+}
+
+void trial_start(trial *test, uint64_t seed, int32_t size)
+{
+    static const hexmap_coords grids[] = {HEXMAP_AXIAL,  HEXMAP_CANON, HEXMAP_ODD_R,
+                                          HEXMAP_EVEN_R, HEXMAP_ODD_Q, HEXMAP_EVEN_Q};
+    uint64_t *random = &test->random;
+    test->random = seed;
+    test->hex_count = 0;
+    int32_t spread = random_chance(random, 20) ? HEXMAP_COORD_MAX - size : size;
+    hexmap_box box = {.coords = grids[seed % COUNT_OF(grids)]};
+    box.column = random_between(random, -spread, spread);
+    box.row = random_between(random, -spread, spread);
+    box.columns = random_between(random, 1, size);
+    box.rows = random_between(random, 1, size);
+
+    hexmap_draft *draft = start_draft(random, box.coords);
+    if (random_chance(random, 70))
+        ASSERT_OK(hexmap_draft_reserve(draft, box));
+    add_cells(test, draft, box);
+    add_edges(test, draft);
+    ASSERT_OK(hexmap_draft_finish(draft, &test->map, NULL));
+    if (random_chance(random, 25))
+        edit(test);
+    choose_sight(test);
+}
+
+hexmap_hex trial_hex(trial *test)
+{
+    return test->hexes[random_next(&test->random) % test->hex_count];
+}
+
+hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4])
+{
+    uint64_t *random = &test->random;
+    size_t count = random_chance(random, 75) ? 1 : (size_t)random_between(random, 2, 4);
+    for (size_t i = 0; i < count; i++)
+        hexes[i] = trial_hex(test);
+    int32_t radius = random_chance(random, 50) ? random_between(random, 0, 20) : 100;
+    hexmap_viewers viewers = hexmap_viewers_at(hexes, count, radius);
+    if (random_chance(random, 40)) {
+        viewers.facing = random_between(random, 0, 5);
+        viewers.arc = 60 * random_between(random, 1, 6);
+    }
+    return viewers;
+}
