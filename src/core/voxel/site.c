@@ -1,0 +1,124 @@
+/* From options to a plan of hexes, and from their seats to a map. */
+#include "core/voxel/site.h"
+
+#include "core/geometry/vector.h"
+#include "core/voxel/scene.h"
+
+#include <stdlib.h>
+
+enum {
+    GROUND = 1,
+    STEEP
+};
+
+/* In degrees: ground that is exactly at the limit stays passable when its normal is rounded. */
+static const double SLOPE_TOLERANCE = 0.02;
+
+hexmap_align_options hexmap_align_defaults(double size)
+{
+    return (hexmap_align_options){.size = size,
+                                  .orientation = HEXMAP_POINTY,
+                                  .shape = HEXMAP_RECTANGLE,
+                                  .near = INFINITY,
+                                  .max_slope = 45,
+                                  .eye = size,
+                                  .max_step = size};
+}
+
+static bool options_are_valid(const hexmap_align_options *options)
+{
+    return is_scene_length(options->size) && (unsigned)options->orientation <= HEXMAP_FLAT &&
+           (unsigned)options->shape <= HEXMAP_RECTANGLE && !isnan(options->near) &&
+           options->max_slope >= 0 && options->max_slope <= 90 && options->eye > 0 &&
+           options->max_step >= 0;
+}
+
+static int32_t to_levels(double height, double level, int32_t least, int32_t most)
+{
+    return (int32_t)fmin(fmax(round(height / level), least), most);
+}
+
+hexmap_status hexmap_site_plan(const hexmap_scene *scene, const hexmap_align_options *options,
+                               double level, site *area)
+{
+    if (scene->triangle_count == 0 || !options_are_valid(options) || !is_scene_length(level) ||
+        level > options->size)
+        return HEXMAP_BAD_VALUE;
+    if (options->size < hexmap_scene_least_hex(scene, options->orientation) ||
+        level < hexmap_scene_least_level(scene))
+        return HEXMAP_TOO_LARGE;
+
+    *area = (site){.scene = scene,
+                   .options = options,
+                   .layout = hexmap_layout_regular(options->orientation, options->size),
+                   .box = hexmap_scene_box(scene, options->orientation, options->size),
+                   .eye = to_levels(options->eye, level, 1, HEXMAP_HEIGHT_MAX),
+                   .max_step = to_levels(options->max_step, level, 0, HEXMAP_HEIGHT_MAX)};
+    area->hex_count = (size_t)area->box.columns * (size_t)area->box.rows;
+    area->layout.origin =
+        (hexmap_point){(scene->min[X] + scene->max[X]) / 2, (scene->min[Z] + scene->max[Z]) / 2};
+    area->layout.level = level;
+    area->layout.base = scene->min[Y];
+    return hexmap_layout_is_valid(&area->layout) ? HEXMAP_OK : HEXMAP_BAD_VALUE;
+}
+
+/* A draft of level ground in the whole shape. */
+static hexmap_status start_draft(const site *area, hexmap_draft **draft)
+{
+    const hexmap_terrain ground = {.label = {.name = "ground", .symbol = ".", .color = "#b9c99a"},
+                                   .cost = 1};
+    const hexmap_terrain steep = {.label = {.name = "steep", .symbol = "^", .color = "#8a7866"},
+                                  .cost = HEXMAP_IMPASSABLE};
+    hexmap_profile walker = hexmap_profile_defaults();
+    walker.label.name = "default";
+    walker.max_up = walker.max_down = area->max_step;
+    hexmap_settings settings = hexmap_settings_defaults(area->box.coords);
+    settings.layout = area->layout;
+    settings.eye = area->eye;
+    settings.void_clear = true;
+
+    hexmap_status status = hexmap_draft_new(&settings, draft);
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_set_terrain(*draft, &ground, NULL);
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_set_terrain(*draft, &steep, NULL);
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_set_profile(*draft, &walker);
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_fill(*draft, hexmap_scene_shape(area->scene, area->options), GROUND);
+    return status;
+}
+
+static hexmap_status seat_hex(const site *area, hexmap_hex hex, const seat *place,
+                              hexmap_draft *draft)
+{
+    if (isnan(place->height) || !hexmap_map_contains(hexmap_draft_peek(draft), hex))
+        return hexmap_draft_set_cell(draft, hex, (hexmap_cell){HEXMAP_NONE, 0});
+
+    hexmap_normal normal = hexmap_seat_normal(place);
+    double slope = atan2(hypot(normal.x, normal.y), normal.up) / RADIANS_PER_DEGREE;
+    hexmap_cell cell = {
+        slope > area->options->max_slope + SLOPE_TOLERANCE ? STEEP : GROUND,
+        (int16_t)to_levels(place->height - area->layout.base, area->layout.level, 0, INT16_MAX)};
+    hexmap_status status = hexmap_draft_set_cell(draft, hex, cell);
+    return status == HEXMAP_OK ? hexmap_draft_set_normal(draft, hex, normal) : status;
+}
+
+hexmap_status hexmap_site_draft(const site *area, const terrain_probe *probe, hexmap_draft **draft)
+{
+    seat *seats = hexmap_site_survey(area, probe);
+    hexmap_status status = seats ? start_draft(area, draft) : HEXMAP_NO_MEMORY;
+    for (size_t i = 0; i < area->hex_count && status == HEXMAP_OK; i++)
+        status = seat_hex(area, site_hex(area, i), &seats[i], *draft);
+    free(seats);
+    return status;
+}
+
+hexmap_status hexmap_site_finish(hexmap_draft *draft, hexmap_status status, hexmap_map **map)
+{
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_finish(draft, map, NULL);
+    if (status != HEXMAP_OK)
+        hexmap_draft_free(draft);
+    return status;
+}

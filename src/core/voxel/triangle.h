@@ -1,0 +1,49 @@
+/* Reading a mesh's triangles. */
+#ifndef CORE_VOXEL_TRIANGLE_H
+#define CORE_VOXEL_TRIANGLE_H
+
+#include <hexmap/voxel.h>
+
+enum {
+    X,
+    Y, /* up */
+    Z,
+    AXES
+};
+
+typedef struct triangle {
+    const float *corners[3];
+    double normal[AXES]; /* of any length but 0, to either side */
+} triangle;
+
+/* Three points in a line, once rounded to floats, can be this wide for their length. */
+#define SLIVER_WIDTH 1e-7
+
+static inline double squared_length(double x, double y, double z)
+{
+    return x * x + y * y + z * z;
+}
+
+/* False if the triangle is one to ignore. */
+static inline bool triangle_read(const hexmap_mesh *mesh, size_t index, triangle *face)
+{
+    const uint32_t *indices = mesh->indices + 3 * index;
+    if (indices[0] >= mesh->vertex_count || indices[1] >= mesh->vertex_count ||
+        indices[2] >= mesh->vertex_count)
+        return false;
+    const float *a = mesh->vertices + (size_t)AXES * indices[0];
+    const float *b = mesh->vertices + (size_t)AXES * indices[1];
+    const float *c = mesh->vertices + (size_t)AXES * indices[2];
+    const double u[AXES] = {(double)b[X] - a[X], (double)b[Y] - a[Y], (double)b[Z] - a[Z]};
+    const double v[AXES] = {(double)c[X] - a[X], (double)c[Y] - a[Y], (double)c[Z] - a[Z]};
+    *face = (triangle){
+        {a, b, c},
+        {u[Y] * v[Z] - u[Z] * v[Y], u[Z] * v[X] - u[X] * v[Z], u[X] * v[Y] - u[Y] * v[X]}};
+
+    /* A coordinate that is not finite makes `least` infinite or NaN, so this is false for it. */
+    double least =
+        SLIVER_WIDTH * (squared_length(u[X], u[Y], u[Z]) + squared_length(v[X], v[Y], v[Z]));
+    return squared_length(face->normal[X], face->normal[Y], face->normal[Z]) > least * least;
+}
+
+#endif

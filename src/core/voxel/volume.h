@@ -1,0 +1,59 @@
+/*
+ * Voxels as bits. A word is a piece of a column, and the words of one height make a slab. A surface
+ * touches few slabs, so its words lie close together, and empty air takes no real memory.
+ */
+#ifndef CORE_VOXEL_VOLUME_H
+#define CORE_VOXEL_VOLUME_H
+
+#include "core/voxel/triangle.h"
+
+#include <stdatomic.h>
+
+enum {
+    SLAB_LEVELS = 32,
+    NO_LEVEL = -1
+};
+
+struct hexmap_voxels {
+    hexmap_voxel_grid grid;
+    size_t slab_words;
+    _Atomic uint32_t words[];
+};
+
+/* Its whole part is the number of the voxel that holds the coordinate. */
+static inline double voxel_position(double coordinate, double origin, double voxels_per_unit)
+{
+    return (coordinate - origin) * voxels_per_unit + 0.5;
+}
+
+/* The place in `words` of a voxel in the volume. */
+static inline size_t volume_index(const hexmap_voxels *voxels, int64_t x, int64_t y, int64_t z)
+{
+    return (size_t)y / SLAB_LEVELS * voxels->slab_words + (size_t)(z * voxels->grid.counts[X] + x);
+}
+
+/* Turns on the levels from `bottom` to `top` of a column. */
+static inline void volume_fill(hexmap_voxels *voxels, int64_t x, int64_t z, int64_t bottom,
+                               int64_t top)
+{
+    _Atomic uint32_t *word = &voxels->words[volume_index(voxels, x, bottom, z)];
+    uint32_t bits = UINT32_MAX << ((size_t)bottom % SLAB_LEVELS);
+    for (size_t slab = (size_t)bottom / SLAB_LEVELS; slab < (size_t)top / SLAB_LEVELS; slab++) {
+        atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+        word += voxels->slab_words;
+        bits = UINT32_MAX;
+    }
+    bits &= UINT32_MAX >> (SLAB_LEVELS - 1 - (size_t)top % SLAB_LEVELS);
+    atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+}
+
+/* The next two take any column, and give NO_LEVEL if they find nothing. */
+
+/* The lowest voxel that is on, from the level `bottom`, which is not negative, to `top`. */
+int32_t hexmap_volume_lowest(const hexmap_voxels *voxels, int32_t x, int32_t z, int32_t bottom,
+                             int32_t top);
+
+/* The top voxel of the run nearest a height; of two equally near, the lower. */
+int32_t hexmap_volume_surface(const hexmap_voxels *voxels, int32_t x, int32_t z, double near);
+
+#endif

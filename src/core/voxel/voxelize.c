@@ -1,0 +1,180 @@
+/*
+ * Which voxels a triangle meets, by the separating axis test.
+ *
+ * Of its 13 axes, three are the triangle's bounding box. Each of the others gives an inequality
+ * that is linear in the voxel's position: one for each edge as seen along each axis, and two for
+ * the sides of the triangle's plane. So the voxels of a row or a column that pass are a span, which
+ * is solved for, and no time goes on those that the triangle misses.
+ *
+ * All of it is in integers. The largest is a few times a volume in parts of a voxel, 2^(33 + 24).
+ */
+#include "core/voxel/volume.h"
+
+enum {
+    PARTS = 256 /* of a voxel's edge */
+};
+
+/* A triangle in parts, from the low corner of the first voxel of its bounding box. */
+typedef struct placed {
+    int64_t corners[3][AXES];
+    int64_t first[AXES]; /* that voxel */
+    int64_t last[AXES];  /* the last one, counted from it */
+} placed;
+
+/* Holds for the voxel (x, y, z) of the box if slopes . (x, y, z) + offset >= 0. */
+typedef struct inequality {
+    int64_t slopes[AXES];
+    int64_t offset;
+} inequality;
+
+typedef struct separators {
+    inequality edges[AXES][3]; /* as seen along each axis, which is then not involved */
+    inequality plane[2];
+} separators;
+
+/* Empty if first > last. */
+typedef struct span {
+    int64_t first, last;
+} span;
+
+static inline int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* False if the triangle reaches outside the volume. */
+static inline bool place(const triangle *face, const hexmap_voxel_grid *grid, double scale,
+                         placed *shape)
+{
+#pragma GCC unroll 3
+    for (int axis = 0; axis < AXES; axis++) {
+        int64_t parts[3];
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            double at = voxel_position(face->corners[i][axis], grid->origin[axis], scale);
+            if (!(at >= 0 && at < grid->counts[axis]))
+                return false;
+            /* An odd number is never on a voxel's face, so a flat floor is one voxel thick. */
+            parts[i] = (int64_t)(at * PARTS) | 1;
+        }
+        int64_t first = smaller(parts[0], smaller(parts[1], parts[2])) / PARTS;
+        shape->first[axis] = first;
+        shape->last[axis] = larger(parts[0], larger(parts[1], parts[2])) / PARTS - first;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            shape->corners[i][axis] = parts[i] - first * PARTS;
+    }
+    return true;
+}
+
+/* Some part of the voxel is at or past `point` in the direction (x, y, z). */
+static inline inequality reaching(const int64_t direction[AXES], const int64_t point[AXES])
+{
+    inequality test = {.offset = 0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < AXES; axis++) {
+        test.slopes[axis] = direction[axis] * PARTS;
+        test.offset += larger(test.slopes[axis], 0) - direction[axis] * point[axis];
+    }
+    return test;
+}
+
+static inline void find_separators(const placed *shape, separators *tests)
+{
+    const int64_t(*corners)[AXES] = shape->corners;
+    int64_t normal[AXES];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < AXES; axis++) {
+        int u = (axis + 1) % AXES;
+        int v = (axis + 2) % AXES;
+        normal[axis] = (corners[1][u] - corners[0][u]) * (corners[2][v] - corners[0][v]) -
+                       (corners[1][v] - corners[0][v]) * (corners[2][u] - corners[0][u]);
+        int64_t winding = normal[axis] < 0 ? -1 : 1;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            const int64_t *from = corners[i];
+            const int64_t *to = corners[(i + 1) % 3];
+            int64_t inwards[AXES] = {0};
+            inwards[u] = winding * (from[v] - to[v]);
+            inwards[v] = winding * (to[u] - from[u]);
+            tests->edges[axis][i] = reaching(inwards, from);
+        }
+    }
+    tests->plane[0] = reaching(normal, corners[0]);
+    tests->plane[1] = reaching((int64_t[]){-normal[X], -normal[Y], -normal[Z]}, corners[0]);
+}
+
+static inline int64_t value_at(const inequality *test, int64_t x, int64_t y, int64_t z)
+{
+    return test->slopes[X] * x + test->slopes[Y] * y + test->slopes[Z] * z + test->offset;
+}
+
+/* Keeps the t, none of them negative, for which slope * t + offset >= 0. */
+static inline span narrow(span range, int64_t slope, int64_t offset)
+{
+    if (slope > 0) {
+        if (slope * range.first + offset < 0)
+            range.first = (slope - 1 - offset) / slope;
+    } else if (slope * range.last + offset < 0) {
+        range.last = offset < 0 ? -1 : offset / larger(-slope, 1);
+    }
+    return range;
+}
+
+/* Narrows a span along an axis, in the line of voxels that starts at (x, 0, z). */
+static inline span passing(span range, int axis, const inequality *tests, int count, int64_t x,
+                           int64_t z)
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < count; i++)
+        range = narrow(range, tests[i].slopes[axis], value_at(&tests[i], x, 0, z));
+    return range;
+}
+
+static void add_by_spans(hexmap_voxels *voxels, const placed *shape)
+{
+    separators tests;
+    find_separators(shape, &tests);
+    const int64_t *first = shape->first;
+    for (int64_t z = 0; z <= shape->last[Z]; z++) {
+        span columns = passing((span){0, shape->last[X]}, X, tests.edges[Y], 3, 0, z);
+        span row_levels = passing((span){0, shape->last[Y]}, Y, tests.edges[X], 3, 0, z);
+        for (int64_t x = columns.first; x <= columns.last; x++) {
+            span levels = passing(row_levels, Y, tests.plane, 2, x, z);
+            levels = passing(levels, Y, tests.edges[Z], 3, x, z);
+            if (levels.first <= levels.last)
+                volume_fill(voxels, first[X] + x, first[Z] + z, first[Y] + levels.first,
+                            first[Y] + levels.last);
+        }
+    }
+}
+
+static inline void add_whole_box(hexmap_voxels *voxels, const placed *shape)
+{
+    const int64_t *first = shape->first;
+    for (int64_t z = 0; z <= shape->last[Z]; z++)
+        for (int64_t x = 0; x <= shape->last[X]; x++)
+            volume_fill(voxels, first[X] + x, first[Z] + z, first[Y], first[Y] + shape->last[Y]);
+}
+
+void hexmap_voxels_add(hexmap_voxels *voxels, const hexmap_mesh *mesh)
+{
+    const hexmap_voxel_grid grid = voxels->grid;
+    const double scale = 1 / grid.size;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        triangle face;
+        placed shape;
+        if (!triangle_read(mesh, i, &face) || !place(&face, &grid, scale, &shape))
+            continue;
+        /* A triangle that lies in one line of voxels meets them all. */
+        if ((shape.last[X] > 0) + (shape.last[Y] > 0) + (shape.last[Z] > 0) <= 1)
+            add_whole_box(voxels, &shape);
+        else
+            add_by_spans(voxels, &shape);
+    }
+}
