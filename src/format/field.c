@@ -220,6 +220,30 @@ bool read_hex(const field *value, hexmap_coords coords, hexmap_hex *result)
                       hexmap_coords_name(coords), count == 3 ? "zero" : "an even number");
 }
 
+bool optional_boolean(const field *object, const char *key, bool *result)
+{
+    field value = field_member(object, key);
+    return field_is_absent(&value) || read_boolean(&value, result);
+}
+
+bool optional_text(const field *object, const char *key, const char **result)
+{
+    field value = field_member(object, key);
+    return field_is_absent(&value) || read_text(&value, result);
+}
+
+bool optional_int32(const field *object, const char *key, int32_t min, int32_t max, int32_t *result)
+{
+    field value = field_member(object, key);
+    return field_is_absent(&value) || read_int32(&value, min, max, result);
+}
+
+bool optional_real(const field *object, const char *key, double min, double max, double *result)
+{
+    field value = field_member(object, key);
+    return field_is_absent(&value) || read_real(&value, min, max, result);
+}
+
 hex_text describe_hex(hexmap_hex hex, hexmap_coords coords)
 {
     hex_text result;

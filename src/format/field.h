@@ -79,6 +79,13 @@ bool read_point(const field *value, hexmap_point *result);
 bool read_coords(const field *value, hexmap_coords *result);
 bool read_hex(const field *value, hexmap_coords coords, hexmap_hex *result);
 
+/* Each reads a member of an object, and leaves the result as it is if that is missing or null. */
+bool optional_boolean(const field *object, const char *key, bool *result);
+bool optional_text(const field *object, const char *key, const char **result);
+bool optional_int32(const field *object, const char *key, int32_t min, int32_t max,
+                    int32_t *result);
+bool optional_real(const field *object, const char *key, double min, double max, double *result);
+
 /* A hex as its user wrote it, for a message. */
 typedef struct hex_text {
     char text[48];

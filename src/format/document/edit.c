@@ -1,0 +1,172 @@
+/* What documents and patches share: cells, edges and finishing. */
+#include "format/document/edit.h"
+
+const kind_words kind_names[HEXMAP_KIND_COUNT] = {
+    [HEXMAP_TERRAINS] = {"terrain", "terrains"}, [HEXMAP_BARRIERS] = {"barrier", "barriers"},
+    [HEXMAP_ROADS] = {"road", "roads"},          [HEXMAP_MARKERS] = {"marker", "markers"},
+    [HEXMAP_PROFILES] = {"profile", "profiles"},
+};
+
+bool check_status(const field *value, hexmap_status status)
+{
+    if (status == HEXMAP_OK)
+        return true;
+    if (status == HEXMAP_NO_MEMORY)
+        return problem_out_of_memory(value->error);
+    if (status != HEXMAP_TOO_LARGE)
+        return field_fail(value, PROBLEM_BAD_VALUE, "%s", hexmap_status_text(status));
+    return field_fail(value, PROBLEM_OVER_LIMIT,
+                      "the map would be too large: its bounding box holds at most %d hexes (4096 x "
+                      "4096), numbered within %d of zero; shrink or split it",
+                      HEXMAP_BOX_MAX, HEXMAP_COORD_MAX);
+}
+
+bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex)
+{
+    return field_fail(value, PROBLEM_OFF_MAP,
+                      "%s, in %s, is not on the map; correct it, or give that hex a terrain in "
+                      "\"cells\"",
+                      describe_hex(hex, edit->coords).text, hexmap_coords_name(edit->coords));
+}
+
+bool read_hex_on_map(const editor *edit, const field *value, hexmap_hex *hex)
+{
+    return read_hex(value, edit->coords, hex) &&
+           (hexmap_map_contains(edited_map(edit), *hex) || fail_off_map(edit, value, *hex));
+}
+
+static bool apply_normal(const editor *edit, const field *value, hexmap_hex hex)
+{
+    double parts[3] = {0, 0, 0};
+    if (!field_is_absent(value) && !read_reals(value, 3, "a normal, [x, y, up]", parts))
+        return false;
+    hexmap_normal normal = {parts[0], parts[1], parts[2]};
+    return check_status(value, hexmap_draft_set_normal(edit->draft, hex, normal));
+}
+
+static bool apply_cell(const editor *edit, const field *item)
+{
+    static const char *const known[] = {"hex", "terrain", "elevation", "normal", NULL};
+    field place = field_member(item, "hex");
+    field terrain = field_member(item, "terrain");
+    field elevation = field_member(item, "elevation");
+    field normal = field_member(item, "normal");
+    hexmap_hex hex;
+    if (!read_object(item, known) || !(terrain.json ? read_hex(&place, edit->coords, &hex)
+                                                    : read_hex_on_map(edit, &place, &hex)))
+        return false;
+
+    hexmap_cell cell = hexmap_map_cell(edited_map(edit), hex);
+    hexmap_id id = json_is_null(terrain.json) ? HEXMAP_NONE : cell.terrain;
+    int32_t level = cell.elevation;
+    if (!(field_is_absent(&terrain) ||
+          read_name(&terrain, edited_map(edit), HEXMAP_TERRAINS, &id)) ||
+        !(field_is_absent(&elevation) || read_int32(&elevation, INT16_MIN, INT16_MAX, &level)))
+        return false;
+    cell = (hexmap_cell){(uint16_t)id, (int16_t)level};
+    return check_status(&place, hexmap_draft_set_cell(edit->draft, hex, cell)) &&
+           (!normal.json || id == HEXMAP_NONE || apply_normal(edit, &normal, hex));
+}
+
+/* A patch may clear the edge of a hex that it also removes. */
+static bool read_edge_side(const editor *edit, const field *side, bool clearing, hexmap_hex *hex)
+{
+    if (!read_hex(side, edit->coords, hex))
+        return false;
+    bool was_there = clearing && edit->patched && hexmap_map_contains(edit->patched, *hex);
+    return was_there || hexmap_map_contains(edited_map(edit), *hex) ||
+           fail_off_map(edit, side, *hex);
+}
+
+static bool apply_edge(const editor *edit, const field *item)
+{
+    static const char *const known[] = {"between", "barrier", NULL};
+    field between = field_member(item, "between");
+    field barrier = field_member(item, "barrier");
+    if (!read_object(item, known))
+        return false;
+    if (json_array_size(between.json) != 2)
+        return field_expected(&between, "a list of two neighbouring hexes");
+
+    bool clearing = json_is_null(barrier.json);
+    hexmap_hex sides[2];
+    for (size_t i = 0; i < 2; i++) {
+        field side = field_element(&between, i);
+        if (!read_edge_side(edit, &side, clearing, &sides[i]))
+            return false;
+    }
+    if (hexmap_range(sides[0], sides[1]) != 1)
+        return field_fail(&between, PROBLEM_BAD_VALUE,
+                          "%s and %s are not neighbours in %s; give two hexes that share an edge",
+                          describe_hex(sides[0], edit->coords).text,
+                          describe_hex(sides[1], edit->coords).text,
+                          hexmap_coords_name(edit->coords));
+    hexmap_id id = HEXMAP_NONE;
+    int hextor = hexmap_hextor(sides[0], sides[1]).hextor;
+    return (clearing || read_name(&barrier, edited_map(edit), HEXMAP_BARRIERS, &id)) &&
+           check_status(item, hexmap_draft_set_edge(edit->draft, sides[0], hextor, id));
+}
+
+static bool apply_list(const editor *edit, const field *document, const char *key,
+                       bool (*apply)(const editor *, const field *))
+{
+    field list = field_member(document, key);
+    size_t count = 0;
+    bool valid = field_is_absent(&list) || read_array(&list, &count);
+    for (size_t i = 0; valid && i < count; i++) {
+        field item = field_element(&list, i);
+        valid = apply(edit, &item);
+    }
+    return valid;
+}
+
+bool apply_contents(const editor *edit, const field *document)
+{
+    return apply_list(edit, document, "cells", apply_cell) &&
+           apply_named(edit, document, HEXMAP_BARRIERS) &&
+           apply_list(edit, document, "edges", apply_edge) &&
+           apply_named(edit, document, HEXMAP_ROADS) &&
+           apply_named(edit, document, HEXMAP_MARKERS) &&
+           apply_named(edit, document, HEXMAP_PROFILES);
+}
+
+static void explain_fault(const editor *edit, hexmap_status status, const hexmap_fault *fault,
+                          problem *error)
+{
+    if (status != HEXMAP_OFF_MAP && status != HEXMAP_IN_USE) {
+        problem_out_of_memory(error);
+        return;
+    }
+    const kind_words *kind = &kind_names[fault->kind];
+    hex_text hex = describe_hex(fault->hex, edit->coords);
+    field root = field_root(NULL, error);
+    field cells = field_child(&root, "cells", NULL);
+    field things = field_child(&root, kind->many, NULL);
+    field thing = field_child(&things, fault->name, NULL);
+    if (status == HEXMAP_OFF_MAP)
+        field_fail(&cells, PROBLEM_BAD_MAP,
+                   "%s cannot be removed while the %s \"%s\" uses it; move or remove that too",
+                   hex.text, kind->one, fault->name);
+    else if (fault->profile)
+        field_fail(&thing, PROBLEM_BAD_MAP,
+                   "cannot be removed while the profile \"%s\" names it; replace that too",
+                   fault->profile);
+    else
+        field_fail(&thing, PROBLEM_BAD_MAP,
+                   "cannot be removed while it is in use, as at %s; change those %s too", hex.text,
+                   fault->kind == HEXMAP_TERRAINS ? "cells" : "edges");
+}
+
+hexmap_map *finish_edit(const editor *edit, bool valid, problem *error)
+{
+    if (valid) {
+        hexmap_map *map;
+        hexmap_fault fault = {0};
+        hexmap_status status = hexmap_draft_finish(edit->draft, &map, &fault);
+        if (status == HEXMAP_OK)
+            return map;
+        explain_fault(edit, status, &fault, error);
+    }
+    hexmap_draft_free(edit->draft);
+    return NULL;
+}

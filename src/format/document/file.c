@@ -1,0 +1,89 @@
+#include "format/document/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 64 * 1024
+};
+
+static bool fail_to_read(problem *error)
+{
+    return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                       "cannot be read: %s; check its path and permissions", strerror(errno));
+}
+
+static bool fail_too_large(size_t limit, problem *error)
+{
+    return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                       "the file is larger than the limit of %zu MiB; split or shrink it",
+                       limit >> 20);
+}
+
+static bool read_all(int descriptor, size_t limit, writer *text, problem *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail_to_read(error);
+    if ((uintmax_t)status.st_size > limit)
+        return fail_too_large(limit, error);
+    writer_reserve(text, (size_t)status.st_size + READ_SIZE);
+    while (text->length <= limit) {
+        char *at = writer_reserve(text, READ_SIZE);
+        if (!at)
+            return problem_out_of_memory(error);
+        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, at, READ_SIZE));
+        if (count <= 0)
+            return count == 0 || fail_to_read(error);
+        text->length += (size_t)count;
+    }
+    return fail_too_large(limit, error);
+}
+
+static bool open_and_read(const char *path, int flags, size_t limit, writer *text, problem *error)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | flags);
+    if (descriptor < 0)
+        return fail_to_read(error);
+    bool done = read_all(descriptor, limit, text, error);
+    close(descriptor);
+    return done;
+}
+
+bool read_named_file(const char *path, writer *text, problem *error)
+{
+    if (strcmp(path, "-") == 0)
+        return read_all(STDIN_FILENO, MAP_FILE_MAX, text, error);
+    return open_and_read(path, 0, MAP_FILE_MAX, text, error);
+}
+
+bool read_regular_file(const char *path, size_t limit, writer *text, problem *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_to_read(error);
+    if (!S_ISREG(status.st_mode))
+        return problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a regular file; name one that is");
+    /* Should a pipe take the file's place meanwhile, the load still does not hang. */
+    return open_and_read(path, O_NONBLOCK, limit, text, error);
+}
+
+const char *path_beside(const char *referrer, const char *path, arena *pool)
+{
+    const char *slash = strrchr(referrer, '/');
+    size_t folder = slash && path[0] != '/' ? (size_t)(slash + 1 - referrer) : 0;
+    size_t size = strlen(path) + 1;
+    char *joined = arena_allocate(pool, folder + size, 1);
+    if (joined)
+        memcpy(mempcpy(joined, referrer, folder), path, size);
+    return joined;
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}

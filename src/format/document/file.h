@@ -1,0 +1,25 @@
+/* Reading whole files, up to a limit. */
+#ifndef FORMAT_DOCUMENT_FILE_H
+#define FORMAT_DOCUMENT_FILE_H
+
+#include "format/arena.h"
+
+enum {
+    MAP_FILE_MAX = 1024 * 1024 * 1024,
+    TILESET_FILE_MAX = 64 * 1024 * 1024
+};
+
+/* Each appends to `text`, which the caller frees. The problem does not name the file. */
+
+/* For a path that the user typed, which may be a pipe; "-" is standard input. */
+bool read_named_file(const char *path, writer *text, problem *error);
+
+/* For a path that another file gave: a device or a pipe is refused, and not opened. */
+bool read_regular_file(const char *path, size_t limit, writer *text, problem *error);
+
+/* Where `path` is when the file `referrer` gives it. In the arena; NULL when out of memory. */
+const char *path_beside(const char *referrer, const char *path, arena *pool);
+
+bool has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,158 @@
+/* Finding the maps in a folder. */
+#include "format/document.h"
+#include "format/document/edit.h"
+#include "format/document/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct file_identity {
+    dev_t device;
+    ino_t inode; /* 0 for no file */
+} file_identity;
+
+typedef struct candidate {
+    char *path;
+    bool is_map;
+    file_identity self, imported;
+} candidate;
+
+/* Of a regular file. */
+static file_identity identify(const char *path)
+{
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (file_identity){0, 0};
+    return (file_identity){status.st_dev, status.st_ino};
+}
+
+/* Takes the path, which is NULL if there was no memory for it. */
+static bool append_path(path_list *list, char *path, problem *error)
+{
+    char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
+    if (!paths) {
+        free(path);
+        return problem_out_of_memory(error);
+    }
+    list->paths = paths;
+    paths[list->count++] = path;
+    return true;
+}
+
+static bool mentions(const writer *text, const char *words)
+{
+    return memmem(text->data, text->length, words, strlen(words)) != NULL;
+}
+
+static void examine_json(candidate *file, json_t *json, arena *pool)
+{
+    const char *format = json_string_value(json_object_get(json, "format"));
+    bool is_document = (format && strncmp(format, "hexmap", strlen("hexmap")) == 0) ||
+                       json_is_object(json_object_get(json, "terrains"));
+    bool is_tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
+    file->is_map = is_document || is_tiled;
+    json_t *imported = json_object_get(json_object_get(json, "import"), "file");
+    if (is_document && json_is_string(imported))
+        file->imported = identify(path_beside(file->path, json_string_value(imported), pool));
+}
+
+/* A file that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
+static void examine(candidate *file)
+{
+    file->self = identify(file->path);
+    file->is_map = file->self.inode != 0;
+    if (!file->is_map || !has_extension(file->path, "json"))
+        return;
+    writer text = {0};
+    problem ignored;
+    arena pool = {0};
+    arena_enter(&pool);
+    if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
+        /* Large documents are the slow ones to parse, and need not be. */
+        bool is_plain =
+            mentions(&text, "\"" DOCUMENT_FORMAT "\"") && !mentions(&text, "\"import\"");
+        json_t *json = is_plain ? NULL : parse_json(text.data, text.length, &ignored);
+        if (json)
+            examine_json(file, json, &pool);
+    }
+    arena_leave(&pool);
+    arena_free(&pool);
+    writer_free(&text);
+}
+
+static bool is_imported(const candidate *file, const candidate *files, size_t count)
+{
+    /* A document cannot be imported, and one that tries must not hide itself or another. */
+    for (size_t i = 0; i < count && file->imported.inode == 0; i++)
+        if (files[i].imported.inode == file->self.inode &&
+            files[i].imported.device == file->self.device)
+            return true;
+    return false;
+}
+
+static bool append_maps(const char *folder, struct dirent **entries, size_t count, path_list *list,
+                        problem *error)
+{
+    candidate *files = calloc(count + 1, sizeof *files);
+    if (!files)
+        return problem_out_of_memory(error);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    bool valid = true;
+    for (size_t i = 0; valid && i < count; i++) {
+        if (asprintf(&files[i].path, "%s%s%s", folder, slash, entries[i]->d_name) >= 0) {
+            examine(&files[i]);
+        } else {
+            files[i].path = NULL;
+            valid = problem_out_of_memory(error);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (valid && files[i].is_map && !is_imported(&files[i], files, count))
+            valid = append_path(list, files[i].path, error);
+        else
+            free(files[i].path);
+    }
+    free(files);
+    return valid;
+}
+
+static int may_be_map(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    return name[0] != '.' && (has_extension(name, "json") || has_extension(name, "tmx") ||
+                              has_extension(name, "tmj"));
+}
+
+static int by_bytes(const struct dirent **left, const struct dirent **right)
+{
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+bool map_files_find(const char *path, path_list *list, problem *error)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return append_path(list, strdup(path), error);
+    struct dirent **entries;
+    int count = scandir(path, &entries, may_be_map, by_bytes);
+    if (count < 0)
+        return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                           "%s: cannot be listed: %s; check its permissions", path,
+                           strerror(errno));
+    bool valid = append_maps(path, entries, (size_t)count, list, error);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return valid;
+}
+
+void path_list_free(path_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->paths[i]);
+    free(list->paths);
+    *list = (path_list){0};
+}

@@ -1,0 +1,277 @@
+/* Reading a document's grid, a row at a time. */
+#include "format/document/edit.h"
+#include "format/document/symbols.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    CORNER_MAX = 4 * HEXMAP_COORD_MAX /* the corner itself need not be a hex of the map */
+};
+
+typedef struct grid_reader {
+    const editor *edit;
+    hexmap_box box;
+    symbol_table *symbols;
+    hexmap_cell *cells; /* the row being read */
+} grid_reader;
+
+static hexmap_hex hex_in(const grid_reader *reader, const field *row, size_t column)
+{
+    hexmap_box box = reader->box;
+    return hexmap_hex_at(box.column + (int32_t)column, box.row + (int32_t)row->index, box.coords);
+}
+
+static bool read_system(const editor *edit, const field *grid, hexmap_coords *coords)
+{
+    field own = field_member(grid, "coords");
+    field inherited = field_member(grid->parent, "coords");
+    const field *given = field_is_absent(&own) ? &inherited : &own;
+    *coords = edit->coords;
+    if (given == &own && !read_coords(&own, coords))
+        return false;
+    return (!field_is_absent(given) && hexmap_coords_is_grid(*coords)) ||
+           field_expected(given, "the system of the grid's columns and rows: odd-r, even-r, odd-q, "
+                                 "even-q, user, axial or canon");
+}
+
+static bool read_corner(const field *grid, hexmap_box *box)
+{
+    field corner = field_member(grid, "corner");
+    if (field_is_absent(&corner))
+        return true;
+    if (json_array_size(corner.json) != 2)
+        return field_expected(&corner, "the first hex, [column, row]");
+    field column = field_element(&corner, 0);
+    field row = field_element(&corner, 1);
+    return read_int32(&column, -CORNER_MAX, CORNER_MAX, &box->column) &&
+           read_int32(&row, -CORNER_MAX, CORNER_MAX, &box->row);
+}
+
+static size_t row_length(const json_t *row)
+{
+    if (json_is_string(row))
+        return u8_mbsnlen((const uint8_t *)json_string_value(row), json_string_length(row));
+    return json_array_size(row);
+}
+
+static bool measure(const field *terrain, hexmap_box *box)
+{
+    size_t rows;
+    size_t columns = 1;
+    if (!read_array(terrain, &rows))
+        return false;
+    for (size_t i = 0; i < rows; i++) {
+        size_t length = row_length(json_array_get(terrain->json, i));
+        columns = length > columns ? length : columns;
+    }
+    if (rows > HEXMAP_BOX_MAX / columns)
+        return check_status(terrain, HEXMAP_TOO_LARGE);
+    box->columns = (int32_t)columns;
+    box->rows = (int32_t)rows;
+    return true;
+}
+
+static bool read_legend(const grid_reader *reader, const field *grid)
+{
+    field legend = field_member(grid, "legend");
+    if (!field_is_absent(&legend) && !read_object(&legend, NULL))
+        return false;
+    const char *symbol;
+    json_t *json;
+    json_object_foreach (legend.json, symbol, json) {
+        field entry = field_child(&legend, symbol, json);
+        ucs4_t code = symbol_code(symbol);
+        hexmap_id id;
+        if (!code || reader->symbols->terrains[code] != HEXMAP_NONE)
+            return field_fail(&entry, PROBLEM_BAD_VALUE,
+                              "use one character that is neither a space nor a terrain's symbol");
+        if (!read_name(&entry, edited_map(reader->edit), HEXMAP_TERRAINS, &id))
+            return false;
+        reader->symbols->terrains[code] = (uint16_t)id;
+    }
+    return true;
+}
+
+static bool read_symbols(const grid_reader *reader, const field *row)
+{
+    const uint8_t *at = (const uint8_t *)json_string_value(row->json);
+    const uint8_t *end = at + json_string_length(row->json);
+    for (size_t column = 0; at < end; column++) {
+        ucs4_t code = *at;
+        int length = code < 0x80 ? 1 : u8_mbtouc(&code, at, (size_t)(end - at));
+        uint16_t terrain = reader->symbols->terrains[code];
+        if (terrain == HEXMAP_NONE && code != ' ')
+            return field_fail(row, PROBLEM_BAD_VALUE,
+                              "no terrain has the symbol \"%.*s\" (U+%04X), character %zu of the "
+                              "row; give one that \"symbol\", or write a space for no hex",
+                              length, (const char *)at, code, column + 1);
+        reader->cells[column].terrain = terrain;
+        at += length;
+    }
+    return true;
+}
+
+static bool read_terrain_row(const grid_reader *reader, const field *row)
+{
+    if (json_is_string(row->json))
+        return read_symbols(reader, row);
+    if (!json_is_array(row->json))
+        return field_expected(row, "a row: text made of symbols, or a list of terrain names");
+    for (size_t column = 0; column < json_array_size(row->json); column++) {
+        field entry = field_element(row, column);
+        hexmap_id id = HEXMAP_NONE;
+        if (!field_is_absent(&entry) &&
+            !read_name(&entry, edited_map(reader->edit), HEXMAP_TERRAINS, &id))
+            return false;
+        reader->cells[column].terrain = (uint16_t)id;
+    }
+    return true;
+}
+
+static bool fail_too_long(const grid_reader *reader, const field *row)
+{
+    return field_fail(row, PROBLEM_BAD_VALUE,
+                      "the row is longer than any row of terrain; give at most %d entries",
+                      reader->box.columns);
+}
+
+static const char *skip_spaces(const char *at)
+{
+    while (*at == ' ')
+        at++;
+    return at;
+}
+
+static bool ends_number(const char *start, const char *end)
+{
+    return end != start && (*end == ' ' || *end == '\0');
+}
+
+static bool read_elevation_text(const grid_reader *reader, const field *row)
+{
+    const char *at = skip_spaces(json_string_value(row->json));
+    for (int32_t column = 0; *at; column++) {
+        char *end;
+        long level = strtol(at, &end, 10);
+        if (column == reader->box.columns)
+            return fail_too_long(reader, row);
+        /* "0010" is surely a digit a hex, which must not be read as one number. */
+        bool padded = at[0] == '0' && end - at > 1;
+        if (!ends_number(at, end) || padded || level < INT16_MIN || level > INT16_MAX)
+            return field_fail(row, PROBLEM_BAD_VALUE,
+                              "expected whole numbers from %d to %d with spaces between, not "
+                              "\"%.20s\" (entry %d)",
+                              INT16_MIN, INT16_MAX, at, column + 1);
+        reader->cells[column].elevation = (int16_t)level;
+        at = skip_spaces(end);
+    }
+    return true;
+}
+
+static bool read_elevation_row(const grid_reader *reader, const field *row)
+{
+    size_t count = 0;
+    if (json_is_string(row->json))
+        return read_elevation_text(reader, row);
+    if (!field_is_absent(row) && !read_array(row, &count))
+        return false;
+    if (count > (size_t)reader->box.columns)
+        return fail_too_long(reader, row);
+    for (size_t column = 0; column < count; column++) {
+        field entry = field_element(row, column);
+        int32_t level = 0;
+        if (!field_is_absent(&entry) && !read_int32(&entry, INT16_MIN, INT16_MAX, &level))
+            return false;
+        reader->cells[column].elevation = (int16_t)level;
+    }
+    return true;
+}
+
+static bool place_row(const grid_reader *reader, const field *row)
+{
+    hexmap_status status = HEXMAP_OK;
+    for (size_t column = 0; column < (size_t)reader->box.columns && status == HEXMAP_OK; column++)
+        if (reader->cells[column].terrain != HEXMAP_NONE)
+            status = hexmap_draft_set_cell(reader->edit->draft, hex_in(reader, row, column),
+                                           reader->cells[column]);
+    return check_status(row, status);
+}
+
+/* Moves *at past the number and the spaces after it. */
+static bool scan_real(const char **at, double *value)
+{
+    char *end;
+    *value = strtod(*at, &end);
+    bool valid = ends_number(*at, end) && fabs(*value) <= HEXMAP_POINT_MAX;
+    *at = skip_spaces(end);
+    return valid;
+}
+
+static bool place_normals(const grid_reader *reader, const field *row)
+{
+    const char *at = "";
+    if (!field_is_absent(row) && !read_text(row, &at))
+        return false;
+    at = skip_spaces(at);
+    for (size_t column = 0; *at; column++) {
+        hexmap_normal normal;
+        if (column == (size_t)reader->box.columns)
+            return fail_too_long(reader, row);
+        if (!scan_real(&at, &normal.x) || !scan_real(&at, &normal.y) || !scan_real(&at, &normal.up))
+            return field_fail(row, PROBLEM_BAD_VALUE,
+                              "entry %zu is not three numbers, x y up, with spaces between",
+                              column + 1);
+        hexmap_hex hex = hex_in(reader, row, column);
+        if (reader->cells[column].terrain != HEXMAP_NONE &&
+            !check_status(row, hexmap_draft_set_normal(reader->edit->draft, hex, normal)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_row_count(const grid_reader *reader, const field *rows)
+{
+    size_t count = 0;
+    if (!field_is_absent(rows) && !read_array(rows, &count))
+        return false;
+    return count <= (size_t)reader->box.rows ||
+           field_expected(rows, "no more rows than the terrain's %d", reader->box.rows);
+}
+
+static bool read_rows(const grid_reader *reader, const field *grid)
+{
+    field terrain = field_member(grid, "terrain");
+    field elevation = field_member(grid, "elevation");
+    field normals = field_member(grid, "normals");
+    bool valid = check_row_count(reader, &elevation) && check_row_count(reader, &normals) &&
+                 check_status(grid, hexmap_draft_reserve(reader->edit->draft, reader->box));
+    for (size_t i = 0; valid && i < (size_t)reader->box.rows; i++) {
+        field terrain_row = field_element(&terrain, i);
+        field elevation_row = field_element(&elevation, i);
+        field normals_row = field_element(&normals, i);
+        memset(reader->cells, 0, (size_t)reader->box.columns * sizeof *reader->cells);
+        valid = read_terrain_row(reader, &terrain_row) &&
+                read_elevation_row(reader, &elevation_row) && place_row(reader, &terrain_row) &&
+                place_normals(reader, &normals_row);
+    }
+    return valid;
+}
+
+bool apply_grid(const editor *edit, const field *grid)
+{
+    static const char *const known[] = {"terrain", "elevation", "normals", "corner",
+                                        "coords",  "legend",    NULL};
+    grid_reader reader = {.edit = edit};
+    field terrain = field_member(grid, "terrain");
+    if (!read_object(grid, known) || !read_system(edit, grid, &reader.box.coords) ||
+        !read_corner(grid, &reader.box) || !measure(&terrain, &reader.box))
+        return false;
+    reader.cells = arena_allocate(edit->pool, (size_t)reader.box.columns, sizeof *reader.cells);
+    reader.symbols = symbol_table_new(edited_map(edit));
+    bool valid = reader.cells && reader.symbols
+                     ? read_legend(&reader, grid) && read_rows(&reader, grid)
+                     : problem_out_of_memory(grid->error);
+    free(reader.symbols);
+    return valid;
+}

@@ -1,0 +1,102 @@
+/* Applying a patch, and writing it again in the map's own coords. */
+#include "format/document/edit.h"
+#include "format/document/json.h"
+#include "format/document/symbols.h"
+
+/* Only a patch that has been applied is echoed, so all of it is known to be well formed. */
+typedef struct translator {
+    writer *out;
+    hexmap_coords from, into;
+} translator;
+
+static void echo_hex(const translator *echo, json_t *hex)
+{
+    int32_t x = (int32_t)json_number_value(json_array_get(hex, 0));
+    int32_t y = (int32_t)json_number_value(json_array_get(hex, 1));
+    write_hex(echo->out, hexmap_hex_at(x, y, echo->from), echo->into);
+}
+
+static void echo_list(const translator *echo, json_t *list,
+                      void (*echo_element)(const translator *, json_t *))
+{
+    write_open(echo->out, '[');
+    for (size_t i = 0; i < json_array_size(list); i++)
+        echo_element(echo, json_array_get(list, i));
+    write_close(echo->out, ']');
+}
+
+/* A cell, an edge or a named thing. */
+static void echo_item(const translator *echo, json_t *item)
+{
+    if (json_is_null(item)) {
+        write_null(echo->out);
+        return;
+    }
+    const char *key;
+    json_t *value;
+    write_open(echo->out, '{');
+    json_object_foreach (item, key, value) {
+        write_key(echo->out, key);
+        if (strcmp(key, "hex") == 0)
+            echo_hex(echo, value);
+        else if (strcmp(key, "hexes") == 0 || strcmp(key, "between") == 0)
+            echo_list(echo, value, echo_hex);
+        else
+            write_json(echo->out, value);
+    }
+    write_close(echo->out, '}');
+}
+
+static void echo_named(const translator *echo, json_t *things)
+{
+    const char *name;
+    json_t *thing;
+    write_open(echo->out, '{');
+    json_object_foreach (things, name, thing) {
+        write_key(echo->out, name);
+        echo_item(echo, thing);
+    }
+    write_close(echo->out, '}');
+}
+
+static void echo_patch(const translator *echo, json_t *patch)
+{
+    const char *key;
+    json_t *part;
+    write_open(echo->out, '{');
+    json_object_foreach (patch, key, part) {
+        if (strcmp(key, "coords") == 0)
+            continue;
+        write_key(echo->out, key);
+        if (json_is_null(part) || strcmp(key, "description") == 0 || strcmp(key, "$schema") == 0)
+            write_json(echo->out, part);
+        else if (json_is_array(part))
+            echo_list(echo, part, echo_item);
+        else
+            echo_named(echo, part);
+    }
+    write_close(echo->out, '}');
+}
+
+hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, writer *echo)
+{
+    static const char *const known[] = {"cells",   "edges",    "terrains", "barriers", "roads",
+                                        "markers", "profiles", "coords",   NULL};
+    hexmap_coords own = hexmap_map_settings(map)->coords;
+    editor edit = {.coords = own, .pool = pool, .patched = map};
+    field coords = field_member(patch, "coords");
+    field terrains = field_member(patch, "terrains");
+    if (!read_object(patch, known) ||
+        !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
+        !check_status(patch, hexmap_draft_from(map, &edit.draft)))
+        return NULL;
+
+    bool valid = apply_named(&edit, patch, HEXMAP_TERRAINS) && apply_contents(&edit, patch) &&
+                 apply_removals(&edit, patch) &&
+                 (field_is_absent(&terrains) || check_symbols(patch, edited_map(&edit)));
+    if (valid && echo) {
+        echo_patch(&(translator){echo, edit.coords, own}, patch->json);
+        valid = !echo->failed || problem_out_of_memory(patch->error);
+    }
+    return finish_edit(&edit, valid, patch->error);
+}

@@ -1,0 +1,143 @@
+/* Reading a whole document: its settings, its extent, then the rest. */
+#include "format/document/edit.h"
+#include "format/document/symbols.h"
+
+static bool check_extents(const field *document, bool importing)
+{
+    field grid = field_member(document, "grid");
+    field shape = field_member(document, "shape");
+    field import = field_member(document, "import");
+    field fill = field_member(document, "fill");
+    field cells = field_member(document, "cells");
+    int extents = !field_is_absent(&grid) + !field_is_absent(&shape) + importing;
+    if (!field_is_absent(&import) && !importing)
+        return field_fail(&import, PROBLEM_BAD_MAP,
+                          "only a document in a file can import; send what `hexmap export` makes "
+                          "of it instead");
+    if (extents > 1)
+        return field_fail(field_is_absent(&shape) ? &grid : &shape, PROBLEM_BAD_MAP,
+                          "give only one of \"grid\", \"shape\" and \"import\"");
+    if (extents == 0 && field_is_absent(&cells))
+        return field_fail(&grid, PROBLEM_BAD_MAP,
+                          "missing; give the map's hexes as \"grid\", \"shape\", \"import\" or "
+                          "\"cells\"");
+    if (!field_is_absent(&fill) && field_is_absent(&shape))
+        return field_fail(&fill, PROBLEM_BAD_MAP,
+                          "only a \"shape\" is filled; add one, or drop this");
+    return true;
+}
+
+static bool check_outline(const field *document, bool importing)
+{
+    static const char *const known[] = {
+        "format",   "coords", "layout", "terrains", "grid",     "shape", "fill", "import", "cells",
+        "barriers", "edges",  "roads",  "markers",  "profiles", "eye",   "void", "public", NULL};
+    field format = field_member(document, "format");
+    field terrains = field_member(document, "terrains");
+    const char *version = json_string_value(format.json);
+    bool is_public;
+    if (!read_object(document, NULL))
+        return false;
+    if (!version || strcmp(version, DOCUMENT_FORMAT) != 0)
+        return field_expected(&format, "\"" DOCUMENT_FORMAT "\"");
+    if (!read_object(document, known))
+        return false;
+    if (!importing && field_is_absent(&terrains))
+        return field_expected(&terrains, "the map's terrains, such as {\"grass\": {\"cost\": 1}}");
+    return optional_boolean(document, "public", &is_public) && check_extents(document, importing);
+}
+
+static bool read_settings(const field *document, const hexmap_settings *imported,
+                          hexmap_settings *settings)
+{
+    static const char *const voids[] = {"opaque", "clear", NULL};
+    field named_coords = field_member(document, "coords");
+    field layout = field_member(document, "layout");
+    field named_void = field_member(document, "void");
+    hexmap_coords coords = imported ? imported->coords : HEXMAP_AXIAL;
+    int void_clear = 0;
+    if (!(field_is_absent(&named_coords) || read_coords(&named_coords, &coords)) ||
+        !(field_is_absent(&named_void) || read_choice(&named_void, voids, &void_clear)))
+        return false;
+    *settings = imported ? *imported : hexmap_settings_defaults(coords);
+    settings->coords = coords;
+    settings->void_clear = void_clear;
+    return (field_is_absent(&layout) || read_layout_over(&layout, &settings->layout)) &&
+           optional_int32(document, "eye", 1, HEXMAP_HEIGHT_MAX, &settings->eye) &&
+           optional_text(document, "description", &settings->description);
+}
+
+static bool read_shape(const field *value, hexmap_shape *shape)
+{
+    static const char *const types[] = {[HEXMAP_HEXAGON] = "hexagon",
+                                        [HEXMAP_CIRCLE] = "circle",
+                                        [HEXMAP_RECTANGLE] = "rectangle",
+                                        NULL};
+    static const char *const round[] = {"type", "radius", NULL};
+    static const char *const square[] = {"type", "width", "height", NULL};
+    field type = field_member(value, "type");
+    field radius = field_member(value, "radius");
+    field width = field_member(value, "width");
+    field height = field_member(value, "height");
+    int index;
+    if (!read_object(value, NULL) || !read_choice(&type, types, &index))
+        return false;
+    *shape = (hexmap_shape){.type = (hexmap_shape_type)index};
+    if (shape->type != HEXMAP_RECTANGLE)
+        return read_object(value, round) &&
+               read_int32(&radius, 0, HEXMAP_COORD_MAX, &shape->radius);
+    return read_object(value, square) &&
+           read_int32(&width, 1, 2 * HEXMAP_COORD_MAX + 1, &shape->width) &&
+           read_int32(&height, 1, 2 * HEXMAP_COORD_MAX + 1, &shape->height);
+}
+
+static bool apply_extent(const editor *edit, const field *document)
+{
+    field grid = field_member(document, "grid");
+    field outline = field_member(document, "shape");
+    field fill = field_member(document, "fill");
+    if (!field_is_absent(&grid))
+        return apply_grid(edit, &grid);
+    if (field_is_absent(&outline))
+        return true;
+    hexmap_shape shape;
+    hexmap_id terrain;
+    return read_shape(&outline, &shape) &&
+           read_name(&fill, edited_map(edit), HEXMAP_TERRAINS, &terrain) &&
+           check_status(&outline, hexmap_draft_fill(edit->draft, shape, terrain));
+}
+
+/* Whatever is wrong with a document, clients see one code. */
+static bool blame_the_map(problem *error)
+{
+    if (error->code != PROBLEM_OVERLOADED)
+        error->code = PROBLEM_BAD_MAP;
+    return false;
+}
+
+bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
+                    editor *edit)
+{
+    hexmap_settings settings;
+    if (!check_outline(document, imported != NULL) || !read_settings(document, imported, &settings))
+        return blame_the_map(document->error);
+    *edit = (editor){.coords = settings.coords, .pool = pool};
+    return check_status(document, hexmap_draft_new(&settings, &edit->draft));
+}
+
+hexmap_map *document_end(const editor *edit, const field *document, bool valid)
+{
+    valid = valid && apply_named(edit, document, HEXMAP_TERRAINS) &&
+            check_symbols(document, edited_map(edit)) && apply_extent(edit, document) &&
+            apply_contents(edit, document);
+    hexmap_map *map = finish_edit(edit, valid, document->error);
+    if (!map)
+        blame_the_map(document->error);
+    return map;
+}
+
+hexmap_map *document_read(const field *document, arena *pool)
+{
+    editor edit;
+    return document_begin(document, NULL, pool, &edit) ? document_end(&edit, document, true) : NULL;
+}

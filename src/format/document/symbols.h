@@ -1,0 +1,23 @@
+/* The characters that stand for terrains in a grid's rows. */
+#ifndef FORMAT_DOCUMENT_SYMBOLS_H
+#define FORMAT_DOCUMENT_SYMBOLS_H
+
+#include "format/field.h"
+
+#include <unistr.h>
+
+/* The terrain of each Unicode code point. Only the pages that are used become resident. */
+typedef struct symbol_table {
+    uint16_t terrains[0x110000];
+} symbol_table;
+
+/* The code point of a text that is one character, and not a space; otherwise 0. */
+ucs4_t symbol_code(const char *text);
+
+/* The map's own symbols, to free(). Of two terrains with one symbol, the first has it. */
+symbol_table *symbol_table_new(const hexmap_map *map);
+
+/* Fails if two terrains share a symbol. */
+bool check_symbols(const field *document, const hexmap_map *map);
+
+#endif

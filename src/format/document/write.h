@@ -1,0 +1,45 @@
+/* The parts of an export. */
+#ifndef FORMAT_DOCUMENT_WRITE_H
+#define FORMAT_DOCUMENT_WRITE_H
+
+#include "format/document.h"
+
+/* For people, starts a line `depth` containers deep. */
+static inline void begin_line(writer *out, size_t depth)
+{
+    if (out->spaced)
+        write_line_break(out, 2 * depth);
+}
+
+static inline void begin_member(writer *out, size_t depth, const char *key)
+{
+    begin_line(out, depth);
+    write_key(out, key);
+}
+
+/* A member whose contents are a line each. The same depth closes it. */
+static inline void open_block(writer *out, size_t depth, const char *key, char bracket)
+{
+    begin_member(out, depth, key);
+    write_open(out, bracket);
+}
+
+static inline void close_block(writer *out, size_t depth, char bracket)
+{
+    if (out->spaced)
+        write_close_on_new_line(out, bracket, 2 * depth);
+    else
+        write_close(out, bracket);
+}
+
+/* For memory that an export needs and cannot get. */
+static inline void fail_writer(writer *out)
+{
+    writer_free(out);
+    out->failed = true;
+}
+
+/* The members `grid` and `cells`, as the map needs them. */
+void write_extent(writer *out, const hexmap_map *map);
+
+#endif

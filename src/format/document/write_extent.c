@@ -1,0 +1,296 @@
+/*
+ * Writing a map's hexes, in a form that depends only on its content.
+ *
+ * A JSON parser spends 40 bytes or more on each value, so a large map's rows are all text: a legend
+ * stands in for missing symbols, and numbers are written with spaces between.
+ */
+#include "format/document/symbols.h"
+#include "format/document/write.h"
+#include "format/number.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGE_BOX = 256 * 256,
+    SPARSE_RATIO = 32, /* places in the box for each hex, past which a list of cells is shorter */
+    SYMBOL_ROOM = 8
+};
+
+/* A character as it is written inside quotes. */
+typedef struct spelling {
+    char text[SYMBOL_ROOM - 1];
+    uint8_t length;
+} spelling;
+
+typedef struct grid_writer {
+    writer *out;
+    const hexmap_map *map;
+    hexmap_box box;
+    bool large;
+    spelling *symbols; /* by terrain; NULL if rows are lists of names */
+} grid_writer;
+
+static hexmap_hex hex_in(const grid_writer *grid, int32_t column, int32_t row)
+{
+    return hexmap_hex_at(grid->box.column + column, grid->box.row + row, grid->box.coords);
+}
+
+static hexmap_cell cell_in(const grid_writer *grid, int32_t column, int32_t row)
+{
+    return hexmap_map_cell(grid->map, hex_in(grid, column, row));
+}
+
+static const char *terrain_name(const hexmap_map *map, hexmap_id id)
+{
+    return id == HEXMAP_NONE ? NULL : hexmap_map_terrain(map, id)->label.name;
+}
+
+static bool all_have_symbols(const hexmap_map *map)
+{
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_TERRAINS); id++)
+        if (!hexmap_map_terrain(map, id)->label.symbol)
+            return false;
+    return true;
+}
+
+/* Visible ASCII that needs no escape, then ideographs, which neither combine nor run backwards. */
+static ucs4_t next_free_code(const symbol_table *taken, ucs4_t code)
+{
+    do
+        code = code == '~' ? 0x4e00 : code == 0x9fff ? 0x20000 : code + 1;
+    while (code == '"' || code == '\\' || taken->terrains[code] != HEXMAP_NONE);
+    return code;
+}
+
+static void spell(const grid_writer *grid, writer *scratch, hexmap_id id, const char *symbol)
+{
+    scratch->length = 0;
+    write_string(scratch, symbol);
+    if (scratch->failed)
+        return;
+    spelling *spelt = &grid->symbols[id];
+    spelt->length = (uint8_t)(scratch->length - strlen("\"\","));
+    memcpy(spelt->text, scratch->data + 1, spelt->length);
+}
+
+/* Spells every terrain, and writes the legend for those with no symbol of their own. */
+static bool assign_symbols(const grid_writer *grid, const symbol_table *taken)
+{
+    bool needs_legend = !all_have_symbols(grid->map);
+    writer scratch = {0};
+    ucs4_t code = ' ';
+    if (needs_legend)
+        open_block(grid->out, 2, "legend", '{');
+    spell(grid, &scratch, HEXMAP_NONE, " ");
+    for (hexmap_id id = 1; id <= hexmap_map_count(grid->map, HEXMAP_TERRAINS); id++) {
+        const hexmap_label *label = hexmap_map_label(grid->map, HEXMAP_TERRAINS, id);
+        char symbol[SYMBOL_ROOM] = "";
+        if (!label->symbol)
+            code = next_free_code(taken, code);
+        u8_uctomb((uint8_t *)symbol, label->symbol ? symbol_code(label->symbol) : code,
+                  SYMBOL_ROOM);
+        spell(grid, &scratch, id, symbol);
+        if (!label->symbol) {
+            begin_member(grid->out, 3, symbol);
+            write_string(grid->out, label->name);
+        }
+    }
+    if (needs_legend)
+        close_block(grid->out, 2, '}');
+    bool failed = scratch.failed;
+    writer_free(&scratch);
+    return !failed;
+}
+
+static bool choose_symbols(grid_writer *grid)
+{
+    if (!grid->large && !all_have_symbols(grid->map))
+        return true;
+    symbol_table *taken = symbol_table_new(grid->map);
+    grid->symbols = calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(spelling));
+    bool chosen = taken && grid->symbols && assign_symbols(grid, taken);
+    free(taken);
+    return chosen;
+}
+
+/* Each puts one place of a row as text, and may scribble on `room` bytes. */
+typedef char *place_putter(const grid_writer *grid, char *at, hexmap_hex hex);
+
+static char *put_symbol(const grid_writer *grid, char *at, hexmap_hex hex)
+{
+    const spelling *symbol = &grid->symbols[hexmap_map_cell(grid->map, hex).terrain];
+    memcpy(at, symbol, sizeof *symbol);
+    return at + symbol->length;
+}
+
+static char *put_elevation(const grid_writer *grid, char *at, hexmap_hex hex)
+{
+    return put_integer(at, hexmap_map_cell(grid->map, hex).elevation);
+}
+
+static char *put_normal(const grid_writer *grid, char *at, hexmap_hex hex)
+{
+    hexmap_normal normal = {0, 0, 0};
+    hexmap_map_normal(grid->map, hex, &normal);
+    at = put_real(at, normal.x);
+    *at++ = ' ';
+    at = put_real(at, normal.y);
+    *at++ = ' ';
+    return put_real(at, normal.up);
+}
+
+/* Up to the row's last hex. */
+static int32_t row_length(const grid_writer *grid, int32_t row)
+{
+    int32_t length = grid->box.columns;
+    while (length > 0 && cell_in(grid, length - 1, row).terrain == HEXMAP_NONE)
+        length--;
+    return length;
+}
+
+static inline void write_text_row(const grid_writer *grid, int32_t row, place_putter *put,
+                                  bool separated)
+{
+    const size_t room = 4 * NUMBER_TEXT_MAX;
+    writer *out = grid->out;
+    int32_t length = row_length(grid, row);
+    write_bytes(out, "\"", 1);
+    for (int32_t column = 0; column < length; column++) {
+        char *at = writer_reserve(out, room);
+        if (!at)
+            return;
+        if (separated && column > 0)
+            *at++ = ' ';
+        out->length = (size_t)(put(grid, at, hex_in(grid, column, row)) - out->data);
+    }
+    write_bytes(out, "\",", 2);
+}
+
+static void write_list_row(const grid_writer *grid, int32_t row, bool of_names)
+{
+    int32_t length = row_length(grid, row);
+    write_open(grid->out, '[');
+    for (int32_t column = 0; column < length; column++) {
+        hexmap_cell cell = cell_in(grid, column, row);
+        if (of_names)
+            write_string(grid->out, terrain_name(grid->map, cell.terrain));
+        else
+            write_integer(grid->out, cell.elevation);
+    }
+    write_close(grid->out, ']');
+}
+
+static void write_terrain_row(const grid_writer *grid, int32_t row)
+{
+    if (grid->symbols)
+        write_text_row(grid, row, put_symbol, false);
+    else
+        write_list_row(grid, row, true);
+}
+
+static void write_elevation_row(const grid_writer *grid, int32_t row)
+{
+    if (grid->large)
+        write_text_row(grid, row, put_elevation, true);
+    else
+        write_list_row(grid, row, false);
+}
+
+static void write_normals_row(const grid_writer *grid, int32_t row)
+{
+    write_text_row(grid, row, put_normal, true);
+}
+
+static void write_rows(const grid_writer *grid, const char *key,
+                       void (*write_row)(const grid_writer *, int32_t))
+{
+    open_block(grid->out, 2, key, '[');
+    for (int32_t row = 0; row < grid->box.rows && !grid->out->failed; row++) {
+        begin_line(grid->out, 3);
+        write_row(grid, row);
+    }
+    close_block(grid->out, 2, ']');
+}
+
+static bool is_level(const grid_writer *grid)
+{
+    for (int32_t row = 0; row < grid->box.rows; row++)
+        for (int32_t column = 0; column < grid->box.columns; column++)
+            if (cell_in(grid, column, row).elevation != 0)
+                return false;
+    return true;
+}
+
+static void write_grid(grid_writer *grid)
+{
+    writer *out = grid->out;
+    open_block(out, 1, "grid", '{');
+    if (grid->box.coords != hexmap_map_settings(grid->map)->coords) {
+        begin_member(out, 2, "coords");
+        write_string(out, hexmap_coords_name(grid->box.coords));
+    }
+    begin_member(out, 2, "corner");
+    write_hex(out, hex_in(grid, 0, 0), grid->box.coords);
+    if (!choose_symbols(grid))
+        fail_writer(out);
+    write_rows(grid, "terrain", write_terrain_row);
+    if (!is_level(grid))
+        write_rows(grid, "elevation", write_elevation_row);
+    if (grid->large && hexmap_map_has_normals(grid->map))
+        write_rows(grid, "normals", write_normals_row);
+    close_block(out, 1, '}');
+    free(grid->symbols);
+}
+
+/* Beside a grid, a cell gives only its normal. */
+static void write_cell(const grid_writer *grid, hexmap_hex hex, bool whole)
+{
+    writer *out = grid->out;
+    hexmap_cell cell = hexmap_map_cell(grid->map, hex);
+    hexmap_normal normal;
+    if (cell.terrain == HEXMAP_NONE)
+        return;
+    bool has_normal = hexmap_map_normal(grid->map, hex, &normal);
+    if (!whole && !has_normal)
+        return;
+    begin_line(out, 2);
+    write_open(out, '{');
+    write_key(out, "hex");
+    write_hex(out, hex, hexmap_map_settings(grid->map)->coords);
+    if (whole) {
+        write_key(out, "terrain");
+        write_string(out, terrain_name(grid->map, cell.terrain));
+    }
+    if (whole && cell.elevation != 0) {
+        write_key(out, "elevation");
+        write_integer(out, cell.elevation);
+    }
+    if (has_normal) {
+        write_key(out, "normal");
+        write_reals(out, (double[]){normal.x, normal.y, normal.up}, 3);
+    }
+    write_close(out, '}');
+}
+
+static void write_cells(const grid_writer *grid, bool whole)
+{
+    open_block(grid->out, 1, "cells", '[');
+    for (int32_t row = 0; row < grid->box.rows; row++)
+        for (int32_t column = 0; column < grid->box.columns; column++)
+            write_cell(grid, hex_in(grid, column, row), whole);
+    close_block(grid->out, 1, ']');
+}
+
+void write_extent(writer *out, const hexmap_map *map)
+{
+    hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
+    size_t places = (size_t)box.columns * (size_t)box.rows;
+    grid_writer grid = {.out = out, .map = map, .box = box, .large = places > LARGE_BOX};
+    if (hexmap_map_hex_count(map) * SPARSE_RATIO <= places) {
+        write_cells(&grid, true);
+        return;
+    }
+    write_grid(&grid);
+    if (!grid.large && hexmap_map_has_normals(map))
+        write_cells(&grid, false);
+}
