@@ -3,8 +3,7 @@
  *
  * Both get the same indexed triangles, bounds and cubic voxels. A time is the best of five runs,
  * taken in turn, by the wall clock. It covers making the empty volume and filling it, and not
- * finding the bounds or freeing. Recast has no threads. With two, libhexmap's threads take 4,096
- * triangles at a time, or fewer from a small mesh, as "hexmap align" does.
+ * finding the bounds or freeing. Recast has no threads.
  */
 #include <hexmap.h>
 
@@ -13,7 +12,6 @@
 #include <recastnavigation/Recast.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -118,24 +116,17 @@ double time_recast(const hexmap_scene &scene, double size)
     return taken;
 }
 
-double time_hexmap(const hexmap_scene &scene, double size, int threads)
+double time_hexmap(const hexmap_scene &scene, double size, uint16_t threads)
 {
-    const hexmap_mesh &mesh = scene.meshes[0];
-    const size_t share = std::clamp<size_t>(mesh.triangle_count / 256, 1, 4096);
-    std::atomic<size_t> next{0};
     hexmap_voxels *voxels = nullptr;
-    auto work = [&] {
-        for (size_t first = 0; (first = next.fetch_add(share)) < mesh.triangle_count;) {
-            hexmap_mesh part = {mesh.vertices, mesh.vertex_count, mesh.indices + 3 * first,
-                                std::min(share, mesh.triangle_count - first)};
-            hexmap_voxels_add(voxels, &part);
-        }
+    auto work = [&](uint16_t share) {
+        hexmap_voxels_add_share(voxels, scene.meshes, share, threads);
     };
 
     double start = milliseconds();
     require(hexmap_voxels_new(&scene, size, &voxels) == HEXMAP_OK);
-    std::thread second = threads == 2 ? std::thread(work) : std::thread();
-    work();
+    std::thread second = threads == 2 ? std::thread(work, 1) : std::thread();
+    work(0);
     if (second.joinable())
         second.join();
     double taken = milliseconds() - start;

@@ -64,11 +64,16 @@ HEXMAP_API void hexmap_voxels_free(hexmap_voxels *voxels);
  * Turns on each voxel that a triangle meets. Corners are first moved to the nearest odd multiple of
  * 1/256 voxel from the voxels' faces; from there the test is exact. A triangle that reaches outside
  * the volume is ignored.
- *
- * Any number of threads may add to one volume at once, and the result does not depend on the order.
- * To share out a mesh, give each thread a copy of the struct with a part of the indices.
  */
 HEXMAP_API void hexmap_voxels_add(hexmap_voxels *voxels, const hexmap_mesh *mesh);
+
+/*
+ * The same for only a share of the volume, from 0 to shares - 1. Threads may add to one volume at
+ * once if each has its own share of the same number. Together the shares give exactly the voxels of
+ * hexmap_voxels_add.
+ */
+HEXMAP_API void hexmap_voxels_add_share(hexmap_voxels *voxels, const hexmap_mesh *mesh,
+                                        uint16_t share, uint16_t shares);
 
 HEXMAP_API const hexmap_voxel_grid *hexmap_voxels_grid(const hexmap_voxels *voxels);
 

@@ -40,8 +40,7 @@ static bool has_column(const hexmap_voxels *voxels, int32_t x, int32_t z)
 
 static uint32_t word_at(const hexmap_voxels *voxels, int32_t x, int32_t y, int32_t z)
 {
-    return atomic_load_explicit(&voxels->words[volume_index(voxels, x, y, z)],
-                                memory_order_relaxed);
+    return voxels->words[volume_index(voxels, x, y, z)];
 }
 
 bool hexmap_voxels_get(const hexmap_voxels *voxels, int32_t x, int32_t y, int32_t z)

@@ -7,8 +7,6 @@
 
 #include "core/voxel/triangle.h"
 
-#include <stdatomic.h>
-
 enum {
     SLAB_LEVELS = 32,
     NO_LEVEL = -1
@@ -17,7 +15,7 @@ enum {
 struct hexmap_voxels {
     hexmap_voxel_grid grid;
     size_t slab_words;
-    _Atomic uint32_t words[];
+    uint32_t words[];
 };
 
 /* Its whole part is the number of the voxel that holds the coordinate. */
@@ -36,15 +34,14 @@ static inline size_t volume_index(const hexmap_voxels *voxels, int64_t x, int64_
 static inline void volume_fill(hexmap_voxels *voxels, int64_t x, int64_t z, int64_t bottom,
                                int64_t top)
 {
-    _Atomic uint32_t *word = &voxels->words[volume_index(voxels, x, bottom, z)];
+    uint32_t *word = &voxels->words[volume_index(voxels, x, bottom, z)];
     uint32_t bits = UINT32_MAX << ((size_t)bottom % SLAB_LEVELS);
     for (size_t slab = (size_t)bottom / SLAB_LEVELS; slab < (size_t)top / SLAB_LEVELS; slab++) {
-        atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+        *word |= bits;
         word += voxels->slab_words;
         bits = UINT32_MAX;
     }
-    bits &= UINT32_MAX >> (SLAB_LEVELS - 1 - (size_t)top % SLAB_LEVELS);
-    atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+    *word |= bits & UINT32_MAX >> (SLAB_LEVELS - 1 - (size_t)top % SLAB_LEVELS);
 }
 
 /* The next two take any column, and give NO_LEVEL if they find nothing. */

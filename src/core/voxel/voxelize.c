@@ -11,8 +11,17 @@
 #include "core/voxel/volume.h"
 
 enum {
-    PARTS = 256 /* of a voxel's edge */
+    PARTS = 256,     /* of a voxel's edge */
+    STRIPE_ROWS = 32 /* wide enough that few triangles cross from one stripe to the next */
 };
+
+/* Stripes of rows are dealt round the shares, so that no two threads write the same word. */
+typedef struct job {
+    hexmap_voxels *voxels;
+    hexmap_voxel_grid grid;
+    double voxels_per_unit;
+    uint32_t share, shares;
+} job;
 
 /* A triangle in parts, from the low corner of the first voxel of its bounding box. */
 typedef struct placed {
@@ -47,32 +56,42 @@ static inline int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-/* False if the triangle reaches outside the volume. */
-static inline bool place(const triangle *face, const hexmap_voxel_grid *grid, double scale,
-                         placed *shape)
+/* The first of the share's rows from `row` on. */
+static inline int64_t own_row_from(const job *work, int64_t row)
 {
+    uint32_t rounds = ((uint32_t)row / STRIPE_ROWS + work->shares - 1 - work->share) / work->shares;
+    return larger(row, (int64_t)(rounds * work->shares + work->share) * STRIPE_ROWS);
+}
+
+/* How far it is from one of the share's rows to its next. */
+static inline int64_t row_step(const job *work, int64_t row)
+{
+    return (size_t)(row + 1) % STRIPE_ROWS ? 1 : 1 + (int64_t)(work->shares - 1) * STRIPE_ROWS;
+}
+
+/* Fills in one axis. False if the triangle reaches outside the volume. */
+static inline bool place(const job *work, const triangle *face, int axis, placed *shape)
+{
+    int64_t parts[3];
 #pragma GCC unroll 3
-    for (int axis = 0; axis < AXES; axis++) {
-        int64_t parts[3];
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            double at = voxel_position(face->corners[i][axis], grid->origin[axis], scale);
-            if (!(at >= 0 && at < grid->counts[axis]))
-                return false;
-            /* An odd number is never on a voxel's face, so a flat floor is one voxel thick. */
-            parts[i] = (int64_t)(at * PARTS) | 1;
-        }
-        int64_t first = smaller(parts[0], smaller(parts[1], parts[2])) / PARTS;
-        shape->first[axis] = first;
-        shape->last[axis] = larger(parts[0], larger(parts[1], parts[2])) / PARTS - first;
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++)
-            shape->corners[i][axis] = parts[i] - first * PARTS;
+    for (int i = 0; i < 3; i++) {
+        double at =
+            voxel_position(face->corners[i][axis], work->grid.origin[axis], work->voxels_per_unit);
+        if (!(at >= 0 && at < work->grid.counts[axis]))
+            return false;
+        /* An odd number is never on a voxel's face, so a flat floor is one voxel thick. */
+        parts[i] = (int64_t)(at * PARTS) | 1;
     }
+    int64_t first = smaller(parts[0], smaller(parts[1], parts[2])) / PARTS;
+    shape->first[axis] = first;
+    shape->last[axis] = larger(parts[0], larger(parts[1], parts[2])) / PARTS - first;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        shape->corners[i][axis] = parts[i] - first * PARTS;
     return true;
 }
 
-/* Some part of the voxel is at or past `point` in the direction (x, y, z). */
+/* Some part of the voxel is level with `point`, or past it, in the direction. */
 static inline inequality reaching(const int64_t direction[AXES], const int64_t point[AXES])
 {
     inequality test = {.offset = 0};
@@ -136,45 +155,64 @@ static inline span passing(span range, int axis, const inequality *tests, int co
     return range;
 }
 
-static void add_by_spans(hexmap_voxels *voxels, const placed *shape)
+/* In the next two, `z` is the first of the box's rows that is in the share. */
+
+static void add_by_spans(const job *work, const placed *shape, int64_t z)
 {
     separators tests;
     find_separators(shape, &tests);
     const int64_t *first = shape->first;
-    for (int64_t z = 0; z <= shape->last[Z]; z++) {
+    for (; z <= shape->last[Z]; z += row_step(work, first[Z] + z)) {
         span columns = passing((span){0, shape->last[X]}, X, tests.edges[Y], 3, 0, z);
         span row_levels = passing((span){0, shape->last[Y]}, Y, tests.edges[X], 3, 0, z);
         for (int64_t x = columns.first; x <= columns.last; x++) {
             span levels = passing(row_levels, Y, tests.plane, 2, x, z);
             levels = passing(levels, Y, tests.edges[Z], 3, x, z);
             if (levels.first <= levels.last)
-                volume_fill(voxels, first[X] + x, first[Z] + z, first[Y] + levels.first,
+                volume_fill(work->voxels, first[X] + x, first[Z] + z, first[Y] + levels.first,
                             first[Y] + levels.last);
         }
     }
 }
 
-static inline void add_whole_box(hexmap_voxels *voxels, const placed *shape)
+static inline void add_whole_box(const job *work, const placed *shape, int64_t z)
 {
     const int64_t *first = shape->first;
-    for (int64_t z = 0; z <= shape->last[Z]; z++)
+    for (; z <= shape->last[Z]; z += row_step(work, first[Z] + z))
         for (int64_t x = 0; x <= shape->last[X]; x++)
-            volume_fill(voxels, first[X] + x, first[Z] + z, first[Y], first[Y] + shape->last[Y]);
+            volume_fill(work->voxels, first[X] + x, first[Z] + z, first[Y],
+                        first[Y] + shape->last[Y]);
+}
+
+static inline void add_triangle(const job *work, triangle *face)
+{
+    /* Every share looks at every triangle, so finds out first whether it has anything to do. */
+    placed shape;
+    if (!place(work, face, Z, &shape))
+        return;
+    int64_t z = own_row_from(work, shape.first[Z]) - shape.first[Z];
+    if (z > shape.last[Z] || !triangle_find_normal(face) || !place(work, face, X, &shape) ||
+        !place(work, face, Y, &shape))
+        return;
+    /* A triangle that lies in one line of voxels meets them all. */
+    if ((shape.last[X] > 0) + (shape.last[Y] > 0) + (shape.last[Z] > 0) <= 1)
+        add_whole_box(work, &shape, z);
+    else
+        add_by_spans(work, &shape, z);
+}
+
+void hexmap_voxels_add_share(hexmap_voxels *voxels, const hexmap_mesh *mesh, uint16_t share,
+                             uint16_t shares)
+{
+    const job work = {voxels, voxels->grid, 1 / voxels->grid.size, share, shares};
+    for (size_t i = 0; share < shares && i < mesh->triangle_count; i++) {
+        triangle face;
+        if (triangle_find_corners(mesh, i, &face))
+            add_triangle(&work, &face);
+    }
 }
 
 void hexmap_voxels_add(hexmap_voxels *voxels, const hexmap_mesh *mesh)
 {
-    const hexmap_voxel_grid grid = voxels->grid;
-    const double scale = 1 / grid.size;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        triangle face;
-        placed shape;
-        if (!triangle_read(mesh, i, &face) || !place(&face, &grid, scale, &shape))
-            continue;
-        /* A triangle that lies in one line of voxels meets them all. */
-        if ((shape.last[X] > 0) + (shape.last[Y] > 0) + (shape.last[Z] > 0) <= 1)
-            add_whole_box(voxels, &shape);
-        else
-            add_by_spans(voxels, &shape);
-    }
+    hexmap_voxels_add_share(voxels, mesh, 0, 1);
 }

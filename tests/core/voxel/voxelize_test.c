@@ -78,8 +78,8 @@ static void check_triangle(const corner corners[3], corner last, double margin)
 }
 
 /* Small and large, thin and stout, and across the joins between words. */
-static const corner VOLUMES[] = {{1, 1, 1},  {2, 2, 2}, {4, 4, 4},  {12, 12, 12},
-                                 {2, 70, 2}, {9, 0, 9}, {0, 40, 9}, {40, 1, 1}};
+static const corner VOLUMES[] = {{1, 1, 1}, {2, 2, 2},  {4, 4, 4},  {12, 12, 12}, {2, 70, 2},
+                                 {9, 0, 9}, {0, 40, 9}, {40, 1, 1}, {2, 2, 70}};
 
 static int rounds_for(corner last)
 {
@@ -161,45 +161,67 @@ static void expect_same_voxels(const hexmap_voxels *a, const hexmap_voxels *b)
 
 typedef struct share {
     hexmap_voxels *voxels;
-    hexmap_mesh part;
+    const hexmap_mesh *mesh;
+    uint16_t number, count;
 } share;
 
 static void *add_share(void *argument)
 {
     const share *work = argument;
-    hexmap_voxels_add(work->voxels, &work->part);
+    hexmap_voxels_add_share(work->voxels, work->mesh, work->number, work->count);
     return NULL;
 }
 
-START_TEST(threads_give_the_same_voxels)
-{
-    enum {
-        THREADS = 4,
-        EACH = 8
-    };
-    /* The floors share every word, and each has a bit of its own to lose. */
-    static model shape;
-    for (int level = 0; level < THREADS * EACH / 2; level++)
-        add_floor(&shape, level / 8.0);
-    hexmap_scene scene = hexmap_scene_measure(&shape.mesh, 1);
-    hexmap_voxels *shared = NULL;
-    ASSERT_OK(hexmap_voxels_new(&scene, 0.125, &shared));
+enum {
+    THREADS_MAX = 7
+};
 
-    pthread_t threads[THREADS];
-    share shares[THREADS];
-    for (size_t i = 0; i < THREADS; i++) {
-        shares[i] = (share){shared, shape.mesh};
-        shares[i].part.indices += 3 * EACH * i;
-        shares[i].part.triangle_count = EACH;
+START_TEST(any_number_of_threads_gives_the_same_voxels)
+{
+    static model shape;
+    uint64_t seed = 1;
+    const corner last = {30, 40, 150};
+    for (int i = 0; i < 500; i++) {
+        corner a = random_corner(&seed, last);
+        corner b = minus(a, random_corner(&seed, i % 50 ? (corner){1, 1, 3} : last));
+        add_triangle(&shape, a, b, minus(a, random_corner(&seed, (corner){1, 1, 3})));
+    }
+    hexmap_voxels *alone = empty_volume(last);
+    hexmap_voxels_add(alone, &shape.mesh);
+
+    hexmap_voxels *shared = empty_volume(last);
+    pthread_t threads[THREADS_MAX];
+    share shares[THREADS_MAX];
+    for (int i = 0; i < _i; i++) {
+        shares[i] = (share){shared, &shape.mesh, (uint16_t)i, (uint16_t)_i};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, add_share, &shares[i]), 0);
     }
-    for (size_t i = 0; i < THREADS; i++)
+    for (int i = 0; i < _i; i++)
         pthread_join(threads[i], NULL);
-
-    hexmap_voxels *alone = voxelize(&shape, 0.125);
     expect_same_voxels(alone, shared);
     hexmap_voxels_free(alone);
     hexmap_voxels_free(shared);
+}
+END_TEST
+
+START_TEST(shares_do_not_overlap)
+{
+    static model shape;
+    add_floor(&shape, 0);
+    hexmap_scene scene = hexmap_scene_measure(&shape.mesh, 1);
+    hexmap_voxels *parts[3];
+    for (uint16_t i = 0; i < 3; i++) {
+        ASSERT_OK(hexmap_voxels_new(&scene, 0.1, &parts[i]));
+        hexmap_voxels_add_share(parts[i], &shape.mesh, i, 3);
+    }
+    for (int z = 0; z <= 200; z++) {
+        int owners = 0;
+        for (int i = 0; i < 3; i++)
+            owners += hexmap_voxels_get(parts[i], 7, 0, z);
+        EXPECT(owners == 1, "row %d is in %d shares", z, owners);
+    }
+    for (int i = 0; i < 3; i++)
+        hexmap_voxels_free(parts[i]);
 }
 END_TEST
 
@@ -275,7 +297,8 @@ void add_voxelize_tests(TCase *tests)
     tcase_add_loop_test(tests, voxels_are_exactly_those_of_the_textbook_test, 0, COUNT_OF(VOLUMES));
     tcase_add_loop_test(tests, any_triangle_is_right_to_a_256th_of_a_voxel, 0, COUNT_OF(VOLUMES));
     tcase_add_test(tests, a_triangle_across_the_largest_volume_does_not_overflow);
-    tcase_add_test(tests, threads_give_the_same_voxels);
+    tcase_add_loop_test(tests, any_number_of_threads_gives_the_same_voxels, 2, THREADS_MAX + 1);
+    tcase_add_test(tests, shares_do_not_overlap);
     tcase_add_test(tests, broken_triangles_change_nothing);
     tcase_add_test(tests, bounds_join_all_meshes);
     tcase_add_loop_test(tests, the_least_voxel_fits_and_nothing_smaller_does, 0, 4);
