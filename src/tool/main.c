@@ -1,6 +1,7 @@
 /* hexmap: finds the command, and hands it the rest of the command line. */
 #include "config.h"
 
+#include "tool/align.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 
@@ -14,7 +15,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"align", "Lay a hex grid over a 3D scene", NULL},
+    {"align", "Lay a hex grid over a 3D scene", align_command},
 };
 
 static const char help[] =
