@@ -46,6 +46,8 @@ AS_IF([test "$enable_daemon" = yes], [
     PKG_CHECK_MODULES([FORMAT], [jansson >= 2.14 expat >= 2.4 zlib libzstd nettle])
     AC_CHECK_LIB([unistring], [u8_check], [FORMAT_LIBS="$FORMAT_LIBS -lunistring"],
         [AC_MSG_ERROR([libunistring is needed, unless with --disable-daemon])])
+    PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.27])
+    AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash is needed, unless with --disable-daemon])])
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75 inih])
 ])
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])

@@ -1,0 +1,30 @@
+/* Patches as they are stored and sent to listeners: one line of JSON, shared and never changed. */
+#ifndef STORE_LIVE_PATCH_H
+#define STORE_LIVE_PATCH_H
+
+#include "store/edition.h"
+
+typedef struct patch {
+    atomic_uint references;
+    int64_t version; /* the one that it made */
+    size_t length;
+    char text[]; /* UTF-8 with no line break, and a NUL after it */
+} patch;
+
+patch *patch_retain(patch *held);
+void patch_release(patch *held);
+
+/* The stamp of the map that the patch makes from a map with the stamp `before`. */
+edition_stamp patch_stamp(const patch *applied, edition_stamp before);
+
+/* Starts zeroed. */
+typedef struct patch_list {
+    patch **items;
+    size_t count, capacity;
+} patch_list;
+
+/* Copies the text. False when out of memory. */
+bool patch_list_add(patch_list *list, int64_t version, const char *text, size_t length);
+void patch_list_free(patch_list *list);
+
+#endif
