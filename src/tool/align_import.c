@@ -15,20 +15,28 @@
 static const unsigned STEPS = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                               aiProcess_GlobalScale | aiProcess_PreTransformVertices;
 
-static const struct aiScene *read_standard_input(void)
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+/* assimp skips an OBJ's first line if it has a byte-order mark, which shifts every vertex number.
+ */
+static const struct aiScene *read_without_mark(const char *path, const char *name,
+                                               const char *format)
 {
     writer bytes = {0};
     problem error;
-    if (!read_named_file("-", &bytes, &error))
-        fail("standard input: %s", error.detail);
-    if (bytes.length == 0)
-        fail("standard input is empty");
+    if (!read_named_file(path, &bytes, &error))
+        fail("%s: %s", name, error.detail);
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    size_t start = bytes.length >= mark && !memcmp(bytes.data, BYTE_ORDER_MARK, mark) ? mark : 0;
+    if (bytes.length == start)
+        fail("%s: the file is empty", name);
     const struct aiScene *scene =
-        aiImportFileFromMemory(bytes.data, (unsigned)bytes.length, STEPS, "");
+        aiImportFileFromMemory(bytes.data + start, (unsigned)(bytes.length - start), STEPS, format);
     writer_free(&bytes);
     return scene;
 }
 
+/* The other formats can refer to files beside them, so assimp opens them itself. */
 static const struct aiScene *read_file(const char *path)
 {
     /* assimp does not say why it could not open a file. */
@@ -90,10 +98,13 @@ hexmap_mesh import_mesh(const char *path, scene_axes axes)
 {
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "standard input" : path;
-    const struct aiScene *scene = piped ? read_standard_input() : read_file(path);
+    const struct aiScene *scene = piped ? read_without_mark(path, name, "")
+                                  : has_extension(path, "obj")
+                                      ? read_without_mark(path, name, "obj")
+                                      : read_file(path);
     if (!scene)
-        fail("%s: cannot be read as a 3D scene (assimp says: %s); export it again as GLB, glTF, "
-             "OBJ, FBX or STL",
+        fail("%s: no meshes can be read from it (assimp says: %s); export the level again as GLB, "
+             "glTF, OBJ, FBX or STL",
              name, aiGetErrorString());
     hexmap_mesh mesh = join_parts(name, scene, axes);
     aiReleaseImport(scene);

@@ -186,6 +186,12 @@ class AlignTest(unittest.TestCase):
                 self.assertEqual(self.align(path), expected)
         self.assertEqual(self.align("-", data=as_glb(TERRACES)), expected)
 
+    def test_an_obj_saved_by_notepad(self):
+        saved = b"\xef\xbb\xbf" + as_obj(TERRACES).replace(b"\n", b"\r\n")
+        expected = self.align(self.obj(TERRACES))
+        self.assertEqual(self.align(self.save("LEVEL.OBJ", saved)), expected)
+        self.assertEqual(self.align("-", data=saved), expected)
+
     def test_nodes_place_each_copy_of_a_mesh(self):
         quarter_turn = [0, math.sqrt(0.5), 0, math.sqrt(0.5)]
         nodes = [
@@ -258,14 +264,14 @@ class AlignTest(unittest.TestCase):
     def test_bad_files_are_named(self):
         files = {
             "empty.obj": (b"", "is empty"),
-            "notes.txt": (b"shopping list\n" * 9, "cannot be read as a 3D scene"),
-            "cut.glb": (as_glb(FLOOR)[:-20], "cannot be read as a 3D scene"),
+            "notes.txt": (b"shopping list\n" * 9, "no meshes can be read"),
+            "cut.glb": (as_glb(FLOOR)[:-20], "no meshes can be read"),
             "wire.obj": (b"v 0 0 0\nv 1 0 0\nv 1 1 1\nl 1 2 3\n", "no triangles"),
         }
         for name, (data, cause) in files.items():
             message = self.refusal(self.save(name, data), "--size", 1)
             self.assertRegex(message, f"{name}: .*{cause}")
-        self.assertIn("gone.obj: No such file", self.refusal("gone.obj", "--size", 1))
+        self.assertIn("gone.glb: No such file", self.refusal("gone.glb", "--size", 1))
         apart = self.obj([strip(-9, 0, -8, 0), strip(8, 0, 9, 0)])
         self.assertIn("no hex has ground", self.refusal(apart, "--size", 30))
 

@@ -16,11 +16,34 @@ static const double CLIFF_RISE = 0.6428;
 /* How many levels a seat can be from the surface at its hex's centre. */
 static const double SEAT_ERROR = 2;
 
+/* Just under the square of the distance from a hex's centre to its edge, for a size of 1. */
+static const double INSCRIBED_SQUARED = 0.749;
+
 typedef struct survey {
     const site *area;
     const terrain_probe *probe;
     seat *seats;
+    seat *place; /* of the last sample; NULL if there is none */
+    hexmap_point center;
 } survey;
+
+/* Makes the hex that holds the point the current one. False if it is outside the site. */
+static bool move_to(survey *work, hexmap_point point)
+{
+    /* Samples come in rows, so most are in the circle inscribed in the last one's hex. */
+    const hexmap_layout *layout = &work->area->layout;
+    hexmap_point offset = vector_between(work->center, point);
+    if (work->place && vector_dot(offset, offset) < INSCRIBED_SQUARED * layout->size * layout->size)
+        return true;
+    hexmap_hex hex;
+    size_t index;
+    if (hexmap_layout_locate(layout, point, &hex) != HEXMAP_OK ||
+        !site_find(work->area, hex, &index))
+        return false;
+    work->place = &work->seats[index];
+    work->center = hexmap_layout_center(layout, hex);
+    return true;
+}
 
 /* Whether the hit is on the surface that the probe chose there, and not one above or below it. */
 static bool is_on_surface(const survey *work, const lattice_hit *hit)
@@ -33,17 +56,14 @@ static bool is_on_surface(const survey *work, const lattice_hit *hit)
 
 static void add_sample(void *context, const lattice_hit *hit)
 {
-    const survey *work = context;
+    survey *work = context;
     const hexmap_layout *layout = &work->area->layout;
-    hexmap_hex hex;
-    size_t index;
-    if (hexmap_layout_locate(layout, hit->point, &hex) != HEXMAP_OK ||
-        !site_find(work->area, hex, &index))
+    if (!move_to(work, hit->point))
         return;
 
     /* Ground more than 45 degrees above or below the seat is another storey, or past a drop. */
-    seat *place = &work->seats[index];
-    hexmap_point offset = vector_between(hexmap_layout_center(layout, hex), hit->point);
+    seat *place = work->place;
+    hexmap_point offset = vector_between(work->center, hit->point);
     double across = sqrt(vector_dot(offset, offset));
     double up = hit->height - place->height;
     double slack = SEAT_ERROR * layout->level / hit->normal.up;
@@ -60,7 +80,7 @@ static void add_sample(void *context, const lattice_hit *hit)
 
 seat *hexmap_site_survey(const site *area, const terrain_probe *probe)
 {
-    survey work = {area, probe, calloc(area->hex_count, sizeof(seat))};
+    survey work = {area, probe, .seats = calloc(area->hex_count, sizeof(seat))};
     if (!work.seats)
         return NULL;
     for (size_t i = 0; i < area->hex_count; i++) {
