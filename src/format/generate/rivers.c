@@ -1,0 +1,101 @@
+/* Water that runs from the hills: rivers fill hexes, and streams follow their edges. */
+#include "format/generate/noise.h"
+#include "format/generate/palette.h"
+#include "format/generate/world.h"
+
+#include <math.h>
+
+enum {
+    SHORTEST = 6,
+    LONGEST = 80,
+    SPRING_TRIES = 6
+};
+
+typedef struct course {
+    hexmap_hex hexes[LONGEST];
+    size_t count;
+} course;
+
+/* Runs downhill, bending gently, and out of any hollow. False unless it reaches other water. */
+static bool trace_course(const world *land, hexmap_hex spring, uint64_t *random, course *flow)
+{
+    *flow = (course){{spring}, 1};
+    int first = 0;
+    int choices = HEXMAP_HEXTORS;
+    while (flow->count < LONGEST) {
+        hexmap_hex here = flow->hexes[flow->count - 1];
+        int heading = 0;
+        double lowest = INFINITY;
+        for (int hextor = first; hextor < first + choices; hextor++) {
+            hexmap_hex next = hexmap_neighbor(here, hextor);
+            double height = world_slope_height(land, next) + noise_below(random, 100) * 0.0004;
+            if (hexmap_range(spring, next) >= hexmap_range(spring, here) && height < lowest) {
+                lowest = height;
+                heading = hextor;
+            }
+        }
+        hexmap_hex next = hexmap_neighbor(here, heading);
+        hexmap_cell cell = world_cell(land, next);
+        if (lowest == INFINITY || cell.terrain == HEXMAP_NONE ||
+            cell.elevation > world_cell(land, here).elevation + 1 || cell.terrain == MOUNTAIN)
+            return false;
+        flow->hexes[flow->count++] = next;
+        if (is_water(cell.terrain))
+            return flow->count >= SHORTEST;
+        first = heading - 1;
+        choices = 3;
+    }
+    return false;
+}
+
+/* Its bed is cut below the banks, and never rises. */
+static hexmap_status add_river(world *land, const course *flow)
+{
+    hexmap_cell bed = {RIVER, ELEVATIONS};
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = 0; i + 1 < flow->count && status == HEXMAP_OK; i++) {
+        int16_t bank = world_cell(land, flow->hexes[i]).elevation;
+        if (bank > 0 && bank <= bed.elevation)
+            bed.elevation = (int16_t)(bank - 1);
+        status = hexmap_draft_set_cell(land->draft, flow->hexes[i], bed);
+    }
+    return status;
+}
+
+/* The edges along one bank of the course. */
+static hexmap_status add_stream(world *land, const course *flow)
+{
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = 1; i + 1 < flow->count; i++) {
+        hexmap_hex hex = flow->hexes[i];
+        int side = hexmap_hextor(hex, flow->hexes[i - 1]).hextor;
+        int way_out = hexmap_hextor(hex, flow->hexes[i + 1]).hextor;
+        while ((side = (side + 1) % HEXMAP_HEXTORS) != way_out && status == HEXMAP_OK) {
+            hexmap_id beyond = world_cell(land, hexmap_neighbor(hex, side)).terrain;
+            if (beyond == HEXMAP_NONE || is_water(beyond))
+                return status;
+            status = hexmap_draft_set_edge(land->draft, hex, side, STREAM);
+        }
+    }
+    return status;
+}
+
+hexmap_status world_add_rivers(world *land)
+{
+    uint64_t random = ~land->options->seed;
+    int32_t districts = land->district_columns * land->district_rows;
+    hexmap_status status = HEXMAP_OK;
+    for (int32_t district = 0; district < districts && status == HEXMAP_OK; district++) {
+        world_report(land, 0.5 + 0.1 * district / districts);
+        for (int i = 0; i < SPRING_TRIES; i++) {
+            hexmap_hex spring = world_pick(land, district, &random);
+            int elevation = world_cell(land, spring).elevation;
+            course flow;
+            if (elevation >= 3 && elevation <= 5 && trace_course(land, spring, &random, &flow)) {
+                status = flow.count > 10 ? add_river(land, &flow) : add_stream(land, &flow);
+                break;
+            }
+        }
+    }
+    return status;
+}
