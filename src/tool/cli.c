@@ -1,5 +1,6 @@
 #include "tool/cli.h"
 
+#include "format/document/file.h"
 #include "tool/progress.h"
 
 #include <errno.h>
@@ -59,6 +60,16 @@ void *require_memory(void *allocated)
     if (!allocated)
         fail("%s", hexmap_status_text(HEXMAP_NO_MEMORY));
     return allocated;
+}
+
+writer read_input(const char *path)
+{
+    writer text = {0};
+    problem error;
+    if (!read_named_file(path, &text, &error))
+        fail("%s: %s", path, error.detail);
+    *(char *)require_memory(writer_reserve(&text, 1)) = '\0';
+    return text;
 }
 
 int64_t option_integer(const char *option, const char *text, int64_t min, int64_t max)

@@ -28,6 +28,9 @@ void require_ok(hexmap_status status);
 /* Fails if the pointer is NULL for want of memory, and otherwise returns it. */
 void *require_memory(void *allocated);
 
+/* All of a file, or of standard input for "-", with a zero byte after it. Fails if it cannot. */
+writer read_input(const char *path);
+
 /* An option's value, or a usage error that names the option, such as "--size". */
 int64_t option_integer(const char *option, const char *text, int64_t min, int64_t max);
 double option_real(const char *option, const char *text, double min, double max);

@@ -1,0 +1,58 @@
+#include "tool/maps.h"
+
+#include "format/generate/generate.h"
+#include "tool/cli.h"
+#include "tool/output.h"
+
+#include <sys/stat.h>
+
+error_t parse_file_argument(int key, const char *text, file_arguments *files)
+{
+    switch (key) {
+    case 'o':
+        files->output = text;
+        return 0;
+    case 'q':
+        files->quiet = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (files->map)
+            fail_usage("unexpected argument \"%s\"; to name the output, use -o FILE", text);
+        files->map = text;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        fail_usage("name a map");
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static void say_remark(void *context, const char *line)
+{
+    (void)context;
+    say("%s", line);
+}
+
+load_listener remarks_listener(bool quiet)
+{
+    return (load_listener){.say = quiet ? NULL : say_remark};
+}
+
+hexmap_map *load_map(const char *path, bool quiet)
+{
+    struct stat file;
+    if (strcmp(path, "demo") == 0 && (stat(path, &file) != 0 || S_ISDIR(file.st_mode)))
+        return require_memory(generate_demo());
+    problem error;
+    hexmap_map *map = map_file_load(path, remarks_listener(quiet), &error);
+    if (!map)
+        fail("%s", error.detail);
+    return map;
+}
+
+void output_map(FILE *stream, const hexmap_map *map, bool compact)
+{
+    writer text = {.spaced = !compact};
+    document_write(&text, map, false);
+    output_text(stream, &text);
+}

@@ -1,0 +1,58 @@
+#include "tool/question.h"
+
+#include "tool/cli.h"
+
+#include <stdlib.h>
+
+void question_add(question *asked, char *argument)
+{
+    char *equals = strchr(argument, '=');
+    if (!asked->name) {
+        if (equals)
+            fail_usage("name a query before \"%s\"", argument);
+        asked->name = argument;
+        return;
+    }
+    if (!equals)
+        fail_usage("a parameter is NAME=VALUE, such as from=3,4, not \"%s\"", argument);
+    *equals = '\0';
+    asked->parameters =
+        require_memory(reallocarray(asked->parameters, asked->count + 1, sizeof(text_parameter)));
+    asked->parameters[asked->count++] = (text_parameter){argument, equals + 1};
+}
+
+void question_free(question *asked)
+{
+    free(asked->parameters);
+}
+
+static bool run(const question *asked, query_job *job)
+{
+    bool is_batch = asked->json && strcmp(asked->name, "batch") == 0;
+    const query *found = is_batch ? NULL : query_find(asked->name, job->error);
+    if (!is_batch && !found)
+        return false;
+    if (!asked->json)
+        return query_run_text(job, found, asked->parameters, asked->count);
+    json_t *object = parse_json(asked->json, asked->json_length, job->error);
+    return object && (is_batch ? query_run_batch(job, object) : query_run_json(job, found, object));
+}
+
+bool question_answer(const question *asked, const hexmap_map *map, writer *reply, problem *error)
+{
+    static const query_limits daemons = QUERY_LIMITS_DEFAULT;
+    static const query_limits none = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
+    arena pool = {0};
+    query_job job = {map,
+                     asked->unlimited ? &none : &daemons,
+                     require_memory(hexmap_scratch_new()),
+                     &pool,
+                     reply,
+                     .error = error};
+    arena_enter(&pool);
+    bool answered = run(asked, &job);
+    arena_leave(&pool);
+    arena_free(&pool);
+    hexmap_scratch_free(job.scratch);
+    return answered;
+}
