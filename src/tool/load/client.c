@@ -1,0 +1,172 @@
+#include "tool/load/client.h"
+
+#include "tool/cli.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char MAPS_PATH[] = "/v1/maps";
+
+char *format_text(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *text = NULL;
+    int length = vasprintf(&text, format, values);
+    va_end(values);
+    return require_memory(length < 0 ? NULL : text);
+}
+
+static size_t keep_bytes(char *bytes, size_t size, size_t count, void *context)
+{
+    writer *reply = context;
+    write_bytes(reply, bytes, size * count);
+    return reply->failed ? 0 : size * count;
+}
+
+CURL *client_handle(const client *daemon, writer *reply)
+{
+    CURL *handle = require_memory(curl_easy_init());
+    /* Load must go where it was pointed, not through a proxy that the environment names. */
+    curl_easy_setopt(handle, CURLOPT_PROXY, "");
+    curl_easy_setopt(handle, CURLOPT_UNIX_SOCKET_PATH, daemon->unix_socket);
+    curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, daemon->headers);
+    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, lround(daemon->timeout * 1000));
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, reply);
+    return handle;
+}
+
+void client_aim(CURL *handle, const char *url, const char *body)
+{
+    curl_easy_setopt(handle, CURLOPT_URL, url);
+    if (body)
+        curl_easy_setopt(handle, CURLOPT_POSTFIELDS, body);
+    else
+        curl_easy_setopt(handle, CURLOPT_HTTPGET, 1L);
+}
+
+json_t *client_ask(const client *daemon, const char *below, const char *body)
+{
+    char *url = format_text("%s%s%s", daemon->origin, daemon->map_path, below);
+    writer reply = {0};
+    CURL *handle = client_handle(daemon, &reply);
+    client_aim(handle, url, body);
+    CURLcode result = curl_easy_perform(handle);
+    long status = 0;
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_cleanup(handle);
+    problem error;
+    json_t *json = reply.length ? parse_json(reply.data, reply.length, &error) : NULL;
+    writer_free(&reply);
+
+    const char *detail = json_string_value(json_object_get(json, "detail"));
+    if (result != CURLE_OK)
+        fail("%s: %s", url, curl_easy_strerror(result));
+    if (status != 200 && detail)
+        fail("%s: %s%s", url, detail,
+             status == 404 && !daemon->token ? " (a private map needs --token-file or --key)" : "");
+    if (status != 200 || !json_is_object(json))
+        fail("%s: status %ld, and not a reply of hexmapd's; check the URL", url, status);
+    free(url);
+    return json;
+}
+
+static void add_header(client *daemon, const char *line)
+{
+    daemon->headers = require_memory(curl_slist_append(daemon->headers, line));
+}
+
+static void add_headers(client *daemon)
+{
+    add_header(daemon, "Content-Type: application/json");
+    add_header(daemon, "Expect:"); /* or a large batch would cost an extra round trip */
+    if (!daemon->token)
+        return;
+    if (strpbrk(daemon->token, "\r\n"))
+        fail("a token or key must be one line");
+    char *line = format_text("Authorization: Bearer %s", daemon->token);
+    add_header(daemon, line);
+    free(line);
+}
+
+/* NULL if the URL has no such part. */
+static char *url_part(CURLU *url, CURLUPart part)
+{
+    char *text = NULL;
+    curl_url_get(url, part, &text, 0);
+    char *copy = text ? format_text("%s", text) : NULL;
+    curl_free(text);
+    return copy;
+}
+
+/* Sets the origin, and the path without a final slash. */
+static void split_url(client *daemon, const char *text)
+{
+    CURLU *url = require_memory(curl_url());
+    bool parsed = curl_url_set(url, CURLUPART_URL, text, CURLU_GUESS_SCHEME) == CURLUE_OK;
+    char *path = url_part(url, CURLUPART_PATH);
+    curl_url_set(url, CURLUPART_PATH, "/", 0);
+    char *origin = url_part(url, CURLUPART_URL);
+    curl_url_cleanup(url);
+    daemon->origin = origin;
+    daemon->map_path = path;
+    /* The URL is not repeated, since it may hold a secret. */
+    if (!parsed || !origin || !path || strpbrk(origin, "?#@") ||
+        (strncmp(origin, "http://", 7) != 0 && strncmp(origin, "https://", 8) != 0))
+        fail_usage("URL must be like http://HOST:PORT or http://HOST:PORT/v1/maps/NAME, with no "
+                   "user or query; give a key with --key");
+    origin[strlen(origin) - 1] = '\0';
+    if (path[strlen(path) - 1] == '/')
+        path[strlen(path) - 1] = '\0';
+}
+
+static void extend_path(client *daemon, const char *separator, const char *more)
+{
+    char *longer = format_text("%s%s%s", daemon->map_path, separator, more);
+    free(daemon->map_path);
+    daemon->map_path = longer;
+}
+
+static const char *only_map_name(const client *daemon)
+{
+    json_t *maps = json_object_get(client_ask(daemon, "", NULL), "maps");
+    const char *first = json_string_value(json_object_get(json_array_get(maps, 0), "name"));
+    if (!first)
+        fail("the daemon lists no maps; a private one needs --map, and --token-file or --key");
+    if (json_array_size(maps) > 1)
+        fail_usage("the daemon has %zu maps; choose one, as in --map '%s'", json_array_size(maps),
+                   first);
+    return first;
+}
+
+void client_open(client *daemon, const char *url, const char *map_name)
+{
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        fail("cannot start libcurl");
+    split_url(daemon, url);
+    add_headers(daemon);
+
+    const char *maps = strstr(daemon->map_path, MAPS_PATH);
+    if (maps && maps[strlen(MAPS_PATH)] == '/') {
+        if (map_name)
+            fail_usage("name the map in the URL or with --map, not both");
+        return;
+    }
+    if (!maps)
+        extend_path(daemon, "", MAPS_PATH);
+    char *escaped =
+        require_memory(curl_easy_escape(NULL, map_name ? map_name : only_map_name(daemon), 0));
+    extend_path(daemon, "/", escaped);
+    curl_free(escaped);
+}
+
+void client_close(client *daemon)
+{
+    curl_slist_free_all(daemon->headers);
+    free(daemon->origin);
+    free(daemon->map_path);
+    curl_global_cleanup();
+}

@@ -1,0 +1,284 @@
+#include "tool/load/drive.h"
+
+#include "tool/cli.h"
+#include "tool/progress.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+enum {
+    POLL_MILLISECONDS = 100,
+    SPARE_DESCRIPTORS = 32
+};
+
+typedef struct connection {
+    CURL *handle;
+    writer reply;
+    size_t kind;
+    double due; /* when its request was planned, from which latency counts */
+    struct connection *next_idle;
+} connection;
+
+typedef struct run {
+    const script *plan;
+    pace limits;
+    CURLM *multi;
+    int timer; /* libcurl waits only in whole milliseconds, too coarse to keep a rate */
+    connection *idle;
+    size_t busy;
+    uint64_t sent;
+    double start, end; /* nothing is sent from `end` on */
+    double last_full;  /* when every connection was last busy */
+    outcome *result;
+} run;
+
+static volatile sig_atomic_t is_interrupted;
+
+static void interrupt(int number)
+{
+    is_interrupted = true;
+    signal(number, SIG_DFL);
+}
+
+static void count_cause(outcome *result, const char *text, uint64_t count)
+{
+    size_t i = 0;
+    while (i < result->cause_count && strcmp(result->causes[i].text, text) != 0)
+        i++;
+    if (i == CAUSES_MAX)
+        i--;
+    else if (i == result->cause_count)
+        snprintf(result->causes[result->cause_count++].text, sizeof result->causes->text, "%s",
+                 i == CAUSES_MAX - 1 ? "other causes" : text);
+    result->causes[i].count += count;
+}
+
+/* Counts one problem, by its status and its code, which is not parsed out for want of time. */
+static void count_problem(outcome *result, const char *place, const char *json, uint64_t count)
+{
+    const char *member = strstr(json, "\"code\":\"");
+    char code[32] = "";
+    if (member)
+        sscanf(member, "\"code\":\"%31[a-z_]", code);
+    char text[sizeof result->causes->text];
+    snprintf(text, sizeof text, "%s%s%s", place, code[0] ? " " : "", code);
+    count_cause(result, text, count);
+}
+
+/* How many of the request's queries failed. */
+static uint64_t count_errors(run *test, connection *line, CURLcode code, uint64_t queries)
+{
+    write_bytes(&line->reply, "", 1);
+    if (code != CURLE_OK || line->reply.failed) {
+        count_cause(test->result, curl_easy_strerror(code), queries);
+        return queries;
+    }
+    long status = 0;
+    curl_easy_getinfo(line->handle, CURLINFO_RESPONSE_CODE, &status);
+    if (status != 200) {
+        char place[32];
+        snprintf(place, sizeof place, "HTTP %ld", status);
+        count_problem(test->result, place, line->reply.data, queries);
+        return queries;
+    }
+    uint64_t errors = 0;
+    for (const char *at = line->reply.data; test->plan->batch && (at = strstr(at, "{\"error\":"));
+         at++) {
+        count_problem(test->result, "in a batch:", at, 1);
+        errors++;
+    }
+    return errors;
+}
+
+static uint64_t queries_in_request(const run *test)
+{
+    return test->plan->batch ? test->plan->batch : 1;
+}
+
+/* A latency of NaN is not counted. */
+static void count_request(run *test, size_t kind, uint64_t errors, double latency)
+{
+    tally *both[] = {&test->result->all, &test->result->kinds[kind]};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        both[i]->requests++;
+        both[i]->queries += queries_in_request(test);
+        both[i]->errors += errors;
+        if (!isnan(latency))
+            tally_latency(both[i], latency);
+    }
+}
+
+static void collect_replies(run *test)
+{
+    double now = seconds_now();
+    int left;
+    for (CURLMsg *done; (done = curl_multi_info_read(test->multi, &left));) {
+        char *attached = NULL;
+        curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &attached);
+        connection *line = (connection *)attached;
+        CURLcode code = done->data.result;
+        test->result->bytes += line->reply.length;
+        /* A refused connection is quick, and must not improve the figures. */
+        bool is_timed = code == CURLE_OK || code == CURLE_OPERATION_TIMEDOUT;
+        count_request(test, line->kind, count_errors(test, line, code, queries_in_request(test)),
+                      is_timed ? now - line->due : NAN);
+
+        curl_multi_remove_handle(test->multi, line->handle);
+        if (!test->idle)
+            test->last_full = now;
+        line->next_idle = test->idle;
+        test->idle = line;
+        test->busy--;
+    }
+}
+
+static bool has_more_to_send(const run *test, double now)
+{
+    return test->sent < test->limits.requests && now < test->end && !is_interrupted;
+}
+
+static double next_due(const run *test, double now)
+{
+    return test->limits.rate > 0 ? test->start + (double)test->sent / test->limits.rate : now;
+}
+
+static void send_due_requests(run *test)
+{
+    double now = seconds_now();
+    while (test->idle && has_more_to_send(test, now) && next_due(test, now) <= now) {
+        connection *line = test->idle;
+        test->idle = line->next_idle;
+        test->busy++;
+        line->due = next_due(test, now);
+        test->result->held += line->due < test->last_full;
+
+        const scripted_request *request = &test->plan->requests[test->sent++ % test->plan->count];
+        line->kind = request->kind;
+        line->reply.length = 0;
+        client_aim(line->handle, request->url, request->body);
+        if (curl_multi_add_handle(test->multi, line->handle) != CURLM_OK)
+            require_ok(HEXMAP_NO_MEMORY);
+    }
+}
+
+/* Until a socket is ready, or the next request is due. */
+static void wait_for_work(run *test)
+{
+    double now = seconds_now();
+    bool can_send = test->idle && has_more_to_send(test, now);
+    double due = next_due(test, now);
+    if (can_send ? due <= now : test->busy == 0)
+        return;
+    struct curl_waitfd timer = {test->timer, CURL_WAIT_POLLIN, 0};
+    if (can_send) {
+        struct itimerspec alarm = {.it_value = {(time_t)due, (long)((due - floor(due)) * 1e9)}};
+        timerfd_settime(test->timer, TFD_TIMER_ABSTIME, &alarm, NULL);
+    }
+    curl_multi_poll(test->multi, &timer, can_send, POLL_MILLISECONDS, NULL);
+}
+
+static void run_to_end(run *test)
+{
+    const tally *all = &test->result->all;
+    for (double now = test->start; test->busy > 0 || has_more_to_send(test, now);
+         now = seconds_now()) {
+        send_due_requests(test);
+        int running;
+        CURLMcode code = curl_multi_perform(test->multi, &running);
+        if (code != CURLM_OK)
+            fail("libcurl: %s", curl_multi_strerror(code));
+        collect_replies(test);
+        progress_show("%.0f s, %" PRIu64 " requests, %.0f a second, %" PRIu64 " errors",
+                      now - test->start, all->requests, (double)all->requests / (now - test->start),
+                      all->errors);
+        wait_for_work(test);
+    }
+}
+
+/* Requests that a fixed rate planned, and that never got a connection, are errors too. */
+static void count_unsent(run *test)
+{
+    if (test->limits.rate == 0 || is_interrupted || test->sent == test->limits.requests)
+        return;
+    uint64_t unsent = test->limits.requests - test->sent;
+    uint64_t queries = queries_in_request(test);
+    count_cause(test->result, "never sent: too far behind the rate", unsent * queries);
+    for (size_t i = 0; i < test->plan->count && i < unsent; i++) {
+        uint64_t turns = (unsent - i + test->plan->count - 1) / test->plan->count;
+        size_t kind = test->plan->requests[(test->sent + i) % test->plan->count].kind;
+        tally *both[] = {&test->result->all, &test->result->kinds[kind]};
+        for (size_t k = 0; k < COUNT_OF(both); k++) {
+            both[k]->queries += turns * queries;
+            both[k]->errors += turns * queries;
+        }
+    }
+}
+
+static void allow_descriptors(size_t connections)
+{
+    struct rlimit limit;
+    rlim_t needed = connections + SPARE_DESCRIPTORS;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
+        return;
+    limit.rlim_cur = needed;
+    if (setrlimit(RLIMIT_NOFILE, &limit) != 0)
+        fail("%zu connections pass the limit on open files; raise it with ulimit -n", connections);
+}
+
+static connection *open_connections(run *test, const client *daemon)
+{
+    size_t count = test->limits.connections;
+    allow_descriptors(count);
+    curl_multi_setopt(test->multi, CURLMOPT_MAXCONNECTS, (long)count);
+    connection *lines = require_memory(calloc(count, sizeof *lines));
+    for (size_t i = 0; i < count; i++) {
+        lines[i].handle = client_handle(daemon, &lines[i].reply);
+        curl_easy_setopt(lines[i].handle, CURLOPT_PRIVATE, &lines[i]);
+        lines[i].next_idle = test->idle;
+        test->idle = &lines[i];
+    }
+    return lines;
+}
+
+outcome *drive(const client *daemon, const script *plan, pace limits)
+{
+    /* A fixed rate plans a number of requests, and late ones get until the timeout to be sent. */
+    if (limits.rate > 0) {
+        limits.requests =
+            (uint64_t)fmin((double)limits.requests, ceil(limits.rate * limits.duration));
+        limits.duration = (double)limits.requests / limits.rate;
+    }
+    run test = {plan, limits, require_memory(curl_multi_init()), timerfd_create(CLOCK_MONOTONIC, 0),
+                .result = require_memory(calloc(1, sizeof(outcome)))};
+    if (test.timer < 0)
+        fail("cannot make a timer: %s", strerror(errno));
+    connection *lines = open_connections(&test, daemon);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGINT, interrupt);
+
+    clock_t cpu_before = clock();
+    test.start = seconds_now();
+    test.end = test.start + limits.duration + (limits.rate > 0 ? daemon->timeout : 0);
+    run_to_end(&test);
+    double elapsed = seconds_now() - test.start;
+    test.result->own_cpu = (double)(clock() - cpu_before) / CLOCKS_PER_SEC / elapsed;
+    test.result->seconds =
+        limits.rate > 0 ? fmax(elapsed, (double)test.sent / limits.rate) : elapsed;
+    count_unsent(&test);
+    progress_clear();
+
+    for (size_t i = 0; i < limits.connections; i++) {
+        curl_easy_cleanup(lines[i].handle);
+        writer_free(&lines[i].reply);
+    }
+    free(lines);
+    curl_multi_cleanup(test.multi);
+    close(test.timer);
+    return test.result;
+}
