@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "format/document.h"
+#include "format/number.h"
 
 #include <inttypes.h>
 #include <nettle/base16.h>
@@ -21,18 +22,18 @@ edition_stamp edition_stamp_of(const void *bytes, size_t length)
 }
 
 /* The release counts too, since another one may give other bytes for the same map. */
-static void make_etag(edition *made)
+void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_stamp stamp)
 {
     enum {
         ETAG_BYTES = 10
     };
-    char identity[EDITION_STAMP_SIZE + sizeof PACKAGE_VERSION + sizeof made->version_text];
-    char *end = mempcpy(identity, made->stamp.bytes, EDITION_STAMP_SIZE);
-    end = stpcpy(stpcpy(end, PACKAGE_VERSION " "), made->version_text);
+    char identity[EDITION_STAMP_SIZE + sizeof PACKAGE_VERSION + NUMBER_TEXT_MAX];
+    char *end = mempcpy(identity, stamp.bytes, EDITION_STAMP_SIZE);
+    end = put_integer(stpcpy(end, PACKAGE_VERSION " "), version);
     edition_stamp digest = edition_stamp_of(identity, (size_t)(end - identity));
     char digits[BASE16_ENCODE_LENGTH(ETAG_BYTES) + 1] = "";
     base16_encode_update(digits, ETAG_BYTES, digest.bytes);
-    snprintf(made->etag, sizeof made->etag, "\"%s\"", digits);
+    snprintf(etag, EDITION_ETAG_SIZE, "\"%s\"", digits);
 }
 
 edition *edition_new(const char *name, hexmap_map *map, int64_t version, edition_stamp stamp)
@@ -47,7 +48,7 @@ edition *edition_new(const char *name, hexmap_map *map, int64_t version, edition
     made->stamp = stamp;
     memcpy(made->name, name, name_size);
     snprintf(made->version_text, sizeof made->version_text, "%" PRId64, version);
-    make_etag(made);
+    edition_make_etag(made->etag, version, stamp);
     return made;
 }
 

@@ -8,7 +8,8 @@
 
 enum {
     MAP_NAME_MAX = 128,
-    EDITION_STAMP_SIZE = 16
+    EDITION_STAMP_SIZE = 16,
+    EDITION_ETAG_SIZE = 24
 };
 
 /* Tells one map's content from another's at the same version: a digest, or random bytes. */
@@ -24,7 +25,7 @@ typedef struct edition {
     bool is_stored; /* as opposed to loaded from a file */
     bool is_private;
     char version_text[24];
-    char etag[24]; /* with its quotes */
+    char etag[EDITION_ETAG_SIZE]; /* with its quotes */
     char name[];
 } edition;
 
@@ -39,6 +40,9 @@ void edition_release(edition *held);
 
 /* A digest of the bytes. */
 edition_stamp edition_stamp_of(const void *bytes, size_t length);
+
+/* The ETag that such an edition has. */
+void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_stamp stamp);
 
 /* Fails with the rule that the name breaks. */
 bool map_name_check(const char *name, problem *error);

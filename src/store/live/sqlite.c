@@ -53,8 +53,10 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [DROP_PATCHES] =
         (WITH_CHAIN "DELETE FROM patches WHERE id IN (SELECT id FROM chain WHERE version <= ?3)"),
     [FIND_SNAPSHOT] = "SELECT bytes FROM snapshots WHERE digest = ?",
-    [ADD_SNAPSHOT] = ("INSERT INTO snapshots SELECT ?1, ?2"
-                      " WHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE digest = ?1)"),
+    /* Comparing the bytes lets a new upload mend a damaged snapshot. */
+    [ADD_SNAPSHOT] =
+        ("REPLACE INTO snapshots SELECT ?1, ?2"
+         " WHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE digest = ?1 AND bytes = ?2)"),
     [COLLECT_SNAPSHOT] = ("DELETE FROM snapshots WHERE digest = ?1"
                           " AND NOT EXISTS (SELECT 1 FROM maps WHERE snapshot = ?1)"),
     [FIND_FLOOR] = "SELECT version FROM floors WHERE slot = ?",

@@ -1,0 +1,100 @@
+/* Learning what the database holds: at the start, and as other replicas change it. */
+#include "store/live/state.h"
+
+/* Whether the patches lead from the head that is known to the one that is stored. */
+static bool carries_on(const map_head *known, const stored_map *stored)
+{
+    map_head reached = *known;
+    for (size_t i = 0; i < stored->patches.count; i++) {
+        reached.version++;
+        reached.stamp = patch_stamp(stored->patches.items[i], reached.stamp);
+    }
+    return same_version(&reached, &stored->head);
+}
+
+static void advance(live_store *store, entry *map, const stored_map *stored)
+{
+    publication next = {.head = stored->head, .patches = &stored->patches};
+    problem error;
+    if (map->current && carries_on(&map->head, stored))
+        next.current =
+            replay(map->name, stored, map->current->map, map->head.version, &next.added, &error);
+    if (next.current) {
+        directory_publish(store, map, next);
+        return;
+    }
+    directory_publish(store, map, (publication){.head = stored->head});
+    if (has_listeners(store, map))
+        load_then(store, map, NULL);
+}
+
+bool follow(live_store *store, entry *map, problem *error)
+{
+    stored_map stored = {0};
+    bool ok = store->database->load(store->database, map->name, map->head.version, &stored, error);
+    if (!ok)
+        store->has_lost_track = true;
+    else if (stored.head.version == 0)
+        directory_remove(store, map);
+    else
+        advance(store, map, &stored);
+    patch_list_free(&stored.patches);
+    return ok;
+}
+
+typedef struct listing {
+    live_store *store;
+    entry *stale; /* to follow once the back end is free; each is retained */
+} listing;
+
+static bool note_head(void *context, const char *name, const map_head *head)
+{
+    listing *news = context;
+    live_store *store = news->store;
+    entry *map = directory_find(store, name);
+    if (!head) {
+        if (map)
+            directory_remove(store, map);
+        return true;
+    }
+    if (!map && !(map = directory_add(store, name)))
+        return false;
+    map->listed_in = store->listings;
+    if (same_version(&map->head, head) || map->is_stale)
+        return true;
+    map->is_stale = map->is_loading || map->current || has_listeners(store, map);
+    if (!map->is_stale) {
+        directory_publish(store, map, (publication){.head = *head});
+    } else if (!map->is_loading) {
+        map->next_stale = news->stale;
+        news->stale = entry_retain(map);
+    }
+    return true;
+}
+
+static void remove_unlisted(live_store *store)
+{
+    for (entry *map = table_first(store->directory), *next; map; map = next) {
+        next = table_next(&map->link);
+        if (map->listed_in != store->listings)
+            directory_remove(store, map);
+    }
+}
+
+bool catch_up(live_store *store, problem *error)
+{
+    listing news = {.store = store};
+    bool everything = store->has_lost_track;
+    store->listings++;
+    bool ok = store->database->list(store->database, &everything, note_head, &news, error);
+    store->has_lost_track = !ok;
+    if (ok && everything)
+        remove_unlisted(store);
+    for (entry *map = news.stale, *next; map; map = next) {
+        next = map->next_stale;
+        map->is_stale = false;
+        ok = ok && (map->is_deleted || follow(store, map, error));
+        entry_release(map);
+    }
+    return ok;
+}

@@ -1,0 +1,186 @@
+/* The thread that owns the back end. Each round: catch up, gather a group, commit it, tidy. */
+#include "store/live/group.h"
+#include "store/live/upload.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+/* Called with the inbox's lock held, and releases it. */
+static void wake_if_due(live_store *store)
+{
+    bool is_due = ++store->inbox_count >= store->wake_at && store->wake_at > 0;
+    if (is_due)
+        store->wake_at = 0;
+    pthread_mutex_unlock(&store->inbox_lock);
+    if (is_due)
+        eventfd_write(store->wake_descriptor, 1);
+}
+
+void keeper_take_request(live_store *store, live_request *request)
+{
+    pthread_mutex_lock(&store->inbox_lock);
+    STAILQ_INSERT_TAIL(&store->inbox, request, link);
+    wake_if_due(store);
+}
+
+void keeper_take_chore(live_store *store, chore *done)
+{
+    pthread_mutex_lock(&store->inbox_lock);
+    STAILQ_INSERT_TAIL(&store->chores_done, done, link);
+    wake_if_due(store);
+}
+
+void keeper_assign(live_store *store, worker *to, chore *added)
+{
+    store->open_chores++;
+    worker_add(to, added);
+}
+
+/* Sleeps until the inbox has had `count` things, `descriptor` is readable, or time is up. */
+static void doze(live_store *store, size_t count, int descriptor, int64_t duration)
+{
+    pthread_mutex_lock(&store->inbox_lock);
+    bool must_sleep = store->inbox_count < count && duration > 0;
+    store->wake_at = must_sleep ? count : 0;
+    pthread_mutex_unlock(&store->inbox_lock);
+    if (!must_sleep)
+        return;
+    struct pollfd watched[] = {{store->wake_descriptor, POLLIN, 0}, {descriptor, POLLIN, 0}};
+    ppoll(watched, COUNT_OF(watched), &(struct timespec){duration / SECOND, duration % SECOND},
+          NULL);
+    eventfd_t ignored;
+    if (watched[0].revents)
+        eventfd_read(store->wake_descriptor, &ignored);
+}
+
+/* False when it is time to stop. */
+static bool empty_inbox(live_store *store)
+{
+    struct chore_queue done = STAILQ_HEAD_INITIALIZER(done);
+    pthread_mutex_lock(&store->inbox_lock);
+    STAILQ_CONCAT(&store->ready, &store->inbox);
+    STAILQ_CONCAT(&done, &store->chores_done);
+    store->inbox_count = store->wake_at = 0;
+    bool is_keeping = store->is_keeping;
+    pthread_mutex_unlock(&store->inbox_lock);
+
+    for (chore *task; (task = STAILQ_FIRST(&done));) {
+        STAILQ_REMOVE_HEAD(&done, link);
+        store->open_chores--;
+        task->finish(task, store);
+    }
+    return is_keeping || store->open_chores > 0;
+}
+
+/* `outage` is NULL unless the database is known to be down. */
+static void serve_read(live_store *store, live_request *request, const problem *outage)
+{
+    entry *map = directory_find(store, request->name);
+    if (!map || !pass_opens(&request->pass, &map->head)) {
+        request_finish(store, request, live_unknown_map(&request->error, request->name));
+    } else if (map->current) {
+        request->result = edition_retain(map->current);
+        if (request->action == LIVE_LISTEN)
+            listener_attach(store, map, request->listener, request->pass);
+        request_finish(store, request, true);
+    } else if (outage) {
+        request->error = *outage;
+        request_finish(store, request, false);
+    } else {
+        load_then(store, map, request);
+    }
+}
+
+static void serve_ready(live_store *store, const problem *outage)
+{
+    struct request_queue round = STAILQ_HEAD_INITIALIZER(round);
+    STAILQ_CONCAT(&round, &store->ready);
+    for (live_request *request; (request = STAILQ_FIRST(&round));) {
+        STAILQ_REMOVE_HEAD(&round, link);
+        if (!is_write(request)) {
+            serve_read(store, request, outage);
+        } else if (outage) {
+            request->error = *outage;
+            upload_finish_request(store, request, false);
+        } else {
+            group_add(store, request);
+        }
+    }
+}
+
+/* Monotonic times, and what the last commit was like. */
+typedef struct schedule {
+    int64_t next_listing;
+    int64_t next_tidying; /* 0 if there is nothing to tidy */
+    size_t expected_writes;
+    int64_t commit_time;
+} schedule;
+
+/* Gives whether other replicas have changed something. */
+static bool await_work(live_store *store, const schedule *plan)
+{
+    backend *database = store->database;
+    bool has_news = false;
+    int descriptor = database->watch ? database->watch(database, &has_news) : -1;
+    if (!has_news && STAILQ_EMPTY(&store->ready))
+        doze(store, 1, descriptor, database->watch ? plan->next_listing - live_now() : SECOND);
+    return has_news;
+}
+
+/* A write is judged against all that was acknowledged before it came, by any replica. */
+static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *error)
+{
+    bool is_due = has_news || !STAILQ_EMPTY(&store->ready) || live_now() >= plan->next_listing;
+    if (!(store->database->watch ? is_due : store->has_conflicted))
+        return true;
+    store->has_conflicted = false;
+    bool ok = note_availability(store, catch_up(store, error), error);
+    plan->next_listing = live_now() + SECOND;
+    return ok;
+}
+
+static void commit_or_tidy(live_store *store, schedule *plan)
+{
+    int64_t now = live_now();
+    if (group_commit(store) > 0) {
+        plan->next_tidying = now + SECOND;
+    } else if (plan->next_tidying > 0 && now >= plan->next_tidying) {
+        plan->next_tidying = 0;
+        if (store->database->tidy)
+            store->database->tidy(store->database);
+    }
+}
+
+static void *keep(void *context)
+{
+    live_store *store = context;
+    schedule plan = {0};
+    for (bool has_news = false; empty_inbox(store); has_news = await_work(store, &plan)) {
+        problem error;
+        serve_ready(store, keep_up(store, &plan, has_news, &error) ? NULL : &error);
+        commit_or_tidy(store, &plan);
+        directory_trim(store);
+    }
+    return NULL;
+}
+
+bool keeper_start(live_store *store)
+{
+    store->wake_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (store->wake_descriptor < 0)
+        return false;
+    store->is_keeping = true;
+    if (pthread_create(&store->keeper, NULL, keep, store) != 0)
+        store->is_keeping = false;
+    return store->is_keeping;
+}
+
+void keeper_stop(live_store *store)
+{
+    if (!store->is_keeping)
+        return;
+    pthread_mutex_lock(&store->inbox_lock);
+    store->is_keeping = false;
+    wake_if_due(store);
+    pthread_join(store->keeper, NULL);
+}

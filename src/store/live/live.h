@@ -1,0 +1,142 @@
+/*
+ * Live maps: named maps that can be forked and edited, and that outlast the daemon.
+ *
+ * Any thread may call these functions, and none of them waits for the database. Whatever needs it
+ * is a request, which the store's own threads answer in the order commit, publish, reply.
+ */
+#ifndef STORE_LIVE_LIVE_H
+#define STORE_LIVE_LIVE_H
+
+#include "store/live/backend.h"
+
+#include <sys/queue.h>
+
+enum {
+    LIVE_KEY_LENGTH = 32
+};
+
+typedef struct live_store live_store;
+
+typedef struct live_options {
+    size_t memory;          /* bytes of loaded maps, past which idle ones are dropped */
+    size_t max_writes;      /* under way at once; more are refused as overloaded */
+    budget *request_memory; /* for parsing bodies; may be NULL */
+
+    /* The store's threads call these. The first gives a reference to a file's map, or NULL. */
+    edition *(*find_file)(void *context, const char *name);
+    void (*log)(void *context, const char *line);
+    void *context;
+} live_options;
+
+/* Takes over the back end, even on failure. Reads every map's head, and no map's content. */
+live_store *live_open(backend *database, const live_options *options, problem *error);
+
+/* Refuses new requests, and returns when all the others are done. */
+void live_stop(live_store *store);
+
+/* After live_stop, and once every listener has left. */
+void live_close(live_store *store);
+
+/* What a reader has shown. All zero is a stranger. */
+typedef struct live_pass {
+    bool has_token;
+    bool has_key;
+    edition_stamp key_digest;
+} live_pass;
+
+live_pass live_pass_of_key(const char *key);
+
+/*
+ * A reference to the map, if the pass opens it and it is loaded and at `min_version` or later.
+ * Otherwise NULL, and `*is_worth_asking` says whether a LIVE_READ could give it. A map that the
+ * pass does not open is in every way like one that does not exist.
+ */
+edition *live_find(live_store *store, const char *name, const live_pass *pass, int64_t min_version,
+                   bool *is_worth_asking);
+
+/* The one problem for a map that is missing or hidden. Gives false. */
+bool live_unknown_map(problem *error, const char *name);
+
+/* Visits the maps that the pass opens, in no order. Writes wait for it, so only take copies. */
+bool live_list(live_store *store, const live_pass *pass, head_visitor *visit, void *context);
+
+typedef struct live_figures {
+    bool is_available; /* false from a failure of the database until it next works */
+    size_t maps, loaded_maps, loaded_bytes, listeners;
+    uint64_t writes, commits; /* since the start */
+} live_figures;
+
+live_figures live_measure(live_store *store);
+
+/* Follows one map. It holds only its place, so a slow one costs no memory. Starts zeroed. */
+typedef struct live_listener {
+    /* Says that there may be an event. Must be quick, and must not call the store. */
+    void (*wake)(struct live_listener *listener);
+    bool has_version; /* if not, it starts at the present */
+    int64_t version;  /* the last that it has had */
+
+    /* The store's. */
+    struct entry *map;
+    live_pass pass;
+    edition_stamp key_digest;
+    bool has_started, has_ended;
+    LIST_ENTRY(live_listener) link;
+} live_listener;
+
+typedef enum live_event_kind {
+    LIVE_NO_EVENT,
+    LIVE_EVENT_PATCH,
+    LIVE_EVENT_RESET,
+    LIVE_EVENT_DELETED,
+    LIVE_EVENTS_END /* after a delete, a reset that changed the key, or falling too far behind */
+} live_event_kind;
+
+typedef struct live_event {
+    live_event_kind kind;
+    int64_t version;
+    patch *change; /* for the caller to release; NULL in the other kinds */
+} live_event;
+
+live_event live_next_event(live_store *store, live_listener *listener);
+
+/* After this, `wake` is not called. */
+void live_leave(live_store *store, live_listener *listener);
+
+typedef enum live_action {
+    LIVE_READ,   /* loads the map, and waits up to a second for `min_version` */
+    LIVE_LISTEN, /* the same, then attaches `listener` */
+    LIVE_PUT,
+    LIVE_PATCH,
+    LIVE_DELETE
+} live_action;
+
+/* Starts zeroed. It and all that it points to must last until `done`. */
+typedef struct live_request {
+    live_action action;
+    const char *name;
+    live_pass pass; /* for reads; the caller vouches for writes */
+    int64_t min_version;
+    live_listener *listener;
+    const char *body;
+    size_t body_length;
+    const char *if_match, *if_none_match; /* quoted ETags, or "*"; may be NULL */
+
+    /* Called once, on any thread, perhaps before live_submit returns. Must be quick. */
+    void (*done)(struct live_request *request);
+
+    /* The outcome. */
+    bool ok;
+    edition *result; /* for the caller to release; NULL on failure, and after a delete */
+    bool created;
+    char key[LIVE_KEY_LENGTH + 1]; /* from a LIVE_PUT; the store keeps only its digest */
+    problem error;
+
+    /* The store's. */
+    STAILQ_ENTRY(live_request) link;
+    int64_t deadline;
+    struct upload *upload;
+} live_request;
+
+void live_submit(live_store *store, live_request *request);
+
+#endif

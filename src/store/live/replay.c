@@ -1,0 +1,51 @@
+/* Applying patches, new and stored. */
+#include "format/document.h"
+#include "store/live/state.h"
+
+/* A patch's work is its text, its row, and its time: a short one may still touch every hex. */
+enum {
+    ROW_WORK = 32,
+    NANOSECONDS_PER_DOCUMENT_BYTE = 64
+};
+
+hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena *pool, writer *echo,
+                        backlog *behind, problem *error)
+{
+    int64_t started = live_now();
+    arena_enter(pool);
+    field edits = field_root(parse_json(text, length, error), error);
+    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, echo) : NULL;
+    arena_leave(pool);
+    if (edited) {
+        size_t time = (size_t)(live_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
+        size_t kept = echo ? echo->length : length;
+        behind->bytes += kept;
+        behind->work += kept + ROW_WORK + time;
+    }
+    return edited;
+}
+
+edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
+                backlog *behind, problem *error)
+{
+    arena pool = {0};
+    int64_t version = from;
+    hexmap_map_retain(map);
+    for (size_t i = 0; map && i < stored->patches.count; i++) {
+        const patch *next = stored->patches.items[i];
+        if (next->version != version + 1)
+            continue;
+        hexmap_map *edited = apply_patch(map, next->text, next->length, &pool, NULL, behind, error);
+        hexmap_map_release(map);
+        map = edited;
+        version++;
+    }
+    arena_free(&pool);
+    edition *made = NULL;
+    if (map && version != stored->head.version)
+        problem_set(error, PROBLEM_BAD_MAP, NULL, "one of its patches is missing");
+    else if (map && !(made = edition_of_head(name, map, &stored->head)))
+        problem_out_of_memory(error);
+    hexmap_map_release(map);
+    return made;
+}

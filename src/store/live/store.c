@@ -1,0 +1,144 @@
+/* The store's life, and a request's way in and out. */
+#include "store/live/group.h"
+#include "store/live/upload.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* How long a write is tried again while other replicas keep getting in first. */
+#define RETRY_TIME (5 * SECOND)
+
+int64_t live_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+static bool start_threads(live_store *store, problem *error)
+{
+    return (worker_start(&store->loader, store) && worker_start(&store->packer, store) &&
+            keeper_start(store)) ||
+           problem_set(error, PROBLEM_OVERLOADED, NULL,
+                       "cannot start the store's threads; raise the limits on tasks and files");
+}
+
+live_store *live_open(backend *database, const live_options *options, problem *error)
+{
+    live_store *store = malloc(sizeof *store);
+    if (!store) {
+        database->close(database);
+        problem_out_of_memory(error);
+        return NULL;
+    }
+    *store = (live_store){.options = *options,
+                          .database = database,
+                          .directory_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                          .figures.is_available = true,
+                          .inbox_lock = PTHREAD_MUTEX_INITIALIZER,
+                          .emptied = PTHREAD_COND_INITIALIZER,
+                          .inbox = STAILQ_HEAD_INITIALIZER(store->inbox),
+                          .chores_done = STAILQ_HEAD_INITIALIZER(store->chores_done),
+                          .wake_descriptor = -1,
+                          .ready = STAILQ_HEAD_INITIALIZER(store->ready),
+                          .group = group_new(),
+                          .loaded = TAILQ_HEAD_INITIALIZER(store->loaded),
+                          .pool.memory = options->request_memory,
+                          .has_lost_track = true};
+    if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
+        catch_up(store, error) && start_threads(store, error))
+        return store;
+    live_close(store);
+    return NULL;
+}
+
+void live_stop(live_store *store)
+{
+    pthread_mutex_lock(&store->inbox_lock);
+    store->is_stopping = true;
+    while (store->open_requests > 0)
+        pthread_cond_wait(&store->emptied, &store->inbox_lock);
+    pthread_mutex_unlock(&store->inbox_lock);
+}
+
+void live_close(live_store *store)
+{
+    keeper_stop(store);
+    worker_stop(&store->loader);
+    worker_stop(&store->packer);
+    waiting_stop(&store->waiting);
+    if (store->wake_descriptor >= 0)
+        close(store->wake_descriptor);
+    while (store->directory)
+        directory_remove(store, table_first(store->directory));
+    group_free(store->group);
+    arena_free(&store->pool);
+    store->database->close(store->database);
+    free(store);
+}
+
+static bool admit(live_store *store, live_request *request)
+{
+    pthread_mutex_lock(&store->inbox_lock);
+    bool is_stopping = store->is_stopping;
+    bool is_full = is_write(request) && store->open_writes >= store->options.max_writes;
+    if (!is_stopping && !is_full) {
+        store->open_requests++;
+        store->open_writes += is_write(request);
+    }
+    pthread_mutex_unlock(&store->inbox_lock);
+    if (is_stopping)
+        return problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
+                           "the daemon is stopping, and did nothing; try again");
+    return !is_full || problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
+                                   "%zu writes are waiting already, and this one was not made; try "
+                                   "again, or raise --max-writes",
+                                   store->options.max_writes);
+}
+
+void live_submit(live_store *store, live_request *request)
+{
+    if (!admit(store, request)) {
+        request->done(request);
+    } else if (is_write(request)) {
+        request->deadline = live_now() + RETRY_TIME;
+        keeper_take_request(store, request);
+    } else {
+        waiting_admit(&store->waiting, request);
+    }
+}
+
+void request_finish(live_store *store, live_request *request, bool ok)
+{
+    /* A writer that sends its next write on hearing of this one must find room for it. */
+    if (is_write(request))
+        store->open_writes--;
+    request->ok = ok;
+    request->done(request);
+    pthread_mutex_lock(&store->inbox_lock);
+    if (--store->open_requests == 0 && store->is_stopping)
+        pthread_cond_broadcast(&store->emptied);
+    pthread_mutex_unlock(&store->inbox_lock);
+}
+
+void requests_fail(live_store *store, struct request_queue *queue, const problem *error)
+{
+    for (live_request *request; (request = STAILQ_FIRST(queue));) {
+        STAILQ_REMOVE_HEAD(queue, link);
+        edition_release(request->result);
+        request->result = NULL;
+        request->error = *error;
+        upload_finish_request(store, request, false);
+    }
+}
+
+bool note_availability(live_store *store, bool worked, const problem *error)
+{
+    if (worked == store->figures.is_available)
+        return worked;
+    pthread_rwlock_wrlock(&store->directory_lock);
+    store->figures.is_available = worked;
+    pthread_rwlock_unlock(&store->directory_lock);
+    store->options.log(store->options.context, worked ? "the store works again" : error->detail);
+    return worked;
+}

@@ -1,0 +1,130 @@
+/* Two stores on one database. */
+#include "store/harness.h"
+#include "support/suite.h"
+
+static live_store *a, *b;
+
+static void set_up(void)
+{
+    make_database();
+    a = open_store(true, SIZE_MAX, SIZE_MAX);
+    b = open_store(true, SIZE_MAX, SIZE_MAX);
+    put_map(a, "m", LEVEL);
+}
+
+static void tear_down(void)
+{
+    close_store(a);
+    close_store(b);
+    remove_database();
+}
+
+static void expect_same_etag(int64_t version)
+{
+    edition *first = read_map(a, "m", version);
+    edition *second = read_map(b, "m", version);
+    ck_assert_str_eq(first->etag, second->etag);
+    edition_release(first);
+    edition_release(second);
+}
+
+START_TEST(a_write_sees_what_another_replica_acknowledged)
+{
+    for (int i = 0; i < 20; i++)
+        ck_assert_int_eq(raise_hex(i % 2 ? a : b, "m", i, i), i + 2);
+    ck_assert_int_eq(elevation_at(b, "m", 21, 19), 19);
+    expect_same_etag(21);
+    ck_assert_int_eq(delete_map(b, "m"), 0);
+    ck_assert_int_eq(raise_hex(a, "m", 0, 0), FAILED(PROBLEM_UNKNOWN_MAP));
+    ck_assert_int_eq(put_map(a, "m", LEVEL), 23);
+}
+END_TEST
+
+START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
+{
+    edition *seen = read_map(b, "m", 1);
+    call loser;
+    database.holds_commit = true;
+    call_start(b, &loser,
+               (live_request){.action = _i == 2 ? LIVE_PUT : LIVE_PATCH,
+                              .name = "m",
+                              .body = _i == 2 ? FORK_OF("m") : "{}",
+                              .if_match = _i == 1 ? seen->etag : NULL});
+    sem_wait(&database.held);
+    ck_assert_int_eq(raise_hex(a, "m", 1, 5), 2);
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&loser), _i == 1 ? FAILED(PROBLEM_STALE_VERSION) : 3);
+    expect_same_etag(_i == 1 ? 2 : 3);
+    edition_release(seen);
+}
+END_TEST
+
+START_TEST(racing_writers_and_compactions_give_one_order)
+{
+    enum {
+        ROUNDS = 30,
+        AT_ONCE = 100,
+        LAST = 1 + ROUNDS * AT_ONCE
+    };
+    static call calls[AT_ONCE];
+    static bool is_taken[LAST + 1];
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < AT_ONCE; i++)
+            call_start_raise(i % 2 ? a : b, &calls[i], "m", i % 20, round * AT_ONCE + i);
+        for (int i = 0; i < AT_ONCE; i++) {
+            int64_t version = call_finish(&calls[i]);
+            EXPECT(version > 1 && version <= LAST && !is_taken[version], "%ld", (long)version);
+            is_taken[version] = true;
+        }
+    }
+    expect_same_etag(LAST);
+    live_store *fresh = open_plain_store();
+    for (int q = 0; q < 20; q++) {
+        ck_assert_int_eq(elevation_at(a, "m", LAST, q), elevation_at(fresh, "m", LAST, q));
+        ck_assert_int_eq(elevation_at(b, "m", LAST, q), elevation_at(fresh, "m", LAST, q));
+    }
+    close_store(fresh);
+}
+END_TEST
+
+START_TEST(listeners_hear_other_replicas)
+{
+    live_listener listener;
+    raise_hex(a, "m", 0, 1);
+    listen_to(b, &listener, "m", token, 2);
+    raise_hex(a, "m", 0, 2);
+    expect_event(b, &listener, LIVE_EVENT_PATCH, 3);
+    put_map(a, "m", LEVEL);
+    expect_event(b, &listener, LIVE_EVENT_RESET, 4);
+    raise_hex(a, "m", 0, 3);
+    expect_event(b, &listener, LIVE_EVENT_PATCH, 5);
+    delete_map(a, "m");
+    expect_event(b, &listener, LIVE_EVENT_DELETED, 6);
+    live_leave(b, &listener);
+}
+END_TEST
+
+START_TEST(loaded_maps_are_read_while_the_database_is_down)
+{
+    AWAIT(live_measure(b).maps == 1);
+    database.is_down = true;
+    AWAIT(!live_measure(b).is_available);
+    ck_assert_int_eq(elevation_at(a, "m", 0, 0), 0);
+    ck_assert_int_eq(raise_hex(a, "m", 0, 1), FAILED(PROBLEM_STORE_UNAVAILABLE));
+    ck_assert_int_eq(ask(b, (live_request){.name = "m", .pass = token}),
+                     FAILED(PROBLEM_STORE_UNAVAILABLE));
+    database.is_down = false;
+    AWAIT(live_measure(b).is_available);
+    ck_assert_int_eq(raise_hex(b, "m", 0, 1), 2);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_write_sees_what_another_replica_acknowledged);
+    tcase_add_loop_test(tests, the_loser_of_a_race_is_applied_on_top_or_refused, 0, 3);
+    tcase_add_test(tests, racing_writers_and_compactions_give_one_order);
+    tcase_add_test(tests, listeners_hear_other_replicas);
+    tcase_add_test(tests, loaded_maps_are_read_while_the_database_is_down);
+}
