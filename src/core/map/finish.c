@@ -182,7 +182,7 @@ static bool derive_obstacle_heights(hexmap_map *map)
     int32_t *heights = hexmap_shared_new((count + 1) * sizeof *heights);
     if (!heights)
         return false;
-    heights[HEXMAP_NONE] = map->settings.void_clear ? OBSTACLE_NONE : OBSTACLE_OPAQUE;
+    heights[HEXMAP_NONE] = map->settings.void_clear ? OBSTACLE_NONE : OBSTACLE_VOID;
     for (hexmap_id id = 1; id <= count; id++) {
         const hexmap_terrain *terrain = hexmap_map_terrain(map, id);
         heights[id] = terrain->opaque ? OBSTACLE_OPAQUE : terrain->height;

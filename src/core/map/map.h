@@ -17,6 +17,7 @@ enum {
 
 /* Obstacle heights that every sight line is under, and over. */
 #define OBSTACLE_OPAQUE (1 << 20)
+#define OBSTACLE_VOID (OBSTACLE_OPAQUE + 1)
 #define OBSTACLE_NONE (-(1 << 20))
 
 /* A shared block, as is everything that it points to. */

@@ -46,9 +46,9 @@ static hexmap_cause cause_at(const scene *world, const line *ray, hexmap_hex hex
 {
     hexmap_cell cell = map_cell_at(world->map, index);
     int32_t height = world->map->obstacle_heights[cell.terrain];
-    if (height == OBSTACLE_OPAQUE)
-        return cell.terrain == HEXMAP_NONE ? HEXMAP_CAUSE_VOID : HEXMAP_CAUSE_OPAQUE;
-    if (world->smoke && bits_has(world->smoke, index))
+    if (height == OBSTACLE_VOID)
+        return HEXMAP_CAUSE_VOID;
+    if (height == OBSTACLE_OPAQUE || (world->smoke && bits_has(world->smoke, index)))
         return HEXMAP_CAUSE_OPAQUE;
     int64_t gone = hexmap_range(ray->from, hex);
     int64_t sight_line = ray->eye * (ray->range - gone) + ray->target * gone;
