@@ -70,7 +70,6 @@ typedef struct argument {
         bool boolean;
         int choice;
         hexmap_coords coords;
-        const hexmap_layout *layout;
         const hexmap_profile *profile;
         const hexmap_road *road;
     };
@@ -88,7 +87,7 @@ typedef struct query_call {
     const hexmap_map *map;
     writer *out;
     hexmap_coords coords;
-    const hexmap_layout *layout;
+    hexmap_layout layout;
     argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */
 } query_call;
 

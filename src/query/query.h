@@ -39,6 +39,8 @@ typedef struct query_job {
     hexmap_interrupt *interrupt;
     uint64_t max_work;
 
+    bool only_check; /* read the parameters, and write nothing */
+
     /* Told that paths with this profile would be faster with an index. */
     void (*want_index)(void *context, hexmap_id profile);
     void *context; /* for both functions */
@@ -47,6 +49,9 @@ typedef struct query_job {
     uint64_t work, listed;
     bool exhausted; /* a limit on the whole request was passed */
 } query_job;
+
+/* Declares work on about that many hexes, before it is done. False if it is too much. */
+bool job_work(query_job *job, uint64_t hexes);
 
 /* A parameter as a query string or a command line gives it. */
 typedef struct text_parameter {

@@ -18,7 +18,7 @@ void hexmap_ribbon_fill(const hexmap_point *points, const hexmap_point *headings
 {
     for (size_t i = 0; i <= steps; i++) {
         hexmap_point left = vector_left(headings[i]);
-        double along = (double)i / (double)steps;
+        double along = steps > 0 ? (double)i / (double)steps : 0;
         ribbon->vertices[2 * i] = vector_advance(points[i], left, width / 2);
         ribbon->vertices[2 * i + 1] = vector_advance(points[i], left, -width / 2);
         ribbon->uvs[2 * i] = (hexmap_point){0, along};

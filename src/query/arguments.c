@@ -1,0 +1,215 @@
+#include "query/arguments.h"
+
+#include "format/document.h"
+#include "query/call.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const parameter common_parameters[COMMON_COUNT] = {
+    [COMMON_COORDS] = {"coords", PARAMETER_COORDS,
+                       "How hexes are written, here and in the reply; by default the map's own "
+                       "system, or else axial."},
+    [COMMON_LAYOUT] = {"layout", PARAMETER_LAYOUT,
+                       "Where hexes lie in space. It replaces the map's layout."},
+};
+
+const parameter *parameter_at(const query *asked, int index)
+{
+    return index < PARAMETERS_MAX ? &asked->parameters[index]
+                                  : &common_parameters[index - PARAMETERS_MAX];
+}
+
+static void refuse_unknown(const query *asked, const char *name, problem *error)
+{
+    suggestion best = {.wanted = name};
+    char names[256] = "";
+    for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
+        const char *known = parameter_at(asked, i)->name;
+        if (!known)
+            continue;
+        suggestion_consider(&best, known);
+        size_t length = strlen(names);
+        snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", known);
+    }
+    problem_set(error, PROBLEM_UNKNOWN_PARAMETER, name,
+                "%.100s: unknown parameter; did you mean \"%s\"? %s takes %s", name, best.nearest,
+                asked->name, names);
+}
+
+int parameter_find(const query *asked, const char *name, problem *error)
+{
+    for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
+        const char *known = parameter_at(asked, i)->name;
+        if (known && known[0] == name[0] && strcmp(known, name) == 0)
+            return i;
+    }
+    refuse_unknown(asked, name, error);
+    return -1;
+}
+
+static bool read_declared_hex(const query_call *call, const parameter *declared, const field *value,
+                              hexmap_hex *hex)
+{
+    if (!read_hex(value, call->coords, hex))
+        return false;
+    return !declared->on_map || call_has_hex(call, *hex) ||
+           field_fail(value, PROBLEM_OFF_MAP,
+                      "%s is not on the map; check the numbers, and that they are in %s",
+                      describe_hex(*hex, call->coords).text, hexmap_coords_name(call->coords));
+}
+
+static bool read_list(query_call *call, const parameter *declared, const field *value,
+                      argument *result)
+{
+    bool of_hexes = declared->type == PARAMETER_HEXES;
+    if (!json_is_array(value->json))
+        return field_expected(value, "a list of %s", of_hexes ? "hexes" : "points");
+    bool is_single = json_is_number(json_array_get(value->json, 0));
+    result->count = is_single ? 1 : json_array_size(value->json);
+    void *items =
+        call_allocate(call, result->count, of_hexes ? sizeof(hexmap_hex) : sizeof(hexmap_point));
+    if (!items)
+        return false;
+    if (of_hexes)
+        result->hexes = items;
+    else
+        result->points = items;
+    for (size_t i = 0; i < result->count; i++) {
+        field item = is_single ? *value : field_element(value, i);
+        if (of_hexes ? !read_declared_hex(call, declared, &item, &result->hexes[i])
+                     : !read_point(&item, &result->points[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_point3(const field *value, hexmap_point3 *point)
+{
+    double numbers[3];
+    if (!read_reals(value, COUNT_OF(numbers), "a point, [x, y, height]", numbers))
+        return false;
+    *point = (hexmap_point3){numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+static bool read_rect(const field *value, hexmap_rect *rect)
+{
+    double numbers[4];
+    if (!read_reals(value, COUNT_OF(numbers), "a rectangle, [x0, y0, x1, y1]", numbers))
+        return false;
+    *rect = (hexmap_rect){{numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
+    return (rect->min.x <= rect->max.x && rect->min.y <= rect->max.y) ||
+           field_fail(value, PROBLEM_BAD_VALUE, "give the smaller x and y first: [x0, y0, x1, y1]");
+}
+
+static bool read_declared_integer(const query_call *call, int index, const field *value,
+                                  int64_t *result)
+{
+    const parameter *declared = &call->asked->parameters[index];
+    if (!read_integer(value, declared->min, declared->max ? declared->max : INT64_MAX, result))
+        return false;
+    if (declared->multiple && *result % declared->multiple != 0)
+        return field_expected(value, "a multiple of %" PRId64, declared->multiple);
+    return !declared->limit.setting ||
+           call_check_limit(call, index, "a value", *result, declared->limit);
+}
+
+static bool read_mover_profile(query_call *call, const field *value, const hexmap_profile **result)
+{
+    if (json_is_object(value->json)) {
+        hexmap_profile *written = call_allocate(call, 1, sizeof *written);
+        *result = written;
+        return written && read_profile(value, call->map, call->job->pool, written);
+    }
+    hexmap_id id;
+    if (!read_name(value, call->map, HEXMAP_PROFILES, &id))
+        return false;
+    *result = hexmap_map_profile(call->map, id);
+    return true;
+}
+
+static bool read_road(const query_call *call, const field *value, const hexmap_road **result)
+{
+    if (!call->map)
+        return field_fail(value, PROBLEM_BAD_VALUE,
+                          "a stored road needs a map; ask /v1/maps/NAME/%s", call->asked->name);
+    hexmap_id id;
+    if (!read_name(value, call->map, HEXMAP_ROADS, &id))
+        return false;
+    *result = hexmap_map_road(call->map, id);
+    return true;
+}
+
+static bool read_argument(query_call *call, int index, const field *value)
+{
+    const parameter *declared = &call->asked->parameters[index];
+    argument *result = &call->in[index];
+    result->given = true;
+    switch (declared->type) {
+    case PARAMETER_HEX:
+        return read_declared_hex(call, declared, value, &result->hex);
+    case PARAMETER_HEXES:
+    case PARAMETER_POINTS:
+        return read_list(call, declared, value, result);
+    case PARAMETER_POINT3:
+        return read_point3(value, &result->point3);
+    case PARAMETER_PLACE:
+    case PARAMETER_LAYOUT:
+        result->place = value->json;
+        return true;
+    case PARAMETER_RECT:
+        return read_rect(value, &result->rect);
+    case PARAMETER_INTEGER:
+        return read_declared_integer(call, index, value, &result->integer);
+    case PARAMETER_REAL:
+        return read_real(value, HEXMAP_LENGTH_MIN, HEXMAP_LENGTH_MAX, &result->real);
+    case PARAMETER_BOOLEAN:
+        return read_boolean(value, &result->boolean);
+    case PARAMETER_CHOICE:
+        return read_choice(value, declared->choices, &result->choice);
+    case PARAMETER_COORDS:
+        return read_coords(value, &result->coords);
+    case PARAMETER_PROFILE:
+        return read_mover_profile(call, value, &result->profile);
+    case PARAMETER_ROAD:
+        return read_road(call, value, &result->road);
+    }
+    return false;
+}
+
+static bool read_call_layout(query_call *call, const field *value)
+{
+    const hexmap_layout *own = call->map ? &hexmap_map_settings(call->map)->layout : NULL;
+    hexmap_orientation usual = own ? own->orientation : hexmap_coords_orientation(call->coords);
+    if (!field_is_absent(value))
+        return read_layout(value, usual, &call->layout);
+    call->layout = own ? *own : hexmap_layout_regular(usual, 1);
+    return true;
+}
+
+bool arguments_read(query_call *call, const given_values *given)
+{
+    field request = field_root(NULL, call->job->error);
+    json_t *const *common = &given->json[PARAMETERS_MAX];
+
+    field coords = field_child(&request, "coords", common[COMMON_COORDS]);
+    call->coords = call->map ? hexmap_map_settings(call->map)->coords : HEXMAP_AXIAL;
+    if (!field_is_absent(&coords) && !read_coords(&coords, &call->coords))
+        return false;
+
+    field layout = field_child(&request, "layout", common[COMMON_LAYOUT]);
+    if (!read_call_layout(call, &layout))
+        return blame_parameter(&layout);
+
+    for (int i = 0; i < PARAMETERS_MAX; i++) {
+        const parameter *declared = &call->asked->parameters[i];
+        field value = field_child(&request, declared->name, given->json[i]);
+        if (!field_is_absent(&value) && !read_argument(call, i, &value))
+            return blame_parameter(&value);
+        if (declared->required && !call->in[i].given)
+            return call_fail(call, i, PROBLEM_MISSING_PARAMETER, "missing; %s needs it. %s",
+                             call->asked->name, declared->summary);
+    }
+    return true;
+}

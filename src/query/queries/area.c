@@ -1,0 +1,79 @@
+#include "query/call.h"
+
+enum {
+    CENTER,
+    RADIUS,
+    MIN_RADIUS,
+    FACING,
+    ARC
+};
+
+static size_t keep_in_area(const hexmap_area *area, hexmap_hex *hexes, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        hexes[kept] = hexes[i];
+        kept += hexmap_area_contains(area, hexes[i]);
+    }
+    return kept;
+}
+
+/* Goes through the area or the map, whichever is smaller. */
+static bool reply_area_on_map(query_call *call, const hexmap_area *area)
+{
+    uint64_t size = hexmap_area_size(area);
+    size_t map_size = hexmap_map_hex_count(call->map);
+    size_t count = size <= map_size ? (size_t)size : map_size;
+    hexmap_hex *hexes = NULL;
+    if (!job_work(call->job, count) || !(hexes = call_allocate(call, count, sizeof *hexes)))
+        return false;
+    if (size <= map_size) {
+        hexmap_area_fill(area, hexes);
+        count = call_keep_on_map(call, hexes, count);
+    } else {
+        hexmap_map_hexes(call->map, &call->layout, NULL, hexes, count);
+        count = keep_in_area(area, hexes, count);
+    }
+    if (!call_list(call, count))
+        return false;
+    reply_hexes(call, "hexes", hexes, count);
+    return true;
+}
+
+static bool answer_area(query_call *call)
+{
+    hexmap_area area = hexmap_area_disk(call->in[CENTER].hex, (int32_t)call->in[RADIUS].integer);
+    area.min_radius = (int32_t)call->in[MIN_RADIUS].integer;
+    if (area.min_radius > area.radius)
+        return call_fail(call, MIN_RADIUS, PROBLEM_BAD_VALUE,
+                         "%d is more than the radius; give at most %d", area.min_radius,
+                         area.radius);
+    if (!call_cone(call, FACING, &area.facing, &area.arc))
+        return false;
+    if (call->map)
+        return reply_area_on_map(call, &area);
+
+    uint64_t count = hexmap_area_size(&area);
+    hexmap_hex *hexes = NULL;
+    if (!call_list(call, count) || !(hexes = call_allocate(call, (size_t)count, sizeof *hexes)))
+        return false;
+    hexmap_area_fill(&area, hexes);
+    reply_hexes(call, "hexes", hexes, (size_t)count);
+    return true;
+}
+
+const query area_query = {
+    .name = "area",
+    .summary = "The hexes of a disk, ring or cone.",
+    .parameters = {[CENTER] = HEX_ON_MAP("center", "The middle, or a cone's apex."),
+                   [RADIUS] = {"radius", PARAMETER_INTEGER, "The greatest range from the middle.",
+                               .required = true, .max = 4 * HEXMAP_COORD_MAX},
+                   [MIN_RADIUS] = {"min_radius", PARAMETER_INTEGER,
+                                   "The least range from the middle; 0 by default.",
+                                   .max = 4 * HEXMAP_COORD_MAX},
+                   [FACING] = FACING_PARAMETER,
+                   [ARC] = ARC_PARAMETER},
+    .reply = {{"hexes", "Hex", "Each hex of the area, once.", .depth = 1}},
+    .example = "{\"center\": [14, 18], \"radius\": 2, \"facing\": 1}",
+    .answer = answer_area,
+};

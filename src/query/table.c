@@ -1,0 +1,29 @@
+#include "query/declaration.h"
+
+extern const query range_query, hextor_query, neighbors_query, area_query, line_query,
+    transform_query, convert_query;
+extern const query centers_query, locate_query, outline_query, angles_query;
+extern const query road_curve_query;
+extern const query cells_query;
+extern const query line_of_fire_query, view_query;
+extern const query reach_query, path_query, check_path_query, flow_query;
+
+const query *const queries[] = {
+    &range_query,     &hextor_query,     &neighbors_query,  &area_query,         &line_query,
+    &transform_query, &convert_query,    &centers_query,    &locate_query,       &outline_query,
+    &angles_query,    &road_curve_query, &cells_query,      &line_of_fire_query, &view_query,
+    &reach_query,     &path_query,       &check_path_query, &flow_query,         NULL,
+};
+
+const query *query_find(const char *name, problem *error)
+{
+    for (const query *const *each = queries; *each; each++)
+        if ((*each)->name[0] == name[0] && strcmp((*each)->name, name) == 0)
+            return *each;
+    suggestion best = {.wanted = name};
+    for (const query *const *each = queries; *each; each++)
+        suggestion_consider(&best, (*each)->name);
+    problem_set(error, PROBLEM_UNKNOWN_QUERY, NULL,
+                "there is no query \"%.100s\"; did you mean \"%s\"?", name, best.nearest);
+    return NULL;
+}
