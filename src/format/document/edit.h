@@ -25,6 +25,9 @@ static inline const hexmap_map *edited_map(const editor *edit)
     return hexmap_draft_peek(edit->draft);
 }
 
+/* Empty if the map has nothing of that kind. */
+const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *name);
+
 /* True for HEXMAP_OK; otherwise blames the field. */
 bool check_status(const field *value, hexmap_status status);
 bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex);

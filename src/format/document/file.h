@@ -5,8 +5,7 @@
 #include "format/arena.h"
 
 enum {
-    MAP_FILE_MAX = 1024 * 1024 * 1024,
-    TILESET_FILE_MAX = 64 * 1024 * 1024
+    MAP_FILE_MAX = 1024 * 1024 * 1024
 };
 
 /* Each appends to `text`, which the caller frees. The problem does not name the file. */
@@ -16,6 +15,8 @@ bool read_named_file(const char *path, writer *text, problem *error);
 
 /* For a path that another file gave: a device or a pipe is refused, and not opened. */
 bool read_regular_file(const char *path, size_t limit, writer *text, problem *error);
+
+typedef bool file_reader(const char *path, size_t limit, writer *text, problem *error);
 
 /* Where `path` is when the file `referrer` gives it. In the arena; NULL when out of memory. */
 const char *path_beside(const char *referrer, const char *path, arena *pool);

@@ -3,6 +3,17 @@
 #include "format/document/json.h"
 #include "format/document/symbols.h"
 
+const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *name)
+{
+    suggestion best = {.wanted = name};
+    for (hexmap_id other = 1; other <= hexmap_map_count(map, kind); other++) {
+        const hexmap_label *label = hexmap_map_label(map, kind, other);
+        if (label)
+            suggestion_consider(&best, label->name);
+    }
+    return best.nearest ? best.nearest : "";
+}
+
 static bool find_named(const field *value, const char *name, const hexmap_map *map,
                        hexmap_kind kind, hexmap_id *id)
 {
@@ -11,19 +22,14 @@ static bool find_named(const field *value, const char *name, const hexmap_map *m
     if (*id != HEXMAP_NONE)
         return true;
 
-    suggestion best = {.wanted = name};
-    for (hexmap_id other = 1; other <= hexmap_map_count(map, kind); other++) {
-        const hexmap_label *label = hexmap_map_label(map, kind, other);
-        if (label)
-            suggestion_consider(&best, label->name);
-    }
-    if (!best.nearest)
+    const char *nearest = nearest_name(map, kind, name);
+    if (!nearest[0])
         return field_fail(value, PROBLEM_BAD_VALUE,
                           "there is no %s \"%.100s\"; the map has none until \"%s\" defines one",
                           words->one, name, words->many);
     return field_fail(value, PROBLEM_BAD_VALUE,
                       "there is no %s \"%.100s\" in the map's \"%s\"; did you mean \"%.100s\"?",
-                      words->one, name, words->many, best.nearest);
+                      words->one, name, words->many, nearest);
 }
 
 bool read_name(const field *value, const hexmap_map *map, hexmap_kind kind, hexmap_id *id)

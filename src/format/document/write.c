@@ -112,7 +112,7 @@ static void write_own_fields(writer *out, const hexmap_map *map, hexmap_kind kin
     }
 }
 
-static void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords)
+void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords)
 {
     open_block(out, 1, kind_names[kind].many, '{');
     for (hexmap_id id = 1; id <= hexmap_map_count(map, kind); id++) {

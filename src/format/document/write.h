@@ -39,6 +39,9 @@ static inline void fail_writer(writer *out)
     out->failed = true;
 }
 
+/* The member that lists the things of one kind. */
+void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords);
+
 /* The members `grid` and `cells`, as the map needs them. */
 void write_extent(writer *out, const hexmap_map *map);
 

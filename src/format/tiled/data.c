@@ -1,0 +1,174 @@
+/* Decoding a layer's tiles. Nothing is ever written, or inflated, past the chunk's stated size. */
+#include "format/tiled/model.h"
+
+#include <endian.h>
+#include <nettle/base64.h>
+#include <stdlib.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+typedef enum outcome {
+    DECODED,
+    TOO_SHORT,
+    TOO_LONG,
+    INFLATES_TOO_FAR,
+    BAD_NUMBER,
+    BAD_BASE64,
+    BAD_COMPRESSION,
+    NO_MEMORY
+} outcome;
+
+static const char *const complaints[] = {
+    [TOO_SHORT] = "the data is cut off, with too few tiles",
+    [TOO_LONG] = "the data has too many tiles",
+    [INFLATES_TOO_FAR] = "the compressed data inflates to too many tiles",
+    [BAD_NUMBER] = "the data holds something other than tile numbers",
+    [BAD_BASE64] = "the data is cut off or is not base64",
+    [BAD_COMPRESSION] = "the compressed data is damaged or cut off",
+};
+
+static outcome compare_sizes(size_t found, size_t wanted)
+{
+    return found == wanted ? DECODED : found < wanted ? TOO_SHORT : TOO_LONG;
+}
+
+static outcome decode_list(const json_t *list, uint32_t *gids, size_t count)
+{
+    if (json_array_size(list) != count)
+        return compare_sizes(json_array_size(list), count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *entry = json_array_get(list, i);
+        double gid = json_number_value(entry);
+        if (!json_is_number(entry) || gid < 0 || gid > UINT32_MAX || gid != (uint32_t)gid)
+            return BAD_NUMBER;
+        gids[i] = (uint32_t)gid;
+    }
+    return DECODED;
+}
+
+static const char *skip_blanks(const char *at)
+{
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        at++;
+    return at;
+}
+
+static outcome decode_csv(const char *at, uint32_t *gids, size_t count)
+{
+    size_t found = 0;
+    for (at = skip_blanks(at); *at; at = skip_blanks(at + (*at == ','))) {
+        const char *start = at;
+        uint64_t gid = 0;
+        for (; *at >= '0' && *at <= '9' && gid <= UINT32_MAX; at++)
+            gid = 10 * gid + (uint64_t)(*at - '0');
+        if (at == start || gid > UINT32_MAX)
+            return BAD_NUMBER;
+        if (found == count)
+            return TOO_LONG;
+        gids[found++] = (uint32_t)gid;
+        at = skip_blanks(at);
+    }
+    return compare_sizes(found, count);
+}
+
+static outcome unpack_deflate(const uint8_t *packed, size_t length, void *bytes, size_t size)
+{
+    const int zlib_or_gzip = MAX_WBITS + 32;
+    z_stream stream = {
+        .next_in = packed, .avail_in = (uInt)length, .next_out = bytes, .avail_out = (uInt)size};
+    if (inflateInit2(&stream, zlib_or_gzip) != Z_OK)
+        return NO_MEMORY;
+    int status = inflate(&stream, Z_FINISH);
+    inflateEnd(&stream);
+    if (status == Z_STREAM_END)
+        return compare_sizes(size - stream.avail_out, size);
+    if (status == Z_MEM_ERROR)
+        return NO_MEMORY;
+    return status == Z_BUF_ERROR && stream.avail_in > 0 ? INFLATES_TOO_FAR : BAD_COMPRESSION;
+}
+
+static outcome unpack_zstd(const uint8_t *packed, size_t length, void *bytes, size_t size)
+{
+    size_t result = ZSTD_decompress(bytes, size, packed, length);
+    switch (ZSTD_getErrorCode(result)) {
+    case ZSTD_error_no_error:
+        return compare_sizes(result, size);
+    case ZSTD_error_dstSize_tooSmall:
+        return INFLATES_TOO_FAR;
+    case ZSTD_error_memory_allocation:
+        return NO_MEMORY;
+    default:
+        return BAD_COMPRESSION;
+    }
+}
+
+static outcome unpack(tiled_compression compression, const uint8_t *packed, size_t length,
+                      void *bytes, size_t size)
+{
+    if (compression == TILED_ZSTD)
+        return unpack_zstd(packed, length, bytes, size);
+    if (compression != TILED_PLAIN)
+        return unpack_deflate(packed, length, bytes, size);
+    if (length == size)
+        memcpy(bytes, packed, size);
+    return compare_sizes(length, size);
+}
+
+static outcome decode_base64(const json_t *text, tiled_compression compression, uint32_t *gids,
+                             size_t count)
+{
+    size_t length = BASE64_DECODE_LENGTH(json_string_length(text));
+    uint8_t *packed = malloc(length + 1);
+    if (!packed)
+        return NO_MEMORY;
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    bool valid = base64_decode_update(&decoder, &length, packed, json_string_length(text),
+                                      json_string_value(text)) &&
+                 base64_decode_final(&decoder);
+    outcome result =
+        valid ? unpack(compression, packed, length, gids, count * sizeof *gids) : BAD_BASE64;
+    free(packed);
+    for (size_t i = 0; result == DECODED && i < count; i++)
+        gids[i] = le32toh(gids[i]);
+    return result;
+}
+
+static outcome decode(const tiled_layer *layer, const json_t *data, uint32_t *gids, size_t count)
+{
+    if (json_is_array(data))
+        return decode_list(data, gids, count);
+    if (layer->base64)
+        return decode_base64(data, layer->compression, gids, count);
+    return decode_csv(json_string_value(data), gids, count);
+}
+
+static bool fail_chunk(const tiled_layer *layer, const tiled_chunk *chunk, outcome result,
+                       problem *error)
+{
+    if (result == NO_MEMORY)
+        return problem_out_of_memory(error);
+    problem_set(error, PROBLEM_BAD_MAP, NULL,
+                "layer \"%.100s\", %d x %d tiles from [%d, %d]: %s; save the map again from Tiled",
+                layer->name, chunk->box.columns, chunk->box.rows, chunk->box.column, chunk->box.row,
+                complaints[result]);
+    if (chunk->line > 0)
+        problem_set(error, PROBLEM_BAD_MAP, NULL, "line %d: %s", chunk->line, error->detail);
+    return false;
+}
+
+bool tiled_decode_layer(const tiled_layer *layer, uint32_t *gids, problem *error)
+{
+    for (size_t i = 0; i < layer->chunk_count; i++) {
+        const tiled_chunk *chunk = &layer->chunks[i];
+        size_t count = (size_t)chunk->box.columns * (size_t)chunk->box.rows;
+        outcome result = decode(layer, chunk->data, gids, count);
+        if (result != DECODED)
+            return fail_chunk(layer, chunk, result, error);
+        for (size_t place = 0; place < count; place++)
+            *gids++ &= TILE_NUMBER_MASK;
+    }
+    return true;
+}

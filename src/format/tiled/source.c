@@ -1,0 +1,98 @@
+/* Where a Tiled map's text comes from, and how messages point back into it. */
+#include "format/tiled/import.h"
+#include "format/tiled/model.h"
+#include "format/tiled/xml.h"
+
+#include <stdio.h>
+
+/* Standard input has no extension to go by. */
+static bool is_xml(const char *path, const writer *text)
+{
+    static const char lead_in[] = "\xef\xbb\xbf \t\r\n";
+    size_t at = 0;
+    while (at < text->length && memchr(lead_in, text->data[at], strlen(lead_in)))
+        at++;
+    if (at < text->length && (text->data[at] == '<' || text->data[at] == '{'))
+        return text->data[at] == '<';
+    return has_extension(path, "tmx") || has_extension(path, "tsx");
+}
+
+json_t *parse_xml_or_json(const char *path, writer *text, problem *error)
+{
+    json_t *json = is_xml(path, text) ? parse_tiled_xml(text->data, text->length, error)
+                                      : parse_json(text->data, text->length, error);
+    writer_free(text);
+    return json;
+}
+
+bool is_tiled_file(const json_t *json)
+{
+    static const char *const signs[] = {XML_LINE_KEY, "tiledversion", "tilewidth", "tilesets",
+                                        "layers"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (json_object_get(json, signs[i]))
+            return !json_object_get(json, "format");
+    return false;
+}
+
+json_t *tiled_read_side_file(tiled_map *map, const char *name)
+{
+    const char *path = path_beside(map->source->path, name, map->pool);
+    if (!path) {
+        problem_out_of_memory(map->error);
+        return NULL;
+    }
+    writer text = {0};
+    bool read = map->source->read_file(path, SIDE_FILES_MAX, &text, map->error);
+    map->side_file_bytes += text.length;
+    if (read && map->side_file_bytes > SIDE_FILES_MAX)
+        read = problem_set(map->error, PROBLEM_BAD_MAP, NULL,
+                           "the map's tilesets and templates together pass the limit of %d MiB; "
+                           "remove those that it does not use",
+                           SIDE_FILES_MAX >> 20);
+    json_t *json = read ? parse_xml_or_json(path, &text, map->error) : NULL;
+    writer_free(&text);
+    if (!json)
+        problem_prefix(map->error, path);
+    return json;
+}
+
+field tiled_element(const field *list, size_t index)
+{
+    field element = field_element(list, index);
+    return json_object_get(element.json, XML_LINE_KEY) ? field_root(element.json, list->error)
+                                                       : element;
+}
+
+bool fail_at_line(const field *element)
+{
+    json_t *line = json_object_get(element->json, XML_LINE_KEY);
+    problem *error = element->error;
+    if (line && strncmp(error->detail, "line ", strlen("line ")) != 0)
+        problem_set(error, error->code, error->field, "line %" JSON_INTEGER_FORMAT ": %s",
+                    json_integer_value(line), error->detail);
+    return false;
+}
+
+void *tiled_allocate(const tiled_map *map, size_t count, size_t size)
+{
+    void *memory = arena_allocate(map->pool, count, size);
+    if (memory)
+        return memset(memory, 0, count * size);
+    problem_out_of_memory(map->error);
+    return NULL;
+}
+
+void tiled_say(const map_source *source, const char *format, ...)
+{
+    if (!source->listener.say)
+        return;
+    char line[2048];
+    size_t length = (size_t)snprintf(line, sizeof line, "%.1000s: ", source->path);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line + length, sizeof line - length, format, values);
+    va_end(values);
+    make_printable(line);
+    source->listener.say(source->listener.context, line);
+}

@@ -1,0 +1,127 @@
+/* Reading tilesets, and finding tiles in them. */
+#include "format/tiled/model.h"
+#include "format/tiled/property.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct id_text {
+    char text[12];
+} id_text;
+
+static id_text spell_id(uint32_t id)
+{
+    id_text spelt;
+    snprintf(spelt.text, sizeof spelt.text, "%u", id);
+    return spelt;
+}
+
+static bool index_tile(const field *tile, json_t *by_id)
+{
+    field id = field_member(tile, "id");
+    int32_t number;
+    if (!read_int32(&id, 0, TILE_NUMBER_MASK, &number))
+        return fail_at_line(tile);
+    return json_object_set(by_id, spell_id((uint32_t)number).text, tile->json) == 0 ||
+           problem_out_of_memory(tile->error);
+}
+
+static bool index_tiles(const field *body, tiled_tileset *tileset)
+{
+    field tiles = field_member(body, "tiles");
+    tileset->properties = json_object_get(body->json, "tileproperties");
+    tileset->tiles = json_is_array(tiles.json) ? json_object() : tiles.json;
+    for (size_t i = 0; i < json_array_size(tiles.json); i++) {
+        field tile = tiled_element(&tiles, i);
+        if (!index_tile(&tile, tileset->tiles))
+            return false;
+    }
+    return true;
+}
+
+static hexmap_point anchor_of(const char *alignment)
+{
+    if (strcmp(alignment, "unspecified") == 0)
+        return (hexmap_point){0, 1};
+    double x = strstr(alignment, "left") ? 0 : strstr(alignment, "right") ? 1 : 0.5;
+    double y = strstr(alignment, "top") ? 0 : strstr(alignment, "bottom") ? 1 : 0.5;
+    return (hexmap_point){x, y};
+}
+
+static bool read_body(const field *body, tiled_tileset *tileset)
+{
+    if (!json_is_object(body->json) ||
+        strcmp(text_member(body->json, "type", "tileset"), "tileset") != 0 ||
+        json_object_get(body->json, "format"))
+        return field_fail(body, PROBLEM_BAD_MAP, "is not a tileset; name a .tsx or .tsj file");
+    tileset->name = text_member(body->json, "name", "tileset");
+    tileset->anchor = anchor_of(text_member(body->json, "objectalignment", "unspecified"));
+    return optional_real(body, "tilewidth", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.x) &&
+           optional_real(body, "tileheight", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.y) &&
+           index_tiles(body, tileset);
+}
+
+static bool read_external(tiled_map *map, const char *source, tiled_tileset *tileset)
+{
+    field body = field_root(tiled_read_side_file(map, source), map->error);
+    if (body.json && (read_body(&body, tileset) || problem_prefix(map->error, source)))
+        return true;
+    return problem_set(map->error, map->error->code, NULL, "tileset %s", map->error->detail);
+}
+
+static bool read_tileset(tiled_map *map, const field *entry, tiled_tileset *tileset)
+{
+    field first_gid = field_member(entry, "firstgid");
+    const char *source = text_member(entry->json, "source", NULL);
+    int32_t first;
+    if (!read_int32(&first_gid, 1, TILE_NUMBER_MASK, &first))
+        return false;
+    tileset->first_gid = (uint32_t)first;
+    return source ? read_external(map, source, tileset) : read_body(entry, tileset);
+}
+
+static int by_first_gid(const void *left, const void *right)
+{
+    const tiled_tileset *a = left;
+    const tiled_tileset *b = right;
+    return (int)a->first_gid - (int)b->first_gid;
+}
+
+bool tiled_read_tilesets(tiled_map *map, const field *list)
+{
+    if (!field_is_absent(list) && !read_array(list, &map->tileset_count))
+        return false;
+    map->tilesets = tiled_allocate(map, map->tileset_count, sizeof *map->tilesets);
+    if (!map->tilesets)
+        return false;
+    for (size_t i = 0; i < map->tileset_count; i++) {
+        field entry = tiled_element(list, i);
+        if (!read_tileset(map, &entry, &map->tilesets[i]))
+            return fail_at_line(&entry);
+    }
+    qsort(map->tilesets, map->tileset_count, sizeof *map->tilesets, by_first_gid);
+    return true;
+}
+
+const tiled_tileset *tileset_of(const tiled_map *map, uint32_t gid)
+{
+    size_t low = 0;
+    size_t high = map->tileset_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (map->tilesets[middle].first_gid <= gid)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? &map->tilesets[low - 1] : NULL;
+}
+
+json_t *describe_tile(const tiled_tileset *tileset, uint32_t gid, json_t **properties)
+{
+    id_text id = spell_id(gid - tileset->first_gid);
+    json_t *tile = json_object_get(tileset->tiles, id.text);
+    json_t *own = json_object_get(tile, "properties");
+    *properties = properties_by_name(own ? own : json_object_get(tileset->properties, id.text));
+    return tile;
+}
