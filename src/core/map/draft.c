@@ -44,6 +44,7 @@ void hexmap_draft_free(hexmap_draft *draft)
     for (size_t i = 0; i < draft->removal_count; i++)
         hexmap_shared_release(((removal *)draft->removals.data)[i].thing, NULL);
     free(draft->removals.data);
+    free(draft->touched.data);
     hexmap_map_release(draft->map);
     hexmap_map_release(draft->source);
     free(draft);
@@ -82,6 +83,17 @@ void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index
     return hexmap_plane_edit(values, index);
 }
 
+/* Notes where a step may become cheaper, which would spoil the source's indexes. */
+static bool touch(hexmap_draft *draft, uint32_t index)
+{
+    if (!draft->source || draft->reframed)
+        return true;
+    if (!growing_reserve(&draft->touched, draft->touched_count + 1, sizeof index))
+        return false;
+    ((uint32_t *)draft->touched.data)[draft->touched_count++] = index;
+    return true;
+}
+
 static bool write_normal(hexmap_draft *draft, uint32_t index, hexmap_normal normal)
 {
     hexmap_map *map = draft->map;
@@ -108,6 +120,7 @@ static hexmap_status remove_hex(hexmap_draft *draft, hexmap_hex hex)
     *stored = (hexmap_cell){HEXMAP_NONE, 0};
     map->hex_count--;
     draft->hexes_removed = true;
+    draft->marked_hexes_removed |= map_marks_at(map, index) != 0;
     draft->extent_is_loose |= hexmap_extent_touches(&map->extent, hex);
     return HEXMAP_OK;
 }
@@ -140,7 +153,8 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
             return status;
     }
 
-    hexmap_cell *stored = hexmap_plane_edit(&map->cells, frame_index(&map->frame, hex));
+    uint32_t index = frame_index(&map->frame, hex);
+    hexmap_cell *stored = touch(draft, index) ? hexmap_plane_edit(&map->cells, index) : NULL;
     if (!stored)
         return HEXMAP_NO_MEMORY;
     if (stored->terrain == HEXMAP_NONE) {
@@ -196,6 +210,7 @@ hexmap_status hexmap_draft_set_edge(hexmap_draft *draft, hexmap_hex hex, int hex
         return HEXMAP_OFF_MAP;
     if (hexmap_map_edge(map, hex, hextor) == barrier)
         return HEXMAP_OK;
-    bool written = hexmap_draft_write_edge(draft, frame_index(&map->frame, hex), hextor, barrier);
+    uint32_t index = frame_index(&map->frame, hex);
+    bool written = touch(draft, index) && hexmap_draft_write_edge(draft, index, hextor, barrier);
     return written ? HEXMAP_OK : HEXMAP_NO_MEMORY;
 }

@@ -24,9 +24,18 @@ struct hexmap_draft {
     size_t removal_count;
     bool settings_changed;
     bool hexes_removed;
-    bool extent_is_loose; /* a hex on the extent's rim was removed */
-    bool reframed;        /* indices differ from the source's, and only barriers' marks remain */
+    bool marked_hexes_removed; /* one of them had marks */
+    bool extent_is_loose;      /* a hex on the extent's rim was removed */
+    bool reframed;   /* indices differ from the source's, and only barriers' marks remain */
+    growing touched; /* the index of each hex changed since the source, and of one by each edge */
+    size_t touched_count;
 };
+
+static inline bool draft_changes_costs(const hexmap_draft *draft)
+{
+    return draft->changed[HEXMAP_TERRAINS] || draft->changed[HEXMAP_BARRIERS] ||
+           draft->changed[HEXMAP_PROFILES];
+}
 
 /* An element of the marks or the normals, to write; NULL when out of memory. */
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index);

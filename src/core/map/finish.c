@@ -1,6 +1,7 @@
 /* Turning a draft into a map: check what refers to what, pack, and derive the lookup tables. */
 #include "core/map/draft.h"
 
+#include "core/move/index.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static hexmap_status check_cells(const hexmap_draft *draft, hexmap_fault *fault)
 static hexmap_status check_edges(const hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
-    if (!draft->hexes_removed && !has_gaps(map, HEXMAP_BARRIERS))
+    if (!draft->marked_hexes_removed && !has_gaps(map, HEXMAP_BARRIERS))
         return HEXMAP_OK;
     for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
         edge_entry entry = edge_table_entry(&map->edges, slot);
@@ -192,13 +193,29 @@ static bool derive_obstacle_heights(hexmap_map *map)
     return true;
 }
 
+static bool derive_costs(hexmap_map *map)
+{
+    cost_table *costs = hexmap_cost_table_new(map);
+    if (!costs)
+        return false;
+    hexmap_shared_release(map->costs, NULL);
+    map->costs = costs;
+    return true;
+}
+
 static bool derive(hexmap_draft *draft)
 {
+    hexmap_map *map = draft->map;
     if (draft->changed[HEXMAP_BARRIERS] && !refresh_opaque_marks(draft))
         return false;
-    if (draft->changed[HEXMAP_TERRAINS] || draft->settings_changed)
-        return derive_obstacle_heights(draft->map);
-    return true;
+    if ((draft->changed[HEXMAP_TERRAINS] || draft->settings_changed) &&
+        !derive_obstacle_heights(map))
+        return false;
+    if ((!map->costs || draft_changes_costs(draft)) && !derive_costs(map))
+        return false;
+    if ((draft->changed[HEXMAP_ROADS] || draft->reframed) && !hexmap_draft_derive_roads(draft))
+        return false;
+    return hexmap_draft_inherit_indexes(draft);
 }
 
 hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_fault *fault)

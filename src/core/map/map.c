@@ -1,5 +1,6 @@
 #include "core/map/map.h"
 
+#include "core/move/index.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -30,6 +31,9 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
     clone->normals = hexmap_plane_share(&map->normals);
     clone->edges.slots = hexmap_plane_share(&map->edges.slots);
     hexmap_shared_retain(map->obstacle_heights);
+    hexmap_shared_retain(map->costs);
+    hexmap_shared_retain(map->roads);
+    clone->indexes = NULL;
     return clone;
 }
 
@@ -39,6 +43,7 @@ void hexmap_map_release_planes(hexmap_map *map)
     hexmap_plane_release(&map->marks);
     hexmap_plane_release(&map->normals);
     hexmap_plane_release(&map->edges.slots);
+    hexmap_shared_release(map->roads, NULL);
 }
 
 static void clear_map(void *block)
@@ -49,6 +54,8 @@ static void clear_map(void *block)
         hexmap_catalog_release(map->catalogs[kind]);
     hexmap_map_release_planes(map);
     hexmap_shared_release(map->obstacle_heights, NULL);
+    hexmap_shared_release(map->costs, NULL);
+    hexmap_index_slots_free(map->indexes);
 }
 
 hexmap_map *hexmap_map_retain(hexmap_map *map)

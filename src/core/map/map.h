@@ -3,16 +3,20 @@
 #define CORE_MAP_MAP_H
 
 #include "core/map/catalog.h"
+#include "core/map/costs.h"
 #include "core/map/edge_table.h"
 #include "core/map/extent.h"
 #include "core/map/frame.h"
 #include "core/map/plane.h"
+#include "core/map/roads.h"
 
 /* A hex's marks say what is unusual about it. Shift the first two left by a hextor. */
 enum {
     MARK_BARRIER = 1 << 0,
     MARK_OPAQUE_BARRIER = 1 << 6,
-    MARKS_OF_BARRIERS = (1 << 12) - 1
+    MARKS_OF_BARRIERS = (1 << 12) - 1,
+    MARK_ROAD = 1 << 12,
+    MARK_BRIDGE = 1 << 13
 };
 
 /* Obstacle heights that every sight line is under, and over. */
@@ -35,6 +39,9 @@ struct hexmap_map {
 
     /* Derived when a draft is finished. */
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
+    cost_table *costs;
+    road_network *roads;
+    struct index_slots *indexes; /* this map's own, and all of it that can change */
 };
 
 /* These take the index of a hex in the frame's box, or next to it. */
@@ -79,9 +86,10 @@ static inline bool normal_is_set(hexmap_normal normal)
 /* Whether the profile's values are in range, and the map has everything that it names. */
 hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile);
 
-/* A map that shares everything with this one; NULL when out of memory. */
+/* A map that shares everything but its indexes with this one; NULL when out of memory. */
 hexmap_map *hexmap_map_clone(const hexmap_map *map);
 
+/* Releases all that is laid out by the frame. */
 void hexmap_map_release_planes(hexmap_map *map);
 
 #endif

@@ -69,6 +69,7 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
     moved.marks = plane_unused(moved.frame.size, sizeof(uint16_t));
     moved.normals = plane_unused(moved.frame.size, sizeof(hexmap_normal));
     moved.edges = (edge_table){0};
+    moved.roads = NULL;
 
     bool has_edges = map->edges.count > 0;
     if (!hexmap_plane_allocate(&moved.cells) ||

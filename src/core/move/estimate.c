@@ -1,0 +1,149 @@
+#include "core/move/estimate.h"
+
+#include "core/move/goals.h"
+
+#include <string.h>
+
+enum {
+    JUMPS_EXAMINED_MAX = 256 /* looking at more could cost a short search more than it saves */
+};
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t greater(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t range_to(const aim *target, hexmap_hex hex)
+{
+    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
+    int32_t range = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < CUBE_AXES; axis++) {
+        int32_t below = target->min[axis] - cube[axis];
+        int32_t above = cube[axis] - target->max[axis];
+        range = below > range ? below : range;
+        range = above > range ? above : range;
+    }
+    return (uint64_t)range;
+}
+
+static void widen_aim(aim *target, bool is_new, const landmarks *marks, goal end)
+{
+    const int32_t cube[CUBE_AXES] = {end.hex.q, end.hex.r, -end.hex.q - end.hex.r};
+    for (int axis = 0; axis < CUBE_AXES; axis++) {
+        if (is_new || cube[axis] < target->min[axis])
+            target->min[axis] = cube[axis];
+        if (is_new || cube[axis] > target->max[axis])
+            target->max[axis] = cube[axis];
+    }
+    if (marks->rows && is_new)
+        memcpy(target->row, landmarks_row(marks, end.index), marks->blocks * sizeof *target->row);
+    else if (marks->rows)
+        hexmap_landmarks_merge(marks, target->row, landmarks_row(marks, end.index));
+}
+
+static void take_aim(estimator *guide, const search *work, size_t to_count)
+{
+    const goal *goals = work->goals.memory.data;
+    aim *aim_of[AIMS_MAX] = {0};
+    guide->aim_count = 0;
+    for (size_t i = 0; i < work->goals.count; i++) {
+        aim **target = &aim_of[to_count <= AIMS_MAX ? goals[i].target : 0];
+        bool is_new = !*target;
+        if (is_new)
+            *target = &guide->aims[guide->aim_count++];
+        widen_aim(*target, is_new, &guide->landmarks, goals[i]);
+    }
+}
+
+/* After its last jump that is cheaper than walking, a move pays for all the range that is left. */
+static uint64_t least_via_jump(const estimator *guide, const road_network *roads)
+{
+    if (roads->jump_count > JUMPS_EXAMINED_MAX)
+        return roads->least_jump;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 0; i < roads->jump_count; i++) {
+        road_jump jump = roads->jumps[i];
+        if (jump.cost >= guide->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
+            continue;
+        for (uint32_t j = 0; j < guide->aim_count; j++) {
+            uint64_t rest = guide->least_step * range_to(&guide->aims[j], jump.to);
+            least = lesser(least, jump.cost + rest);
+        }
+    }
+    return least;
+}
+
+void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
+                           size_t to_count)
+{
+    const move_rules *rules = &work->rules;
+    guide->grid = &rules->map->frame;
+    guide->landmarks = index ? index->landmarks : (landmarks){0};
+    take_aim(guide, work, to_count);
+
+    /* Landmarks beat range, unless they were measured for a mover whose costs are lower. */
+    bool has_own_costs =
+        rules->profile == HEXMAP_NONE && rules->terrain_costs != rules->map->costs->entries;
+    guide->uses_range = !guide->landmarks.rows || has_own_costs;
+    guide->least_step = lesser(rules->least_terrain_cost, HEXMAP_COST_MAX);
+    guide->least_via_jump = guide->least_jump = UINT64_MAX;
+    if (rules->roads && guide->uses_range) {
+        guide->least_step = lesser(guide->least_step, rules->roads->least_step);
+        guide->least_via_jump = least_via_jump(guide, rules->roads);
+        if (guide->least_via_jump != UINT64_MAX)
+            guide->least_jump = rules->roads->least_jump;
+    }
+}
+
+static inline uint64_t by_range(const estimator *guide, const aim *target, uint32_t index)
+{
+    uint64_t range = range_to(target, frame_hex(guide->grid, index));
+    return lesser(guide->least_step * range, guide->least_via_jump);
+}
+
+static inline uint64_t by_landmarks(const estimator *guide, const aim *target, uint32_t index)
+{
+    const landmarks *marks = &guide->landmarks;
+    return landmarks_bound(marks, landmarks_row(marks, index), target->row);
+}
+
+uint64_t hexmap_estimate(const estimator *guide, uint32_t index)
+{
+    uint64_t least = UINT64_MAX;
+    for (const aim *target = guide->aims; target < guide->aims + guide->aim_count; target++)
+        least =
+            lesser(least, greater(guide->uses_range ? by_range(guide, target, index) : 0,
+                                  guide->landmarks.rows ? by_landmarks(guide, target, index) : 0));
+    return least;
+}
+
+/* The two usual cases have loops of their own, in which all but the entry stays in registers. */
+void hexmap_estimate_entries(const estimator *restrict guide, queue_entry *restrict entries,
+                             size_t count)
+{
+    if (guide->aim_count == 1 && !guide->uses_range) {
+        for (size_t i = 0; i < count; i++)
+            entries[i].key += by_landmarks(guide, guide->aims, entries[i].index);
+    } else if (guide->aim_count == 1 && !guide->landmarks.rows) {
+        for (size_t i = 0; i < count; i++)
+            entries[i].key += by_range(guide, guide->aims, entries[i].index);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            entries[i].key += hexmap_estimate(guide, entries[i].index);
+    }
+}
+
+uint64_t hexmap_estimate_between(const estimator *guide, hexmap_hex from, hexmap_hex to)
+{
+    const landmarks *marks = &guide->landmarks;
+    if (!marks->rows)
+        return lesser(guide->least_step * (uint64_t)hexmap_range(from, to), guide->least_jump);
+    return landmarks_bound(marks, landmarks_row(marks, frame_index(guide->grid, from)),
+                           landmarks_row(marks, frame_index(guide->grid, to)));
+}

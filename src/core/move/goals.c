@@ -1,0 +1,64 @@
+#include "core/move/goals.h"
+
+hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes, size_t count)
+{
+    uint32_t index;
+    for (size_t i = 0; i < count; i++)
+        if (!map_find_hex(map, hexes[i], &index))
+            return HEXMAP_OFF_MAP;
+    return HEXMAP_OK;
+}
+
+static void add_goal(search *work, goal candidate)
+{
+    goal *last = search_append(work, &work->goals, sizeof candidate);
+    if (!last)
+        return;
+    *last = candidate;
+    search_flag(work, candidate.index, FLAG_NEAR);
+}
+
+static void add_neighbors(search *work, goal inner)
+{
+    const frame *grid = &work->rules.map->frame;
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        uint32_t index = frame_neighbor(grid, inner.index, hextor);
+        if (work->flags[index] & FLAG_NEAR)
+            continue;
+        hexmap_hex hex = hexmap_neighbor(inner.hex, hextor);
+        if (frame_contains(grid, hex))
+            add_goal(work, (goal){hex, index, inner.target});
+    }
+}
+
+static void drop_holes(search *work)
+{
+    goal *goals = work->goals.memory.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < work->goals.count; i++)
+        if (map_cell_at(work->rules.map, goals[i].index).terrain != HEXMAP_NONE)
+            goals[kept++] = goals[i];
+    work->goals.count = kept;
+}
+
+/*
+ * Grows outward a ring at a time, so that overlaps cost nothing. Range takes no account of holes in
+ * the map, and a box holds a shortest route between any two of its hexes.
+ */
+void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within)
+{
+    for (size_t i = 0; i < to_count; i++) {
+        uint32_t index = frame_index(&work->rules.map->frame, to[i]);
+        if (!(work->flags[index] & FLAG_NEAR))
+            add_goal(work, (goal){to[i], index, (uint32_t)i});
+    }
+    size_t done = 0;
+    for (int32_t ring = 0; ring < within && done < work->goals.count; ring++) {
+        for (size_t end = work->goals.count; done < end; done++) {
+            if (!search_poll(work, 1))
+                return;
+            add_neighbors(work, ((const goal *)work->goals.memory.data)[done]);
+        }
+    }
+    drop_holes(work);
+}

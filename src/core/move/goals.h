@@ -1,0 +1,19 @@
+/* The hexes where a move may end: those within range of a `to`. */
+#ifndef CORE_MOVE_GOALS_H
+#define CORE_MOVE_GOALS_H
+
+#include "core/move/search.h"
+
+typedef struct goal {
+    hexmap_hex hex;
+    uint32_t index;
+    uint32_t target; /* which `to` is nearest; the first of them, if several are */
+} goal;
+
+/* HEXMAP_OFF_MAP unless every one is on the map. */
+hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes, size_t count);
+
+/* Lists the map's hexes within range in the search's `goals`, each once. */
+void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within);
+
+#endif

@@ -1,0 +1,89 @@
+/*
+ * Landmarks give lower bounds on the cost between any two hexes.
+ *
+ * Each hex has a row with a value for each landmark: the cost from the landmark, or a ceiling less
+ * the cost to it. Either way no step raises a value by more than the step costs, so no move does.
+ * That stays true when steps become dearer, and when values are cut off at the ceiling.
+ */
+#ifndef CORE_MOVE_LANDMARKS_H
+#define CORE_MOVE_LANDMARKS_H
+
+#include "core/move/search.h"
+
+enum {
+    LANDMARK_BLOCK_BYTES = 16, /* one vector register */
+    LANDMARK_BLOCKS_MAX = 4,   /* one cache line */
+    NARROW_LANES = LANDMARK_BLOCK_BYTES / sizeof(int16_t),
+    WIDE_LANES = LANDMARK_BLOCK_BYTES / sizeof(int32_t)
+};
+
+/* A part of a row. No value is negative. */
+typedef union landmark_block {
+    int16_t narrow[NARROW_LANES];
+    int32_t wide[WIDE_LANES]; /* half as many landmarks, for maps with costly moves */
+} landmark_block;
+
+typedef struct landmarks {
+    landmark_block *rows; /* by index; NULL if there are no landmarks */
+    uint32_t blocks;      /* in a row */
+    bool is_wide;
+} landmarks;
+
+static inline const landmark_block *landmarks_row(const landmarks *marks, uint32_t index)
+{
+    return marks->rows + (size_t)index * marks->blocks;
+}
+
+/* These two are written lane by lane so that compilers make vector instructions of them. */
+static inline int32_t narrow_rise(const landmark_block *from, const landmark_block *to,
+                                  uint32_t blocks)
+{
+    int16_t most[NARROW_LANES] = {0};
+    for (uint32_t block = 0; block < blocks; block++) {
+        for (int lane = 0; lane < NARROW_LANES; lane++) {
+            int16_t rise = (int16_t)(to[block].narrow[lane] - from[block].narrow[lane]);
+            most[lane] = (int16_t)(rise > most[lane] ? rise : most[lane]);
+        }
+    }
+    int16_t greatest = 0;
+    for (int lane = 0; lane < NARROW_LANES; lane++)
+        greatest = (int16_t)(most[lane] > greatest ? most[lane] : greatest);
+    return greatest;
+}
+
+static inline int32_t wide_rise(const landmark_block *from, const landmark_block *to,
+                                uint32_t blocks)
+{
+    int32_t most[WIDE_LANES] = {0};
+    for (uint32_t block = 0; block < blocks; block++) {
+        for (int lane = 0; lane < WIDE_LANES; lane++) {
+            int32_t rise = to[block].wide[lane] - from[block].wide[lane];
+            most[lane] = rise > most[lane] ? rise : most[lane];
+        }
+    }
+    int32_t greatest = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        greatest = most[lane] > greatest ? most[lane] : greatest;
+    return greatest;
+}
+
+/* No move from a hex with the one row to a hex with the other costs less. */
+static inline uint64_t landmarks_bound(const landmarks *marks, const landmark_block *from,
+                                       const landmark_block *to)
+{
+    return (uint64_t)(marks->is_wide ? wide_rise(from, to, marks->blocks)
+                                     : narrow_rise(from, to, marks->blocks));
+}
+
+/* Lowers a row's values to another's, so that bounds to it hold for both hexes. */
+void hexmap_landmarks_merge(const landmarks *marks, landmark_block *row,
+                            const landmark_block *other);
+
+/* Chooses landmarks for one connected region, and lists them in the search's `goals`. */
+void hexmap_landmarks_choose(search *work, const landmarks *marks, const uint32_t *region,
+                             size_t count);
+
+/* Fills in the rows, from the landmarks that were chosen. */
+void hexmap_landmarks_measure(search *work, landmarks *marks);
+
+#endif

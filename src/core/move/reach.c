@@ -1,0 +1,25 @@
+#include "core/move/flood.h"
+
+hexmap_reach_request hexmap_reach_defaults(void)
+{
+    return (hexmap_reach_request){.budget = HEXMAP_NO_BUDGET, .max_hexes = SIZE_MAX};
+}
+
+hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
+                           hexmap_scratch *scratch, hexmap_reach_result *result)
+{
+    search *work;
+    hexmap_status status =
+        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
+    if (status != HEXMAP_OK)
+        return status;
+    uint32_t start;
+    if (!map_find_hex(map, request->from, &start))
+        return HEXMAP_OFF_MAP;
+
+    hexmap_search_start_move(work, &request->mover, start);
+    status = hexmap_flood(work, FORWARD, request->max_hexes);
+    if (status == HEXMAP_OK)
+        *result = (hexmap_reach_result){work->found.count, work->hexes.data, work->costs.data};
+    return status;
+}

@@ -1,0 +1,158 @@
+/*
+ * The search that the movement queries share, and its memory, which a scratch keeps.
+ *
+ * It works in batches: take hexes of equal priority, relax all their steps, then queue what they
+ * reached. Each of those loops has almost no branch to mispredict, and their cache misses overlap.
+ */
+#ifndef CORE_MOVE_SEARCH_H
+#define CORE_MOVE_SEARCH_H
+
+#include "core/move/queue.h"
+#include "core/move/rules.h"
+
+#include <hexmap/move.h>
+
+enum {
+    SEARCH_BATCH_MAX = 64,
+    SEARCH_POLL_WORK = 2048 /* hexes between calls of the interrupt */
+};
+
+/* What a request says about a hex, and what a search has noted. */
+enum {
+    FLAG_BLOCKED = 1 << 0,
+    FLAG_NO_STOP = 1 << 1,
+    FLAG_MUST_STOP = 1 << 2,
+    FLAG_WANTED = 1 << 3, /* a path's goal, or one of a flow's `from` */
+    FLAG_NEAR = 1 << 4,   /* within range of a `to` */
+    FLAG_PROBED = 1 << 5
+};
+
+/* A list in memory that only grows. */
+typedef struct list {
+    growing memory;
+    size_t count;
+} list;
+
+typedef struct search {
+    const hexmap_scratch *scratch;
+    hexmap_status status; /* the first failure, after which the search makes no progress */
+    size_t work;          /* since the last poll */
+    move_rules rules;
+    uint64_t budget;
+
+    /*
+     * By index. A label is `base` plus the least cost known. Each search has a base above all
+     * earlier labels, so those wrap round to enormous costs, and nothing needs clearing.
+     */
+    uint64_t *labels;
+    uint64_t base;
+    uint8_t *flags;
+    uint32_t capacity;
+    uint8_t dead_ends; /* the flags of hexes that are reached but not passed through */
+    list flagged;      /* of indices, to clear */
+
+    queue open;
+    uint32_t batch[SEARCH_BATCH_MAX];
+    uint32_t batch_count;
+    list reached; /* of queue_entry: what the batch reached more cheaply than before */
+
+    /* Kept here for the queries, so that their memory is reused. */
+    growing changed_costs, spare, hexes, costs, next;
+    list goals, found;
+} search;
+
+/* Costs from here up mean that a hex has not been reached. */
+#define SEARCH_UNREACHED ((uint64_t)1 << 62)
+
+/* The scratch's search, with no labels, flags or rules yet. NULL when out of memory. */
+search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
+
+/* The same for a request, whose budget and profile it checks. */
+hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
+                                  const hexmap_profile *profile, hexmap_cost budget, search **work);
+
+/* Forgets every label, and keeps the rules and flags. */
+void hexmap_search_restart(search *work);
+
+static inline bool search_fail(search *work, hexmap_status status)
+{
+    if (work->status == HEXMAP_OK)
+        work->status = status;
+    return false;
+}
+
+/* Counts work done, and calls the interrupt now and then. False once the search has failed. */
+static inline bool search_poll(search *work, size_t amount)
+{
+    work->work += amount;
+    if (work->work >= SEARCH_POLL_WORK) {
+        work->work = 0;
+        if (scratch_is_interrupted(work->scratch))
+            return search_fail(work, HEXMAP_INTERRUPTED);
+    }
+    return work->status == HEXMAP_OK;
+}
+
+static inline bool search_reserve(search *work, growing *memory, size_t count, size_t size)
+{
+    return growing_reserve(memory, count, size) || search_fail(work, HEXMAP_NO_MEMORY);
+}
+
+/* A new last element, to fill in; NULL if the search has run out of memory. */
+static inline void *search_append(search *work, list *items, size_t size)
+{
+    if (!search_reserve(work, &items->memory, items->count + 1, size))
+        return NULL;
+    return (char *)items->memory.data + items->count++ * size;
+}
+
+static inline bool search_append_index(search *work, list *indices, uint32_t index)
+{
+    uint32_t *last = search_append(work, indices, sizeof index);
+    if (last)
+        *last = index;
+    return last != NULL;
+}
+
+static inline void search_flag(search *work, uint32_t index, uint8_t flag)
+{
+    if (work->flags[index] != 0 || search_append_index(work, &work->flagged, index))
+        work->flags[index] |= flag;
+}
+
+/* Flags those of the hexes that are on the map. */
+void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag);
+
+/* Applies the mover's lists to all but the start, and queues that. */
+void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start);
+
+static inline uint64_t search_cost(const search *work, uint32_t index)
+{
+    return work->labels[index] - work->base;
+}
+
+/* Nothing beats a cost of 0, so this also keeps a search out of a hex. */
+static inline void search_zero_cost(search *work, uint32_t index)
+{
+    work->labels[index] = work->base;
+}
+
+static inline void search_add_source(search *work, uint32_t index)
+{
+    search_zero_cost(work, index);
+    queue_push(&work->open, (queue_entry){.index = index});
+}
+
+/*
+ * Fills the batch with up to `limit` hexes whose priority is the least, `open.floor`. It may come
+ * out empty. False when the search is over.
+ */
+bool hexmap_search_take(search *work, uint32_t limit);
+
+/* Relaxes the batch's steps, and lists in `reached` the hexes that got cheaper, keyed by cost. */
+void hexmap_search_expand(search *work, direction way);
+
+/* One batch of Dijkstra's algorithm: its hexes cost `open.floor`. False when the search is over. */
+bool hexmap_search_advance(search *work, direction way);
+
+#endif

@@ -1,0 +1,13 @@
+/* Choosing among the cheapest paths, by geometry alone. */
+#ifndef CORE_MOVE_TRACE_H
+#define CORE_MOVE_TRACE_H
+
+#include "core/move/estimate.h"
+
+/*
+ * For a search that has just taken its first goal from the queue. Leaves the path in `found.count`
+ * of its `hexes` and `costs`, unless it fails.
+ */
+void hexmap_trace(search *work, const estimator *guide, const hexmap_path_request *request);
+
+#endif
