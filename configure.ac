@@ -27,6 +27,9 @@ AC_ARG_WITH([systemd],
 AC_ARG_WITH([assimp],
     [AS_HELP_STRING([--without-assimp], [leave out "hexmap align"])],
     [], [with_assimp=check])
+AC_ARG_WITH([curl],
+    [AS_HELP_STRING([--without-curl], [leave out "hexmap load"])],
+    [], [with_curl=check])
 
 WARNING_FLAGS="-Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
@@ -53,6 +56,7 @@ AS_IF([test "$enable_daemon" = yes], [
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])
 OPTIONAL_PACKAGE([SYSTEMD], [systemd], [libsystemd])
 OPTIONAL_PACKAGE([ASSIMP], [assimp], [assimp])
+OPTIONAL_PACKAGE([CURL], [curl], [libcurl >= 7.66])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

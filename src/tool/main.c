@@ -3,10 +3,15 @@
 
 #include "tool/align.h"
 #include "tool/cli.h"
+#include "tool/commands.h"
 #include "tool/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+#ifndef HAVE_CURL
+#define load_command NULL
+#endif
 
 typedef struct command {
     const char *name;
@@ -16,6 +21,12 @@ typedef struct command {
 
 static const command commands[] = {
     {"align", "Lay a hex grid over a 3D scene", align_command},
+    {"export", "Write any map as a document", export_command},
+    {"generate", "Make a seeded, natural-looking map", generate_command},
+    {"load", "Load-test a running hexmapd", load_command},
+    {"query", "Answer a query, with no daemon", query_command},
+    {"render", "Draw a map, and a query's answer, as SVG", render_command},
+    {"rules", "Print the starter document for a Tiled map", rules_command},
 };
 
 static const char help[] =

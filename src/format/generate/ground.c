@@ -18,7 +18,7 @@ enum {
 };
 
 /* The percentage of the land that lies below each elevation. */
-static const size_t land_below[ELEVATIONS] = {0, 30, 56, 74, 83, 90, 94, 97, 99};
+static const size_t land_below[ELEVATIONS] = {0, 30, 56, 74, 83, 91, 94, 96, 98};
 
 static double continent_height(const world *land, hexmap_point at, double smallest)
 {
@@ -86,7 +86,8 @@ static void choose_levels(world *land)
 
 static uint16_t lowland_terrain(const world *land, hexmap_point at, double height, int elevation)
 {
-    double moisture = noise_fractal(land->options->seed + MOISTURE, at, 12, 3);
+    double moisture =
+        noise_fractal(land->options->seed + MOISTURE, at, land->continent_size / 2, 2.5);
     double above_shore = height - land->floors[0];
     if (above_shore < 0.12 && moisture > 0.55)
         return MARSH;
@@ -107,7 +108,7 @@ static hexmap_cell ground_at(const world *land, hexmap_hex hex)
     if (elevation == 0)
         return (hexmap_cell){height < land->deep_water ? SEA : SHALLOWS, 0};
     if (elevation >= 6)
-        return (hexmap_cell){elevation >= 8 ? PEAK : MOUNTAIN, elevation};
+        return (hexmap_cell){elevation == ELEVATIONS ? PEAK : MOUNTAIN, elevation};
     return (hexmap_cell){lowland_terrain(land, at, height, elevation), elevation};
 }
 

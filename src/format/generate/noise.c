@@ -53,7 +53,7 @@ double noise_fractal(uint64_t seed, hexmap_point at, double largest, double smal
         at = (hexmap_point){0.8 * at.x - 0.6 * at.y + 0.37, 0.6 * at.x + 0.8 * at.y + 0.71};
         sum += weight * value_noise(seed, at);
         at = (hexmap_point){2 * at.x, 2 * at.y};
-        weight *= 0.55;
+        weight *= 0.62;
         size /= 2;
     } while (size >= smallest);
     return sum;

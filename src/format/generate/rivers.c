@@ -7,6 +7,7 @@
 
 enum {
     SHORTEST = 6,
+    LONGEST_STREAM = 12,
     LONGEST = 80,
     SPRING_TRIES = 6
 };
@@ -16,34 +17,43 @@ typedef struct course {
     size_t count;
 } course;
 
-/* Runs downhill, bending gently, and out of any hollow. False unless it reaches other water. */
+/* The lowest hex ahead that is no nearer the spring. The last hex itself if there is none. */
+static hexmap_hex next_downstream(const world *land, const course *flow, uint64_t *random)
+{
+    const hexmap_hex *last = &flow->hexes[flow->count - 1];
+    bool has_heading = flow->count > 1;
+    int heading = has_heading ? hexmap_hextor(last[-1], *last).hextor : 0;
+    bool must_bend = has_heading && noise_below(random, 2) == 0;
+    hexmap_hex best = *last;
+    double lowest = INFINITY;
+    for (int turn = -1; turn <= (has_heading ? 1 : 4); turn++) {
+        hexmap_hex next = hexmap_neighbor(*last, heading + turn);
+        if ((must_bend && turn == 0) ||
+            hexmap_range(flow->hexes[0], next) < hexmap_range(flow->hexes[0], *last))
+            continue;
+        double height = world_slope_height(land, next);
+        if (height < lowest) {
+            lowest = height;
+            best = next;
+        }
+    }
+    return best;
+}
+
+/* Runs downhill, and out of any shallow hollow. False unless it reaches other water. */
 static bool trace_course(const world *land, hexmap_hex spring, uint64_t *random, course *flow)
 {
     *flow = (course){{spring}, 1};
-    int first = 0;
-    int choices = HEXMAP_HEXTORS;
     while (flow->count < LONGEST) {
         hexmap_hex here = flow->hexes[flow->count - 1];
-        int heading = 0;
-        double lowest = INFINITY;
-        for (int hextor = first; hextor < first + choices; hextor++) {
-            hexmap_hex next = hexmap_neighbor(here, hextor);
-            double height = world_slope_height(land, next) + noise_below(random, 100) * 0.0004;
-            if (hexmap_range(spring, next) >= hexmap_range(spring, here) && height < lowest) {
-                lowest = height;
-                heading = hextor;
-            }
-        }
-        hexmap_hex next = hexmap_neighbor(here, heading);
+        hexmap_hex next = next_downstream(land, flow, random);
         hexmap_cell cell = world_cell(land, next);
-        if (lowest == INFINITY || cell.terrain == HEXMAP_NONE ||
-            cell.elevation > world_cell(land, here).elevation + 1 || cell.terrain == MOUNTAIN)
+        if (hexmap_equal(next, here) || cell.terrain == HEXMAP_NONE || cell.terrain == MOUNTAIN ||
+            cell.elevation > world_cell(land, here).elevation + 1)
             return false;
         flow->hexes[flow->count++] = next;
         if (is_water(cell.terrain))
             return flow->count >= SHORTEST;
-        first = heading - 1;
-        choices = 3;
     }
     return false;
 }
@@ -92,7 +102,8 @@ hexmap_status world_add_rivers(world *land)
             int elevation = world_cell(land, spring).elevation;
             course flow;
             if (elevation >= 3 && elevation <= 5 && trace_course(land, spring, &random, &flow)) {
-                status = flow.count > 10 ? add_river(land, &flow) : add_stream(land, &flow);
+                status =
+                    flow.count > LONGEST_STREAM ? add_river(land, &flow) : add_stream(land, &flow);
                 break;
             }
         }
