@@ -1,0 +1,251 @@
+/* The four queries against the slow reference, and against each other, on random maps. */
+#include "core/move/question.h"
+#include "core/move/reference.h"
+#include "support/random.h"
+#include "support/suite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAP_SIZE = 14,
+    HEXES_MAX = 2 * MAP_SIZE * MAP_SIZE,
+    QUESTIONS = 4
+};
+
+typedef struct trial {
+    uint64_t state;
+    int seed;
+    const hexmap_map *map;
+    hexmap_scratch *scratch;
+    question ask;
+    reference slow;
+} trial;
+
+/* Puts questions to each of `maps` random maps; if `edits`, then to each of a series of edits. */
+static void run_trials(void (*check)(trial *), int maps, bool indexed, int edits)
+{
+    trial test = {.scratch = hexmap_scratch_new()};
+    for (test.seed = 0; test.seed < maps; test.seed++) {
+        test.state = (uint64_t)test.seed;
+        hexmap_map *map = random_map(&test.state, MAP_SIZE);
+        for (int version = 0; version <= edits; version++) {
+            test.map = map;
+            if (indexed && version % 4 == 0)
+                build_indexes(&test.state, map, test.scratch);
+            for (int i = 0; i < QUESTIONS; i++) {
+                question_fill(&test.state, map, &test.ask);
+                test.slow = reference_new(map, test.ask.path.mover);
+                check(&test);
+                reference_free(&test.slow);
+            }
+            hexmap_map *edited = random_map_edit(&test.state, map);
+            hexmap_map_release(map);
+            map = edited;
+        }
+        hexmap_map_release(map);
+    }
+    hexmap_scratch_free(test.scratch);
+}
+
+static hexmap_check_path_result check_path(trial *test, const hexmap_hex *hexes, size_t count)
+{
+    hexmap_check_path_request request = {hexes, count, test->ask.path.budget, test->ask.path.mover};
+    hexmap_check_path_result result;
+    EXPECT(hexmap_check_path(test->map, &request, test->scratch, &result) == HEXMAP_OK, "failed");
+    hexmap_check_path_result expected = reference_check(&test->slow, &request);
+    EXPECT(result.valid == expected.valid && result.cost == expected.cost &&
+               result.failed_at == expected.failed_at && result.reason == expected.reason,
+           "seed %d: reason %d, not %d", test->seed, result.reason, expected.reason);
+    return result;
+}
+
+static void compare_path(trial *test)
+{
+    hexmap_hex hexes[HEXES_MAX];
+    hexmap_cost costs[HEXES_MAX];
+    size_t count = reference_path(&test->slow, &test->ask.path, hexes, costs);
+    hexmap_path_result path;
+    EXPECT(hexmap_path(test->map, &test->ask.path, test->scratch, &path) == HEXMAP_OK, "failed");
+    EXPECT(path.found == (count > 0) && path.count == count, "seed %d: %zu hexes, not %zu",
+           test->seed, path.count, count);
+    if (count == 0)
+        return;
+    EXPECT(path.cost == costs[count - 1] && memcmp(path.costs, costs, count * sizeof *costs) == 0 &&
+               memcmp(path.hexes, hexes, count * sizeof *hexes) == 0,
+           "seed %d: another path", test->seed);
+    hexmap_check_path_result verdict = check_path(test, hexes, count);
+    EXPECT(verdict.valid && verdict.cost == path.cost, "seed %d: path refused", test->seed);
+}
+
+START_TEST(path_matches_the_reference)
+{
+    run_trials(compare_path, 300, false, 0);
+}
+END_TEST
+
+START_TEST(path_matches_with_indexes_and_after_edits)
+{
+    run_trials(compare_path, 70, true, 7);
+}
+END_TEST
+
+static void expect_ordered(const trial *test, const hexmap_hex *hexes, const hexmap_cost *costs,
+                           size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        EXPECT(costs[i - 1] < costs[i] ||
+                   (costs[i - 1] == costs[i] && reference_position(&test->slow, hexes[i - 1]) <
+                                                    reference_position(&test->slow, hexes[i])),
+               "seed %d: out of order at %zu", test->seed, i);
+}
+
+static void compare_reach(trial *test)
+{
+    hexmap_reach_request request = question_reach(&test->ask);
+    hexmap_reach_result reach;
+    EXPECT(hexmap_reach(test->map, &request, test->scratch, &reach) == HEXMAP_OK, "failed");
+    expect_ordered(test, reach.hexes, reach.costs, reach.count);
+
+    hexmap_cost *costs = reference_costs(&test->slow, request.from);
+    size_t count = 0;
+    for (size_t i = 0; i < test->slow.count; i++) {
+        if (costs[i] > request.budget ||
+            (costs[i] > 0 &&
+             hexes_have(request.mover.no_stop, request.mover.no_stop_count, test->slow.hexes[i])))
+            costs[i] = NO_WAY;
+        count += costs[i] != NO_WAY;
+    }
+    EXPECT(reach.count == count, "seed %d: %zu hexes, not %zu", test->seed, reach.count, count);
+    for (size_t i = 0; i < reach.count; i++)
+        EXPECT(reach.costs[i] == costs[reference_position(&test->slow, reach.hexes[i])],
+               "seed %d: wrong cost", test->seed);
+    free(costs);
+}
+
+START_TEST(reach_matches_the_reference)
+{
+    run_trials(compare_reach, 100, false, 1);
+}
+END_TEST
+
+/* What flow should list for each hex, found by asking for its path. */
+static void expect_flow(trial *test, hexmap_cost *costs)
+{
+    hexmap_path_request request = test->ask.path;
+    request.mover.no_stop_count = request.mover.must_stop_count = 0;
+    for (size_t i = 0; i < test->slow.count; i++) {
+        request.from = test->slow.hexes[i];
+        hexmap_path_result path;
+        EXPECT(hexmap_path(test->map, &request, test->scratch, &path) == HEXMAP_OK, "failed");
+        bool is_listed =
+            hexmap_equal(request.from, test->ask.path.from) ||
+            (reference_can_stand(&test->slow, request.from) &&
+             !hexes_have(request.mover.blocked, request.mover.blocked_count, request.from));
+        costs[i] = path.found && is_listed ? path.cost : NO_WAY;
+    }
+}
+
+static void compare_flow(trial *test)
+{
+    hexmap_cost costs[HEXES_MAX] = {0};
+    expect_flow(test, costs);
+    size_t count = 0;
+    for (size_t i = 0; i < test->slow.count; i++)
+        count += costs[i] != NO_WAY;
+
+    hexmap_flow_request request = question_flow(&test->ask);
+    hexmap_flow_result flow;
+    EXPECT(hexmap_flow(test->map, &request, test->scratch, &flow) == HEXMAP_OK, "failed");
+    EXPECT(flow.count == count, "seed %d: %zu hexes, not %zu", test->seed, flow.count, count);
+    expect_ordered(test, flow.hexes, flow.costs, flow.count);
+    for (size_t i = 0; i < flow.count; i++) {
+        hexmap_hex hex = flow.hexes[i];
+        hexmap_hex next = flow.next[i];
+        EXPECT(flow.costs[i] == costs[reference_position(&test->slow, hex)], "seed %d: wrong cost",
+               test->seed);
+        EXPECT(flow.costs[i] == 0
+                   ? hexmap_equal(hex, next)
+                   : !hexes_have(request.blocked, request.blocked_count, next) &&
+                         flow.costs[i] - reference_step_cost(&test->slow, hex, next) ==
+                             costs[reference_position(&test->slow, next)],
+               "seed %d: wrong next hex", test->seed);
+    }
+}
+
+START_TEST(flow_agrees_with_the_path_from_every_hex)
+{
+    run_trials(compare_flow, 30, _i == 1, 1);
+}
+END_TEST
+
+/* A walk that mostly keeps to open steps, and sometimes strays anywhere. */
+static void compare_walk(trial *test)
+{
+    hexmap_hex hexes[8] = {test->ask.path.from};
+    for (size_t count = 1; count < COUNT_OF(hexes); count++) {
+        check_path(test, hexes, count);
+        hexes[count] = hexmap_neighbor(hexes[count - 1], random_between(&test->state, 0, 5));
+        if (random_chance(&test->state, 5))
+            hexes[count] = random_map_hex(&test->state, test->map);
+    }
+    for (hexmap_id id = 1; id <= hexmap_map_count(test->map, HEXMAP_ROADS); id++) {
+        const hexmap_road *road = hexmap_map_road(test->map, id);
+        check_path(test, road->hexes, road->hex_count);
+        const hexmap_hex back[] = {road->hexes[road->hex_count > 1], road->hexes[0]};
+        check_path(test, back, COUNT_OF(back));
+    }
+}
+
+START_TEST(check_path_matches_the_reference)
+{
+    run_trials(compare_walk, 150, false, 0);
+}
+END_TEST
+
+static uint64_t hash_answers(uint64_t seed, const hexmap_map *map, const hexmap_map *asked,
+                             hexmap_scratch *scratch)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < QUESTIONS; i++) {
+        question ask;
+        question_fill(&seed, map, &ask);
+        hash = question_hash(hash, asked, &ask, scratch);
+    }
+    return hash;
+}
+
+/* The hash is the same for every compiler, optimisation level and machine. */
+START_TEST(answers_depend_on_content_alone)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    uint64_t total = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        uint64_t state = seed;
+        hexmap_map *first = random_map(&state, 40);
+        build_indexes(&state, first, scratch);
+        hexmap_map *map = random_map_edit(&state, first);
+        hexmap_map *twin = random_map_twin(&state, map);
+        hexmap_scratch *fresh = hexmap_scratch_new();
+        uint64_t hash = hash_answers(seed, map, map, scratch);
+        EXPECT(hash == hash_answers(seed, map, twin, fresh), "seed %d differs", (int)seed);
+        total = total * 31 + hash;
+        hexmap_scratch_free(fresh);
+        hexmap_map_release(first);
+        hexmap_map_release(map);
+        hexmap_map_release(twin);
+    }
+    hexmap_scratch_free(scratch);
+    ck_assert_uint_eq(total, 17905286772248217862U);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, path_matches_the_reference);
+    tcase_add_test(tests, path_matches_with_indexes_and_after_edits);
+    tcase_add_test(tests, reach_matches_the_reference);
+    tcase_add_loop_test(tests, flow_agrees_with_the_path_from_every_hex, 0, 2);
+    tcase_add_test(tests, check_path_matches_the_reference);
+    tcase_add_test(tests, answers_depend_on_content_alone);
+}
