@@ -9,12 +9,14 @@
  */
 #include "terrain.h"
 
+#include "format/document.h"
 #include "support/random.h"
 
 #include <libtcod/fov.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum {
@@ -121,7 +123,7 @@ static void compare_views(workload work, hexmap_scratch *scratch)
     for (int i = 0; i < BATCH; i++)
         if (!(views[i].cells = TCOD_map_new(2 * work.radius + 1, 2 * work.radius + 1)))
             terrain_require(HEXMAP_NO_MEMORY);
-    int32_t batches = 1 + 40000 / (work.radius * work.radius);
+    int32_t batches = 1 + 20000 / (work.radius * work.radius);
     totals best = {.ours = INFINITY, .theirs = INFINITY};
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t random = 1;
@@ -142,21 +144,113 @@ static void compare_views(workload work, hexmap_scratch *scratch)
         TCOD_map_delete(views[i].cells);
 }
 
-int main(void)
+/* Lines of one range, from random hexes. The long ones slant little, so as to fit on a strip. */
+static void time_lines(const char *name, const hexmap_map *map, int32_t range,
+                       const hexmap_sight *sight, hexmap_scratch *scratch)
+{
+    enum {
+        LINES = 200
+    };
+    hexmap_hex ends[LINES][2];
+    uint64_t random = 1;
+    for (int i = 0; i < LINES; i++) {
+        do {
+            ends[i][0] = random_open_hex(map, 0, &random);
+            hexmap_hex vector = {range, -random_between(&random, 0, range < 100 ? range : 20)};
+            ends[i][1] = hexmap_add(ends[i][0], vector);
+        } while (!hexmap_map_contains(map, ends[i][1]));
+    }
+    double best = INFINITY;
+    int clear = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = microseconds();
+        clear = 0;
+        for (int i = 0; i < LINES; i++) {
+            hexmap_shot shot;
+            terrain_require(
+                hexmap_line_of_fire(map, ends[i][0], ends[i][1], sight, scratch, &shot));
+            clear += shot.clear;
+        }
+        best = fmin(best, microseconds() - start);
+    }
+    printf("| %s | %d | %d%% | %.2f |\n", name, range, 100 * clear / LINES, best / LINES);
+}
+
+static hexmap_map *open_strip(void)
+{
+    hexmap_settings settings = hexmap_settings_defaults(HEXMAP_ODD_R);
+    hexmap_terrain grass = {.label.name = "grass", .cost = 1};
+    hexmap_shape strip = {.type = HEXMAP_RECTANGLE, .width = 12000, .height = 64};
+    hexmap_draft *draft = NULL;
+    hexmap_map *map = NULL;
+    terrain_require(hexmap_draft_new(&settings, &draft));
+    terrain_require(hexmap_draft_set_terrain(draft, &grass, NULL));
+    terrain_require(hexmap_draft_fill(draft, strip, 1));
+    terrain_require(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
+static void report_lines(const hexmap_map *hills, hexmap_scratch *scratch)
+{
+    puts("\n| Line of fire | Range | Clear | µs |\n|---|--:|--:|--:|");
+    hexmap_map *strip = open_strip();
+    hexmap_sight sight = hexmap_sight_defaults(hills);
+    time_lines("Hills and barriers", hills, 10, &sight, scratch);
+    time_lines("Hills and barriers", hills, 30, &sight, scratch);
+    time_lines("Open ground", strip, 1000, &sight, scratch);
+    time_lines("Open ground", strip, 10000, &sight, scratch);
+
+    hexmap_hex smoke[SMOKE];
+    uint64_t random = 2;
+    for (int i = 0; i < SMOKE; i++)
+        smoke[i] = random_open_hex(hills, 0, &random);
+    sight.opaque = smoke;
+    sight.opaque_count = SMOKE;
+    time_lines("Hills and barriers, 200 opaque", hills, 30, &sight, scratch);
+    hexmap_map_release(strip);
+}
+
+static void report_file(const char *path, hexmap_scratch *scratch)
+{
+    problem error = {0};
+    hexmap_map *map = map_file_load(path, (load_listener){0}, &error);
+    if (!map) {
+        fprintf(stderr, "%s\n", error.detail);
+        exit(EXIT_FAILURE);
+    }
+    compare_views((workload){.name = basename(path), .map = map, .radius = 10}, scratch);
+    compare_views((workload){.name = basename(path), .map = map, .radius = 30}, scratch);
+    hexmap_map_release(map);
+}
+
+int main(int argc, char **argv)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    hexmap_map *flat = terrain_make((terrain_options){.size = 1024, .seed = 1});
-    hexmap_map *hills =
-        terrain_make((terrain_options){.size = 1024, .seed = 1, .hills = true, .barriers = true});
-    const workload workloads[] = {
-        {"Flat", flat, 10, 0, "2"},
-        {"Flat", flat, 30, 0, "2"},
-        {"Hills and barriers", hills, 10, 0, "0.5"},
-        {"Hills and barriers", hills, 30, 0, "0.5"},
-        {"Flat, 200 opaque", flat, 30, SMOKE, NULL},
-    };
+    if (!scratch)
+        terrain_require(HEXMAP_NO_MEMORY);
+    terrain_options options = {.size = 800, .seed = 1};
+    hexmap_map *flat = terrain_make(options);
+    options.hills = options.barriers = true;
+    hexmap_map *hills = terrain_make(options);
+    const workload workloads[] = {{"Flat", flat, 10, 0, "2"},
+                                  {"Flat", flat, 30, 0, "2"},
+                                  {"Hills and barriers", hills, 10, 0, "0.5"},
+                                  {"Hills and barriers", hills, 30, 0, "0.5"},
+                                  {"Flat, 200 opaque", flat, 30, SMOKE, NULL},
+                                  {"Hills and barriers, 200 opaque", hills, 30, SMOKE, NULL},
+                                  {"Hills and barriers", hills, 64, 0, NULL},
+                                  {"Hills and barriers", hills, 65, 0, NULL},
+                                  {"Flat", flat, 256, 0, NULL},
+                                  {"Hills and barriers", hills, 256, 0, NULL}};
+
+    puts("| View | Radius | Hexes seen | libtcod's cells | µs | libtcod's µs | Times as fast | "
+         "Target |\n|---|--:|--:|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
         compare_views(workloads[i], scratch);
+    for (int i = 1; i < argc; i++)
+        report_file(argv[i], scratch);
+    report_lines(hills, scratch);
+
     hexmap_map_release(flat);
     hexmap_map_release(hills);
     hexmap_scratch_free(scratch);

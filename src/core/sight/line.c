@@ -1,45 +1,14 @@
-/*
- * A line leaves each hex straight ahead, by its nearest facing, or by the edge on either hand of
- * that one. Which of them depends on how it passes the two corners of the edge ahead.
- */
+/* A line of fire walks each side of the line to its first obstacle. */
 #include "core/sight/scene.h"
-
-typedef enum side {
-    SIDE_RIGHT = -1,
-    SIDE_LEFT = 1
-} side;
-
-/* `drift` is how far a step moves to the left of the line: a cross product with its vector. */
-typedef struct step {
-    int hextor;
-    hexmap_hex offset;
-    int64_t drift;
-} step;
+#include "core/sight/walk.h"
 
 typedef struct line {
     hexmap_hex from, to;
     uint32_t from_index;
     int64_t range;
     int64_t eye, target; /* elevations */
-    step left, ahead, right;
+    int hextor;
 } line;
-
-static step step_along(hexmap_hex vector, int hextor)
-{
-    hexmap_hex offset = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
-    int64_t drift = (int64_t)vector.r * offset.q - (int64_t)vector.q * offset.r;
-    return (step){(hextor + HEXMAP_HEXTORS) % HEXMAP_HEXTORS, offset, drift};
-}
-
-/* A corner is a third of the way along the sum of the two steps beside it. */
-static const step *next_step(const line *ray, int64_t drift, side shift)
-{
-    int64_t left_corner = 3 * drift + ray->ahead.drift + ray->left.drift;
-    int64_t right_corner = 3 * drift + ray->ahead.drift + ray->right.drift;
-    if (2 * left_corner < shift)
-        return &ray->left;
-    return 2 * right_corner > shift ? &ray->right : &ray->ahead;
-}
 
 /* For a hex between the ends. */
 static hexmap_cause cause_at(const scene *world, const line *ray, hexmap_hex hex, uint32_t index)
@@ -61,15 +30,14 @@ static hexmap_status walk_side(scene *world, const line *ray, side shift, hexmap
 {
     hexmap_hex hex = ray->from;
     uint32_t index = ray->from_index;
-    int64_t drift = 0;
+    walk chain = walk_start(hexmap_subtract(ray->to, hex), ray->hextor, shift);
     *first = (hexmap_obstacle){0};
     while (!hexmap_equal(hex, ray->to)) {
-        const step *taken = next_step(ray, drift, shift);
-        bool barred = map_marks_at(world->map, index) & MARK_OPAQUE_BARRIER << taken->hextor;
+        const step *taken = walk_on(&chain);
+        bool barred = map_marks_at(world->map, index) & wall_mark(taken->hextor);
         hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
         index = frame_neighbor(&world->map->frame, index, taken->hextor);
-        drift += taken->drift;
 
         hexmap_cause cause = barred ? HEXMAP_CAUSE_BARRIER : HEXMAP_CAUSE_NONE;
         if (!barred && !hexmap_equal(hex, ray->to))
@@ -78,7 +46,7 @@ static hexmap_status walk_side(scene *world, const line *ray, side shift, hexmap
             *first = (hexmap_obstacle){cause, hex, before};
             break;
         }
-        if (scene_is_interrupted(world, 1))
+        if (scene_poll(world, 1) != HEXMAP_OK)
             return HEXMAP_INTERRUPTED;
     }
     return HEXMAP_OK;
@@ -119,16 +87,13 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
         return status;
 
     hexmap_shot result = {.range = hexmap_range(from, to), .bearing = hexmap_hextor(from, to)};
-    hexmap_hex vector = hexmap_subtract(to, from);
     const line ray = {.from = from,
                       .to = to,
                       .from_index = from_index,
                       .range = result.range,
                       .eye = map_cell_at(map, from_index).elevation + sight->eye,
                       .target = map_cell_at(map, to_index).elevation + sight->target,
-                      .left = step_along(vector, result.bearing.hextor + 1),
-                      .ahead = step_along(vector, result.bearing.hextor),
-                      .right = step_along(vector, result.bearing.hextor - 1)};
+                      .hextor = result.bearing.hextor};
     status = find_obstacle(&world, &ray, &result.blocked_by);
     hexmap_scene_close(&world);
     result.clear = result.blocked_by.cause == HEXMAP_CAUSE_NONE;

@@ -30,9 +30,9 @@ static void free_memory(void *state)
     free(memory->smoke.data);
     free(memory->listed.data);
     free(memory->seen.data);
-    free(memory->spans[0].data);
-    free(memory->spans[1].data);
-    free(memory->shadows.data);
+    for (size_t i = 0; i < sizeof memory->spans / sizeof *memory->spans; i++)
+        free(memory->spans[i].data);
+    free(memory->near);
     free(memory);
 }
 

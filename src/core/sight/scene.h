@@ -9,9 +9,10 @@
 
 /* Sight's part of a scratch. */
 typedef struct sight_memory {
-    growing smoke, listed; /* bit sets by frame index; empty between queries */
-    growing seen;          /* of hexmap_hex */
-    growing spans[2], shadows;
+    growing smoke, listed;    /* bit sets by frame index; empty between queries */
+    growing seen;             /* of hexmap_hex */
+    growing spans[3];         /* for hexmap_look_far */
+    struct near_memory *near; /* for hexmap_look_near; one block */
 } sight_memory;
 
 typedef struct scene {
@@ -20,7 +21,8 @@ typedef struct scene {
     const uint64_t *smoke; /* the sight's `opaque` hexes; NULL if it has none */
     hexmap_scratch *scratch;
     sight_memory *memory;
-    size_t work; /* hexes looked at since the interrupt was last polled */
+    size_t seen_count;
+    size_t work; /* since the interrupt was last polled */
 } scene;
 
 /* Checks the sight. On success the scene must be closed. */
@@ -28,17 +30,32 @@ hexmap_status hexmap_scene_open(scene *world, const hexmap_map *map, const hexma
                                 hexmap_scratch *scratch);
 void hexmap_scene_close(const scene *world);
 
-/* Counts the work, and polls the interrupt once there has been enough. */
-static inline bool scene_is_interrupted(scene *world, size_t hexes)
+/* Counts a step of work over so many hexes, and polls the interrupt once there has been enough. */
+static inline hexmap_status scene_poll(scene *world, size_t hexes)
 {
     enum {
-        HEXES_PER_POLL = 4096
+        WORK_PER_POLL = 4096
     };
-    world->work += hexes;
-    if (world->work < HEXES_PER_POLL)
-        return false;
+    world->work += hexes + 1;
+    if (world->work < WORK_PER_POLL)
+        return HEXMAP_OK;
     world->work = 0;
-    return scratch_is_interrupted(world->scratch);
+    return scratch_is_interrupted(world->scratch) ? HEXMAP_INTERRUPTED : HEXMAP_OK;
+}
+
+/* The end of the list of hexes seen, with room for `count` more; NULL when out of memory. */
+static inline hexmap_hex *scene_room(const scene *world, size_t count)
+{
+    growing *seen = &world->memory->seen;
+    if (!growing_reserve(seen, world->seen_count + count, sizeof(hexmap_hex)))
+        return NULL;
+    return (hexmap_hex *)seen->data + world->seen_count;
+}
+
+/* The mark of an opaque barrier, for any hextor that is not negative. */
+static inline uint16_t wall_mark(int hextor)
+{
+    return (uint16_t)(MARK_OPAQUE_BARRIER << hextor % HEXMAP_HEXTORS);
 }
 
 /*

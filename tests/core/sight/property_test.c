@@ -62,7 +62,7 @@ static bool any_viewer_sees(const trial *test, const hexmap_viewers *viewers, he
 
 static bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexmap_scratch *scratch)
 {
-    hexmap_hex expected[TRIAL_HEXES_MAX], found[TRIAL_HEXES_MAX];
+    static hexmap_hex expected[TRIAL_HEXES_MAX], found[TRIAL_HEXES_MAX];
     size_t count = 0;
     for (size_t i = 0; i < test->hex_count; i++)
         if (any_viewer_sees(test, viewers, test->hexes[i], scratch))
@@ -80,9 +80,9 @@ static bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexm
 START_TEST(view_equals_line_of_fire)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    for (unsigned seed = 0; seed < 1200; seed++) {
+    for (unsigned seed = 0; seed < 2000; seed++) {
         trial test;
-        trial_start(&test, seed, seed % 5 == 0 ? 50 : 16);
+        trial_start(&test, seed, seed % 23 == 0 ? TRIAL_SIZE_MAX : 24);
         for (int i = 0; i < 4; i++) {
             hexmap_hex hexes[4];
             hexmap_viewers viewers = trial_viewers(&test, hexes);
@@ -171,7 +171,7 @@ START_TEST(answers_are_pinned)
 }
 END_TEST
 
-void add_tests(TCase *tests)
+void add_property_tests(TCase *tests)
 {
     tcase_add_test(tests, line_of_fire_follows_the_rule_both_ways);
     tcase_add_test(tests, view_equals_line_of_fire);

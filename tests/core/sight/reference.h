@@ -7,13 +7,15 @@
 #include <hexmap.h>
 
 enum {
-    TRIAL_HEXES_MAX = 2500,
+    TRIAL_SIZE_MAX = 140,
+    TRIAL_HEXES_MAX = TRIAL_SIZE_MAX * TRIAL_SIZE_MAX,
     TRIAL_OPAQUE_MAX = 40
 };
 
 /* A random map and a way to look at it. `sight` points into the trial, so do not copy one. */
 typedef struct trial {
     uint64_t random;
+    bool level; /* with no hills, barriers or smoke */
     hexmap_map *map;
     hexmap_hex hexes[TRIAL_HEXES_MAX];
     size_t hex_count;
@@ -21,7 +23,7 @@ typedef struct trial {
     hexmap_sight sight;
 } trial;
 
-/* The map has at most `size` columns and rows, up to 50. The caller releases it. */
+/* The map has at most `size` columns and rows. The caller releases it. */
 void trial_start(trial *test, uint64_t seed, int32_t size);
 
 hexmap_hex trial_hex(trial *test);
@@ -33,7 +35,6 @@ hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4]);
 hexmap_obstacle reference_obstacle(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                                    const hexmap_sight *sight);
 
-void add_rule_tests(TCase *tests);
-void add_limit_tests(TCase *tests);
+void add_property_tests(TCase *tests);
 
 #endif

@@ -51,19 +51,20 @@ static hexmap_draft *start_draft(uint64_t *random, hexmap_coords coords)
 static void add_cells(trial *test, hexmap_draft *draft, hexmap_box box)
 {
     uint64_t *random = &test->random;
-    int32_t holes = 3 * some_percentage(random);
+    int32_t holes = some_percentage(random) * (box.columns < 30 ? 3 : 1);
     int32_t rocks = some_percentage(random);
     int32_t woods = some_percentage(random);
-    int32_t bumps = 8 * some_percentage(random);
-    int32_t relief = some_height(random, 30000);
-    int32_t bowl = random_chance(random, 30) ? random_between(random, -1, 4) : 0;
+    int32_t bumps = test->level ? 0 : 8 * some_percentage(random);
+    int32_t relief = some_height(random, 29000);
+    int32_t base = random_between(random, -3, 3);
+    int32_t bowl = !test->level && random_chance(random, 30) ? random_between(random, -1, 3) : 0;
     hexmap_hex middle =
         hexmap_hex_at(box.column + box.columns / 2, box.row + box.rows / 2, box.coords);
     for (int32_t i = 0; i < box.columns * box.rows; i++) {
         hexmap_hex hex =
             hexmap_hex_at(box.column + i % box.columns, box.row + i / box.columns, box.coords);
         int32_t range = hexmap_range(middle, hex);
-        int32_t elevation = bowl * range * range / 16;
+        int32_t elevation = base + bowl * range * range / 16;
         if (random_chance(random, bumps))
             elevation += random_between(random, -relief, relief);
         int32_t terrain = random_between(random, GRASS, MUD);
@@ -81,7 +82,7 @@ static void add_cells(trial *test, hexmap_draft *draft, hexmap_box box)
 
 static void add_edges(trial *test, hexmap_draft *draft)
 {
-    size_t count = test->hex_count * (size_t)some_percentage(&test->random) / 25;
+    size_t count = test->level ? 0 : test->hex_count * (size_t)some_percentage(&test->random) / 25;
     for (size_t i = 0; i < count; i++) {
         hexmap_hex hex = trial_hex(test);
         int hextor = random_between(&test->random, 0, 5);
@@ -114,7 +115,7 @@ static void choose_sight(trial *test)
         sight->target = some_height(random, HEXMAP_HEIGHT_MAX - 1) + (sight->eye == 0);
     }
     sight->opaque = test->opaque;
-    sight->opaque_count = (size_t)some_percentage(random) * 3;
+    sight->opaque_count = test->level ? 0 : (size_t)some_percentage(random) * 3;
     for (size_t i = 0; i < sight->opaque_count; i++) {
         test->opaque[i] = trial_hex(test);
         test->opaque[i].q += random_between(random, -3, 3);
@@ -129,6 +130,7 @@ void trial_start(trial *test, uint64_t seed, int32_t size)
     uint64_t *random = &test->random;
     test->random = seed;
     test->hex_count = 0;
+    test->level = random_chance(random, 25);
     int32_t spread = random_chance(random, 20) ? HEXMAP_COORD_MAX - size : size;
     hexmap_box box = {.coords = grids[seed % COUNT_OF(grids)]};
     box.column = random_between(random, -spread, spread);
@@ -158,7 +160,12 @@ hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4])
     size_t count = random_chance(random, 75) ? 1 : (size_t)random_between(random, 2, 4);
     for (size_t i = 0; i < count; i++)
         hexes[i] = trial_hex(test);
-    int32_t radius = random_chance(random, 50) ? random_between(random, 0, 20) : 100;
+
+    /* Each side of each radius at which a view changes its method. */
+    static const int32_t radii[] = {64, 65, 256, 257, 4 * HEXMAP_COORD_MAX};
+    int32_t radius = radii[random_next(random) % COUNT_OF(radii)];
+    if (random_chance(random, 40))
+        radius = random_between(random, 0, 30);
     hexmap_viewers viewers = hexmap_viewers_at(hexes, count, radius);
     if (random_chance(random, 40)) {
         viewers.facing = random_between(random, 0, 5);

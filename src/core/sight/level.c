@@ -1,0 +1,119 @@
+/* Recursive shadow casting, for level ground: there a direction is either lit or dark. */
+#include "core/sight/view.h"
+
+/* Places along a ring are counted in fixed point here, as that rounds faster than a double. */
+#define PLACE_BITS 40
+#define PLACE ((int64_t)1 << PLACE_BITS)
+
+/* More than the rounding error at LEVEL_RADIUS_MAX, and less than a SLIVER. */
+#define SLACK ((int64_t)1 << 12)
+
+typedef struct caster {
+    const hexmap_map *map;
+    const sextant *part;
+    int32_t ground;
+    int32_t cover; /* the least height that blocks every line */
+    int64_t tie;   /* widens the light to take in a centre on its edge, or narrows it if strict */
+    hexmap_hex *seen;
+} caster;
+
+/* Places in one ring: those of the hexes that some light crosses, and whose centres it reaches. */
+typedef struct stretch {
+    int32_t first_crossed, last_crossed;
+    int32_t first_lit, last_lit;
+} stretch;
+
+static bool cast(caster *at, int32_t ring, double low, double high);
+
+static int64_t to_fixed(double places)
+{
+    return (int64_t)(places * PLACE);
+}
+
+static int32_t round_down(int64_t places)
+{
+    return (int32_t)(places >> PLACE_BITS);
+}
+
+/* Lists the lit hexes if all those crossed are open. To save a pass, it writes as it checks. */
+static bool list_if_open(caster *at, int32_t ring, stretch places)
+{
+    const plane cells = at->map->cells;
+    const int32_t *heights = at->map->obstacle_heights;
+    const int32_t ground = at->ground;
+    const hexmap_hex along = at->part->along;
+    const uint32_t along_step = at->part->along_step;
+
+    uint32_t index = sextant_index(at->part, ring, places.first_crossed);
+    hexmap_hex hex = sextant_hex(at->part, ring, places.first_lit);
+    const hexmap_hex *last = at->seen + (places.last_crossed - places.first_crossed);
+    for (hexmap_hex *next = at->seen; next <= last; next++, index += along_step) {
+        const hexmap_cell *cell = plane_at(&cells, index, sizeof *cell);
+        if (cell->elevation != ground || heights[cell->terrain] != 0)
+            return false;
+        *next = hex;
+        hex = hexmap_add(hex, along);
+    }
+    at->seen += places.last_lit - places.first_lit + 1;
+    return true;
+}
+
+/* Lists the lit hexes, and casts on through each gap between those that give cover. */
+static bool cast_past_cover(caster *at, int32_t ring, stretch places, double low, double high)
+{
+    for (int32_t place = places.first_lit; place <= places.last_lit; place++)
+        if (map_cell_at(at->map, sextant_index(at->part, ring, place)).terrain != HEXMAP_NONE)
+            *at->seen++ = sextant_hex(at->part, ring, place);
+
+    for (int32_t place = places.first_crossed; place <= places.last_crossed; place++) {
+        hexmap_cell cell = map_cell_at(at->map, sextant_index(at->part, ring, place));
+        int32_t height = at->map->obstacle_heights[cell.terrain];
+        if (cell.elevation != at->ground && height != OBSTACLE_VOID)
+            return false;
+        if (height == 0)
+            continue;
+        double gap_end = lesser(high, overlap_low(ring, place - 1));
+        if (height < at->cover || (low < gap_end && !cast(at, ring + 1, low, gap_end)))
+            return false;
+        low = greater(low, overlap_high(ring, place));
+    }
+    return low >= high || cast(at, ring + 1, low, high);
+}
+
+/* Follows the light between two directions, from this ring out. False if the ground is not level.
+ */
+static bool cast(caster *at, int32_t ring, double low, double high)
+{
+    int64_t low_step = to_fixed(low);
+    int64_t high_step = to_fixed(high);
+    int64_t low_width = to_fixed(half_width(low)) - SLACK;
+    int64_t high_width = to_fixed(half_width(high)) - SLACK;
+    for (; ring <= at->part->radius; ring++) {
+        stretch places = {.first_crossed = round_down(low_step * ring - low_width) + 1,
+                          .last_crossed = round_down(high_step * ring + high_width),
+                          .first_lit = round_down(low_step * ring - at->tie) + 1,
+                          .last_lit = round_down(high_step * ring + at->tie)};
+        if (!list_if_open(at, ring, places))
+            return cast_past_cover(at, ring, places, low, high);
+    }
+    return true;
+}
+
+hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_level)
+{
+    /* The sextant's hexes, and those that list_if_open writes past the end. */
+    size_t radius = (size_t)part->radius;
+    hexmap_hex *first = scene_room(world, (radius + 1) * (radius + 2) / 2);
+    if (!first)
+        return HEXMAP_NO_MEMORY;
+    const hexmap_sight *sight = world->sight;
+    caster at = {.map = world->map,
+                 .part = part,
+                 .ground = map_cell_at(world->map, part->viewer_index).elevation,
+                 .cover = sight->eye > sight->target ? sight->eye : sight->target,
+                 .tie = sight->strict ? -SLACK : SLACK,
+                 .seen = first};
+    *is_level = cast(&at, 1, part->low, part->high);
+    world->seen_count += (size_t)(at.seen - first);
+    return scene_poll(world, (size_t)(at.seen - first));
+}

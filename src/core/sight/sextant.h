@@ -1,0 +1,69 @@
+/*
+ * A sextant is the sixth of a view between one hextor and the next. Its ring k is the hexes at
+ * range k, at places 0 to k. The direction of a point is its place divided by its ring: 0 to 1.
+ *
+ * Directions are doubles, and yet exact: each is one correctly rounded quotient of integers of at
+ * most 2^24. So equal fractions are equal doubles, and unequal ones stay apart.
+ */
+#ifndef CORE_SIGHT_SEXTANT_H
+#define CORE_SIGHT_SEXTANT_H
+
+#include <hexmap/hex.h>
+
+/* An angle too small to reach from the centre of one hex to that of another. */
+#define SLIVER 0x1p-24
+
+typedef struct sextant {
+    int hextor; /* where it starts */
+    int32_t radius;
+    double low, high;                  /* the directions to look between; neither meets a centre */
+    hexmap_hex viewer, outward, along; /* the steps are to the next ring, and to the next place */
+    uint32_t viewer_index, outward_step, along_step; /* the same in the map's frame */
+} sextant;
+
+static inline hexmap_hex sextant_hex(const sextant *part, int32_t ring, int32_t place)
+{
+    return (hexmap_hex){part->viewer.q + ring * part->outward.q + place * part->along.q,
+                        part->viewer.r + ring * part->outward.r + place * part->along.r};
+}
+
+static inline uint32_t sextant_index(const sextant *part, int32_t ring, int32_t place)
+{
+    return part->viewer_index + (uint32_t)ring * part->outward_step +
+           (uint32_t)place * part->along_step;
+}
+
+static inline double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* The direction of a corner, given in thirds of a ring and of a place from a hex's centre. */
+static inline double corner(int32_t ring, int32_t place, int32_t outward, int32_t along)
+{
+    return (double)(3 * place + along) / (3 * ring + outward);
+}
+
+/* The hexes at `place` and the next overlap between the two corners of the edge that they share. */
+static inline double overlap_low(int32_t ring, int32_t place)
+{
+    return lesser(corner(ring, place, 1, 2), corner(ring, place, -1, 1));
+}
+
+static inline double overlap_high(int32_t ring, int32_t place)
+{
+    return greater(corner(ring, place, 1, 2), corner(ring, place, -1, 1));
+}
+
+/* In any ring, a ray crosses the hexes whose places are less than this from its own. */
+static inline double half_width(double direction)
+{
+    return (1 + greater(direction, 1 - direction)) * (1.0 / 3);
+}
+
+#endif
