@@ -12,8 +12,7 @@ typedef struct caster {
     const hexmap_map *map;
     const sextant *part;
     int32_t ground;
-    int32_t cover; /* the least height that blocks every line */
-    int64_t tie;   /* widens the light to take in a centre on its edge, or narrows it if strict */
+    int64_t tie; /* widens the light to take in a centre on its edge, or narrows it if strict */
     hexmap_hex *seen;
 } caster;
 
@@ -58,8 +57,8 @@ static bool list_if_open(caster *at, int32_t ring, stretch places)
     return true;
 }
 
-/* Lists the lit hexes, and casts on through each gap between those that give cover. */
-static bool cast_past_cover(caster *at, int32_t ring, stretch places, double low, double high)
+/* Lists the lit hexes, and casts on through each gap between those that are opaque. */
+static bool cast_through_gaps(caster *at, int32_t ring, stretch places, double low, double high)
 {
     for (int32_t place = places.first_lit; place <= places.last_lit; place++)
         if (map_cell_at(at->map, sextant_index(at->part, ring, place)).terrain != HEXMAP_NONE)
@@ -73,7 +72,7 @@ static bool cast_past_cover(caster *at, int32_t ring, stretch places, double low
         if (height == 0)
             continue;
         double gap_end = lesser(high, overlap_low(ring, place - 1));
-        if (height < at->cover || (low < gap_end && !cast(at, ring + 1, low, gap_end)))
+        if (height < OBSTACLE_OPAQUE || (low < gap_end && !cast(at, ring + 1, low, gap_end)))
             return false;
         low = greater(low, overlap_high(ring, place));
     }
@@ -94,7 +93,7 @@ static bool cast(caster *at, int32_t ring, double low, double high)
                           .first_lit = round_down(low_step * ring - at->tie) + 1,
                           .last_lit = round_down(high_step * ring + at->tie)};
         if (!list_if_open(at, ring, places))
-            return cast_past_cover(at, ring, places, low, high);
+            return cast_through_gaps(at, ring, places, low, high);
     }
     return true;
 }
@@ -106,12 +105,10 @@ hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_leve
     hexmap_hex *first = scene_room(world, (radius + 1) * (radius + 2) / 2);
     if (!first)
         return HEXMAP_NO_MEMORY;
-    const hexmap_sight *sight = world->sight;
     caster at = {.map = world->map,
                  .part = part,
                  .ground = map_cell_at(world->map, part->viewer_index).elevation,
-                 .cover = sight->eye > sight->target ? sight->eye : sight->target,
-                 .tie = sight->strict ? -SLACK : SLACK,
+                 .tie = world->sight->strict ? -SLACK : SLACK,
                  .seen = first};
     *is_level = cast(&at, 1, part->low, part->high);
     world->seen_count += (size_t)(at.seen - first);

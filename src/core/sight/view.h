@@ -17,7 +17,7 @@ enum {
 
 /*
  * For up to LEVEL_RADIUS_MAX, with no barriers or smoke. It gives up, clearing `*is_level`, if it
- * meets a hex that is neither open ground nor full cover at the viewer's own elevation.
+ * meets a hex that is neither open nor opaque, or is not at the viewer's own elevation.
  */
 hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_level);
 

@@ -96,7 +96,9 @@ static const struct {
     /* From a hill the line clears a near wood, but has come down by a far one. */
     {{{{0, 0}, {GRASS, 2}}, {{1, 0}, {WOOD, 0}}}, 2, {4, 0}, false, NULL, {0, 0}},
     {{{{0, 0}, {GRASS, 2}}, {{3, 0}, {WOOD, 0}}}, 2, {4, 0}, false, "height", {3, 0}},
-    /* Half way, it just touches the treetops. */
+    /* A hill shows above a wood that hides all the level ground behind it. */
+    {{{{1, 0}, {WOOD, 0}}, {{3, 0}, {GRASS, 4}}}, 2, {3, 0}, false, NULL, {0, 0}},
+    /* A line that just touches the treetops is blocked. */
     {{{{0, 0}, {GRASS, 2}}, {{2, 0}, {WOOD, 0}}}, 2, {4, 0}, false, "height", {2, 0}},
     /* The ends never block. */
     {{{{0, 0}, {ROCK, 0}}, {{3, 0}, {ROCK, 0}}}, 2, {3, 0}, true, NULL, {0, 0}},
