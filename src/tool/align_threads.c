@@ -15,8 +15,8 @@ enum {
 typedef struct worker {
     const hexmap_scene *scene;
     hexmap_voxels *voxels;
-    uint16_t share, shares;
     pthread_t thread;
+    uint16_t share, shares;
     bool started;
 } worker;
 
