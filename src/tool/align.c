@@ -1,10 +1,10 @@
 /* hexmap align: lays a hex grid over a 3D scene. */
 #include "tool/align.h"
 
-#include "format/document.h"
 #include "tool/align_import.h"
 #include "tool/align_threads.h"
 #include "tool/cli.h"
+#include "tool/maps.h"
 #include "tool/output.h"
 #include "tool/progress.h"
 
@@ -251,9 +251,7 @@ int align_command(int argc, char **argv)
 
     hexmap_scene scene = hexmap_scene_measure(meshes, wanted.path_count);
     hexmap_map *map = make_map(&wanted, &scene);
-    writer text = {.spaced = true};
-    document_write(&text, map, false);
-    output_text(stream, &text);
+    output_map(stream, map, false);
     output_close(stream);
     if (!wanted.quiet)
         report(&scene, map);

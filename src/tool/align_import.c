@@ -6,6 +6,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,10 +18,25 @@ static const unsigned STEPS = aiProcess_ValidateDataStructure | aiProcess_Triang
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
-/* assimp skips an OBJ's first line if it has a byte-order mark, which shifts every vertex number.
- */
-static const struct aiScene *read_without_mark(const char *path, const char *name,
-                                               const char *format)
+/* Turns each indent into empty lines, except after a backslash, which continues a line. */
+static void remove_indents(char *text, size_t length)
+{
+    bool in_indent = true;
+    char last = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (in_indent && isblank((unsigned char)text[i])) {
+            text[i] = '\n';
+        } else if (text[i] == '\n') {
+            in_indent = last != '\\';
+        } else if (text[i] != '\r') {
+            in_indent = false;
+            last = text[i];
+        }
+    }
+}
+
+/* assimp silently skips an OBJ's line if it starts with a byte-order mark or an indent. */
+static const struct aiScene *read_tidied(const char *path, const char *name, bool is_obj)
 {
     writer bytes = {0};
     problem error;
@@ -30,8 +46,10 @@ static const struct aiScene *read_without_mark(const char *path, const char *nam
     size_t start = bytes.length >= mark && !memcmp(bytes.data, BYTE_ORDER_MARK, mark) ? mark : 0;
     if (bytes.length == start)
         fail("%s: the file is empty", name);
-    const struct aiScene *scene =
-        aiImportFileFromMemory(bytes.data + start, (unsigned)(bytes.length - start), STEPS, format);
+    if (is_obj)
+        remove_indents(bytes.data + start, bytes.length - start);
+    const struct aiScene *scene = aiImportFileFromMemory(
+        bytes.data + start, (unsigned)(bytes.length - start), STEPS, is_obj ? "obj" : "");
     writer_free(&bytes);
     return scene;
 }
@@ -98,10 +116,9 @@ hexmap_mesh import_mesh(const char *path, scene_axes axes)
 {
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "standard input" : path;
-    const struct aiScene *scene = piped ? read_without_mark(path, name, "")
-                                  : has_extension(path, "obj")
-                                      ? read_without_mark(path, name, "obj")
-                                      : read_file(path);
+    bool is_obj = has_extension(path, "obj");
+    const struct aiScene *scene =
+        piped || is_obj ? read_tidied(path, name, is_obj) : read_file(path);
     if (!scene)
         fail("%s: no meshes can be read from it (assimp says: %s); export the level again as GLB, "
              "glTF, OBJ, FBX or STL",

@@ -192,6 +192,11 @@ class AlignTest(unittest.TestCase):
         self.assertEqual(self.align(self.save("LEVEL.OBJ", saved)), expected)
         self.assertEqual(self.align("-", data=saved), expected)
 
+    def test_an_obj_with_indents_and_continued_lines(self):
+        typed = as_obj(TERRACES).replace(b"\nf -4", b"\n \tf -4\\\n")
+        expected = self.align(self.obj(TERRACES))
+        self.assertEqual(self.align(self.save("typed.obj", b"  " + typed)), expected)
+
     def test_nodes_place_each_copy_of_a_mesh(self):
         quarter_turn = [0, math.sqrt(0.5), 0, math.sqrt(0.5)]
         nodes = [
