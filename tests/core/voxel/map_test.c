@@ -137,9 +137,8 @@ END_TEST
 
 static hexmap_status try_rays(const model *shape, double level, hexmap_align_options options)
 {
-    hexmap_scene scene = hexmap_scene_measure(&shape->mesh, 1);
     hexmap_map *map = NULL;
-    hexmap_status status = hexmap_align_rays(&scene, level, &options, &map);
+    hexmap_status status = try_align(shape, BY_RAYS, level, options, &map);
     hexmap_map_release(map);
     return status;
 }

@@ -44,17 +44,26 @@ hexmap_voxels *voxelize(const model *shape, double size)
     return voxels;
 }
 
-hexmap_map *align(const model *shape, method how, double voxel, hexmap_align_options options)
+hexmap_status try_align(const model *shape, method how, double voxel, hexmap_align_options options,
+                        hexmap_map **map)
 {
     hexmap_scene scene = hexmap_scene_measure(&shape->mesh, 1);
-    hexmap_map *map = NULL;
-    if (how == BY_RAYS) {
-        ASSERT_OK(hexmap_align_rays(&scene, voxel, &options, &map));
-    } else {
-        hexmap_voxels *voxels = voxelize(shape, voxel);
-        ASSERT_OK(hexmap_align_voxels(&scene, voxels, &options, &map));
-        hexmap_voxels_free(voxels);
+    if (how == BY_RAYS)
+        return hexmap_align_rays(&scene, voxel, &options, map);
+    hexmap_voxels *voxels = NULL;
+    hexmap_status status = hexmap_voxels_new(&scene, voxel, &voxels);
+    if (status == HEXMAP_OK) {
+        hexmap_voxels_add(voxels, &shape->mesh);
+        status = hexmap_align_voxels(&scene, voxels, &options, map);
     }
+    hexmap_voxels_free(voxels);
+    return status;
+}
+
+hexmap_map *align(const model *shape, method how, double voxel, hexmap_align_options options)
+{
+    hexmap_map *map = NULL;
+    ASSERT_OK(try_align(shape, how, voxel, options, &map));
     return map;
 }
 
@@ -63,4 +72,5 @@ void add_tests(TCase *tests)
     add_voxelize_tests(tests);
     add_seating_tests(tests);
     add_map_tests(tests);
+    add_memory_tests(tests);
 }

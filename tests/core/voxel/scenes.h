@@ -36,10 +36,13 @@ void add_strip(model *shape, double x0, double y0, double x1, double y1);
 void add_floor(model *shape, double height);
 
 hexmap_voxels *voxelize(const model *shape, double size);
+hexmap_status try_align(const model *shape, method how, double voxel, hexmap_align_options options,
+                        hexmap_map **map);
 hexmap_map *align(const model *shape, method how, double voxel, hexmap_align_options options);
 
 void add_voxelize_tests(TCase *tests);
 void add_seating_tests(TCase *tests);
 void add_map_tests(TCase *tests);
+void add_memory_tests(TCase *tests);
 
 #endif
