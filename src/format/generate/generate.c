@@ -47,6 +47,7 @@ static hexmap_status add_shape(world *land)
     land->box = (hexmap_box){grid, 0, 0, shape.width, shape.height};
     hexmap_status status = hexmap_draft_reserve(land->draft, land->box);
     for (int32_t row = 0; row < shape.height; row++) {
+        world_report(land, 0.05 * row / shape.height);
         for (int32_t column = 0; column < shape.width && status == HEXMAP_OK; column++)
             status = hexmap_draft_set_cell(land->draft, hexmap_hex_at(column, row, grid),
                                            (hexmap_cell){SEA, 0});

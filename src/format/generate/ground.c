@@ -119,7 +119,7 @@ hexmap_status world_add_ground(world *land)
     hexmap_box box = land->box;
     hexmap_status status = HEXMAP_OK;
     for (int32_t row = 0; row < box.rows; row++) {
-        world_report(land, 0.5 * row / box.rows);
+        world_report(land, 0.05 + 0.45 * row / box.rows);
         for (int32_t column = 0; column < box.columns && status == HEXMAP_OK; column++) {
             hexmap_hex hex = hexmap_hex_at(box.column + column, box.row + row, box.coords);
             if (world_cell(land, hex).terrain != HEXMAP_NONE)

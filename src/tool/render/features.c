@@ -112,10 +112,12 @@ void draw_roads(picture *canvas)
     bool detailed = canvas->stride == 1;
     fputs("<g id='roads'>\n", canvas->out);
     if (detailed) {
-        path_begin(canvas, "stroke='#4a423c' stroke-width='72' stroke-linecap='butt'");
+        path_begin(canvas, "stroke='#4a423c' stroke-width='%.0f' stroke-linecap='butt'",
+                   72 * canvas->zoom);
         path_every_road(canvas, path_decks);
         path_end(canvas, NULL);
-        path_begin(canvas, "stroke='#6b4e2e' stroke-opacity='.75' stroke-width='42'");
+        path_begin(canvas, "stroke='#6b4e2e' stroke-opacity='.75' stroke-width='%.0f'",
+                   42 * canvas->zoom);
         path_every_road(canvas, path_road);
         path_end(canvas, NULL);
     }
@@ -123,8 +125,9 @@ void draw_roads(picture *canvas)
         const hexmap_road *road = hexmap_map_road(canvas->map, id);
         if (!shows_road(canvas, road))
             continue;
-        path_begin(canvas, "stroke='%s' stroke-width='26'",
-                   svg_color(&road->label, detailed ? "#f3e2b8" : "#7a5a36"));
+        path_begin(canvas, "stroke='%s' stroke-width='%.0f'",
+                   svg_color(&road->label, detailed ? "#f3e2b8" : "#7a5a36"),
+                   detailed ? 26 * canvas->zoom : 26);
         path_road(canvas, road);
         path_end(canvas, road->label.name);
     }
