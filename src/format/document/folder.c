@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+enum {
+    LARGE_FILE = 1024 * 1024
+};
+
 typedef struct file_identity {
     dev_t device;
     ino_t inode; /* 0 for no file */
@@ -72,8 +76,8 @@ static void examine(candidate *file)
     arena_enter(&pool);
     if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
         /* Large documents are the slow ones to parse, and need not be. */
-        bool is_plain =
-            mentions(&text, "\"" DOCUMENT_FORMAT "\"") && !mentions(&text, "\"import\"");
+        bool is_plain = text.length > LARGE_FILE && mentions(&text, "\"" DOCUMENT_FORMAT "\"") &&
+                        !mentions(&text, "\"import\"");
         json_t *json = is_plain ? NULL : parse_json(text.data, text.length, &ignored);
         if (json)
             examine_json(file, json, &pool);

@@ -148,17 +148,17 @@ static bool ends_number(const char *start, const char *end)
     return end != start && (*end == ' ' || *end == '\0');
 }
 
+/* The row must be whole, so that "0120", a digit a hex, is not taken for one number. */
 static bool read_elevation_text(const grid_reader *reader, const field *row)
 {
     const char *at = skip_spaces(json_string_value(row->json));
-    for (int32_t column = 0; *at; column++) {
+    int32_t column = 0;
+    for (; *at; column++) {
         char *end;
         long level = strtol(at, &end, 10);
         if (column == reader->box.columns)
             return fail_too_long(reader, row);
-        /* "0010" is surely a digit a hex, which must not be read as one number. */
-        bool padded = at[0] == '0' && end - at > 1;
-        if (!ends_number(at, end) || padded || level < INT16_MIN || level > INT16_MAX)
+        if (!ends_number(at, end) || level < INT16_MIN || level > INT16_MAX)
             return field_fail(row, PROBLEM_BAD_VALUE,
                               "expected whole numbers from %d to %d with spaces between, not "
                               "\"%.20s\" (entry %d)",
@@ -166,6 +166,12 @@ static bool read_elevation_text(const grid_reader *reader, const field *row)
         reader->cells[column].elevation = (int16_t)level;
         at = skip_spaces(end);
     }
+    for (; column < reader->box.columns; column++)
+        if (reader->cells[column].terrain != HEXMAP_NONE)
+            return field_fail(
+                row, PROBLEM_BAD_VALUE,
+                "entry %d is missing; give a number for each place in the row, with spaces between",
+                column + 1);
     return true;
 }
 

@@ -1,0 +1,79 @@
+/* Maps to and from text, for the tests and fuzzers of the formats. */
+#ifndef TESTS_FORMAT_MAPS_H
+#define TESTS_FORMAT_MAPS_H
+
+#include "format/document/load.h"
+
+#include <stdlib.h>
+
+static inline bool read_no_file(const char *path, size_t limit, writer *text, problem *error)
+{
+    (void)path, (void)limit, (void)text;
+    return problem_set(error, PROBLEM_BAD_MAP, NULL, "no such file");
+}
+
+static inline void ignore_line(void *context, const char *line)
+{
+    (void)context, (void)line;
+}
+
+/* A document or Tiled map. Files that it names come from `read_file`; with NULL, there are none. */
+static inline hexmap_map *load_text(const char *text, size_t length, file_reader *read_file,
+                                    problem *error)
+{
+    writer copy = {0};
+    write_bytes(&copy, text, length);
+    map_source source = {"map", read_file ? read_file : read_no_file, {.say = ignore_line}};
+    return map_text_load(&source, &copy, error);
+}
+
+static inline hexmap_map *patch_with_text(hexmap_map *map, const char *text, size_t length,
+                                          writer *echo, problem *error)
+{
+    arena pool = {0};
+    arena_enter(&pool);
+    field patch = field_root(parse_json(text, length, error), error);
+    hexmap_map *patched = patch.json ? document_patch(map, &patch, &pool, echo) : NULL;
+    arena_leave(&pool);
+    arena_free(&pool);
+    if (patched && echo)
+        writer_finish(echo);
+    return patched;
+}
+
+/* To free(). */
+static inline char *export_text(const hexmap_map *map, bool spaced)
+{
+    writer out = {.spaced = spaced};
+    document_write(&out, map, false);
+    writer_finish(&out);
+    write_bytes(&out, "", 1);
+    if (out.failed)
+        abort();
+    return out.data;
+}
+
+static inline bool exports_match(const hexmap_map *one, const hexmap_map *other)
+{
+    char *first = export_text(one, false);
+    char *second = export_text(other, false);
+    bool match = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return match;
+}
+
+/* The map that loading the export gives, if that exports the same bytes; otherwise NULL. */
+static inline hexmap_map *reload(const hexmap_map *map, bool spaced)
+{
+    problem error;
+    char *text = export_text(map, spaced);
+    hexmap_map *again = load_text(text, strlen(text), NULL, &error);
+    free(text);
+    if (again && exports_match(map, again))
+        return again;
+    hexmap_map_release(again);
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* What the fuzzers share. */
+#ifndef TESTS_FUZZ_FUZZ_H
+#define TESTS_FUZZ_FUZZ_H
+
+#include "format/maps.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Exporting a vast box takes long, and finds nothing new. */
+static inline bool is_quick_to_export(const hexmap_map *map)
+{
+    hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
+    return (int64_t)box.columns * box.rows <= 100000;
+}
+
+/* A refusal says why, and a map survives its export. Releases the map. */
+static inline void check_outcome(hexmap_map *map, const problem *error)
+{
+    if (!map && error->detail[0] == '\0')
+        abort();
+    if (map && is_quick_to_export(map)) {
+        hexmap_map *again = reload(map, hexmap_map_hex_count(map) % 2);
+        if (!again)
+            abort();
+        hexmap_map_release(again);
+    }
+    hexmap_map_release(map);
+}
+
+#endif
