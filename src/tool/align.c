@@ -56,15 +56,14 @@ static const struct argp_option options[] = {
      0},
     {"voxel", OPTION_VOXEL, "LENGTH", 0,
      "A voxel's edge, and the height of a level (default: an eighth of --size)", 0},
-    {"threads", OPTION_THREADS, "N", 0, "For voxelising (default: one a processor, up to 8)", 0},
+    {"threads", OPTION_THREADS, "N", 0, "For voxelising (default: up to 8 processors)", 0},
     {0}};
 
 static const char help[] =
     "Lay a hex grid over a 3D scene, and write it as a map.\v"
-    "Each MESH is a GLB, glTF, OBJ, FBX or STL file, or - for standard input. Together they make "
-    "one scene. Lengths are in its own units (metres, for FBX). Its point (x, y, z) is at (x, z) "
-    "on "
-    "the map, at height y; with --up z it is at (x, y), at height z.\n\n"
+    "Each MESH is a GLB, glTF, OBJ, FBX or STL file, or - for GLB, OBJ or FBX on standard input. "
+    "Together they make one scene. Lengths are in its own units (metres, for FBX). Its point "
+    "(x, y, z) is at (x, z) on the map, at height y; with --up z it is at (x, y), at height z.\n\n"
     "Examples:\n"
     "  hexmap align level.glb --size 1 -o level.json\n"
     "  hexmap align unity.fbx --size 0.5 --flip x --eye 1.7 -o level.json\n"
@@ -223,7 +222,7 @@ static hexmap_map *make_map(const request *wanted, const hexmap_scene *scene)
     return map;
 }
 
-static void report(const hexmap_scene *scene, const hexmap_map *map)
+static void report(const request *wanted, const hexmap_scene *scene, const hexmap_map *map)
 {
     size_t read = 0;
     for (size_t i = 0; i < scene->mesh_count; i++)
@@ -237,6 +236,8 @@ static void report(const hexmap_scene *scene, const hexmap_map *map)
     say("hexes: %zu; edges with a wall or fence: %zu; height of a level: %g",
         hexmap_map_hex_count(map), hexmap_map_edge_count(map),
         hexmap_map_settings(map)->layout.level);
+    if (isinf(wanted->grid.near) && scene->max[1] - scene->min[1] > wanted->grid.eye)
+        say("hexes sit on the highest surface; for floors under a roof, give --near their height");
 }
 
 int align_command(int argc, char **argv)
@@ -254,7 +255,7 @@ int align_command(int argc, char **argv)
     output_map(stream, map, false);
     output_close(stream);
     if (!wanted.quiet)
-        report(&scene, map);
+        report(&wanted, &scene, map);
 
     hexmap_map_release(map);
     for (size_t i = 0; i < wanted.path_count; i++)

@@ -48,8 +48,9 @@ static const struct aiScene *read_tidied(const char *path, const char *name, boo
         fail("%s: the file is empty", name);
     if (is_obj)
         remove_indents(bytes.data + start, bytes.length - start);
+    /* assimp knows GLB only by its extension, and tries the other formats if that is wrong. */
     const struct aiScene *scene = aiImportFileFromMemory(
-        bytes.data + start, (unsigned)(bytes.length - start), STEPS, is_obj ? "obj" : "");
+        bytes.data + start, (unsigned)(bytes.length - start), STEPS, is_obj ? "obj" : "glb");
     writer_free(&bytes);
     return scene;
 }
@@ -120,9 +121,9 @@ hexmap_mesh import_mesh(const char *path, scene_axes axes)
     const struct aiScene *scene =
         piped || is_obj ? read_tidied(path, name, is_obj) : read_file(path);
     if (!scene)
-        fail("%s: no meshes can be read from it (assimp says: %s); export the level again as GLB, "
-             "glTF, OBJ, FBX or STL",
-             name, aiGetErrorString());
+        fail("%s: no meshes can be read from it (assimp says: %s); %s", name, aiGetErrorString(),
+             piped ? "name it as a file, unless it is GLB, OBJ or FBX"
+                   : "export the level again as GLB, glTF, OBJ, FBX or STL");
     hexmap_mesh mesh = join_parts(name, scene, axes);
     aiReleaseImport(scene);
     if (hexmap_scene_measure(&mesh, 1).triangle_count == 0)

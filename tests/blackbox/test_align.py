@@ -184,7 +184,8 @@ class AlignTest(unittest.TestCase):
             with self.subTest(extension):
                 path = self.save(f"château fort.{extension}", write(TERRACES))
                 self.assertEqual(self.align(path), expected)
-        self.assertEqual(self.align("-", data=as_glb(TERRACES)), expected)
+        for write in as_glb, as_obj, as_fbx:
+            self.assertEqual(self.align("-", data=write(TERRACES)), expected)
 
     def test_an_obj_saved_by_notepad(self):
         saved = b"\xef\xbb\xbf" + as_obj(TERRACES).replace(b"\n", b"\r\n")
@@ -230,6 +231,7 @@ class AlignTest(unittest.TestCase):
         for method in "voxel", "ray":
             self.align(house, "--method", method)
             self.assertEqual(self.heights((0, 0), (7, 0)), [3, 0])
+            self.assertIn("give --near", self.remarks)
             self.align(house, "--method", method, "--near", 1)
             self.assertEqual(self.heights((0, 0), (7, 0)), [0, 0])
 
@@ -289,3 +291,20 @@ class AlignTest(unittest.TestCase):
             "a.obj --size 1 --up x": "--up takes y or z",
         }.items():
             self.assertIn(cause, self.refusal(*options.split(), status=2))
+
+    def sample_heights(self, name, start, goal, *options):
+        self.align(Path(SAMPLES) / "meshes" / name, *options)
+        return [height for _, _, height in self.path(start, goal)]
+
+    @unittest.skipUnless(SAMPLES, "needs HEXMAP_SAMPLE_MAPS")
+    def test_paths_follow_the_floors_of_the_samples(self):
+        hall = self.sample_heights("dungeon.obj", (40, 0), (20, -50), "--near", 10)
+        self.assertTrue(all(abs(height - 10) < 0.5 for height in hall), hall)
+        self.assertGreater(len(hall), 40)
+
+        yard = self.sample_heights("nav_test.obj", (-19, 28), (19, -22))
+        self.assertTrue(all(abs(height + 2.3) < 0.25 for height in yard), yard)
+
+        hills = self.sample_heights("undulating.obj", (5004, 5096), (5096, 5004))
+        self.assertGreater(max(hills) - min(hills), 3)
+        self.assertLessEqual(max(abs(a - b) for a, b in zip(hills, hills[1:])), 1.001)
