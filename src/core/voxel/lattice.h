@@ -1,5 +1,4 @@
-/* Evenly spaced points on the ground plan, and where the upright lines through them meet a scene.
- */
+/* Evenly spaced points on the ground plan, and where upright lines through them meet a scene. */
 #ifndef CORE_VOXEL_LATTICE_H
 #define CORE_VOXEL_LATTICE_H
 

@@ -33,8 +33,7 @@ static bool is_obstructed(const wall_search *search, hexmap_hex hex, hexmap_hex 
     return false;
 }
 
-/* Units step over what is within a step of the higher hex, and pass under what is over their eyes.
- */
+/* Units step over what is within a step of the higher hex, and under what is above their eyes. */
 static const hexmap_barrier *barrier_between(const wall_search *search, const hexmap_map *map,
                                              hexmap_hex hex, hexmap_hex neighbor)
 {

@@ -73,8 +73,7 @@ START_TEST(a_shape_is_the_largest_that_fits)
 }
 END_TEST
 
-/* The barrier's name on the edge from (0, 0) to (1, 0), with a thin panel across the floor there.
- */
+/* What a thin panel across the floor puts on the edge from (0, 0) to (1, 0). */
 static const char *barrier_for(double bottom, double top)
 {
     static model shape;
