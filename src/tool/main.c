@@ -16,7 +16,7 @@
 typedef struct command {
     const char *name;
     const char *summary;
-    int (*run)(int argc, char **argv); /* NULL if this build lacks the library it needs */
+    int (*run)(int argc, char **argv); /* NULL if this build lacks assimp */
 } command;
 
 static const command commands[] = {
@@ -90,8 +90,8 @@ int main(int argc, char **argv)
     int index = find_command_index(argc, argv);
     const command *chosen = find_command(argv[index]);
     if (!chosen->run)
-        fail("this build has no \"%s\": install the library that ./configure --help names for it, "
-             "and build again",
+        fail("this build has no \"%s\", which needs assimp: install it (libassimp-dev on Debian), "
+             "then configure and build again",
              chosen->name);
 
     static char full_name[32];
