@@ -34,8 +34,11 @@ static int32_t round_down(int64_t places)
     return (int32_t)(places >> PLACE_BITS);
 }
 
-/* Lists the lit hexes if all those crossed are open. To save a pass, it writes as it checks. */
-static bool list_if_open(caster *at, int32_t ring, stretch places)
+/*
+ * Lists the lit places, and in the same pass looks at those crossed, which may be two more. Returns
+ * their heights and their rises from the viewer's ground, all or-ed together: 0 if all are open.
+ */
+static inline int32_t list_stretch(caster *at, int32_t ring, stretch places)
 {
     const plane cells = at->map->cells;
     const int32_t *heights = at->map->obstacle_heights;
@@ -45,25 +48,32 @@ static bool list_if_open(caster *at, int32_t ring, stretch places)
 
     uint32_t index = sextant_index(at->part, ring, places.first_crossed);
     hexmap_hex hex = sextant_hex(at->part, ring, places.first_lit);
-    const hexmap_hex *last = at->seen + (places.last_crossed - places.first_crossed);
-    for (hexmap_hex *next = at->seen; next <= last; next++, index += along_step) {
+    hexmap_hex *next = at->seen;
+    const hexmap_hex *last = next + (places.last_crossed - places.first_crossed);
+    at->seen += places.last_lit - places.first_lit + 1;
+    int32_t relief = 0;
+    do {
         const hexmap_cell *cell = plane_at(&cells, index, sizeof *cell);
-        if (cell->elevation != ground || heights[cell->terrain] != 0)
-            return false;
+        relief |= (cell->elevation - ground) | heights[cell->terrain];
         *next = hex;
         hex = hexmap_add(hex, along);
-    }
-    at->seen += places.last_lit - places.first_lit + 1;
-    return true;
+        index += along_step;
+    } while (next++ < last);
+    return relief;
 }
 
-/* Lists the lit hexes, and casts on through each gap between those that are opaque. */
-static bool cast_through_gaps(caster *at, int32_t ring, stretch places, double low, double high)
+/* Takes the void out of the stretch just listed. */
+static void drop_void(caster *at, int32_t ring, stretch places)
 {
+    at->seen -= places.last_lit - places.first_lit + 1;
     for (int32_t place = places.first_lit; place <= places.last_lit; place++)
         if (map_cell_at(at->map, sextant_index(at->part, ring, place)).terrain != HEXMAP_NONE)
             *at->seen++ = sextant_hex(at->part, ring, place);
+}
 
+/* Casts on through each gap between the opaque hexes of the stretch. */
+static bool cast_through_gaps(caster *at, int32_t ring, stretch places, double low, double high)
+{
     for (int32_t place = places.first_crossed; place <= places.last_crossed; place++) {
         hexmap_cell cell = map_cell_at(at->map, sextant_index(at->part, ring, place));
         int32_t height = at->map->obstacle_heights[cell.terrain];
@@ -92,15 +102,34 @@ static bool cast(caster *at, int32_t ring, double low, double high)
                           .last_crossed = round_down(high_step * ring + high_width),
                           .first_lit = round_down(low_step * ring - at->tie) + 1,
                           .last_lit = round_down(high_step * ring + at->tie)};
-        if (!list_if_open(at, ring, places))
-            return cast_through_gaps(at, ring, places, low, high);
+        int32_t relief = list_stretch(at, ring, places);
+        if (relief == 0)
+            continue;
+        if (relief != OBSTACLE_OPAQUE)
+            drop_void(at, ring, places);
+        return cast_through_gaps(at, ring, places, low, high);
     }
     return true;
 }
 
+/* Until something casts a shadow, a whole sextant needs no geometry. Returns the ring reached. */
+static int32_t cross_open_rings(caster *at)
+{
+    int32_t ring = 1;
+    if (at->part->high - at->part->low < 1)
+        return ring;
+    for (; ring <= at->part->radius; ring++) {
+        if (list_stretch(at, ring, (stretch){0, ring, 0, ring - 1}) != 0) {
+            at->seen -= ring;
+            break;
+        }
+    }
+    return ring;
+}
+
 hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_level)
 {
-    /* The sextant's hexes, and those that list_if_open writes past the end. */
+    /* The sextant's hexes, and those that list_stretch writes past the end. */
     size_t radius = (size_t)part->radius;
     hexmap_hex *first = scene_room(world, (radius + 1) * (radius + 2) / 2);
     if (!first)
@@ -110,7 +139,7 @@ hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_leve
                  .ground = map_cell_at(world->map, part->viewer_index).elevation,
                  .tie = world->sight->strict ? -SLACK : SLACK,
                  .seen = first};
-    *is_level = cast(&at, 1, part->low, part->high);
+    *is_level = cast(&at, cross_open_rings(&at), part->low, part->high);
     world->seen_count += (size_t)(at.seen - first);
     return scene_poll(world, (size_t)(at.seen - first));
 }

@@ -21,6 +21,7 @@ typedef struct slopes {
 
 typedef struct near_memory {
     wedges ring;
+    uint32_t is_seen[TREE_PLACES_MAX][WEDGES];
     slopes routes[(TREE_PLACES_MAX + 1) * PASSAGE_COUNT]; /* the obstacles on each, in this ring */
     slopes horizons[2][TREE_BRANCHES_MAX]; /* of the branches that reach even and odd rings */
     sight_tree tree;
@@ -31,34 +32,43 @@ static float steeper(float a, float b)
     return a > b ? a : b;
 }
 
-/* Appends the hexes of this ring that are seen, and returns the list's new end. */
-static hexmap_hex *list_ring(const near_memory *near, int32_t rise, bool strict, hexmap_hex *seen)
+/* `rise` is from the eye to a target on ground at elevation 0. */
+static void judge_ring(near_memory *near, int32_t rise, bool strict)
 {
     const wedges *ring = &near->ring;
     const int32_t range = ring->range;
-    const slopes *horizon = near->horizons[range % 2];
-    hexmap_hex hexes[WEDGES];
-    memcpy(hexes, ring->start, sizeof hexes);
-
     for (int32_t place = 0; place <= range / 2; place++) {
         const spot *at = &ring->spots[place];
         arrival sides = near->tree.rings[range].arrivals[place];
+        const slopes *left = &near->horizons[range % 2][sides.left];
+        const slopes *right = &near->horizons[range % 2][sides.right];
         wedge_part part = 2 * place == range ? WEDGE_DIAGONAL : WEDGE_INSIDE;
         const uint32_t *lists = ring->lists[place == 0 ? WEDGE_FACING : part];
         uint32_t is_seen[WEDGES];
+#pragma GCC unroll 3
         for (int w = 0; w < WEDGES; w++) {
             float slope = (float)(at->ground[w] + rise) / (float)range;
-            int clear = (slope > horizon[sides.left].of[w]) + (slope > horizon[sides.right].of[w]);
+            int clear_sides = (slope > left->of[w]) + (slope > right->of[w]);
             bool on_map = (uint32_t)at->height[w] <= OBSTACLE_OPAQUE;
-            is_seen[w] = lists[w] & on_map & (clear > strict);
+            is_seen[w] = lists[w] & on_map & (clear_sides > strict);
         }
-#pragma GCC unroll 12
-        for (int w = 0; w < WEDGES; w++) {
-            *seen = hexes[w];
-            seen += is_seen[w];
+        memcpy(near->is_seen[place], is_seen, sizeof is_seen);
+    }
+}
+
+/* Appends the hexes of this ring that are seen, and returns the list's new end. */
+static hexmap_hex *list_ring(const near_memory *near, hexmap_hex *seen)
+{
+    const wedges *ring = &near->ring;
+    const int32_t last = ring->range / 2;
+    for (int w = 0; w < WEDGES; w++) {
+        const hexmap_hex along = ring->along[w];
+        hexmap_hex hex = ring->start[w];
+        for (int32_t place = 0; place <= last; place++) {
+            *seen = hex;
+            seen += near->is_seen[place][w];
+            hex = hexmap_add(hex, along);
         }
-        for (int w = 0; w < WEDGES; w++)
-            hexes[w] = hexmap_add(hexes[w], ring->along[w]);
     }
     return seen;
 }
@@ -164,7 +174,8 @@ static hexmap_hex *follow_tree(near_memory *near, const scene *world, int32_t ra
         if (!saw_any && is_all_dark(near, branches))
             break;
         hexmap_wedges_advance(&near->ring, map);
-        hexmap_hex *end = list_ring(near, world->sight->target - eye, world->sight->strict, seen);
+        judge_ring(near, world->sight->target - eye, world->sight->strict);
+        hexmap_hex *end = list_ring(near, seen);
         saw_any = end > seen;
         seen = end;
         if (world->smoke)

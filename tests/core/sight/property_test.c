@@ -167,7 +167,7 @@ START_TEST(answers_are_pinned)
         hexmap_map_release(test.map);
     }
     hexmap_scratch_free(scratch);
-    ck_assert_uint_eq(hash, 1526351040886578136U);
+    ck_assert_uint_eq(hash, 9818439397630304720U);
 }
 END_TEST
 
