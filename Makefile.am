@@ -86,3 +86,14 @@ include src/tool/local.am
 include src/tool/align.am
 
 endif
+
+# clang-tidy, with one stamp a source so that it runs in parallel and only on what changed.
+
+TIDY_FILES = $(shell cd $(top_srcdir) && find src tests bench examples -name '*.c' 2>/dev/null)
+tidy: $(patsubst %,tidy/%.ok,$(TIDY_FILES))
+tidy/%.ok: % .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- -std=c11 -I. $(AM_CPPFLAGS) $(BENCH_CPPFLAGS) >$@.log 2>&1 \
+		|| { cat $@.log; exit 1; }
+	@touch $@
+.PHONY: tidy

@@ -10,6 +10,10 @@ typedef struct query query;
 /* Every query, in the order that the docs list them, then NULL. */
 extern const query *const queries[];
 
+enum {
+    QUERIES_MAX = 32
+};
+
 /* NULL, with the nearest name in the problem, if there is none. */
 const query *query_find(const char *name, problem *error);
 
@@ -21,9 +25,18 @@ typedef struct query_limits {
     int64_t steps;
 } query_limits;
 
+enum {
+    QUERY_BATCH_DEFAULT = 10000,
+    QUERY_REPLY_DEFAULT = 2000000,
+    QUERY_VIEW_RADIUS_DEFAULT = 256,
+    QUERY_FIRE_RANGE_DEFAULT = 10000,
+    QUERY_STEPS_DEFAULT = 100000
+};
+
 #define QUERY_LIMITS_DEFAULT                                                                       \
     {                                                                                              \
-        .batch = 10000, .reply = 2000000, .view_radius = 256, .fire_range = 10000, .steps = 100000 \
+        QUERY_BATCH_DEFAULT, QUERY_REPLY_DEFAULT, QUERY_VIEW_RADIUS_DEFAULT,                       \
+            QUERY_FIRE_RANGE_DEFAULT, QUERY_STEPS_DEFAULT                                          \
     }
 
 /* What one request runs with. The caller sets the first six, and zeroes what it does not need. */

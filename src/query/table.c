@@ -15,6 +15,8 @@ const query *const queries[] = {
     &reach_query,     &path_query,       &check_path_query, &flow_query,         NULL,
 };
 
+_Static_assert(COUNT_OF(queries) <= QUERIES_MAX + 1, "raise QUERIES_MAX");
+
 const query *query_find(const char *name, problem *error)
 {
     for (const query *const *each = queries; *each; each++)

@@ -97,14 +97,14 @@ void write_map_summary(writer *out, const char *name, int64_t version, size_t he
     write_integer(out, (int64_t)hex_count);
 }
 
-void edition_describe(writer *out, const edition *held, hexmap_coords coords)
+void edition_describe(writer *out, const edition *held)
 {
     const hexmap_settings *settings = hexmap_map_settings(held->map);
     hexmap_rect bounds = hexmap_map_bounds(held->map, &settings->layout);
     write_open(out, '{');
     write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
     write_key(out, "coords");
-    write_string(out, hexmap_coords_name(coords));
+    write_string(out, hexmap_coords_name(settings->coords));
     write_key(out, "layout");
     write_layout(out, &settings->layout);
     write_key(out, "bounds");
@@ -113,6 +113,6 @@ void edition_describe(writer *out, const edition *held, hexmap_coords coords)
     write_integer(out, settings->eye);
     write_key(out, "void");
     write_string(out, settings->void_clear ? "clear" : "opaque");
-    document_write_definitions(out, held->map, coords);
+    document_write_definitions(out, held->map, settings->coords);
     write_close(out, '}');
 }

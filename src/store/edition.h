@@ -51,6 +51,6 @@ bool map_name_check(const char *name, problem *error);
 void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count);
 
 /* The reply to a request for the map itself. */
-void edition_describe(writer *out, const edition *held, hexmap_coords coords);
+void edition_describe(writer *out, const edition *held);
 
 #endif

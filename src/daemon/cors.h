@@ -1,0 +1,12 @@
+/* Which web pages may call the API from another origin. */
+#ifndef DAEMON_CORS_H
+#define DAEMON_CORS_H
+
+#include "daemon/exchange.h"
+
+bool cors_origin_check(const char *origin, problem *error);
+
+/* Adds nothing unless some origin is allowed. */
+bool cors_add_headers(const exchange *request, struct MHD_Response *response);
+
+#endif

@@ -1,0 +1,12 @@
+/*
+ * Drops clients that take too long. libmicrohttpd's own timeout is for silence only, so a byte a
+ * second would hold a connection for ever.
+ */
+#ifndef DAEMON_DEADLINE_H
+#define DAEMON_DEADLINE_H
+
+#include "daemon/loop.h"
+
+void deadlines_enforce(loop *self, nanoseconds now);
+
+#endif

@@ -1,0 +1,10 @@
+/* What the daemon prints once it is listening: where, and something to try. */
+#ifndef DAEMON_GREETING_H
+#define DAEMON_GREETING_H
+
+#include "daemon/listener.h"
+#include "store/files.h"
+
+void greet(const listeners *sockets, file_maps *files);
+
+#endif

@@ -1,0 +1,83 @@
+#include "daemon/indexer.h"
+
+#include "daemon/pool.h"
+
+#include <stdlib.h>
+
+/* One at a time, with no backlog: the maps that are asked most often get their turn first. */
+struct indexer {
+    thread_pool *thread;
+    hexmap_index_meter *meter;
+    size_t max_bytes;
+    atomic_bool busy, stopping;
+    task build;
+    edition *wanted;
+    hexmap_id profile;
+};
+
+static size_t spare_bytes(const indexer *builder)
+{
+    size_t used = indexer_bytes(builder);
+    return used < builder->max_bytes ? builder->max_bytes - used : 0;
+}
+
+/* Once only the indexer holds an edition, nobody will query it again. */
+static bool is_pointless(void *context)
+{
+    indexer *builder = context;
+    return builder->stopping || builder->wanted->references == 1;
+}
+
+static void build(task *self, workspace *space)
+{
+    indexer *builder = CONTAINER_OF(self, indexer, build);
+    const hexmap_map *map = builder->wanted->map;
+    /* Half of what is left, so that one large map leaves room for the others. */
+    size_t share = spare_bytes(builder) / 2;
+    size_t least = hexmap_index_least_size(map);
+    hexmap_scratch_set_interrupt(space->scratch, is_pointless, builder);
+    hexmap_index_build(map, builder->profile, share > least ? share : least, builder->meter,
+                       space->scratch);
+    edition_release(builder->wanted);
+    builder->busy = false;
+}
+
+indexer *indexer_start(size_t max_bytes)
+{
+    indexer *builder = calloc(1, sizeof *builder);
+    if (!builder)
+        return NULL;
+    builder->max_bytes = max_bytes;
+    builder->build.run = build;
+    builder->meter = hexmap_index_meter_new();
+    builder->thread = pool_start("indexer", 1, 1, NULL);
+    if (builder->meter && builder->thread)
+        return builder;
+    indexer_stop(builder);
+    return NULL;
+}
+
+void indexer_stop(indexer *builder)
+{
+    if (!builder)
+        return;
+    builder->stopping = true;
+    pool_stop(builder->thread);
+    hexmap_index_meter_release(builder->meter);
+    free(builder);
+}
+
+void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
+{
+    if (builder->busy || hexmap_index_least_size(wanted->map) > spare_bytes(builder) ||
+        atomic_exchange(&builder->busy, true))
+        return;
+    builder->wanted = edition_retain(wanted);
+    builder->profile = profile;
+    pool_submit(builder->thread, &builder->build);
+}
+
+size_t indexer_bytes(const indexer *builder)
+{
+    return hexmap_index_meter_bytes(builder->meter);
+}

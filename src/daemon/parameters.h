@@ -1,0 +1,13 @@
+/* Collects a request's parameters from its query string or its body. */
+#ifndef DAEMON_PARAMETERS_H
+#define DAEMON_PARAMETERS_H
+
+#include "daemon/reading.h"
+
+/* Inside the arena. Also sets the request's min_version. */
+bool parameters_read(exchange *request, arena *pool, parameters *given);
+
+/* For a route that takes none. */
+bool parameters_refuse_any(const parameters *given, problem *error);
+
+#endif

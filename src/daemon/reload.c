@@ -1,0 +1,66 @@
+#include "daemon/reload.h"
+
+#include "daemon/log.h"
+#include "daemon/systemd.h"
+
+static void report_loaded(const edition *fresh, const char *path)
+{
+    log_info(
+        "%s: %zu hexes in %s, version %s, from %s", fresh->name, hexmap_map_hex_count(fresh->map),
+        hexmap_coords_name(hexmap_map_settings(fresh->map)->coords), fresh->version_text, path);
+}
+
+static void report_dropped(const char *name)
+{
+    log_info("%s: no longer served, since its file has gone", name);
+}
+
+static void report_failed(const problem *error)
+{
+    log_error("%s", error->detail);
+}
+
+static void report_note(void *context, const char *line)
+{
+    (void)context;
+    log_info("%s", line);
+}
+
+size_t load_and_report(file_maps *files)
+{
+    static const file_reporter reporter = {report_loaded, report_dropped, report_failed,
+                                           .notes.say = report_note};
+    return file_maps_load(files, &reporter);
+}
+
+static void reload(task *work, workspace *space)
+{
+    (void)space;
+    reloader *self = CONTAINER_OF(work, reloader, work);
+    self->is_queued = false;
+    systemd_tell("RELOADING=1");
+    size_t failures = load_and_report(self->shared->files);
+    self->shared->failed_loads += failures;
+    if (failures > 0)
+        log_warning("reloaded, but for %zu that failed: those keep their old maps", failures);
+    else
+        log_info("reloaded");
+    systemd_tell("READY=1");
+}
+
+bool reloader_start(reloader *self, server *shared)
+{
+    *self = (reloader){shared, pool_start("reloader", 1, 1, NULL), .work.run = reload};
+    return self->thread != NULL;
+}
+
+void reloader_stop(reloader *self)
+{
+    pool_stop(self->thread);
+}
+
+void reloader_request(reloader *self)
+{
+    if (!atomic_exchange(&self->is_queued, true))
+        pool_submit(self->thread, &self->work);
+}

@@ -1,0 +1,37 @@
+/* Sending replies. All but reply_compress are for steps, and end the exchange. */
+#ifndef DAEMON_REPLY_H
+#define DAEMON_REPLY_H
+
+#include "daemon/exchange.h"
+
+/* Sends the exchange's `error`. */
+void reply_problem(exchange *request);
+
+/* Sends what is in the loop's writer, with the exchange's status, and empties it. */
+void reply_written(exchange *request, writer *out);
+
+/* Sends the exchange's problem if it has failed, and else its `reply`. */
+void reply_outcome(exchange *request);
+
+void reply_empty(exchange *request, unsigned status);
+
+/*
+ * Adds the headers that every reply needs, and sends and releases the response. If that is NULL,
+ * drops the client. `size` is for the log.
+ */
+void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size);
+
+/* For a worker. Compresses the exchange's `reply`, if it is large and the client would like that.
+ */
+void reply_compress(exchange *request);
+
+static inline bool add_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    return MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+/* The response with one more header; NULL, and released, on failure. Passes NULL on. */
+struct MHD_Response *with_header(struct MHD_Response *response, const char *name,
+                                 const char *value);
+
+#endif

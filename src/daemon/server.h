@@ -1,0 +1,35 @@
+/* What all of the daemon's threads share. */
+#ifndef DAEMON_SERVER_H
+#define DAEMON_SERVER_H
+
+#include "daemon/indexer.h"
+#include "daemon/pool.h"
+#include "daemon/settings.h"
+#include "store/files.h"
+
+typedef struct server {
+    const settings *config;
+    file_maps *files;
+    thread_pool *workers;
+    indexer *indexes;
+    budget request_memory;
+
+    struct loop **loops;
+    size_t loop_count;
+
+    int64_t max_connections; /* the setting, or what the limit on descriptors allows */
+    _Atomic int64_t connections;
+    _Atomic uint64_t refused_connections, failed_loads;
+    atomic_bool stopping;
+} server;
+
+/* Starts the threads of a server whose `config` and `files` are set. Stop it even on failure. */
+bool server_start(server *shared, problem *error);
+
+/* Finishes the requests under way first. */
+void server_stop(server *shared);
+
+/* Whether connections or memory are running out, so that slow clients should make way. */
+bool server_is_pressed(server *shared);
+
+#endif

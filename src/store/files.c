@@ -1,0 +1,244 @@
+#include "store/files.h"
+
+#include "format/generate/generate.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+static const char demo_source[] = "the built-in demo";
+
+/* A name that has had a map. It outlives the map, so that its version never goes back. */
+typedef struct shelf {
+    char *name;
+    edition *current;
+    int64_t version;
+    const char *source; /* during a load, the path that has claimed the name */
+} shelf;
+
+struct file_maps {
+    const char *const *paths;
+    size_t path_count;
+    bool with_demo;
+    pthread_rwlock_t lock; /* the loading thread needs it only to write */
+    void *shelves;         /* a tsearch tree */
+};
+
+static int compare_shelves(const void *a, const void *b)
+{
+    return strcmp(((const shelf *)a)->name, ((const shelf *)b)->name);
+}
+
+static void free_shelf(void *freed)
+{
+    shelf *place = freed;
+    edition_release(place->current);
+    free(place->name);
+    free(place);
+}
+
+file_maps *file_maps_new(const char *const *paths, size_t count, bool with_demo)
+{
+    file_maps *maps = malloc(sizeof *maps);
+    if (maps)
+        *maps = (file_maps){paths, count, with_demo, PTHREAD_RWLOCK_INITIALIZER, NULL};
+    return maps;
+}
+
+void file_maps_free(file_maps *maps)
+{
+    if (maps)
+        tdestroy(maps->shelves, free_shelf);
+    free(maps);
+}
+
+static shelf *find_shelf(file_maps *maps, const char *name)
+{
+    shelf wanted = {.name = (char *)name};
+    shelf **found = tfind(&wanted, &maps->shelves, compare_shelves);
+    return found ? *found : NULL;
+}
+
+edition *file_maps_find(file_maps *maps, const char *name)
+{
+    pthread_rwlock_rdlock(&maps->lock);
+    shelf *place = find_shelf(maps, name);
+    edition *found = place && place->current ? edition_retain(place->current) : NULL;
+    pthread_rwlock_unlock(&maps->lock);
+    return found;
+}
+
+static bool is_in_order(VISIT when)
+{
+    return when == postorder || when == leaf;
+}
+
+typedef struct visitor {
+    void (*visit)(void *context, const edition *each);
+    void *context;
+} visitor;
+
+static void visit_shelf(const void *node, VISIT when, void *context)
+{
+    const shelf *place = *(shelf *const *)node;
+    const visitor *caller = context;
+    if (is_in_order(when) && place->current)
+        caller->visit(caller->context, place->current);
+}
+
+void file_maps_each(file_maps *maps, void (*visit)(void *context, const edition *each),
+                    void *context)
+{
+    pthread_rwlock_rdlock(&maps->lock);
+    twalk_r(maps->shelves, visit_shelf, &(visitor){visit, context});
+    pthread_rwlock_unlock(&maps->lock);
+}
+
+static shelf *add_shelf(file_maps *maps, const char *name)
+{
+    shelf *place = calloc(1, sizeof *place);
+    if (!place)
+        return NULL;
+    place->name = strdup(name);
+    pthread_rwlock_wrlock(&maps->lock);
+    bool added = place->name && tsearch(place, &maps->shelves, compare_shelves);
+    pthread_rwlock_unlock(&maps->lock);
+    if (added)
+        return place;
+    free_shelf(place);
+    return NULL;
+}
+
+/* NULL if the name is not valid, or another source has it. */
+static shelf *claim_shelf(file_maps *maps, const char *name, const char *source, problem *error)
+{
+    if (!map_name_check(name, error)) {
+        problem_prefix(error, source);
+        return NULL;
+    }
+    shelf *place = find_shelf(maps, name);
+    if (!place && !(place = add_shelf(maps, name))) {
+        problem_out_of_memory(error);
+        return NULL;
+    }
+    if (place->source) {
+        problem_set(error, PROBLEM_BAD_MAP, NULL,
+                    "%s and %s would both be the map \"%s\"; rename or leave out one of them",
+                    place->source, source, name);
+        return NULL;
+    }
+    place->source = source;
+    return place;
+}
+
+static void replace_edition(file_maps *maps, shelf *place, edition *fresh)
+{
+    edition *old = place->current;
+    pthread_rwlock_wrlock(&maps->lock);
+    place->current = fresh;
+    pthread_rwlock_unlock(&maps->lock);
+    edition_release(old);
+}
+
+/* The export depends only on the content, however it was written and in however many files. */
+static bool stamp_content(const hexmap_map *map, edition_stamp *stamp)
+{
+    writer text = {0};
+    document_write(&text, map, false);
+    bool written = !text.failed;
+    if (written)
+        *stamp = edition_stamp_of(text.data, text.length);
+    writer_free(&text);
+    return written;
+}
+
+/* One pass over the paths. */
+typedef struct loading {
+    file_maps *maps;
+    const file_reporter *reporter;
+    bool is_list_whole;
+    problem error;
+} loading;
+
+static bool publish(loading *pass, shelf *place, hexmap_map *map)
+{
+    edition_stamp stamp;
+    if (!stamp_content(map, &stamp))
+        return problem_out_of_memory(&pass->error);
+    if (place->current && memcmp(&place->current->stamp, &stamp, sizeof stamp) == 0)
+        return true;
+    edition *fresh = edition_new(place->name, map, place->version + 1, stamp);
+    if (!fresh)
+        return problem_out_of_memory(&pass->error);
+    place->version++;
+    replace_edition(pass->maps, place, fresh);
+    pass->reporter->loaded(fresh, place->source);
+    return true;
+}
+
+static bool load_demo(loading *pass)
+{
+    shelf *place = claim_shelf(pass->maps, "demo", demo_source, &pass->error);
+    if (!place || place->current)
+        return place != NULL;
+    hexmap_map *map = generate_demo();
+    bool published = map ? publish(pass, place, map) : problem_out_of_memory(&pass->error);
+    hexmap_map_release(map);
+    return published;
+}
+
+static bool load_file(loading *pass, const char *path)
+{
+    const char *file_name = basename(path);
+    const char *extension = strrchr(file_name, '.');
+    char *name = strndup(file_name, extension ? (size_t)(extension - file_name) : SIZE_MAX);
+    if (!name)
+        return problem_out_of_memory(&pass->error);
+    shelf *place = claim_shelf(pass->maps, name, path, &pass->error);
+    free(name);
+    hexmap_map *map = place ? map_file_load(path, pass->reporter->notes, &pass->error) : NULL;
+    bool published = map && publish(pass, place, map);
+    hexmap_map_release(map);
+    return published;
+}
+
+/* A map leaves with its file, unless a path could not be listed: it may be in that one. */
+static void end_claim(const void *node, VISIT when, void *context)
+{
+    shelf *place = *(shelf *const *)node;
+    loading *pass = context;
+    if (!is_in_order(when))
+        return;
+    if (!place->source && place->current && pass->is_list_whole) {
+        replace_edition(pass->maps, place, NULL);
+        pass->reporter->dropped(place->name);
+    }
+    place->source = NULL;
+}
+
+static size_t count_failure(loading *pass, bool succeeded)
+{
+    if (!succeeded)
+        pass->reporter->failed(&pass->error);
+    return !succeeded;
+}
+
+size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
+{
+    loading pass = {.maps = maps, .reporter = reporter};
+    path_list files = {0};
+    size_t failures = 0;
+    for (size_t i = 0; i < maps->path_count; i++)
+        failures += count_failure(&pass, map_files_find(maps->paths[i], &files, &pass.error));
+    pass.is_list_whole = failures == 0;
+    if (maps->with_demo)
+        failures += count_failure(&pass, load_demo(&pass));
+    for (size_t i = 0; i < files.count; i++)
+        failures += count_failure(&pass, load_file(&pass, files.paths[i]));
+    twalk_r(maps->shelves, end_claim, &pass);
+    path_list_free(&files);
+    /* Parsing takes many times a map's own memory. Give that back to the system. */
+    malloc_trim(0);
+    return failures;
+}
