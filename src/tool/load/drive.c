@@ -59,7 +59,7 @@ static void count_cause(outcome *result, const char *text, uint64_t count)
     result->causes[i].count += count;
 }
 
-/* Counts one problem, by its status and its code, which is not parsed out for want of time. */
+/* The code is scanned for, since parsing every failed reply would slow the test. */
 static void count_problem(outcome *result, const char *place, const char *json, uint64_t count)
 {
     const char *member = strstr(json, "\"code\":\"");

@@ -129,7 +129,7 @@ static void sample_moves(survey *land, const client *daemon)
         hexmap_hex from = pick_hex(land, part);
         json_t *to = hex_json(land, pick_near(land, part, from, 8));
         json_t *body = json_pack("{sososI}", "from", hex_json(land, from), "to", to, "budget",
-                                 (json_int_t)(20 * land->step_cost));
+                                 (json_int_t)land->step_cost * 20);
         json_t *move = json_object_get(client_ask(daemon, "/path", json_text(body)), "hexes");
         json_array_append_new(land->moves, move ? move : json_pack("[o]", hex_json(land, from)));
     }
