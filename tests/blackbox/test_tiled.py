@@ -246,7 +246,7 @@ class Geometry(TiledCase):
             element("object", id=5, name="turned", x=104, y=32, rotation=90, **size),
             element("object", shape, id=6, name="shape", x=96, y=16),
             element("object", id=7, template="m.tx", x=48, y=16),
-            element("object", id=8, x=16, y=16),
+            element("object", id=8, template="gone.tx", x=16, y=16),
             element("object", id=9, name="lost", x=48, y=64),
         )
         self.assertEqual(
@@ -264,6 +264,7 @@ class Geometry(TiledCase):
         self.assertEqual(loaded["markers"]["p"]["properties"], {"a": {"b": True}})
         self.assertEqual(loaded["markers"]["centred"]["properties"], {"team": 1})
         self.assertIn('object 9, "lost", is off the map', self.remarks)
+        self.assertIn('without the template "gone.tx"', self.remarks)
 
     def test_polylines_become_roads(self):
         line = element("polyline", points="0,0 1,1 64,0 80,24")
@@ -368,6 +369,7 @@ class Refusals(TiledCase):
         for text, *words in (
             (tmx(orientation="isometric"), "isometric, not hexagonal"),
             (tileset(), "tileset, not a map"),
+            ("", "empty"),
             ("<svg/>", "not Tiled's"),
             (entities, "entities"),
             (tmx(PLAIN, layer([1]))[:-20], "cut off"),

@@ -92,10 +92,11 @@ static bool check_rule_terrains(const importer *import, const field *rules)
         }
         field item = field_element(rules, i);
         field terrain = field_member(&item, "terrain");
+        bool has_nearest = best.nearest[0] != '\0';
         return field_fail(&terrain, PROBLEM_BAD_MAP,
-                          "there is no terrain \"%.100s\"; add it to \"terrains\", or did you mean "
-                          "\"%.100s\"?",
-                          best.wanted, best.nearest);
+                          "there is no terrain \"%.100s\"; add it to \"terrains\"%s%.100s%s",
+                          best.wanted, has_nearest ? ", or did you mean \"" : "", best.nearest,
+                          has_nearest ? "\"?" : "");
     }
     return true;
 }
@@ -109,6 +110,27 @@ static bool blame_tiled_file(const importer *import, const map_source *wrapper)
     return wrapper != import->map.source && problem_prefix(error, import->map.source->path);
 }
 
+/* Each object and tile copies what it inherits, so a small file could otherwise fill memory. */
+static bool fill_draft(importer *import)
+{
+    budget cap = {.limit = IMPORT_MEMORY_MAX};
+    arena capped = {.memory = &cap};
+    arena *outer = import->map.pool;
+    import->map.pool = &capped;
+    arena_enter(&capped);
+    bool filled = import_hexes(import) && import_objects(import);
+    arena_leave(&capped);
+    arena_free(&capped);
+    import->map.pool = outer;
+    import->tiles = NULL;
+    if (!filled && import->map.error->code == PROBLEM_OVERLOADED)
+        problem_set(import->map.error, PROBLEM_OVERLOADED, NULL,
+                    "its tiles and objects need more memory than is free, or than the limit of %d "
+                    "MiB; shorten their names and properties",
+                    IMPORT_MEMORY_MAX >> 20);
+    return filled;
+}
+
 static hexmap_map *import_map(importer *import, json_t *json, const map_source *wrapper,
                               const field *document)
 {
@@ -120,10 +142,9 @@ static hexmap_map *import_map(importer *import, json_t *json, const map_source *
         !document_begin(document, &import->map.settings, import->map.pool, &edit))
         return NULL;
     import->draft = edit.draft;
-    bool valid =
-        read_rules(import, &rules) &&
-        ((import_hexes(import) && import_objects(import)) || blame_tiled_file(import, wrapper)) &&
-        check_rule_terrains(import, &rules);
+    bool valid = read_rules(import, &rules) &&
+                 (fill_draft(import) || blame_tiled_file(import, wrapper)) &&
+                 check_rule_terrains(import, &rules);
     if (valid) {
         say_unmatched_rules(import, wrapper);
         say_idle_terrains(import, wrapper, document);
@@ -148,11 +169,7 @@ hexmap_map *tiled_load(const map_source *source, json_t *json, arena *pool, prob
 
 static json_t *read_imported_file(const map_source *source, const field *file)
 {
-    writer text = {0};
-    json_t *json = source->read_file(source->path, MAP_FILE_MAX, &text, file->error)
-                       ? parse_xml_or_json(source->path, &text, file->error)
-                       : NULL;
-    writer_free(&text);
+    json_t *json = parse_source(source, file->error);
     if (json && is_tiled_file(json))
         return json;
     field_fail(file, PROBLEM_BAD_MAP, "%s: %s", source->path,

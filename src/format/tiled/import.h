@@ -7,6 +7,9 @@
 /* XML comes out in the shape of Tiled's JSON. Frees the text. NULL on failure. */
 json_t *parse_xml_or_json(const char *path, writer *text, problem *error);
 
+/* The same, of the file at the source's path. */
+json_t *parse_source(const map_source *source, problem *error);
+
 /* Whether it is a map, tileset or the like of Tiled's, rather than a document. */
 bool is_tiled_file(const json_t *json);
 

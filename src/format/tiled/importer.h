@@ -5,6 +5,7 @@
 #include "format/tiled/model.h"
 
 enum {
+    IMPORT_MEMORY_MAX = 512 * 1024 * 1024, /* for what is worked out about tiles and objects */
     RULES_MAX = 10000,
     NO_RULE = RULES_MAX, /* loses to every rule */
     TILES_MAX = 1 << 18  /* different tiles, counted once for each layer that they are on */

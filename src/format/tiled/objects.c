@@ -41,6 +41,25 @@ static json_t *merge(json_t *inherited, json_t *own)
     return json_object_update(merged, own) == 0 ? merged : NULL;
 }
 
+/* The template's object; an empty one, reported once, if there is none. NULL when out of memory. */
+static json_t *find_template(const object_reader *reader, const char *file)
+{
+    tiled_map *map = &reader->import->map;
+    json_t *base = json_object_get(reader->templates, file);
+    if (base)
+        return base;
+    json_t *template = tiled_read_side_file(map, file);
+    if (!template && map->error->code == PROBLEM_OVERLOADED)
+        return NULL;
+    base = json_object_get(template, "object");
+    if (!json_is_object(base)) {
+        tiled_say(map->source, "objects go without the template \"%.200s\": %s", file,
+                  template ? "it holds no object" : map->error->detail);
+        base = json_object();
+    }
+    return json_object_set(reader->templates, file, base) == 0 ? base : NULL;
+}
+
 /* Sets the object's JSON and properties, with what it inherits from its template. */
 static bool apply_template(object_reader *reader, json_t *own, object *thing)
 {
@@ -49,20 +68,11 @@ static bool apply_template(object_reader *reader, json_t *own, object *thing)
     thing->properties = properties_by_name(json_object_get(own, "properties"));
     if (!file)
         return thing->properties || out_of_memory(reader);
-    tiled_map *map = &reader->import->map;
-    json_t *template = json_object_get(reader->templates, file);
-    if (!template && !(template = tiled_read_side_file(map, file)))
-        return problem_set(map->error, map->error->code, NULL, "template %s", map->error->detail);
-    json_t *base = json_object_get(template, "object");
-    if (!json_is_object(base))
-        return problem_set(map->error, PROBLEM_BAD_MAP, NULL,
-                           "%s is not an object template; name a .tx or .tj file", file);
+    json_t *base = find_template(reader, file);
     thing->json = merge(base, own);
     thing->properties =
         merge(properties_by_name(json_object_get(base, "properties")), thing->properties);
-    return (thing->json && thing->properties &&
-            json_object_set(reader->templates, file, template) == 0) ||
-           out_of_memory(reader);
+    return (thing->json && thing->properties) || out_of_memory(reader);
 }
 
 /* A template's tile is numbered in a tileset of its own, so only the object's own is looked up. */

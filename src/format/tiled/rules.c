@@ -81,12 +81,9 @@ static void write_wrapper(writer *out, const hexmap_map *map, const char *file)
 
 static hexmap_map *load_tiled_only(const map_source *source, problem *error)
 {
-    writer text = {0};
     arena pool = {0};
     arena_enter(&pool);
-    json_t *json = read_regular_file(source->path, MAP_FILE_MAX, &text, error)
-                       ? parse_xml_or_json(source->path, &text, error)
-                       : NULL;
+    json_t *json = parse_source(source, error);
     hexmap_map *map = NULL;
     if (is_tiled_file(json))
         map = tiled_load(source, json, &pool, error);
@@ -94,16 +91,12 @@ static hexmap_map *load_tiled_only(const map_source *source, problem *error)
         problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file");
     arena_leave(&pool);
     arena_free(&pool);
-    writer_free(&text);
     return map;
 }
 
 bool tiled_write_rules(writer *out, const char *path, const char *destination,
                        load_listener listener, problem *error)
 {
-    if (strcmp(path, "-") == 0)
-        return problem_set(error, PROBLEM_BAD_MAP, NULL,
-                           "a document imports a map by its file's name; give that, not \"-\"");
     hexmap_map *map = load_tiled_only(&(map_source){path, read_regular_file, listener}, error);
     if (!map)
         return problem_prefix(error, path);

@@ -19,8 +19,13 @@ static bool is_xml(const char *path, const writer *text)
 
 json_t *parse_xml_or_json(const char *path, writer *text, problem *error)
 {
-    json_t *json = is_xml(path, text) ? parse_tiled_xml(text->data, text->length, error)
-                                      : parse_json(text->data, text->length, error);
+    json_t *json = NULL;
+    if (text->length == 0)
+        problem_set(error, PROBLEM_BAD_MAP, NULL, "the file is empty; save it again");
+    else if (is_xml(path, text))
+        json = parse_tiled_xml(text->data, text->length, error);
+    else
+        json = parse_json(text->data, text->length, error);
     writer_free(text);
     return json;
 }
@@ -35,6 +40,24 @@ bool is_tiled_file(const json_t *json)
     return false;
 }
 
+json_t *parse_source(const map_source *source, problem *error)
+{
+    writer text = {0};
+    bool read = source->read_file(source->path, MAP_FILE_MAX, &text, error);
+    json_t *json = read ? parse_xml_or_json(source->path, &text, error) : NULL;
+    writer_free(&text);
+    return json;
+}
+
+static bool is_within_limit(const tiled_map *map)
+{
+    return map->side_file_bytes <= SIDE_FILES_MAX ||
+           problem_set(map->error, PROBLEM_BAD_MAP, NULL,
+                       "the map's tilesets and templates together pass the limit of %d MiB; "
+                       "remove those that it does not use",
+                       SIDE_FILES_MAX >> 20);
+}
+
 json_t *tiled_read_side_file(tiled_map *map, const char *name)
 {
     const char *path = path_beside(map->source->path, name, map->pool);
@@ -43,14 +66,10 @@ json_t *tiled_read_side_file(tiled_map *map, const char *name)
         return NULL;
     }
     writer text = {0};
-    bool read = map->source->read_file(path, SIDE_FILES_MAX, &text, map->error);
+    bool read =
+        is_within_limit(map) && map->source->read_file(path, SIDE_FILES_MAX, &text, map->error);
     map->side_file_bytes += text.length;
-    if (read && map->side_file_bytes > SIDE_FILES_MAX)
-        read = problem_set(map->error, PROBLEM_BAD_MAP, NULL,
-                           "the map's tilesets and templates together pass the limit of %d MiB; "
-                           "remove those that it does not use",
-                           SIDE_FILES_MAX >> 20);
-    json_t *json = read ? parse_xml_or_json(path, &text, map->error) : NULL;
+    json_t *json = read && is_within_limit(map) ? parse_xml_or_json(path, &text, map->error) : NULL;
     writer_free(&text);
     if (!json)
         problem_prefix(map->error, path);
