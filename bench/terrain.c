@@ -22,6 +22,13 @@ void terrain_require(hexmap_status status)
     exit(EXIT_FAILURE);
 }
 
+hexmap_map *terrain_finish(hexmap_draft *draft)
+{
+    hexmap_map *map = NULL;
+    terrain_require(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
 static double lattice_value(uint64_t seed, int32_t x, int32_t y)
 {
     uint64_t state = random_next(&seed) ^ ((uint64_t)x << 32 | (uint32_t)y);
@@ -88,7 +95,7 @@ static void add_cells(hexmap_draft *draft, terrain_options options)
     free(sorted);
 }
 
-static hexmap_hex random_hex(uint64_t *state, int32_t size)
+hexmap_hex terrain_random_hex(uint64_t *state, int32_t size)
 {
     int32_t column = random_between(state, 0, size - 1);
     return hexmap_hex_at(column, random_between(state, 0, size - 1), HEXMAP_ODD_R);
@@ -104,7 +111,7 @@ static void add_barriers(hexmap_draft *draft, int32_t size, uint64_t *state)
     /* Each run is six joined edges: two sides of three hexes in a row. */
     const hexmap_map *map = hexmap_draft_peek(draft);
     for (int32_t run = 0; run < size * size / 50; run++) {
-        hexmap_hex hex = random_hex(state, size);
+        hexmap_hex hex = terrain_random_hex(state, size);
         int heading = random_between(state, 0, 5);
         for (int i = 0; i < 6; i++) {
             int side = (heading + 2 - i % 2) % HEXMAP_HEXTORS;
@@ -127,7 +134,7 @@ static void add_roads(hexmap_draft *draft, int32_t size, uint64_t *state)
         char name[32];
         snprintf(name, sizeof name, "road %d", number);
         hexmap_road road = {.label.name = name, .hexes = hexes, .cost = 1, .bridge = number % 2};
-        hexmap_hex hex = random_hex(state, size);
+        hexmap_hex hex = terrain_random_hex(state, size);
         int heading = random_between(state, 0, 5);
         while (road.hex_count < LONGEST && hexmap_map_contains(hexmap_draft_peek(draft), hex)) {
             hexes[road.hex_count++] = hex;
@@ -160,7 +167,5 @@ hexmap_map *terrain_make(terrain_options options)
         add_barriers(draft, options.size, &state);
     if (options.roads)
         add_roads(draft, options.size, &state);
-    hexmap_map *map = NULL;
-    terrain_require(hexmap_draft_finish(draft, &map, NULL));
-    return map;
+    return terrain_finish(draft);
 }

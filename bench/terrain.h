@@ -20,8 +20,12 @@ typedef struct terrain_options {
  */
 hexmap_map *terrain_make(terrain_options options);
 
-/* Exits with a message unless the status is HEXMAP_OK. */
+/* Any hex of a map of that size. */
+hexmap_hex terrain_random_hex(uint64_t *state, int32_t size);
+
+/* These two exit with a message unless all is well. */
 void terrain_require(hexmap_status status);
+hexmap_map *terrain_finish(hexmap_draft *draft);
 
 HEXMAP_END_DECLS
 
