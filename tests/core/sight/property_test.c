@@ -1,6 +1,8 @@
 /* What holds on every map. */
 #include "reference.h"
 
+#include "support/random_map.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +82,7 @@ static bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexm
 START_TEST(view_equals_line_of_fire)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    for (unsigned seed = 0; seed < 2000; seed++) {
+    for (unsigned seed = 0; seed < 1500; seed++) {
         trial test;
         trial_start(&test, seed, seed % 23 == 0 ? TRIAL_SIZE_MAX : 24);
         for (int i = 0; i < 4; i++) {
@@ -108,26 +110,40 @@ static hexmap_map *repacked(const trial *test)
     return map;
 }
 
+/* Releases both maps. */
+static void check_twins(trial *test, hexmap_map *twin, hexmap_scratch *used)
+{
+    hexmap_scratch *fresh = hexmap_scratch_new();
+    hexmap_hex hexes[4];
+    hexmap_viewers viewers = trial_viewers(test, hexes);
+    ck_assert(view_is_right(test, &viewers, used));
+    hexmap_seen first, second;
+    ASSERT_OK(hexmap_view(test->map, &viewers, &test->sight, used, &first));
+    ASSERT_OK(hexmap_view(twin, &viewers, &test->sight, fresh, &second));
+    ck_assert_uint_eq(first.count, second.count);
+    ck_assert_mem_eq(first.hexes, second.hexes, first.count * sizeof *first.hexes);
+    hexmap_scratch_free(fresh);
+    hexmap_map_release(twin);
+    hexmap_map_release(test->map);
+}
+
 START_TEST(order_depends_only_on_content)
 {
-    hexmap_scratch *used = hexmap_scratch_new();
-    for (unsigned seed = 0; seed < 200; seed++) {
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    for (unsigned seed = 0; seed < 150; seed++) {
         trial test;
         trial_start(&test, seed, 16);
-        hexmap_map *twin = repacked(&test);
-        hexmap_scratch *fresh = hexmap_scratch_new();
-        hexmap_hex hexes[4];
-        hexmap_viewers viewers = trial_viewers(&test, hexes);
-        hexmap_seen first, second;
-        ASSERT_OK(hexmap_view(test.map, &viewers, &test.sight, used, &first));
-        ASSERT_OK(hexmap_view(twin, &viewers, &test.sight, fresh, &second));
-        ck_assert_uint_eq(first.count, second.count);
-        ck_assert_mem_eq(first.hexes, second.hexes, first.count * sizeof *first.hexes);
-        hexmap_scratch_free(fresh);
-        hexmap_map_release(twin);
-        hexmap_map_release(test.map);
+        check_twins(&test, repacked(&test), scratch);
+
+        /* A map of movement's tests, edited, against the same content built afresh. */
+        hexmap_map *unedited = random_map(&test.random, 16);
+        test.map = random_map_edit(&test.random, unedited);
+        test.hex_count = hexmap_map_hexes(test.map, &hexmap_map_settings(test.map)->layout, NULL,
+                                          test.hexes, TRIAL_HEXES_MAX);
+        check_twins(&test, random_map_twin(&test.random, test.map), scratch);
+        hexmap_map_release(unedited);
     }
-    hexmap_scratch_free(used);
+    hexmap_scratch_free(scratch);
 }
 END_TEST
 

@@ -35,6 +35,7 @@ hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4]);
 hexmap_obstacle reference_obstacle(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                                    const hexmap_sight *sight);
 
+void add_memory_tests(TCase *tests);
 void add_property_tests(TCase *tests);
 
 #endif

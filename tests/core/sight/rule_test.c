@@ -230,6 +230,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    add_memory_tests(tests);
     add_property_tests(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, worked_example, 0, COUNT_OF(examples));
