@@ -22,12 +22,12 @@ static const char full[] =
     "  'void': 'clear',\n"
     "  'terrains': {\n"
     "    'grass': {'symbol': '\\'', 'cost': 1, 'color': '#8fbf6a'},\n"
-    "    'wood': {'symbol': '🌲', 'cost': 2, 'height': 3, 'properties': {'a':[1.5,null,true]}},\n"
-    "    'rock': {'symbol': 'é', 'cost': null, 'opaque': true, 'description': 'hard'}\n"
+    "    'rock': {'symbol': 'é', 'cost': null, 'opaque': true, 'description': 'hard'},\n"
+    "    'wood': {'symbol': '🌲', 'cost': 2, 'height': 3, 'properties': {'a':[1.5,null,true]}}\n"
     "  },\n"
     "  'barriers': {\n"
-    "    'wall': {'cost': null, 'opaque': true},\n"
-    "    'hedge': {'cost': 0}\n"
+    "    'hedge': {'cost': 0},\n"
+    "    'wall': {'cost': null, 'opaque': true}\n"
     "  },\n"
     "  'roads': {\n"
     "    'ford': {'hexes': [[-1,5],[1,6]], 'cost': 4, 'one_way': true, 'bridge': true, "
@@ -37,7 +37,7 @@ static const char full[] =
     "    'spawn': {'hex': [0,6], 'properties': {'team':1}}\n"
     "  },\n"
     "  'profiles': {\n"
-    "    'boat': {'costs': {'rock': 1, 'grass': null}, 'barriers': {'wall': 0}, 'climb': 2, "
+    "    'boat': {'costs': {'grass': null, 'rock': 1}, 'barriers': {'wall': 0}, 'climb': 2, "
     "'max_up': 0, 'max_down': 3, 'roads': false}\n"
     "  },\n"
     "  'grid': {\n"
@@ -116,9 +116,9 @@ START_TEST(every_field_is_read_and_written_back)
     expect_cell(map, -1, 5, "grass", -32768);
     expect_cell(map, -1, 6, NULL, 0);
     expect_cell(map, 0, 6, "rock", 1);
-    ck_assert_int_eq(hexmap_map_terrain(map, 2)->height, 3);
-    ck_assert_int_eq(hexmap_map_terrain(map, 3)->cost, HEXMAP_IMPASSABLE);
-    ck_assert_uint_eq(hexmap_map_edge(map, at(map, 0, 5), 5), 1);
+    ck_assert_int_eq(hexmap_map_terrain(map, 3)->height, 3);
+    ck_assert_int_eq(hexmap_map_terrain(map, 2)->cost, HEXMAP_IMPASSABLE);
+    ck_assert_uint_eq(hexmap_map_edge(map, at(map, 0, 5), 5), 2);
     ck_assert_int_eq(hexmap_map_profile(map, 1)->max_down, 3);
     char *text = export_text(map, true);
     ck_assert_str_eq(text, quoted(full));
@@ -273,7 +273,7 @@ END_TEST
 START_TEST(a_named_thing_is_replaced_whole)
 {
     hexmap_map *map = patch(load(full), "{'terrains':{'wood':{'cost':null}},'markers':{'x':null}}");
-    const hexmap_terrain *wood = hexmap_map_terrain(map, 2);
+    const hexmap_terrain *wood = hexmap_map_terrain(map, 3);
     ck_assert_int_eq(wood->cost, HEXMAP_IMPASSABLE);
     ck_assert_int_eq(wood->height, 0);
     ck_assert_ptr_null(wood->label.symbol);

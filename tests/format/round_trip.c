@@ -1,6 +1,7 @@
 /* Seeded properties: exports lose nothing, and patches do what a plain array says. */
 #include "maps.h"
 #include "support/random.h"
+#include "support/random_map.h"
 #include "support/suite.h"
 
 #include <stdio.h>
@@ -67,11 +68,17 @@ static hexmap_map *make_map(const recipe *plan, hexmap_coords coords, uint64_t *
     return map;
 }
 
+static const char *terrain_name(const hexmap_map *map, hexmap_cell cell)
+{
+    return cell.terrain == HEXMAP_NONE ? "" : hexmap_map_terrain(map, cell.terrain)->label.name;
+}
+
 static void expect_same_hex(const hexmap_map *one, const hexmap_map *other, hexmap_hex hex)
 {
     hexmap_cell a = hexmap_map_cell(one, hex);
     hexmap_cell b = hexmap_map_cell(other, hex);
-    EXPECT(a.terrain == b.terrain && a.elevation == b.elevation, "cell %d,%d", hex.q, hex.r);
+    EXPECT(strcmp(terrain_name(one, a), terrain_name(other, b)) == 0 && a.elevation == b.elevation,
+           "cell %d,%d", hex.q, hex.r);
     hexmap_normal m = {0, 0, 0};
     hexmap_normal n = {0, 0, 0};
     hexmap_map_normal(one, hex, &m);
@@ -97,6 +104,23 @@ START_TEST(an_export_loses_nothing_and_is_a_fixed_point)
                 expect_same_hex(map, again, (hexmap_hex){box.column + q, box.row + r});
         hexmap_map_release(again);
         hexmap_map_release(map);
+    }
+}
+END_TEST
+
+START_TEST(an_export_does_not_depend_on_history)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < 60; i++) {
+        hexmap_map *first = random_map(&seed, 12);
+        hexmap_map *edited = random_map_edit(&seed, first);
+        hexmap_map *twin = random_map_twin(&seed, edited);
+        hexmap_map *again = reload(twin, i % 2);
+        EXPECT(again && exports_match(again, edited), "map %d", i);
+        hexmap_map_release(again);
+        hexmap_map_release(twin);
+        hexmap_map_release(edited);
+        hexmap_map_release(first);
     }
 }
 END_TEST
@@ -207,5 +231,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_export_loses_nothing_and_is_a_fixed_point, 0, COUNT_OF(recipes));
+    tcase_add_test(tests, an_export_does_not_depend_on_history);
     tcase_add_loop_test(tests, patches_match_a_plain_array, 0, HEXMAP_COORDS_COUNT);
 }

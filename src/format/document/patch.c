@@ -25,57 +25,57 @@ static void echo_list(const translator *echo, json_t *list,
     write_close(echo->out, ']');
 }
 
-/* A cell, an edge or a named thing. */
-static void echo_item(const translator *echo, json_t *item)
+typedef void member_echo(const translator *echo, const char *key, json_t *value);
+
+static void echo_object(const translator *echo, json_t *object, member_echo *echo_member)
 {
-    if (json_is_null(item)) {
+    if (json_is_null(object)) {
         write_null(echo->out);
         return;
     }
     const char *key;
     json_t *value;
     write_open(echo->out, '{');
-    json_object_foreach (item, key, value) {
-        write_key(echo->out, key);
-        if (strcmp(key, "hex") == 0)
-            echo_hex(echo, value);
-        else if (strcmp(key, "hexes") == 0 || strcmp(key, "between") == 0)
-            echo_list(echo, value, echo_hex);
-        else
-            write_json(echo->out, value);
+    json_object_foreach (object, key, value) {
+        echo_member(echo, key, value);
     }
     write_close(echo->out, '}');
 }
 
-static void echo_named(const translator *echo, json_t *things)
+static void echo_field(const translator *echo, const char *key, json_t *value)
 {
-    const char *name;
-    json_t *thing;
-    write_open(echo->out, '{');
-    json_object_foreach (things, name, thing) {
-        write_key(echo->out, name);
-        echo_item(echo, thing);
-    }
-    write_close(echo->out, '}');
+    write_key(echo->out, key);
+    if (strcmp(key, "hex") == 0)
+        echo_hex(echo, value);
+    else if (strcmp(key, "hexes") == 0 || strcmp(key, "between") == 0)
+        echo_list(echo, value, echo_hex);
+    else
+        write_json(echo->out, value);
 }
 
-static void echo_patch(const translator *echo, json_t *patch)
+/* A cell, an edge or a named thing. */
+static void echo_item(const translator *echo, json_t *item)
 {
-    const char *key;
-    json_t *part;
-    write_open(echo->out, '{');
-    json_object_foreach (patch, key, part) {
-        if (strcmp(key, "coords") == 0)
-            continue;
-        write_key(echo->out, key);
-        if (json_is_null(part) || strcmp(key, "description") == 0 || strcmp(key, "$schema") == 0)
-            write_json(echo->out, part);
-        else if (json_is_array(part))
-            echo_list(echo, part, echo_item);
-        else
-            echo_named(echo, part);
-    }
-    write_close(echo->out, '}');
+    echo_object(echo, item, echo_field);
+}
+
+static void echo_named(const translator *echo, const char *name, json_t *thing)
+{
+    write_key(echo->out, name);
+    echo_item(echo, thing);
+}
+
+static void echo_part(const translator *echo, const char *key, json_t *part)
+{
+    if (strcmp(key, "coords") == 0)
+        return;
+    write_key(echo->out, key);
+    if (strcmp(key, "description") == 0 || strcmp(key, "$schema") == 0)
+        write_json(echo->out, part);
+    else if (json_is_array(part))
+        echo_list(echo, part, echo_item);
+    else
+        echo_object(echo, part, echo_named);
 }
 
 hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, writer *echo)
@@ -95,7 +95,7 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, wri
                  apply_removals(&edit, patch) &&
                  (field_is_absent(&terrains) || check_symbols(patch, edited_map(&edit)));
     if (valid && echo) {
-        echo_patch(&(translator){echo, edit.coords, own}, patch->json);
+        echo_object(&(translator){echo, edit.coords, own}, patch->json, echo_part);
         valid = !echo->failed || problem_out_of_memory(patch->error);
     }
     return finish_edit(&edit, valid, patch->error);

@@ -5,6 +5,24 @@
 
 #include <stdlib.h>
 
+/* For any struct that begins with its name. */
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+named_id *sort_by_name(const hexmap_map *map, hexmap_kind kind)
+{
+    size_t count = hexmap_map_count(map, kind);
+    named_id *sorted = calloc(count + 1, sizeof *sorted);
+    if (!sorted)
+        return NULL;
+    for (hexmap_id id = 1; id <= count; id++)
+        sorted[id - 1] = (named_id){hexmap_map_label(map, kind, id)->name, id};
+    qsort(sorted, count, sizeof *sorted, by_name);
+    return sorted;
+}
+
 static void write_text_if_set(writer *out, const char *key, const char *text)
 {
     if (text) {
@@ -72,11 +90,19 @@ static void write_overrides(writer *out, const char *key, const hexmap_override 
 {
     if (count == 0)
         return;
+    hexmap_override *sorted = calloc(count, sizeof *sorted);
+    if (!sorted) {
+        fail_writer(out);
+        return;
+    }
+    memcpy(sorted, overrides, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_name);
     write_key(out, key);
     write_open(out, '{');
     for (size_t i = 0; i < count; i++)
-        write_cost(out, overrides[i].name, overrides[i].cost);
+        write_cost(out, sorted[i].name, sorted[i].cost);
     write_close(out, '}');
+    free(sorted);
 }
 
 static void write_profile(writer *out, const hexmap_profile *profile)
@@ -114,8 +140,14 @@ static void write_own_fields(writer *out, const hexmap_map *map, hexmap_kind kin
 
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords)
 {
+    named_id *sorted = sort_by_name(map, kind);
+    if (!sorted) {
+        fail_writer(out);
+        return;
+    }
     open_block(out, 1, kind_names[kind].many, '{');
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, kind); id++) {
+    for (size_t i = 0; i < hexmap_map_count(map, kind); i++) {
+        hexmap_id id = sorted[i].id;
         const hexmap_label *label = hexmap_map_label(map, kind, id);
         begin_member(out, 2, label->name);
         write_open(out, '{');
@@ -129,6 +161,7 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
         write_close(out, '}');
     }
     close_block(out, 1, '}');
+    free(sorted);
 }
 
 void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords)

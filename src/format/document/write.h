@@ -39,6 +39,17 @@ static inline void fail_writer(writer *out)
     out->failed = true;
 }
 
+typedef struct named_id {
+    const char *name;
+    hexmap_id id;
+} named_id;
+
+/*
+ * The things of one kind by name, since their ids tell of the map's history and not its content.
+ * To free(); NULL when out of memory.
+ */
+named_id *sort_by_name(const hexmap_map *map, hexmap_kind kind);
+
 /* The member that lists the things of one kind. */
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords);
 

@@ -74,7 +74,8 @@ static void spell(const grid_writer *grid, writer *scratch, hexmap_id id, const 
 }
 
 /* Spells every terrain, and writes the legend for those with no symbol of their own. */
-static bool assign_symbols(const grid_writer *grid, const symbol_table *taken)
+static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
+                           const named_id *sorted)
 {
     bool needs_legend = !all_have_symbols(grid->map);
     writer scratch = {0};
@@ -82,7 +83,8 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken)
     if (needs_legend)
         open_block(grid->out, 2, "legend", '{');
     spell(grid, &scratch, HEXMAP_NONE, " ");
-    for (hexmap_id id = 1; id <= hexmap_map_count(grid->map, HEXMAP_TERRAINS); id++) {
+    for (size_t i = 0; i < hexmap_map_count(grid->map, HEXMAP_TERRAINS); i++) {
+        hexmap_id id = sorted[i].id;
         const hexmap_label *label = hexmap_map_label(grid->map, HEXMAP_TERRAINS, id);
         char symbol[SYMBOL_ROOM] = "";
         if (!label->symbol)
@@ -108,7 +110,9 @@ static bool choose_symbols(grid_writer *grid)
         return true;
     symbol_table *taken = symbol_table_new(grid->map);
     grid->symbols = calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(spelling));
-    bool chosen = taken && grid->symbols && assign_symbols(grid, taken);
+    named_id *sorted = sort_by_name(grid->map, HEXMAP_TERRAINS);
+    bool chosen = taken && sorted && grid->symbols && assign_symbols(grid, taken, sorted);
+    free(sorted);
     free(taken);
     return chosen;
 }

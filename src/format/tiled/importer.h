@@ -45,6 +45,7 @@ typedef struct importer {
     tiled_map map;
     hexmap_draft *draft;
     json_t *given_terrains; /* the wrapper's, or NULL */
+    json_t *rule_terrains;  /* has the names that rules give as its keys */
     import_rule *rules;
     size_t rule_count;
     tile **tiles;

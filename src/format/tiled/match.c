@@ -73,11 +73,15 @@ bool read_rules(importer *import, const field *list)
         return false;
     if (import->rule_count > RULES_MAX)
         return field_expected(list, "at most %d rules", RULES_MAX);
+    import->rule_terrains = json_object();
     import->rules = tiled_allocate(&import->map, import->rule_count, sizeof *import->rules);
     for (size_t i = 0; import->rules && i < import->rule_count; i++) {
         field rule = field_element(list, i);
         if (!read_rule(&rule, import->map.pool, &import->rules[i]))
             return false;
+        const char *name = import->rules[i].terrain_name;
+        if (name && json_object_set(import->rule_terrains, name, json_true()) != 0)
+            return problem_out_of_memory(list->error);
     }
     return import->rules != NULL;
 }

@@ -10,7 +10,7 @@ static bool is_xml(const char *path, const writer *text)
 {
     static const char lead_in[] = "\xef\xbb\xbf \t\r\n";
     size_t at = 0;
-    while (at < text->length && memchr(lead_in, text->data[at], strlen(lead_in)))
+    while (at < text->length && memchr(lead_in, text->data[at], sizeof lead_in - 1))
         at++;
     if (at < text->length && (text->data[at] == '<' || text->data[at] == '{'))
         return text->data[at] == '<';

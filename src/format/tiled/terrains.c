@@ -101,10 +101,8 @@ static bool define_family(const importer *import, tile_family *family)
 
 static bool is_asked_for(const importer *import, const char *name)
 {
-    for (size_t i = 0; i < import->rule_count; i++)
-        if (import->rules[i].terrain_name && strcmp(import->rules[i].terrain_name, name) == 0)
-            return true;
-    return json_object_get(import->given_terrains, name) != NULL;
+    return json_object_get(import->given_terrains, name) ||
+           json_object_get(import->rule_terrains, name);
 }
 
 /* The wrapper fills in its own terrains later. A name that nothing defines is left undefined. */
