@@ -7,12 +7,10 @@ import re
 import resource
 import signal
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-HEXMAP = str(Path(os.environ["HEXMAP_BUILD"]).resolve() / "hexmap")
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+from support import HEXMAP, ROOT, Case
+
+DOCS = ROOT / "docs"
 COMMANDS = ["export", "generate", "load", "query", "render", "rules"]
 
 LEVEL = """<map orientation="hexagonal" width="3" height="2" tilewidth="28" tileheight="32"
@@ -22,20 +20,18 @@ LEVEL = """<map orientation="hexagonal" width="3" height="2" tilewidth="28" tile
 <layer name="Ground" width="3" height="2"><data encoding="csv">1,2,1,1,1,1</data></layer></map>"""
 
 
-class ToolTest(unittest.TestCase):
+class ToolTest(Case):
     """Runs the tool in a folder of its own."""
 
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        self.here = self.folder()
 
     def run_tool(self, *arguments, data=b"", status=0, **options):
         done = subprocess.run(
             [HEXMAP, *map(str, arguments)],
             input=data,
             capture_output=True,
-            cwd=self.folder,
+            cwd=self.here,
             timeout=60,
             **options,
         )
@@ -51,7 +47,7 @@ class ToolTest(unittest.TestCase):
         self.assertIn(words, done.stderr.decode())
 
     def files(self):
-        return sorted(path.name for path in self.folder.iterdir())
+        return sorted(path.name for path in self.here.iterdir())
 
 
 def is_built(command):
@@ -102,7 +98,7 @@ class Output(ToolTest):
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-        (self.folder / "out").write_text("old")
+        (self.here / "out").write_text("old")
         self.refuses(1, "missing.json", "export", "missing.json", "-o", "out")
         self.refuses(
             3, "not on the map", "query", "demo", "reach", "from=99,0", "budget=1", "-oout"
@@ -110,13 +106,13 @@ class Output(ToolTest):
         for command in ["export", "render"]:
             self.refuses(1, "cannot write out", command, "demo", "-oout", preexec_fn=allow_little)
         self.assertEqual(self.files(), ["out"])
-        self.assertEqual((self.folder / "out").read_text(), "old")
+        self.assertEqual((self.here / "out").read_text(), "old")
 
-    def test_long_work_shows_progress_and_ctrl_c_leaves_nothing(self):
+    def test_long_work_shows_progress_and_stopping_it_leaves_nothing(self):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         command = [HEXMAP, "generate", "--width=4096", "--height=4096", "-o", "big"]
-        with subprocess.Popen(command, cwd=self.folder, stderr=terminal) as tool:
+        with subprocess.Popen(command, cwd=self.here, stderr=terminal) as tool:
             os.close(terminal)
             shown = os.read(screen, 100)
             tool.terminate()
@@ -124,10 +120,10 @@ class Output(ToolTest):
         self.assertEqual(self.files(), [])
 
     def test_a_link_and_a_mode_survive(self):
-        real = self.folder / "real"
+        real = self.here / "real"
         real.write_text("old")
         real.chmod(0o640)
-        (self.folder / "link").symlink_to("real")
+        (self.here / "link").symlink_to("real")
         self.run_tool("export", "demo", "-o", "link")
         self.assertEqual(real.read_bytes(), self.run_tool("export", "demo").stdout)
         self.assertEqual(real.stat().st_mode & 0o777, 0o640)
@@ -142,7 +138,7 @@ class Query(ToolTest):
         words = "reach from=23,17 budget=5 blocked=24,17 blocked=22,18".split()
         reply = self.answer("query", "demo", *words)
         self.assertNotIn([24, 17], reply["hexes"])
-        (self.folder / "asked").write_text(json.dumps(asked), encoding="utf-8-sig")
+        (self.here / "asked").write_text(json.dumps(asked), encoding="utf-8-sig")
         self.assertEqual(self.answer("query", "demo", "reach", "--json=asked"), reply)
         batch = json.dumps({"queries": [{"query": "reach", **asked}, {"query": "no"}]})
         results = self.answer("query", "demo", "batch", data=batch.encode())["results"]
@@ -198,10 +194,10 @@ class Maps(ToolTest):
         self.refuses(1, "4096 x 4096", "generate", "--width=5000", "--height=5000")
 
     def test_rules_give_a_document_to_fill_in(self):
-        (self.folder / "level.tmx").write_text(LEVEL)
-        (self.folder / "maps").mkdir()
+        (self.here / "level.tmx").write_text(LEVEL)
+        (self.here / "maps").mkdir()
         self.run_tool("rules", "level.tmx", "-o", "maps/level.json")
-        wrapper = self.folder / "maps/level.json"
+        wrapper = self.here / "maps/level.json"
         document = json.loads(wrapper.read_text())
         document["terrains"]["Water"]["cost"] = None
         wrapper.write_text(json.dumps(document))
@@ -210,10 +206,10 @@ class Maps(ToolTest):
         self.assertEqual(self.answer("query", wrapper, *path)["cost"], 3)
 
     def test_rules_never_replace_the_tiled_map(self):
-        (self.folder / "level.tmx").write_text(LEVEL)
+        (self.here / "level.tmx").write_text(LEVEL)
         self.refuses(2, "another name", "rules", "level.tmx", "-o", "./level.tmx")
 
     def test_remarks_can_be_silenced(self):
-        (self.folder / "level.tmx").write_text(LEVEL)
+        (self.here / "level.tmx").write_text(LEVEL)
         self.assertIn(b"level.tmx", self.run_tool("export", "level.tmx").stderr)
         self.assertEqual(self.run_tool("export", "level.tmx", "-q").stderr, b"")

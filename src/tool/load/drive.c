@@ -246,6 +246,18 @@ static connection *open_connections(run *test, const client *daemon)
     return lines;
 }
 
+/* Time spent ready to run while the processors were busy; 0 if the kernel does not say. */
+static double seconds_starved(void)
+{
+    FILE *statistics = fopen("/proc/self/schedstat", "r");
+    double nanoseconds = 0;
+    if (!statistics)
+        return 0;
+    bool is_known = fscanf(statistics, "%*f %lf", &nanoseconds) == 1;
+    fclose(statistics);
+    return is_known ? nanoseconds * 1e-9 : 0;
+}
+
 outcome *drive(const client *daemon, const script *plan, pace limits)
 {
     /* A fixed rate plans a number of requests, and late ones get until the timeout to be sent. */
@@ -263,11 +275,13 @@ outcome *drive(const client *daemon, const script *plan, pace limits)
     signal(SIGINT, interrupt);
 
     clock_t cpu_before = clock();
+    double starved_before = seconds_starved();
     test.start = seconds_now();
     test.end = test.start + limits.duration + (limits.rate > 0 ? daemon->timeout : 0);
     run_to_end(&test);
     double elapsed = seconds_now() - test.start;
     test.result->own_cpu = (double)(clock() - cpu_before) / CLOCKS_PER_SEC / elapsed;
+    test.result->own_wait = (seconds_starved() - starved_before) / elapsed;
     test.result->seconds =
         limits.rate > 0 ? fmax(elapsed, (double)test.sent / limits.rate) : elapsed;
     count_unsent(&test);

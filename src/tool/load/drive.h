@@ -23,9 +23,10 @@ typedef struct error_cause {
 
 typedef struct outcome {
     double seconds;
-    double own_cpu; /* the share of one processor that this program used */
-    uint64_t bytes; /* of replies' bodies */
-    uint64_t held;  /* at a fixed rate, requests that came due with every connection busy */
+    double own_cpu;  /* the share of one processor that this program used */
+    double own_wait; /* the share of the time that it waited for one */
+    uint64_t bytes;  /* of replies' bodies */
+    uint64_t held;   /* at a fixed rate, requests that came due with every connection busy */
     tally all, kinds[KIND_COUNT];
     error_cause causes[CAUSES_MAX];
     size_t cause_count;

@@ -6,9 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Past this share of a processor, requests wait for this program and not only for the daemon. */
-static const double BOTTLENECK_CPU = 0.8;
-
 static const struct {
     const char *name, *key;
     double fraction;
@@ -30,6 +27,12 @@ static double milliseconds(const tally *counts, size_t which)
 static double answer_rate(const outcome *result, const tally *counts)
 {
     return (double)(counts->queries - counts->errors) / result->seconds;
+}
+
+/* If this program was seldom idle, requests waited for it and not only for the daemon. */
+static bool was_bottleneck(const outcome *result)
+{
+    return result->own_cpu + result->own_wait > 0.8;
 }
 
 static misses find_misses(const outcome *result, const thresholds *limits)
@@ -73,14 +76,15 @@ static void print_table(FILE *out, const outcome *result)
     }
     print_row(out, "all", result, &result->all);
 
-    fprintf(
-        out,
-        "\n%.2f s, %.0f requests/s, %.1f MB/s of replies. This tool used %.0f%% of a processor.\n",
-        result->seconds, (double)result->all.requests / result->seconds,
-        (double)result->bytes / result->seconds / 1e6, 100 * result->own_cpu);
+    fprintf(out,
+            "\n%.2f s, %.0f requests/s, %.1f MB/s of replies.\n"
+            "This tool ran for %.0f%% of the time, and waited for a processor for %.0f%%.\n",
+            result->seconds, (double)result->all.requests / result->seconds,
+            (double)result->bytes / result->seconds / 1e6, 100 * result->own_cpu,
+            100 * result->own_wait);
     for (size_t i = 0; i < result->cause_count; i++)
         fprintf(out, "%" PRIu64 " errors: %s\n", result->causes[i].count, result->causes[i].text);
-    if (result->own_cpu > BOTTLENECK_CPU)
+    if (was_bottleneck(result))
         fputs("This tool was the bottleneck, so the daemon can do better than these figures.\n"
               "Try --batch, several copies with different seeds, or --write-wrk.\n",
               out);
@@ -124,8 +128,9 @@ static void write_report(writer *out, const outcome *result, const misses *misse
     write_figure(out, "seconds", result->seconds);
     write_count(out, "reply_bytes", result->bytes);
     write_figure(out, "own_cpu", result->own_cpu);
+    write_figure(out, "own_wait", result->own_wait);
     write_key(out, "was_bottleneck");
-    write_boolean(out, result->own_cpu > BOTTLENECK_CPU);
+    write_boolean(out, was_bottleneck(result));
     write_count(out, "held", result->held);
     write_tally(out, "all", result, &result->all);
 
