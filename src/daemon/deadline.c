@@ -1,5 +1,7 @@
 #include "daemon/deadline.h"
 
+#include "daemon/live/stream.h"
+
 #include <linux/tcp.h>
 #include <netinet/in.h>
 
@@ -58,6 +60,8 @@ void deadlines_enforce(loop *self, nanoseconds now)
     server *shared = self->shared;
     bool is_pressed = server_is_pressed(shared);
     for (client *peer = LIST_FIRST(&self->clients); peer; peer = LIST_NEXT(peer, link)) {
+        if (peer->current.events)
+            stream_tend(peer->current.events, now);
         if (peer->phase == CLIENT_IDLE && (shared->stopping || now - peer->probed >= PROBE_PERIOD))
             notice_first_bytes(peer, now);
         if (now - peer->since <= time_allowed(peer, shared, is_pressed))

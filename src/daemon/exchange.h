@@ -55,6 +55,9 @@ struct exchange {
     int64_t min_version;
     edition *map; /* the version that it is about; released when the exchange ends */
     bool wants_other_map;
+    bool is_personal;              /* what the reply shows depends on who asks */
+    char key[LIVE_KEY_LENGTH + 1]; /* that a PUT made */
+    struct stream *events;
     unsigned status; /* 0 stands for 200 */
     writer reply;    /* if it is large, or made on another thread */
     bool is_compressed;

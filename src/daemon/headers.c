@@ -120,9 +120,3 @@ bool headers_accept_gzip(const request_headers *headers)
     const char *after = gzip + strcspn(gzip, ",=");
     return *after != '=' || strtod(after + 1, NULL) > 0;
 }
-
-/* A proxy that compresses may have put W/ before it. Its quotes keep it from matching in part. */
-bool etag_is_listed(const char *header, const char *etag)
-{
-    return header && (strcmp(header, "*") == 0 || strstr(header, etag));
-}

@@ -12,7 +12,4 @@ bool headers_admit(exchange *request);
 
 bool headers_accept_gzip(const request_headers *headers);
 
-/* Whether an If-Match or If-None-Match header lists the ETag, or is "*". */
-bool etag_is_listed(const char *header, const char *etag);
-
 #endif

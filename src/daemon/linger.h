@@ -5,7 +5,7 @@
 #ifndef DAEMON_LINGER_H
 #define DAEMON_LINGER_H
 
-#include "daemon/clock.h"
+#include "store/clock.h"
 
 #include <poll.h>
 #include <stddef.h>

@@ -1,5 +1,6 @@
 #include "daemon/acceptor.h"
 #include "daemon/greeting.h"
+#include "daemon/live/access.h"
 #include "daemon/log.h"
 #include "daemon/reload.h"
 
@@ -45,7 +46,8 @@ static int run(const settings *config)
         .files = file_maps_new((const char *const *)config->maps.items, config->maps.count,
                                config->demo),
     };
-    bool succeeded = load(&shared, &error) && (config->check || serve(&shared, &error));
+    bool succeeded = access_read_token(&shared, &error) && load(&shared, &error) &&
+                     (config->check || serve(&shared, &error));
     if (!succeeded)
         log_error("%s", error.detail);
     else if (config->check)
@@ -62,6 +64,7 @@ int main(int argc, char **argv)
     sigaddset(&reload, SIGHUP);
     sigprocmask(SIG_BLOCK, &reload, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then refuses a write, as a full disk does */
     log_start();
 
     settings config;

@@ -1,5 +1,7 @@
 #include "daemon/maps.h"
 
+#include "daemon/live/access.h"
+#include "daemon/live/stored.h"
 #include "daemon/loop.h"
 #include "daemon/reply.h"
 
@@ -7,13 +9,11 @@
 
 #define VERSION_WAIT SECOND
 
-bool maps_find(exchange *request)
+/* Takes over `found`, which may be NULL. */
+static bool use_file(exchange *request, edition *found)
 {
-    edition *found = file_maps_find(request->shared->files, request->map_name);
     if (!found)
-        return problem_set(request->error, PROBLEM_UNKNOWN_MAP, NULL,
-                           "there is no map \"%.140s\"; GET /v1/maps lists them",
-                           request->map_name);
+        return live_unknown_map(request->error, request->map_name);
     if (found->version >= request->min_version) {
         request->map = found;
         return true;
@@ -26,9 +26,29 @@ bool maps_find(exchange *request)
     return false;
 }
 
+bool maps_find_file(exchange *request)
+{
+    return use_file(request, file_maps_find(request->shared->files, request->map_name));
+}
+
+bool maps_find(exchange *request)
+{
+    live_store *store = request->shared->store;
+    edition *file = file_maps_find(request->shared->files, request->map_name);
+    if (file || !store)
+        return use_file(request, file);
+    live_pass pass = access_pass(request);
+    request->map =
+        live_find(store, request->map_name, &pass, request->min_version, &request->wants_other_map);
+    return request->map || live_unknown_map(request->error, request->map_name);
+}
+
 void maps_await(exchange *request, exchange_step *next)
 {
-    if (clock_now() - request->arrived < VERSION_WAIT)
+    if (request->error->code == PROBLEM_UNKNOWN_MAP)
+        stored_ask(request, &(live_request){.action = LIVE_READ, .pass = access_pass(request)},
+                   next);
+    else if (clock_now() - request->arrived < VERSION_WAIT)
         loop_nap(request, next);
     else
         reply_problem(request);
@@ -45,5 +65,5 @@ static void list_file_map(void *context, const edition *each)
 bool maps_list(exchange *request, query_job *job)
 {
     file_maps_each(request->shared->files, list_file_map, job->out);
-    return true;
+    return stored_list(request, job);
 }

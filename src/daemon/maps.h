@@ -10,6 +10,9 @@
  */
 bool maps_find(exchange *request);
 
+/* The same among the maps from files alone. */
+bool maps_find_file(exchange *request);
+
 /* From a step, after that. Runs `next` when it is worth looking again, or sends the problem. */
 void maps_await(exchange *request, exchange_step *next);
 

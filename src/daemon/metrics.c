@@ -1,6 +1,7 @@
 #include "daemon/metrics.h"
 
 #include "config.h"
+#include "daemon/live/access.h"
 #include "daemon/loop.h"
 #include "daemon/reply.h"
 #include "daemon/routes.h"
@@ -132,6 +133,24 @@ static void write_maps(writer *out, server *shared)
                  shared->failed_loads);
 }
 
+/* Even a count would tell a stranger that private maps exist. */
+static void write_store(writer *out, exchange *request)
+{
+    live_figures store = live_measure(request->shared->store);
+    write_single(out, "hexmapd_store_up", "0 from a failure of the store until it next works.",
+                 store.is_available);
+    request->is_personal = access_pass(request).has_token;
+    if (!request->is_personal)
+        return;
+    write_single(out, "hexmapd_stored_maps", "Maps in the store.", store.maps);
+    write_single(out, "hexmapd_loaded_maps", "Stored maps in memory.", store.loaded_maps);
+    write_single(out, "hexmapd_loaded_map_bytes", "Their memory, estimated.", store.loaded_bytes);
+    write_single(out, "hexmapd_listeners", "Event streams open.",
+                 (uint64_t)request->shared->streams);
+    write_single(out, "hexmapd_store_writes_total", "Writes in commits.", store.writes);
+    write_single(out, "hexmapd_store_commits_total", "Commits.", store.commits);
+}
+
 /* 0 if the system does not say. */
 static uint64_t resident_bytes(void)
 {
@@ -166,6 +185,8 @@ void serve_metrics(exchange *request)
     write_errors(out, shared);
     write_load(out, shared);
     write_maps(out, shared);
+    if (shared->store)
+        write_store(out, request);
     write_memory(out, shared);
     reply_written(request, out);
 }
@@ -176,6 +197,10 @@ void serve_health(exchange *request)
     write_open(out, '{');
     write_key(out, "status");
     write_string(out, "ok");
+    if (request->shared->store) {
+        write_key(out, "store");
+        write_string(out, live_measure(request->shared->store).is_available ? "ok" : "unavailable");
+    }
     write_close(out, '}');
     writer_finish(out);
     reply_written(request, out);

@@ -106,6 +106,12 @@ bool parameters_read(exchange *request, arena *pool, parameters *given)
     return !state.min_version || read_integer(&min_version, 0, INT64_MAX, &request->min_version);
 }
 
+bool parameters_read_query(exchange *request, arena *pool, parameters *given)
+{
+    *given = (parameters){0};
+    return read_query_string(&(collector){request, pool, given, NULL, false});
+}
+
 bool parameters_refuse_any(const parameters *given, problem *error)
 {
     return given->count == 0 ||

@@ -7,6 +7,9 @@
 /* Inside the arena. Also sets the request's min_version. */
 bool parameters_read(exchange *request, arena *pool, parameters *given);
 
+/* The same for the query string alone, whatever the body holds. */
+bool parameters_read_query(exchange *request, arena *pool, parameters *given);
+
 /* For a route that takes none. */
 bool parameters_refuse_any(const parameters *given, problem *error);
 

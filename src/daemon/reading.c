@@ -1,6 +1,5 @@
 #include "daemon/reading.h"
 
-#include "daemon/headers.h"
 #include "daemon/loop.h"
 #include "daemon/maps.h"
 #include "daemon/parameters.h"

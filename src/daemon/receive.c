@@ -1,6 +1,7 @@
 #include "daemon/receive.h"
 
 #include "daemon/headers.h"
+#include "daemon/live/stream.h"
 #include "daemon/loop.h"
 #include "daemon/reply.h"
 #include "daemon/routes.h"
@@ -132,6 +133,8 @@ void receive_end(void *context, struct MHD_Connection *connection, void **attach
     writer_free(&request->body);
     writer_free(&request->reply);
     edition_release(request->map);
+    stream_free(request->events);
+    request->events = NULL;
     client *peer = request->peer;
     /* Not before the request arrived, or its own bytes would look like the next one's. */
     nanoseconds turn = peer->home->last_turn;

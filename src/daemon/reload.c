@@ -1,5 +1,6 @@
 #include "daemon/reload.h"
 
+#include "daemon/live/stored.h"
 #include "daemon/log.h"
 #include "daemon/systemd.h"
 
@@ -41,6 +42,9 @@ static void reload(task *work, workspace *space)
     systemd_tell("RELOADING=1");
     size_t failures = load_and_report(self->shared->files);
     self->shared->failed_loads += failures;
+    problem clash;
+    if (!stored_check_names(self->shared, &clash))
+        report_failed(&clash);
     if (failures > 0)
         log_warning("reloaded, but for %zu that failed: those keep their old maps", failures);
     else

@@ -20,13 +20,14 @@ struct MHD_Response *with_header(struct MHD_Response *response, const char *name
 static bool add_map_headers(const edition *map, struct MHD_Response *response)
 {
     return add_header(response, "Map-Version", map->version_text) &&
-           add_header(response, "ETag", map->etag) &&
-           (!map->is_private || add_header(response, "Cache-Control", "private, no-cache"));
+           add_header(response, "ETag", map->etag);
 }
 
 static bool add_common_headers(const exchange *request, struct MHD_Response *response)
 {
+    bool is_private = request->map ? request->map->is_private : request->is_personal;
     return (!request->map || add_map_headers(request->map, response)) &&
+           (!is_private || add_header(response, "Cache-Control", "private, no-cache")) &&
            cors_add_headers(request, response) &&
            (!request->shared->stopping || add_header(response, "Connection", "close"));
 }

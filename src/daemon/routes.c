@@ -1,6 +1,8 @@
 #include "daemon/routes.h"
 
 #include "daemon/answers.h"
+#include "daemon/live/events.h"
+#include "daemon/live/writing.h"
 #include "daemon/metrics.h"
 #include "daemon/reply.h"
 #include "query/declaration.h"
@@ -11,8 +13,12 @@ static void serve_options(exchange *request);
 static const route routes[] = {
     {"/v1/maps/*/batch", METHOD_POST, "batch", reading_serve, .read = answer_batch},
     {"/v1/maps/*/export", METHOD_GET, "export", reading_serve, .read = answer_export},
+    {"/v1/maps/*/events", METHOD_GET, "events", .serve = events_serve},
     {"/v1/maps/*/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
     {"/v1/maps/*", METHOD_GET, "map", reading_serve, .read = answer_map},
+    {"/v1/maps/*", METHOD_PUT, "put", writing_serve, .admit = writing_admit},
+    {"/v1/maps/*", METHOD_PATCH, "patch", writing_serve, .admit = writing_admit},
+    {"/v1/maps/*", METHOD_DELETE, "delete", writing_serve, .admit = writing_admit},
     {"/v1/maps", METHOD_GET, "maps", reading_serve, .read = answer_maps},
     {"/v1/batch", METHOD_POST, "plane-batch", reading_serve, .read = answer_batch},
     {"/v1/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},

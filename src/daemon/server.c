@@ -1,5 +1,6 @@
 #include "daemon/server.h"
 
+#include "daemon/live/stored.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
 
@@ -40,6 +41,8 @@ bool server_start(server *shared, problem *error)
     const settings *config = shared->config;
     shared->max_connections = allowed_connections(config);
     shared->request_memory.limit = (size_t)config->request_memory;
+    if (!stored_open(shared, error))
+        return false;
     shared->workers = pool_start("worker", (size_t)config->workers, (size_t)config->max_queue,
                                  &shared->request_memory);
     shared->indexes = indexer_start((size_t)config->index_memory);
@@ -58,6 +61,7 @@ void server_stop(server *shared)
         loop_join(shared->loops[i]);
     /* A worker may still be waking a loop that has stopped. */
     pool_stop(shared->workers);
+    stored_close(shared);
     indexer_stop(shared->indexes);
     for (size_t i = 0; i < shared->loop_count; i++)
         loop_free(shared->loops[i]);

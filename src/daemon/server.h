@@ -6,10 +6,13 @@
 #include "daemon/pool.h"
 #include "daemon/settings.h"
 #include "store/files.h"
+#include "store/live/live.h"
 
 typedef struct server {
     const settings *config;
     file_maps *files;
+    live_store *store; /* NULL without the setting state */
+    edition_stamp token_digest;
     thread_pool *workers;
     indexer *indexes;
     budget request_memory;
@@ -18,7 +21,7 @@ typedef struct server {
     size_t loop_count;
 
     int64_t max_connections; /* the setting, or what the limit on descriptors allows */
-    _Atomic int64_t connections;
+    _Atomic int64_t connections, streams;
     _Atomic uint64_t refused_connections, failed_loads;
     atomic_bool stopping;
 } server;

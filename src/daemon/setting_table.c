@@ -35,6 +35,13 @@ const setting setting_table[] = {
      "Keep live maps in this folder, or in the database at a postgresql:// URL.", .is_path = true},
     {"token-file", SETTING_TEXT, AT(token_file), "FILE",
      "The file that holds the bearer token, which writing needs.", .is_path = true},
+    {"live-memory", SETTING_BYTES, AT(live_memory), "SIZE",
+     "Memory for live maps; past it, idle ones are dropped until they are asked for.", .usual = GIB,
+     .max = 1024 * GIB},
+    {"max-writes", SETTING_COUNT, AT(max_writes), "N", "Writes that may wait for the store.",
+     .usual = 4096, .min = 1, .max = 1000000},
+    {"heartbeat", SETTING_SECONDS, AT(heartbeat), "SECONDS",
+     "Time between comments on a quiet event stream.", DURATION(15)},
 
     {"threads", SETTING_COUNT, AT(threads), "N",
      "Threads that serve connections and light queries; 0 is one for each core.", .max = 1024},

@@ -2,8 +2,8 @@
 #ifndef DAEMON_SETTINGS_H
 #define DAEMON_SETTINGS_H
 
-#include "daemon/clock.h"
 #include "query/query.h"
+#include "store/clock.h"
 
 #include <stdio.h>
 
@@ -28,6 +28,8 @@ typedef struct settings {
     nanoseconds receive_timeout, compute_timeout, send_timeout, idle_timeout;
 
     char *state, *token_file;
+    int64_t live_memory, max_writes;
+    nanoseconds heartbeat;
 } settings;
 
 typedef enum setting_type {

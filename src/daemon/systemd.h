@@ -2,7 +2,7 @@
 #ifndef DAEMON_SYSTEMD_H
 #define DAEMON_SYSTEMD_H
 
-#include "daemon/clock.h"
+#include "store/clock.h"
 
 enum {
     SYSTEMD_FIRST_SOCKET = 3

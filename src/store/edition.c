@@ -36,6 +36,12 @@ void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_st
     snprintf(etag, EDITION_ETAG_SIZE, "\"%s\"", digits);
 }
 
+/* A proxy that compresses may have put W/ before it. Its quotes keep it from matching in part. */
+bool etag_is_listed(const char *header, const char *etag)
+{
+    return header && (strcmp(header, "*") == 0 || strstr(header, etag));
+}
+
 edition *edition_new(const char *name, hexmap_map *map, int64_t version, edition_stamp stamp)
 {
     size_t name_size = strlen(name) + 1;

@@ -44,6 +44,9 @@ edition_stamp edition_stamp_of(const void *bytes, size_t length);
 /* The ETag that such an edition has. */
 void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_stamp stamp);
 
+/* Whether an If-Match or If-None-Match header lists the ETag, or is "*". */
+bool etag_is_listed(const char *header, const char *etag);
+
 /* Fails with the rule that the name breaks. */
 bool map_name_check(const char *name, problem *error);
 

@@ -146,12 +146,6 @@ live_store *open_plain_store(void)
     return open_store(false, SIZE_MAX, SIZE_MAX);
 }
 
-void close_store(live_store *store)
-{
-    live_stop(store);
-    live_close(store);
-}
-
 static int keep_integer(void *result, int count, char **values, char **names)
 {
     (void)count, (void)names;

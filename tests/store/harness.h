@@ -31,7 +31,6 @@ void remove_database(void);
 /* Its files are one map, "file". A replica is told that it shares the database. */
 live_store *open_store(bool is_replica, size_t memory, size_t max_writes);
 live_store *open_plain_store(void);
-void close_store(live_store *store);
 
 int64_t count_rows(const char *table);
 void alter_database(const char *sql);

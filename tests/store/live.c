@@ -12,13 +12,13 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    close_store(store);
+    live_close(store);
     remove_database();
 }
 
 static void restart(size_t memory, size_t max_writes)
 {
-    close_store(store);
+    live_close(store);
     store = open_store(false, memory, max_writes);
 }
 
@@ -37,7 +37,7 @@ static live_pass put_for_key(const char *name, const char *body)
     call made;
     call_start(store, &made, (live_request){.action = LIVE_PUT, .name = name, .body = body});
     ck_assert_int_gt(call_finish(&made), 0);
-    return live_pass_of_key(made.request.key);
+    return live_pass_of_key(made.request.key, LIVE_KEY_LENGTH);
 }
 
 /* Until database.released is posted, later writes queue up behind this one. */

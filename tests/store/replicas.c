@@ -14,8 +14,8 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    close_store(a);
-    close_store(b);
+    live_close(a);
+    live_close(b);
     remove_database();
 }
 
@@ -83,7 +83,7 @@ START_TEST(racing_writers_and_compactions_give_one_order)
         ck_assert_int_eq(elevation_at(a, "m", LAST, q), elevation_at(fresh, "m", LAST, q));
         ck_assert_int_eq(elevation_at(b, "m", LAST, q), elevation_at(fresh, "m", LAST, q));
     }
-    close_store(fresh);
+    live_close(fresh);
 }
 END_TEST
 

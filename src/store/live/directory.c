@@ -17,9 +17,9 @@ enum {
     CHANCES_PER_TRIM = 1024
 };
 
-live_pass live_pass_of_key(const char *key)
+live_pass live_pass_of_key(const char *key, size_t length)
 {
-    return (live_pass){.has_key = true, .key_digest = edition_stamp_of(key, strlen(key))};
+    return (live_pass){.has_key = true, .key_digest = edition_stamp_of(key, length)};
 }
 
 bool pass_opens(const live_pass *pass, const map_head *head)
@@ -31,7 +31,7 @@ bool pass_opens(const live_pass *pass, const map_head *head)
 bool live_unknown_map(problem *error, const char *name)
 {
     return problem_set(error, PROBLEM_UNKNOWN_MAP, NULL,
-                       "there is no map named \"%.140s\"; GET /v1/maps lists them, and a private "
+                       "there is no map \"%.140s\"; GET /v1/maps lists them, and a private "
                        "one needs its key or the token",
                        name);
 }
@@ -58,7 +58,7 @@ edition *live_find(live_store *store, const char *name, const live_pass *pass, i
         atomic_store_explicit(&map->was_used, true, memory_order_relaxed);
     }
     pthread_rwlock_unlock(&store->directory_lock);
-    *is_worth_asking = map || min_version > 0;
+    *is_worth_asking = !found && (map || min_version > 0);
     return found;
 }
 

@@ -44,11 +44,6 @@ void group_free(group *writes)
     free(writes);
 }
 
-static bool names_etag(const char *list, const char *etag)
-{
-    return strcmp(list, "*") == 0 || strstr(list, etag);
-}
-
 static bool check_conditions(live_request *request, const map_head *head)
 {
     problem *error = &request->error;
@@ -62,12 +57,12 @@ static bool check_conditions(live_request *request, const map_head *head)
         return true;
     char etag[EDITION_ETAG_SIZE];
     edition_make_etag(etag, head->version, head->stamp);
-    if (request->if_match && !names_etag(request->if_match, etag))
+    if (request->if_match && !etag_is_listed(request->if_match, etag))
         return problem_set(error, PROBLEM_STALE_VERSION, "If-Match",
                            "the map is now at version %" PRId64 ", with the ETag %s; read it "
                            "again, and send its ETag with the quotes",
                            head->version, etag);
-    if (request->if_none_match && names_etag(request->if_none_match, etag))
+    if (etag_is_listed(request->if_none_match, etag))
         return problem_set(error, PROBLEM_STALE_VERSION, "If-None-Match",
                            "the map exists, at version %" PRId64 "; choose another name, or leave "
                            "out If-None-Match to replace it",
@@ -91,11 +86,12 @@ static bool stage_put(slot *place, live_request *request)
     request->created = change->head.version == 0;
     change->kind = CHANGE_PUT;
     change->content = &given->content->packed;
-    change->head = (map_head){.version = change->head.version + 1,
-                              .stamp = drawn.stamp,
-                              .key_digest = live_pass_of_key(request->key).key_digest,
-                              .hex_count = (int64_t)hexmap_map_hex_count(given->content->map),
-                              .is_public = given->is_public};
+    change->head =
+        (map_head){.version = change->head.version + 1,
+                   .stamp = drawn.stamp,
+                   .key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest,
+                   .hex_count = (int64_t)hexmap_map_hex_count(given->content->map),
+                   .is_public = given->is_public};
     return true;
 }
 
@@ -235,7 +231,7 @@ static void publish(live_store *store, const slot *place)
 static void retry(live_store *store, live_request *request)
 {
     store->has_conflicted = true;
-    if (live_now() < request->deadline) {
+    if (clock_now() < request->deadline) {
         STAILQ_INSERT_TAIL(&store->ready, request, link);
         return;
     }

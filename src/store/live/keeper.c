@@ -123,25 +123,25 @@ static bool await_work(live_store *store, const schedule *plan)
     bool has_news = false;
     int descriptor = database->watch ? database->watch(database, &has_news) : -1;
     if (!has_news && STAILQ_EMPTY(&store->ready))
-        doze(store, 1, descriptor, database->watch ? plan->next_listing - live_now() : SECOND);
+        doze(store, 1, descriptor, database->watch ? plan->next_listing - clock_now() : SECOND);
     return has_news;
 }
 
 /* A write is judged against all that was acknowledged before it came, by any replica. */
 static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *error)
 {
-    bool is_due = has_news || !STAILQ_EMPTY(&store->ready) || live_now() >= plan->next_listing;
+    bool is_due = has_news || !STAILQ_EMPTY(&store->ready) || clock_now() >= plan->next_listing;
     if (!(store->database->watch ? is_due : store->has_conflicted))
         return true;
     store->has_conflicted = false;
     bool ok = note_availability(store, catch_up(store, error), error);
-    plan->next_listing = live_now() + SECOND;
+    plan->next_listing = clock_now() + SECOND;
     return ok;
 }
 
 static void commit_or_tidy(live_store *store, schedule *plan)
 {
-    int64_t now = live_now();
+    int64_t now = clock_now();
     if (group_commit(store) > 0) {
         plan->next_tidying = now + SECOND;
     } else if (plan->next_tidying > 0 && now >= plan->next_tidying) {

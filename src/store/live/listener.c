@@ -10,7 +10,6 @@ void listener_attach(live_store *store, entry *map, live_listener *listener, liv
         listener->version = map->head.version;
     pthread_rwlock_wrlock(&store->directory_lock);
     LIST_INSERT_HEAD(&map->listeners, listener, link);
-    store->figures.listeners++;
     pthread_rwlock_unlock(&store->directory_lock);
 }
 
@@ -18,7 +17,6 @@ void live_leave(live_store *store, live_listener *listener)
 {
     pthread_rwlock_wrlock(&store->directory_lock);
     LIST_REMOVE(listener, link);
-    store->figures.listeners--;
     pthread_rwlock_unlock(&store->directory_lock);
     entry_release(listener->map);
 }

@@ -7,6 +7,7 @@
 #ifndef STORE_LIVE_LIVE_H
 #define STORE_LIVE_LIVE_H
 
+#include "store/clock.h"
 #include "store/live/backend.h"
 
 #include <sys/queue.h>
@@ -31,10 +32,7 @@ typedef struct live_options {
 /* Takes over the back end, even on failure. Reads every map's head, and no map's content. */
 live_store *live_open(backend *database, const live_options *options, problem *error);
 
-/* Refuses new requests, and returns when all the others are done. */
-void live_stop(live_store *store);
-
-/* After live_stop, and once every listener has left. */
+/* Once every listener has left, and no more requests will come. Finishes those under way. */
 void live_close(live_store *store);
 
 /* What a reader has shown. All zero is a stranger. */
@@ -44,7 +42,7 @@ typedef struct live_pass {
     edition_stamp key_digest;
 } live_pass;
 
-live_pass live_pass_of_key(const char *key);
+live_pass live_pass_of_key(const char *key, size_t length);
 
 /*
  * A reference to the map, if the pass opens it and it is loaded and at `min_version` or later.
@@ -62,7 +60,7 @@ bool live_list(live_store *store, const live_pass *pass, head_visitor *visit, vo
 
 typedef struct live_figures {
     bool is_available; /* false from a failure of the database until it next works */
-    size_t maps, loaded_maps, loaded_bytes, listeners;
+    size_t maps, loaded_maps, loaded_bytes;
     uint64_t writes, commits; /* since the start */
 } live_figures;
 
@@ -133,7 +131,7 @@ typedef struct live_request {
 
     /* The store's. */
     STAILQ_ENTRY(live_request) link;
-    int64_t deadline;
+    nanoseconds deadline;
     struct upload *upload;
 } live_request;
 

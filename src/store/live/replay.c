@@ -11,13 +11,13 @@ enum {
 hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena *pool, writer *echo,
                         backlog *behind, problem *error)
 {
-    int64_t started = live_now();
+    int64_t started = clock_now();
     arena_enter(pool);
     field edits = field_root(parse_json(text, length, error), error);
     hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, echo) : NULL;
     arena_leave(pool);
     if (edited) {
-        size_t time = (size_t)(live_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
+        size_t time = (size_t)(clock_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
         size_t kept = echo ? echo->length : length;
         behind->bytes += kept;
         behind->work += kept + ROW_WORK + time;

@@ -13,12 +13,6 @@
 #include "store/live/history.h"
 #include "store/live/waiting.h"
 
-#define MILLISECOND INT64_C(1000000)
-#define SECOND (1000 * MILLISECOND)
-
-/* Nanoseconds on the monotonic clock. */
-int64_t live_now(void);
-
 /* What lies between a map and its base. */
 typedef struct backlog {
     size_t bytes; /* of patches */
@@ -72,7 +66,7 @@ struct live_store {
     atomic_size_t open_writes; /* falls without the lock */
     size_t inbox_count;
     size_t wake_at; /* the inbox_count that the sleeping keeper wants; 0 while it is awake */
-    bool is_stopping, is_keeping;
+    bool is_keeping;
     int wake_descriptor;
 
     /* The keeper's. */

@@ -8,13 +8,6 @@
 /* How long a write is tried again while other replicas keep getting in first. */
 #define RETRY_TIME (5 * SECOND)
 
-int64_t live_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
-}
-
 static bool start_threads(live_store *store, problem *error)
 {
     return (worker_start(&store->loader, store) && worker_start(&store->packer, store) &&
@@ -52,10 +45,9 @@ live_store *live_open(backend *database, const live_options *options, problem *e
     return NULL;
 }
 
-void live_stop(live_store *store)
+static void await_requests(live_store *store)
 {
     pthread_mutex_lock(&store->inbox_lock);
-    store->is_stopping = true;
     while (store->open_requests > 0)
         pthread_cond_wait(&store->emptied, &store->inbox_lock);
     pthread_mutex_unlock(&store->inbox_lock);
@@ -63,6 +55,7 @@ void live_stop(live_store *store)
 
 void live_close(live_store *store)
 {
+    await_requests(store);
     keeper_stop(store);
     worker_stop(&store->loader);
     worker_stop(&store->packer);
@@ -80,19 +73,13 @@ void live_close(live_store *store)
 static bool admit(live_store *store, live_request *request)
 {
     pthread_mutex_lock(&store->inbox_lock);
-    bool is_stopping = store->is_stopping;
-    bool is_full = is_write(request) && store->open_writes >= store->options.max_writes;
-    if (!is_stopping && !is_full) {
-        store->open_requests++;
-        store->open_writes += is_write(request);
-    }
+    bool has_room = !is_write(request) || store->open_writes < store->options.max_writes;
+    store->open_requests += has_room;
+    store->open_writes += has_room && is_write(request);
     pthread_mutex_unlock(&store->inbox_lock);
-    if (is_stopping)
-        return problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
-                           "the daemon is stopping, and did nothing; try again");
-    return !is_full || problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
+    return has_room || problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
                                    "%zu writes are waiting already, and this one was not made; try "
-                                   "again, or raise --max-writes",
+                                   "again, or raise the setting max-writes",
                                    store->options.max_writes);
 }
 
@@ -101,7 +88,7 @@ void live_submit(live_store *store, live_request *request)
     if (!admit(store, request)) {
         request->done(request);
     } else if (is_write(request)) {
-        request->deadline = live_now() + RETRY_TIME;
+        request->deadline = clock_now() + RETRY_TIME;
         keeper_take_request(store, request);
     } else {
         waiting_admit(&store->waiting, request);
@@ -116,7 +103,7 @@ void request_finish(live_store *store, live_request *request, bool ok)
     request->ok = ok;
     request->done(request);
     pthread_mutex_lock(&store->inbox_lock);
-    if (--store->open_requests == 0 && store->is_stopping)
+    if (--store->open_requests == 0)
         pthread_cond_broadcast(&store->emptied);
     pthread_mutex_unlock(&store->inbox_lock);
 }

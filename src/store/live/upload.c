@@ -141,7 +141,7 @@ static bool find_source(live_store *store, upload *job)
         return false;
     }
     problem_set(&job->request->error, PROBLEM_UNKNOWN_MAP, "fork",
-                "there is no map named \"%s\" to fork; GET /v1/maps lists them", job->source);
+                "there is no map \"%s\" to fork; GET /v1/maps lists them", job->source);
     return refuse(store, job->request);
 }
 

@@ -50,7 +50,7 @@ static bool settle(live_store *store, live_request *request, int64_t now)
 static void settle_all(live_store *store, struct request_queue *queue)
 {
     struct request_queue left = STAILQ_HEAD_INITIALIZER(left);
-    int64_t now = live_now();
+    int64_t now = clock_now();
     for (live_request *request; (request = STAILQ_FIRST(queue));) {
         STAILQ_REMOVE_HEAD(queue, link);
         if (!settle(store, request, now))
@@ -108,7 +108,7 @@ bool waiting_start(waiting_room *room, live_store *store)
 
 void waiting_admit(waiting_room *room, live_request *request)
 {
-    int64_t now = live_now();
+    int64_t now = clock_now();
     request->deadline = now + SECOND;
     if (settle(room->store, request, now))
         return;

@@ -1,6 +1,6 @@
 /* Time that only goes forward, in nanoseconds. */
-#ifndef DAEMON_CLOCK_H
-#define DAEMON_CLOCK_H
+#ifndef STORE_CLOCK_H
+#define STORE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
