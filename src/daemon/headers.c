@@ -36,6 +36,9 @@ static bool take_header(exchange *request, const char *name, size_t length, cons
 {
     if (length == 0 || strcspn(name, " \t\r") != length)
         return refuse(request, name, "has a space in its name, or no name");
+    /* libmicrohttpd 0.9 joins a folded line to a copy of the name, which then follows the value. */
+    if (value[0] && (uintptr_t)value < (uintptr_t)name)
+        return refuse(request, name, "is folded over lines; send it on one");
     for (size_t i = 0; i < COUNT_OF(known_headers); i++) {
         if (known_headers[i].length != length || strcasecmp(known_headers[i].name, name) != 0)
             continue;

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char demo_source[] = "the built-in demo";
 
@@ -14,7 +15,8 @@ typedef struct shelf {
     char *name;
     edition *current;
     int64_t version;
-    const char *source; /* during a load, the path that has claimed the name */
+    char *source;    /* the path that last claimed the name */
+    bool is_claimed; /* by the load under way */
 } shelf;
 
 struct file_maps {
@@ -34,6 +36,7 @@ static void free_shelf(void *freed)
 {
     shelf *place = freed;
     edition_release(place->current);
+    free(place->source);
     free(place->name);
     free(place);
 }
@@ -122,14 +125,18 @@ static shelf *claim_shelf(file_maps *maps, const char *name, const char *source,
         problem_out_of_memory(error);
         return NULL;
     }
-    if (place->source) {
+    if (place->is_claimed) {
         problem_set(error, PROBLEM_BAD_MAP, NULL,
                     "%s and %s would both be the map \"%s\"; rename or leave out one of them",
                     place->source, source, name);
         return NULL;
     }
-    place->source = source;
-    return place;
+    place->is_claimed = true;
+    free(place->source);
+    place->source = strdup(source);
+    if (!place->source)
+        problem_out_of_memory(error);
+    return place->source ? place : NULL;
 }
 
 static void replace_edition(file_maps *maps, shelf *place, edition *fresh)
@@ -158,6 +165,7 @@ typedef struct loading {
     file_maps *maps;
     const file_reporter *reporter;
     bool is_list_whole;
+    size_t failures;
     problem error;
 } loading;
 
@@ -203,6 +211,24 @@ static bool load_file(loading *pass, const char *path)
     return published;
 }
 
+static void note_outcome(loading *pass, bool succeeded)
+{
+    if (!succeeded)
+        pass->reporter->failed(&pass->error);
+    pass->failures += !succeeded;
+}
+
+/* A file can be so broken that its folder no longer lists it as a map. */
+static bool is_broken(loading *pass, const char *path)
+{
+    if (!path || access(path, F_OK) != 0)
+        return false;
+    hexmap_map *map = map_file_load(path, (load_listener){0}, &pass->error);
+    note_outcome(pass, map != NULL);
+    hexmap_map_release(map);
+    return !map;
+}
+
 /* A map leaves with its file, unless a path could not be listed: it may be in that one. */
 static void end_claim(const void *node, VISIT when, void *context)
 {
@@ -210,35 +236,28 @@ static void end_claim(const void *node, VISIT when, void *context)
     loading *pass = context;
     if (!is_in_order(when))
         return;
-    if (!place->source && place->current && pass->is_list_whole) {
+    if (!place->is_claimed && place->current && pass->is_list_whole &&
+        !is_broken(pass, place->source)) {
         replace_edition(pass->maps, place, NULL);
         pass->reporter->dropped(place->name);
     }
-    place->source = NULL;
-}
-
-static size_t count_failure(loading *pass, bool succeeded)
-{
-    if (!succeeded)
-        pass->reporter->failed(&pass->error);
-    return !succeeded;
+    place->is_claimed = false;
 }
 
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
 {
     loading pass = {.maps = maps, .reporter = reporter};
     path_list files = {0};
-    size_t failures = 0;
     for (size_t i = 0; i < maps->path_count; i++)
-        failures += count_failure(&pass, map_files_find(maps->paths[i], &files, &pass.error));
-    pass.is_list_whole = failures == 0;
+        note_outcome(&pass, map_files_find(maps->paths[i], &files, &pass.error));
+    pass.is_list_whole = pass.failures == 0;
     if (maps->with_demo)
-        failures += count_failure(&pass, load_demo(&pass));
+        note_outcome(&pass, load_demo(&pass));
     for (size_t i = 0; i < files.count; i++)
-        failures += count_failure(&pass, load_file(&pass, files.paths[i]));
+        note_outcome(&pass, load_file(&pass, files.paths[i]));
     twalk_r(maps->shelves, end_claim, &pass);
     path_list_free(&files);
     /* Parsing takes many times a map's own memory. Give that back to the system. */
     malloc_trim(0);
-    return failures;
+    return pass.failures;
 }
