@@ -16,17 +16,18 @@
 typedef struct command {
     const char *name;
     const char *summary;
-    int (*run)(int argc, char **argv); /* NULL if this build lacks assimp */
+    int (*run)(int argc, char **argv); /* NULL if this build lacks its library */
+    const char *package;               /* Debian's name for that library */
 } command;
 
 static const command commands[] = {
-    {"align", "Lay a hex grid over a 3D scene", align_command},
-    {"export", "Write any map as a document", export_command},
-    {"generate", "Make a seeded, natural-looking map", generate_command},
-    {"load", "Load-test a running hexmapd", load_command},
-    {"query", "Answer a query, with no daemon", query_command},
-    {"render", "Draw a map, and a query's answer, as SVG", render_command},
-    {"rules", "Print the starter document for a Tiled map", rules_command},
+    {"align", "Lay a hex grid over a 3D scene", align_command, "libassimp-dev"},
+    {"export", "Write any map as a document", export_command, NULL},
+    {"generate", "Make a seeded, natural-looking map", generate_command, NULL},
+    {"load", "Load-test a running hexmapd", load_command, "libcurl4-openssl-dev"},
+    {"query", "Answer a query, with no daemon", query_command, NULL},
+    {"render", "Draw a map, and a query's answer, as SVG", render_command, NULL},
+    {"rules", "Print the starter document for a Tiled map", rules_command, NULL},
 };
 
 static const char help[] =
@@ -90,9 +91,9 @@ int main(int argc, char **argv)
     int index = find_command_index(argc, argv);
     const command *chosen = find_command(argv[index]);
     if (!chosen->run)
-        fail("this build has no \"%s\", which needs assimp: install it (libassimp-dev on Debian), "
-             "then configure and build again",
-             chosen->name);
+        fail("this build has no \"%s\": install its library (%s on Debian), then configure and "
+             "build again",
+             chosen->name, chosen->package);
 
     static char full_name[32];
     snprintf(full_name, sizeof full_name, "hexmap %s", chosen->name);

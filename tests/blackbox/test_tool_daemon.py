@@ -113,6 +113,19 @@ class Load(ToolTest):
         self.serve("--demo", listen="unix:" + str(self.here / "socket"))
         self.assertEqual(self.answer(*options, "--json")["all"]["requests"], 5)
 
+    def test_a_private_map_needs_its_key_or_the_token(self):
+        token = "0123456789abcdef" * 2
+        (self.here / "token").write_text(token + "\r\n")
+        daemon = self.serve("--state", self.folder(), "--token-file", self.here / "token")
+        headers = {"Authorization": "Bearer " + token}
+        key = daemon.request("PUT", "/v1/maps/own", plain_map(), headers).json["key"]
+        options = ["load", daemon.url, "--map=own", "--mix=range", "-n5"]
+        self.refuses(1, "--token-file or --key", *options)
+        self.run_tool(*options, "--token-file=token")
+        self.assertNotIn(
+            key.encode(), self.run_tool(*options, "--key", key, "--write-wrk=-").stdout
+        )
+
     def test_a_seed_gives_one_script(self):
         first, again, other = (
             self.run_tool("load", self.demo, "--mix=line", "--write-wrk=-", "--seed", n).stdout
