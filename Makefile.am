@@ -82,6 +82,7 @@ include src/format/generate/local.am
 include src/query/local.am
 include src/store/local.am
 include src/daemon/local.am
+include src/daemon/openapi/local.am
 include src/tool/local.am
 include src/tool/align.am
 

@@ -4,6 +4,7 @@
 #include "daemon/live/events.h"
 #include "daemon/live/writing.h"
 #include "daemon/metrics.h"
+#include "daemon/openapi/openapi.h"
 #include "daemon/reply.h"
 #include "query/declaration.h"
 
@@ -22,6 +23,10 @@ static const route routes[] = {
     {"/v1/maps", METHOD_GET, "maps", reading_serve, .read = answer_maps},
     {"/v1/batch", METHOD_POST, "plane-batch", reading_serve, .read = answer_batch},
     {"/v1/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
+    {"/openapi.json", METHOD_GET, "openapi", reading_serve, .read = answer_openapi},
+    {"/schema/map.schema.json", METHOD_GET, "map-schema", reading_serve, .read = answer_map_schema},
+    {"/schema/patch.schema.json", METHOD_GET, "patch-schema", reading_serve,
+     .read = answer_patch_schema},
     {"/healthz", METHOD_GET, "healthz", .serve = serve_health},
     {"/metrics", METHOD_GET, "metrics", serve_metrics,
      .content_type = "text/plain; version=0.0.4; charset=utf-8"},

@@ -38,6 +38,11 @@ const char *problem_code_name(problem_code code)
     return codes[code].name;
 }
 
+const char *problem_code_title(problem_code code)
+{
+    return codes[code].title;
+}
+
 unsigned problem_code_status(problem_code code)
 {
     return codes[code].status;

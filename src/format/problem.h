@@ -51,6 +51,7 @@ bool problem_out_of_memory(problem *error);
 bool problem_prefix(problem *error, const char *prefix);
 
 const char *problem_code_name(problem_code code);
+const char *problem_code_title(problem_code code);
 unsigned problem_code_status(problem_code code);
 
 /* As an RFC 9457 object. */

@@ -25,8 +25,7 @@ bool blame_parameter(const field *value)
 bool call_check_limit(const query_call *call, int index, const char *what, int64_t value,
                       parameter_limit limit)
 {
-    int64_t most;
-    memcpy(&most, (const char *)call->job->limits + limit.offset, sizeof most);
+    int64_t most = limit_value(call->job->limits, limit);
     return value <= most || call_fail(call, index, PROBLEM_OVER_LIMIT,
                                       "%s of %" PRId64 " is over the limit of %" PRId64
                                       "; ask for less, or raise the setting %s",

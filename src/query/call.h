@@ -21,7 +21,7 @@
 /* clang-format off */
 #define BEARING_MEMBERS \
     {"hextor", "integer", "The nearest facing; null from a hex to itself.", .nullable = true}, \
-    {"direction", "string", "Its compass name, such as NE.", .nullable = true}, \
+    {"direction", "Direction", "Its compass name, such as NE.", .nullable = true}, \
     {"tie", "integer", "The other facing, if it is just as near.", .nullable = true}
 #define ANGLE_MEMBERS \
     {"yaw", "number", "Degrees counter-clockwise on screen from +x.", .nullable = true}, \

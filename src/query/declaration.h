@@ -31,6 +31,13 @@ typedef struct parameter_limit {
     size_t offset; /* in query_limits */
 } parameter_limit;
 
+static inline int64_t limit_value(const query_limits *limits, parameter_limit limit)
+{
+    int64_t most;
+    memcpy(&most, (const char *)limits + limit.offset, sizeof most);
+    return most;
+}
+
 #define LIMITED_BY(member, setting) .limit = {setting, offsetof(query_limits, member)}
 
 typedef struct parameter {

@@ -118,6 +118,6 @@ const query cells_query = {
               {"elevations", "integer", "The elevation of each, in levels.", .depth = 1},
               {"normals", "Normal", "The way that each one's ground faces, if the map says.",
                .depth = 1, .nullable = true, .optional = true}},
-    .example = "{\"hexes\": [[14, 18], [24, 18]]}",
+    .example = "{\"hexes\": [[14, 18], [25, 17]]}",
     .answer = answer_cells,
 };

@@ -24,7 +24,7 @@ const query range_query = {
     .summary = "The distance between two hexes.",
     .parameters = {[FROM] = HEX_ON_MAP("from", "One hex."), [TO] = HEX_ON_MAP("to", "The other.")},
     .reply = {{"range", "integer", .summary = "The distance in steps."}},
-    .example = "{\"from\": [14, 18], \"to\": [30, 12]}",
+    .example = "{\"from\": [14, 18], \"to\": [17, 13]}",
     .answer = answer_range,
 };
 
@@ -40,7 +40,7 @@ const query hextor_query = {
     .parameters = {[FROM] = HEX_ON_MAP("from", "Where to look from."),
                    [TO] = HEX_ON_MAP("to", "Where to look at.")},
     .reply = {BEARING_MEMBERS},
-    .example = "{\"from\": [14, 18], \"to\": [30, 12]}",
+    .example = "{\"from\": [14, 18], \"to\": [17, 13]}",
     .answer = answer_hextor,
 };
 

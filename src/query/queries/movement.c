@@ -87,7 +87,7 @@ const query reach_query = {
                    MOVER_PARAMETERS},
     .reply = {{"hexes", "Hex", "Where a move can end, cheapest first.", .depth = 1},
               {"costs", "integer", "The cost of getting to each.", .depth = 1}},
-    .example = "{\"from\": [14, 18], \"budget\": 2}",
+    .example = "{\"from\": [24, 17], \"budget\": 2}",
     .answer = answer_reach,
 };
 
@@ -133,7 +133,7 @@ const query path_query = {
               {"cost", "integer", "If so, its cost.", .optional = true},
               {"hexes", "Hex", "Its hexes, starting with from.", .depth = 1, .optional = true},
               {"costs", "integer", "The running cost at each.", .depth = 1, .optional = true}},
-    .example = "{\"from\": [14, 18], \"to\": [[18, 16]]}",
+    .example = "{\"from\": [23, 19], \"to\": [[27, 18]]}",
     .answer = answer_path,
 };
 
@@ -173,7 +173,7 @@ const query check_path_query = {
               {"cost", "integer", "If so, its cost.", .optional = true},
               {"failed_at", "integer", "If not, the first index that fails.", .optional = true},
               {"reason", "Reason", "And why.", .optional = true}},
-    .example = "{\"hexes\": [[14, 18], [15, 18], [16, 18]], \"budget\": 6}",
+    .example = "{\"hexes\": [[23, 17], [24, 17], [25, 17], [26, 17]], \"budget\": 4}",
     .answer = answer_check_path,
 };
 
@@ -220,6 +220,6 @@ const query flow_query = {
               {"costs", "integer", "The cost of that path.", .depth = 1},
               {"next", "Hex", "Where to step from each; null at a goal.", .depth = 1,
                .nullable = true}},
-    .example = "{\"to\": [[14, 18]], \"budget\": 2}",
+    .example = "{\"to\": [[25, 17]], \"budget\": 2}",
     .answer = answer_flow,
 };

@@ -214,7 +214,7 @@ const query road_curve_query = {
               {"length", "number", .summary = "The length of the curve."},
               {"pieces", "Piece", "Its lines and arcs, in order.", .depth = 1},
               {"mesh", "Mesh", "The ribbon, if a width was given.", .optional = true}},
-    .example = "{\"from1\": [13, 18], \"node1\": [14, 18], \"node2\": [17, 15], "
-               "\"from2\": [18, 14], \"steps\": 4}",
+    .example = "{\"from1\": [13, 18], \"node1\": [14, 18], \"node2\": [16, 15], \"from2\": [17, "
+               "14], \"steps\": 2}",
     .answer = answer_road_curve,
 };

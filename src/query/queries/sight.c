@@ -91,7 +91,7 @@ const query line_of_fire_query = {
               {"range", "integer", .summary = "The distance in steps."},
               BEARING_MEMBERS,
               ANGLE_MEMBERS},
-    .example = "{\"from\": [14, 18], \"to\": [30, 12]}",
+    .example = "{\"from\": [22, 18], \"to\": [28, 16]}",
     .answer = answer_line_of_fire,
 };
 
@@ -123,6 +123,6 @@ const query view_query = {
                    SIGHT_PARAMETERS},
     .reply = {{"hexes", "Hex", "Each hex to which some viewer has a clear line of fire, once.",
                .depth = 1}},
-    .example = "{\"from\": [[14, 18]], \"radius\": 2}",
+    .example = "{\"from\": [[21, 18]], \"radius\": 2, \"facing\": 3, \"arc\": 120}",
     .answer = answer_view,
 };
