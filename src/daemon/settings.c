@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-const char *argp_program_version = "hexmapd " PACKAGE_VERSION;
-
 enum {
     FIRST_KEY = 0x100 /* argp gives no short option to a key that is not a character */
 };
@@ -97,6 +95,7 @@ static bool read_flags(reading *state, int argc, char **argv)
                "win over variables, and variables over the file.\n\n"
                "SIGHUP reloads the map files. SIGTERM finishes the requests under way, and stops."};
     argp_err_exit_status = 2;
+    argp_program_version = "hexmapd " PACKAGE_VERSION;
     return argp_parse(&parser, argc, argv, 0, NULL, state) == 0;
 }
 

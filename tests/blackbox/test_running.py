@@ -50,6 +50,10 @@ class StartTest(Case):
         self.assertEqual(run_suggestion(daemon)["hextor"], 0)
         self.assertEqual(daemon.get("/healthz", headers={"Host": "other.example"}).status, 403)
 
+    def test_help_and_version(self):
+        self.assertRegex(run_daemon("--version").stdout, r"^hexmapd \d+\.\d+\.\d+\n$")
+        self.assertRegex(run_daemon("--help").stdout, r"--max-body=SIZE[^-]*Default:\s+4M")
+
     def test_a_port_in_use_is_explained(self):
         result = run_daemon("--listen", f"127.0.0.1:{self.serve().port}")
         self.assertEqual(result.returncode, 1)

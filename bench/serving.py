@@ -1,0 +1,188 @@
+"""hexmapd over HTTP, beside nginx, Fastify and Boost.Graph: serving.py [PART...]
+
+Each server has one core, and wrk has another, with 64 connections. The servers take turns for a
+second each, and a figure is the median of the rounds. CPU is the server's user and system time for
+each request. nginx returns a constant of the same size as the reply to `range`.
+
+The paths are bench/movement's random pairs, sent as one batch once the index is built, and timed by
+the client's clock; Boost is timed in process, just before. A load is timed from starting the daemon
+to its accepting a connection.
+"""
+
+import contextlib
+import json
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import harness
+from harness import BUILD, SERVER_CORE, Load, Server, hexmapd, on_cores, print_table, wrk
+
+ROUNDS = 5
+AREA = "area?center=3,-2&radius=10"
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr;
+events {}
+http {
+    access_log off; keepalive_requests 1000000000;
+    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
+    uwsgi_temp_path temp; scgi_temp_path temp;
+    server {
+        listen 127.0.0.1:PORT;
+        location / { default_type application/json; return 200 '{"range":37}\\n'; }
+    }
+}
+"""
+
+
+def nginx(folder: Path) -> contextlib.AbstractContextManager[Server]:
+    port = harness.free_port()
+    (folder / "nginx.conf").write_text(NGINX.replace("PORT", str(port)))
+    program = shutil.which("nginx") or "/usr/sbin/nginx"
+    command = on_cores(SERVER_CORE, program, "-e", "stderr", "-p", folder, "-c", "nginx.conf")
+    return harness.running(command, port)
+
+
+def fastify() -> contextlib.AbstractContextManager[Server]:
+    peers = harness.ROOT / "bench" / "peers"
+    if not (peers / "node_modules").exists():
+        subprocess.run(["npm", "ci", "--silent"], cwd=peers, check=True)
+    port = harness.free_port()
+    return harness.running(on_cores(SERVER_CORE, "node", peers / "fastify.js", port), port)
+
+
+def small_queries(count: int) -> str:
+    dice = random.Random(1)
+
+    def place() -> list[int]:
+        return [dice.randrange(48), dice.randrange(36)]
+
+    kinds = [("range", ["from", "to"]), ("hextor", ["from", "to"]), ("neighbors", ["hex"])]
+    chosen = (dice.choice(kinds) for _ in range(count))
+    queries = [{"query": query, **{name: place() for name in names}} for query, names in chosen]
+    return json.dumps({"queries": queries}, separators=(",", ":"))
+
+
+def take_turns(runs: dict[str, Callable[[], Load]]) -> dict[str, tuple[float, float]]:
+    """The median CPU and rate of each."""
+    rounds = [{name: run() for name, run in runs.items()} for _ in range(ROUNDS)]
+    return {
+        name: (
+            statistics.median(each[name].cpu_us for each in rounds),
+            statistics.median(each[name].rate for each in rounds),
+        )
+        for name in runs
+    }
+
+
+def time_small(folder: Path) -> None:
+    batch = harness.post_script(folder / "batch.lua", small_queries(1000))
+    with nginx(folder) as constant, hexmapd("--demo") as ours:
+        found = take_turns(
+            {
+                "nginx, a constant": lambda: wrk(constant, "/v1/range?from=3,4&to=40,17"),
+                "`range`": lambda: wrk(ours, "/v1/range?from=3,4&to=40,17"),
+                "`hextor`": lambda: wrk(ours, "/v1/hextor?from=3,4&to=40,17"),
+                "`neighbors`": lambda: wrk(ours, "/v1/neighbors?hex=3,4"),
+                "`neighbors` on a map": lambda: wrk(ours, "/v1/maps/demo/neighbors?hex=3,4"),
+                "`area`, radius 10": lambda: wrk(ours, f"/v1/{AREA}"),
+                "Batch of 1,000": lambda: wrk(ours, "/v1/maps/demo/batch", *batch, connections=8),
+            }
+        )
+    floor = found["nginx, a constant"][0]
+    print_table(
+        ["Request", "CPU µs", "Requests a second", "Times nginx's CPU"],
+        (
+            [name, f"{us:.2f}", f"{rate:,.0f}", f"{us / floor:.2f}"]
+            for name, (us, rate) in found.items()
+        ),
+    )
+    each = found["Batch of 1,000"][0] / 1000
+    print(f"\nA batch answers {floor / each:.1f} queries in the CPU of one nginx request.")
+
+
+def time_node(_: Path) -> None:
+    with fastify() as node, hexmapd() as ours:
+        expected = sorted(json.loads(ours.ask(f"/v1/{AREA}"))["hexes"])
+        for way in ["loop", "honeycomb"]:
+            if sorted(json.loads(node.ask(f"/{way}/{AREA}"))["hexes"]) != expected:
+                raise RuntimeError(f"{way} gives other hexes")
+            wrk(node, f"/{way}/{AREA}")  # warms up its compiler
+        found = take_turns(
+            {
+                "hexmapd": lambda: wrk(ours, f"/v1/{AREA}"),
+                "Fastify, a hand-written loop": lambda: wrk(node, f"/loop/{AREA}"),
+                "Fastify with honeycomb-grid": lambda: wrk(node, f"/honeycomb/{AREA}"),
+            }
+        )
+    best = found["hexmapd"][1]
+    print_table(
+        ["`area`, radius 10", "CPU µs", "Requests a second", "Our rate, times"],
+        (
+            [name, f"{us:.1f}", f"{rate:,.0f}", f"{best / rate:.1f}"]
+            for name, (us, rate) in found.items()
+        ),
+    )
+
+
+def path_row(folder: Path, size: int) -> list[object]:
+    document, listed = folder / "noise.json", folder / "pairs.json"
+    harness.output(BUILD / "bench" / "movement", "--write", size, document, listed)
+    work = json.loads(listed.read_text())
+    pairs = work["pairs"]
+    queries = [{"query": "path", "from": pair["from"], "to": pair["to"]} for pair in pairs]
+    body = json.dumps({"queries": queries}).encode()
+    with hexmapd(document) as ours:
+        results = json.loads(ours.ask("/v1/maps/noise/batch", body))["results"]
+        if [each["cost"] for each in results] != [pair["cost"] for pair in pairs]:
+            raise RuntimeError("the costs differ from Boost's")
+        ours.wait_until_quiet()
+        times = []
+        for _ in range(ROUNDS):
+            started = time.perf_counter()
+            ours.ask("/v1/maps/noise/batch", body)
+            times.append(1e6 * (time.perf_counter() - started) / len(pairs))
+    each, boost = statistics.median(times), work["boost_us"]
+    return [f"{size}²", f"{each:.1f}", f"{boost:,.0f}", f"{boost / each:.1f}"]
+
+
+def time_paths(folder: Path) -> None:
+    print_table(
+        ["`path` in a batch", "Ours over HTTP, µs", "Boost in process, µs", "Times as fast"],
+        (path_row(folder, size) for size in [256, 1024]),
+    )
+
+
+def load_rows(folder: Path) -> Iterator[list[object]]:
+    for size in [512, 1024, 2048, 4096]:
+        document = harness.generate_map(folder / "large.json", size)
+        started = time.perf_counter()
+        with hexmapd(document) as ours:
+            seconds = time.perf_counter() - started
+            ours.ask("/v1/maps/large/neighbors?hex=9,9")
+            resident, peak = (ours.memory(kind) / size**2 for kind in ["VmRSS", "VmHWM"])
+        yield [
+            f"{size}²",
+            f"{seconds:.2f}",
+            f"{1e9 * seconds / size**2:.0f}",
+            f"{resident:.1f}",
+            f"{peak:.0f}",
+        ]
+
+
+def time_loads(folder: Path) -> None:
+    headings = ["Generated map", "Load, s", "ns a hex", "Whole process, B a hex", "At its peak"]
+    print_table(headings, load_rows(folder))
+
+
+PARTS = {"small": time_small, "node": time_node, "paths": time_paths, "loads": time_loads}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        with harness.scratch_folder() as scratch:
+            PARTS[part](scratch)
