@@ -85,6 +85,7 @@ include src/daemon/local.am
 include src/daemon/openapi/local.am
 include src/tool/local.am
 include src/tool/align.am
+include tests/fuzz/local.am
 
 endif
 

@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+/* scripts/fuzz runs them from the top of the source tree. */
+#define EVERY_FEATURE_MAP "tests/fixtures/every-feature.json"
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Exporting a vast box takes long, and finds nothing new. */

@@ -1,0 +1,77 @@
+/*
+ * The input is what a client sends on one connection, to a server in this process that has a map
+ * from a file and a live store. The connection is a socket pair: nothing listens on the network.
+ */
+#include "daemon/loop.h"
+#include "daemon/reload.h"
+#include "fuzz.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static settings config;
+static server shared = {.config = &config};
+
+/* The store goes in $TMPDIR, which scripts/fuzz empties. */
+static void start_server(void)
+{
+    static const char token[] = "a-token-for-the-fuzzer";
+    char *state;
+    if (asprintf(&state, "--state=%s/state-%d", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp",
+                 getpid()) < 0)
+        abort();
+    char *arguments[] = {"hexmapd",
+                         EVERY_FEATURE_MAP,
+                         state,
+                         "--token-file=unread",
+                         "--cors=https://game.example",
+                         "--allow-host=maps.example",
+                         "--threads=1",
+                         "--max-header=4K",
+                         "--max-body=2K",
+                         "--max-reply=4000",
+                         "--live-memory=8M",
+                         "--index-memory=1M",
+                         "--compute-timeout=0.5"};
+    problem error;
+    signal(SIGPIPE, SIG_IGN);
+    if (!settings_read(&config, COUNT_OF(arguments), arguments, &error))
+        abort();
+    free(state);
+    shared.token_digest = edition_stamp_of(token, strlen(token));
+    shared.files = file_maps_new((const char *const *)config.maps.items, config.maps.count, false);
+    if (load_and_report(shared.files) > 0 || !server_start(&shared, &error))
+        abort();
+}
+
+/* An event stream never ends, so this gives up on one that has fallen silent. */
+static void read_replies(int socket)
+{
+    static const char start[] = "HTTP/1.";
+    const int patience_milliseconds = 20;
+    char bytes[65536];
+    struct pollfd readable = {socket, POLLIN, 0};
+    for (bool is_first = true; poll(&readable, 1, patience_milliseconds) > 0; is_first = false) {
+        ssize_t length = read(socket, bytes, sizeof bytes);
+        if (length <= 0)
+            return;
+        if (is_first && strncmp(bytes, start, strlen(start)) != 0)
+            abort();
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!shared.files)
+        start_server();
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0 ||
+        write(ends[0], data, size) < 0)
+        abort();
+    shutdown(ends[0], SHUT_WR);
+    shared.connections++;
+    loop_adopt(shared.loops[0], ends[1], true);
+    read_replies(ends[0]);
+    close(ends[0]);
+    return 0;
+}
