@@ -8,10 +8,11 @@
 
 const parameter common_parameters[COMMON_COUNT] = {
     [COMMON_COORDS] = {"coords", PARAMETER_COORDS,
-                       "How hexes are written, here and in the reply; by default the map's own "
-                       "system, or else axial."},
+                       .summary =
+                           "How hexes are written, here and in the reply; by default the map's own "
+                           "system, or else axial."},
     [COMMON_LAYOUT] = {"layout", PARAMETER_LAYOUT,
-                       "Where hexes lie in space. It replaces the map's layout."},
+                       .summary = "Where hexes lie in space. It replaces the map's layout."},
 };
 
 const parameter *parameter_at(const query *asked, int index)
