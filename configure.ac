@@ -30,6 +30,9 @@ AC_ARG_WITH([assimp],
 AC_ARG_WITH([curl],
     [AS_HELP_STRING([--without-curl], [leave out "hexmap load"])],
     [], [with_curl=check])
+AC_ARG_WITH([postgresql],
+    [AS_HELP_STRING([--without-postgresql], [leave out replicas, and keep state only in SQLite])],
+    [], [with_postgresql=check])
 
 WARNING_FLAGS="-Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
@@ -57,6 +60,7 @@ AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])
 OPTIONAL_PACKAGE([SYSTEMD], [systemd], [libsystemd])
 OPTIONAL_PACKAGE([ASSIMP], [assimp], [assimp])
 OPTIONAL_PACKAGE([CURL], [curl], [libcurl >= 7.66])
+OPTIONAL_PACKAGE([POSTGRESQL], [postgresql], [libpq >= 12])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

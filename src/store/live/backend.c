@@ -1,5 +1,9 @@
 #include "store/live/backend.h"
 
+#include "config.h"
+#include "store/live/postgres.h"
+#include "store/live/sqlite_file.h"
+
 /* Part of the stored format. */
 int floor_slot(const char *name)
 {
@@ -7,13 +11,67 @@ int floor_slot(const char *name)
     return (digest.bytes[0] << 8 | digest.bytes[1]) % FLOOR_SLOTS;
 }
 
+#ifndef HAVE_POSTGRESQL
+static bool lacks_libpq(problem *error)
+{
+    return problem_set(error, PROBLEM_BAD_VALUE, "state",
+                       "this build has no PostgreSQL support: install libpq (libpq-dev on Debian), "
+                       "then configure and build again; or give --state a folder");
+}
+
+backend *postgres_backend_open(const char *url, problem *error)
+{
+    (void)url;
+    lacks_libpq(error);
+    return NULL;
+}
+
+bool postgres_import(const char *url, backend *source, size_t *map_count, problem *error)
+{
+    (void)url, (void)source, (void)map_count;
+    return lacks_libpq(error);
+}
+#endif
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_postgres_url(const char *location)
+{
+    return starts_with(location, "postgresql://") || starts_with(location, "postgres://");
+}
+
+bool check_is_path(const char *location, problem *error)
+{
+    const char *colon = strchr(location, ':');
+    bool is_like_url =
+        colon && (strstr(colon, "://") || strchr(colon, '@') || strcasestr(location, "postgres"));
+    return !(is_like_url || strcasestr(location, "password=") || strstr(location, "dbname=")) ||
+           problem_set(error, PROBLEM_BAD_VALUE, NULL,
+                       "a path was expected, and this looks like a database's address; give that "
+                       "as --state postgresql://USER@HOST:PORT/DATABASE");
+}
+
 backend *backend_open(const char *location, problem *error)
 {
-    /* A URL may hold a password, so it is neither repeated nor made into a folder. */
-    if (strstr(location, "://")) {
-        problem_set(error, PROBLEM_BAD_VALUE, "state",
-                    "this build cannot keep its state at that kind of URL; give a folder");
-        return NULL;
-    }
-    return sqlite_backend_open(location, error);
+    if (is_postgres_url(location))
+        return postgres_backend_open(location, error);
+    return check_is_path(location, error) ? sqlite_backend_open(location, error) : NULL;
+}
+
+bool backend_import(const char *url, const char *folder, size_t *map_count, problem *error)
+{
+    if (!url || !is_postgres_url(url))
+        return problem_set(error, PROBLEM_BAD_VALUE, "state",
+                           "say where to copy the maps to, with --state postgresql://...");
+    if (!check_is_path(folder, error) || !sqlite_file_exists(folder, error))
+        return false;
+    backend *source = sqlite_backend_open(folder, error);
+    if (!source)
+        return false;
+    bool copied = postgres_import(url, source, map_count, error);
+    source->close(source);
+    return copied;
 }

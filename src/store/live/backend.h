@@ -158,6 +158,9 @@ struct backend {
     void (*tidy)(backend *self);
 
     void (*close)(backend *self);
+
+    /* For copying the state elsewhere. NULL in a back end that is never the source. */
+    bool (*read_floors)(backend *self, int64_t floors[FLOOR_SLOTS], problem *error);
 };
 
 /*
@@ -165,6 +168,12 @@ struct backend {
  * NULL on failure, with a problem for the operator.
  */
 backend *backend_open(const char *location, problem *error);
+
+/* Copies the state in a folder into the database at a URL, which must have no maps. */
+bool backend_import(const char *url, const char *folder, size_t *map_count, problem *error);
+
+/* Fails, without repeating it, on what looks like a database's address and may hold a password. */
+bool check_is_path(const char *location, problem *error);
 
 backend *sqlite_backend_open(const char *folder, problem *error);
 

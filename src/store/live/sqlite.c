@@ -1,5 +1,6 @@
 /* The back end for one daemon: a SQLite database in a folder. */
 #include "store/live/backend.h"
+#include "store/live/sql.h"
 #include "store/live/sqlite_file.h"
 
 #include <stdlib.h>
@@ -24,8 +25,6 @@ typedef enum statement_id {
     RAISE_FLOOR,
     STATEMENT_COUNT
 } statement_id;
-
-#define HEAD_COLUMNS "version, stamp, key_digest, hex_count, is_public"
 
 /* The patches from the one with id ?1 back to version ?2, which is left out. */
 #define WITH_CHAIN                                                                                 \
@@ -72,33 +71,6 @@ typedef struct database {
     int failure; /* a SQLite result code */
 } database;
 
-/* A statement's parameter. */
-typedef struct value {
-    int type;
-    int64_t number; /* or the length of the bytes */
-    const void *bytes;
-} value;
-
-static value integer(int64_t number)
-{
-    return (value){SQLITE_INTEGER, number, NULL};
-}
-
-static value text(const char *characters)
-{
-    return (value){SQLITE_TEXT, (int64_t)strlen(characters), characters};
-}
-
-static value blob(const void *bytes, size_t length)
-{
-    return (value){SQLITE_BLOB, (int64_t)length, bytes};
-}
-
-static value digest(const edition_stamp *stamp)
-{
-    return blob(stamp->bytes, sizeof stamp->bytes);
-}
-
 static void note(database *db, int result)
 {
     if (db->failure == SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE)
@@ -107,9 +79,9 @@ static void note(database *db, int result)
 
 static int bind(sqlite3_stmt *statement, int position, value given)
 {
-    if (given.type == SQLITE_INTEGER)
+    if (given.type == VALUE_INTEGER)
         return sqlite3_bind_int64(statement, position, given.number);
-    if (given.type == SQLITE_TEXT)
+    if (given.type == VALUE_TEXT)
         return sqlite3_bind_text(statement, position, given.bytes, (int)given.number,
                                  SQLITE_STATIC);
     return sqlite3_bind_blob(statement, position, given.bytes, (int)given.number, SQLITE_STATIC);
@@ -256,18 +228,26 @@ static void drop_past(database *db, const map_row *old, int64_t through)
     run(db, COLLECT_SNAPSHOT, (value[]){digest(&old->map.snapshot_digest)});
 }
 
-static int64_t find_floor(database *db, const char *name)
+static int64_t find_floor(database *db, int slot)
 {
-    sqlite3_stmt *row = start(db, FIND_FLOOR, (value[]){integer(floor_slot(name))});
+    sqlite3_stmt *row = start(db, FIND_FLOOR, (value[]){integer(slot)});
     int64_t version = next_row(db, row) ? sqlite3_column_int64(row, 0) : 0;
     sqlite3_reset(row);
     return version;
 }
 
+static bool read_floors(backend *self, int64_t floors[FLOOR_SLOTS], problem *error)
+{
+    database *db = (database *)self;
+    for (int slot = 0; slot < FLOOR_SLOTS; slot++)
+        floors[slot] = find_floor(db, slot);
+    return conclude(db, error);
+}
+
 static void put_map(database *db, map_change *change, const map_row *old)
 {
     map_head *head = &change->head;
-    int64_t highest = old->id ? old->map.head.version : find_floor(db, change->name);
+    int64_t highest = old->id ? old->map.head.version : find_floor(db, floor_slot(change->name));
     if (head->version <= highest)
         head->version = highest + 1;
     add_snapshot(db, change->content);
@@ -373,7 +353,8 @@ backend *sqlite_backend_open(const char *folder, problem *error)
                             .commit = commit,
                             .compact = compact,
                             .tidy = tidy,
-                            .close = close_database};
+                            .close = close_database,
+                            .read_floors = read_floors};
     if (sqlite_file_open(&db->file, folder, error) && prepare_statements(db, error))
         return &db->methods;
     close_database(&db->methods);

@@ -1,5 +1,7 @@
 #include "store/live/sqlite_file.h"
 
+#include "store/live/sql.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -110,11 +112,7 @@ static bool check_format(const sqlite_file *file, problem *error)
     if (!select_integer(file, "SELECT version FROM format", &version))
         return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
                            DATABASE_NAME " is not hexmapd's; give --state a folder of its own");
-    return version <= FORMAT_VERSION ||
-           problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
-                       "written by a newer hexmapd, in format %d, and this one reads up to %d; "
-                       "upgrade, or restore a backup from before",
-                       version, FORMAT_VERSION);
+    return format_is_readable(version, FORMAT_VERSION, error);
 }
 
 static bool execute(const sqlite_file *file, const char *sql, problem *error)
@@ -143,6 +141,15 @@ bool sqlite_file_open(sqlite_file *file, const char *folder, problem *error)
     return (lock_folder(file, folder, error) && make_private(file, error) &&
             open_database(file, folder, error)) ||
            problem_prefix(error, folder);
+}
+
+bool sqlite_file_exists(const char *folder, problem *error)
+{
+    char path[PATH_MAX + sizeof DATABASE_NAME];
+    snprintf(path, sizeof path, "%s/" DATABASE_NAME, folder);
+    return access(path, F_OK) == 0 ||
+           problem_set(error, PROBLEM_BAD_VALUE, NULL, "%s: %s; give a folder that --state made",
+                       path, strerror(errno));
 }
 
 void sqlite_file_close(sqlite_file *file)

@@ -15,4 +15,6 @@ typedef struct sqlite_file {
 bool sqlite_file_open(sqlite_file *file, const char *folder, problem *error);
 void sqlite_file_close(sqlite_file *file);
 
+bool sqlite_file_exists(const char *folder, problem *error);
+
 #endif

@@ -1,0 +1,30 @@
+/*
+ * The tables in PostgreSQL, and the statements that each session prepares.
+ *
+ * Writers take turns under one lock, as NOTIFY would make their commits do anyway. So they cannot
+ * deadlock, and each commit takes the next position in the table `changes`, with the names that it
+ * touched. A replica follows by reading on from its position; a notification only wakes it.
+ */
+#ifndef STORE_LIVE_POSTGRES_SCHEMA_H
+#define STORE_LIVE_POSTGRES_SCHEMA_H
+
+#include "store/live/backend.h"
+#include "store/live/postgres_link.h"
+
+/* A replica that falls more commits behind than this reads every head again. */
+enum {
+    PG_KEPT_CHANGES = 4096
+};
+
+/* Connects and prepares, unless that is done. With `may_create`, makes the tables if need be. */
+bool pg_open_session(pg_link *link, const char *url, bool may_create, problem *error);
+
+/* Adds the start of a transaction that holds the writers' lock, unless one is open. */
+void pg_add_turn(pg_link *link);
+
+void pg_add_snapshot(pg_link *link, const snapshot *content);
+
+/* The texts, as a JSON array. */
+void pg_write_patches(writer *json, const patch_list *patches);
+
+#endif
