@@ -3,6 +3,7 @@
 #include "daemon/live/access.h"
 #include "daemon/log.h"
 #include "daemon/reload.h"
+#include "store/live/backend.h"
 
 #include <signal.h>
 
@@ -56,6 +57,18 @@ static int run(const settings *config)
     return succeeded ? EXIT_FINE : EXIT_FAILED;
 }
 
+static int import_state(const settings *config)
+{
+    problem error;
+    size_t count;
+    if (!backend_import(config->state, config->import_state, &count, &error)) {
+        log_error("%s", error.detail);
+        return EXIT_FAILED;
+    }
+    printf("Copied %zu %s into the database.\n", count, count == 1 ? "map" : "maps");
+    return EXIT_FINE;
+}
+
 int main(int argc, char **argv)
 {
     /* A reload asked for during the first load must not end the process. */
@@ -75,6 +88,8 @@ int main(int argc, char **argv)
         status = EXIT_BAD_SETTING;
     } else if (config.sample_config) {
         settings_write_sample(stdout);
+    } else if (config.import_state && !config.check) {
+        status = import_state(&config);
     } else {
         status = run(&config);
     }

@@ -2,6 +2,7 @@
 
 #include "daemon/cors.h"
 #include "daemon/listener.h"
+#include "store/live/backend.h"
 
 #define KIB INT64_C(1024)
 #define MIB (1024 * KIB)
@@ -18,7 +19,8 @@ const setting setting_table[] = {
      "Print a config file that explains each setting, and exit.", .is_action = true},
 
     {"map", SETTING_LIST, AT(maps), "PATH",
-     "A map file to serve, or a folder of them. May be repeated.", .is_path = true},
+     "A map file to serve, or a folder of them. May be repeated.", .is_path = true,
+     .check = check_is_path},
     {"demo", SETTING_FLAG, AT(demo), .summary = "Also serve a built-in island, named demo."},
     {"listen", SETTING_LIST, AT(listen), "ADDRESS",
      "HOST:PORT, [IPV6]:PORT or unix:PATH; " LISTEN_DEFAULT " by default. May be repeated.",
@@ -33,6 +35,9 @@ const setting setting_table[] = {
 
     {"state", SETTING_TEXT, AT(state), "DIR_OR_URL",
      "Keep live maps in this folder, or in the database at a postgresql:// URL.", .is_path = true},
+    {"import-state", SETTING_TEXT, AT(import_state), "DIR",
+     "Copy the live maps in this folder into the database that --state names, and exit.",
+     .is_action = true},
     {"token-file", SETTING_TEXT, AT(token_file), "FILE",
      "The file that holds the bearer token, which writing needs.", .is_path = true},
     {"live-memory", SETTING_BYTES, AT(live_memory), "SIZE",

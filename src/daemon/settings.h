@@ -27,7 +27,7 @@ typedef struct settings {
     query_limits limits;
     nanoseconds receive_timeout, compute_timeout, send_timeout, idle_timeout;
 
-    char *state, *token_file;
+    char *state, *token_file, *import_state;
     int64_t live_memory, max_writes;
     nanoseconds heartbeat;
 } settings;

@@ -71,8 +71,8 @@ static const char schema[] =
     " ON CONFLICT (slot) DO UPDATE SET version = greatest(floors.version, excluded.version)"
 
 /*
- * Both listings give at least one row, for the position. Here and below, a join on "= ANY" leaves
- * the planner one way to go, a probe of the index for each row, where a plain "=" would not.
+ * Both listings give at least one row, for the position. Here and below, joins use "= ANY" and
+ * "IS TRUE" so that the planner has one way to go: a probe of the index for each row.
  */
 static const char reads[] =
     "PREPARE list_maps AS SELECT " HEAD_COLUMNS ", name, latest"
@@ -106,8 +106,8 @@ static const char changes[] =
     "  AND EXISTS (SELECT FROM snapshots WHERE digest = $10)"
     "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", snapshot, snapshot_version)"
     "  = (excluded.version, $6, $7, $8, $9 <> 0, $10, excluded.version) RETURNING version),"
-    " past AS (SELECT nullif(snapshot, $10) AS snapshot, old.version AS through FROM old, "
-    "made)," DROP_PAST "SELECT $2, version FROM made;"
+    " past AS (SELECT nullif(snapshot, $10) AS snapshot, old.version AS through"
+    "  FROM old, made)," DROP_PAST "SELECT $2, version FROM made;"
 
     /* The same first four, then the version of the deletion, and the slot. */
     "PREPARE delete_map (text, int, bigint, bytea, bigint, int) AS"
@@ -121,9 +121,8 @@ static const char changes[] =
     "  SET version = given.version, stamp = given.stamp, hex_count = given.hex_count"
     "  FROM json_to_recordset($1) AS given (index int, name text, old_version bigint,"
     "   old_stamp bytea, version bigint, stamp bytea, hex_count bigint, texts text[])"
-    "  WHERE maps.name = ANY (ARRAY[given.name]) AND (maps.version = old_version AND maps.stamp = "
-    "old_stamp)"
-    "  IS TRUE RETURNING given.*),"
+    "  WHERE maps.name = ANY (ARRAY[given.name])"
+    "  AND (maps.version = old_version AND maps.stamp = old_stamp) IS TRUE RETURNING given.*),"
     " added AS (INSERT INTO patches SELECT name, old_version + number, text"
     "  FROM advanced, unnest(texts) WITH ORDINALITY AS each (text, number))"
     " SELECT index, version FROM advanced;"
