@@ -4,8 +4,9 @@ import collections
 import http.client
 import json
 
-from support import Case, Daemon, plain_map
+from support import ROOT, Case, Daemon, plain_map
 
+FIXTURES = ROOT / "tests" / "fixtures"
 TOKEN = "a-token-for-the-tests"
 AUTH = {"Authorization": f"Bearer {TOKEN}"}
 LEVEL = plain_map(8, coords="odd-r", barriers={"wall": {"cost": None, "opaque": True}})
@@ -109,3 +110,18 @@ class LiveCase(Case):
         listener = Listener(*arguments, **options)
         self.addCleanup(listener.close)
         return listener
+
+    def assertHoldsFixture(self):
+        """The state must have the maps, keys, history and floors that state-1.sql has."""
+        expected = json.loads((FIXTURES / "state-1.json").read_text(encoding="utf-8"))
+        daemon = self.start()
+        self.assertEqual(len(daemon.get("/v1/maps", headers=AUTH).json["maps"]), 1 + len(expected))
+        for name, stored in expected.items():
+            export = daemon.get(f"/v1/maps/{name}/export", {"key": stored["key"]})
+            self.assertEqual(export.json, stored["export"])
+            self.assertEqual(int(export.headers["Map-Version"]), stored["version"])
+            self.assertEqual(daemon.get(f"/v1/maps/{name}").status == 200, "public" in export.json)
+        listener = self.listen(daemon, "match", "since=1")
+        self.assertEqual([listener.next()[:2] for _ in range(2)], [("patch", 2), ("patch", 3)])
+        self.assertEqual(daemon.patch("match", {}), 4)
+        self.assertEqual(daemon.succeed("PUT", "finished", LEVEL)["version"], 4)

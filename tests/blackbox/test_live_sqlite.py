@@ -1,7 +1,6 @@
 """The state folder: its files, its format, a full disk, backups, and syncing."""
 
 import contextlib
-import json
 import os
 import re
 import resource
@@ -10,10 +9,8 @@ import sqlite3
 import subprocess
 import threading
 
-from live_support import AUTH, LEVEL, TOKEN, LiveCase, bulky, raised
+from live_support import FIXTURES, LEVEL, TOKEN, LiveCase, bulky, raised
 from support import ROOT, run_daemon, wait_until
-
-FIXTURES = ROOT / "tests" / "fixtures"
 
 
 class StateFolder(LiveCase):
@@ -59,18 +56,7 @@ class StateFolder(LiveCase):
 
     def test_format_1_opens_whole(self):
         self.run_sql((FIXTURES / "state-1.sql").read_text(encoding="utf-8"))
-        expected = json.loads((FIXTURES / "state-1.json").read_text(encoding="utf-8"))
-        daemon = self.start()
-        self.assertEqual(len(daemon.get("/v1/maps", headers=AUTH).json["maps"]), 1 + len(expected))
-        for name, stored in expected.items():
-            export = daemon.get(f"/v1/maps/{name}/export", {"key": stored["key"]})
-            self.assertEqual(export.json, stored["export"])
-            self.assertEqual(int(export.headers["Map-Version"]), stored["version"])
-            self.assertEqual(daemon.get(f"/v1/maps/{name}").status == 200, "public" in export.json)
-        listener = self.listen(daemon, "match", "since=1")
-        self.assertEqual([listener.next()[:2] for _ in range(2)], [("patch", 2), ("patch", 3)])
-        self.assertEqual(daemon.patch("match", {}), 4)
-        self.assertEqual(daemon.succeed("PUT", "finished", LEVEL)["version"], 4)
+        self.assertHoldsFixture()
 
     def test_disk_use_follows_the_maps_not_the_edits(self):
         daemon = self.start()
