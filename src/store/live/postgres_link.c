@@ -209,7 +209,7 @@ static bool send_script(pg_link *link, problem *error)
 bool pg_run(pg_link *link, pg_row_reader *read, void *context, problem *error)
 {
     bool ok = send_script(link, error);
-    while (ok && (ok = await_result(link, error))) {
+    while (ok && await_result(link, error)) {
         PGresult *result = PQgetResult(link->connection);
         if (!result)
             return true;
