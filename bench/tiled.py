@@ -8,8 +8,9 @@ resident memory from GNU time. hexmap loads the map and answers one `range` quer
 opens the same file and exports it as TMX; its time for a 1 x 1 map is shown too, and
 the last ratio leaves that start-up out. The map is one layer of 24 tiles in short runs.
 
-Documents are what `hexmap generate` writes, with hills. "Held" is how much more memory
-hexmapd has resident, once it is listening, than it has with a map of one hex.
+Documents are what `hexmap generate` writes: whole, and with only terrain and elevation.
+"Held" is how much more memory hexmapd has resident, once it is listening, than it has
+with a map of one hex.
 """
 
 import base64
@@ -158,23 +159,36 @@ def generate(build: Path, path: Path, side: int) -> None:
     subprocess.run(command, check=True, capture_output=True)
 
 
+def keep_only_ground(path: Path) -> None:
+    document = json.loads(path.read_bytes())
+    for key in ("edges", "roads", "markers"):
+        del document[key]
+    path.write_text(json.dumps(document))
+
+
+def print_document(build: Path, path: Path, side: int, content: str, idle: int) -> None:
+    hexes = side * side
+    load = measure_load(build, path)
+    print(
+        f"| {side} x {side}, {content} | {path.stat().st_size / MIB:.0f} "
+        f"| {load.seconds * 1000:.0f} | {load.seconds * 1e9 / hexes:.0f} "
+        f"| {load.peak_bytes / hexes:.1f} "
+        f"| {(resident_bytes(build, path) - idle) / hexes:.1f} |",
+        flush=True,
+    )
+
+
 def measure_documents(build: Path, folder: Path) -> None:
     path = folder / "map.json"
     generate(build, path, 1)
     idle = resident_bytes(build, path)
     print("| Document | File MiB | Load ms | ns a hex | Peak B a hex | Held B a hex |")
     print("|---|---|---|---|---|---|")
-    for side in (1024, 2048, 4096):
+    for side in (1024, 4096):
         generate(build, path, side)
-        hexes = side * side
-        load = measure_load(build, path)
-        print(
-            f"| {side} x {side} | {path.stat().st_size / MIB:.0f} "
-            f"| {load.seconds * 1000:.0f} | {load.seconds * 1e9 / hexes:.0f} "
-            f"| {load.peak_bytes / hexes:.1f} "
-            f"| {(resident_bytes(build, path) - idle) / hexes:.1f} |",
-            flush=True,
-        )
+        print_document(build, path, side, "whole", idle)
+        keep_only_ground(path)
+        print_document(build, path, side, "ground only", idle)
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ import unittest
 import zlib
 from pathlib import Path
 
-HEXMAP = str(Path(os.environ["HEXMAP_BUILD"]).resolve() / "hexmap")
-SAMPLES = os.environ.get("HEXMAP_SAMPLE_MAPS")
+from support import HEXMAP, PATIENCE, ROOT, SAMPLE_MAPS
+
 PLAIN = '<tileset firstgid="1" name="t"/>'
 
 
@@ -101,7 +101,7 @@ class TiledCase(unittest.TestCase):
 
     def tool(self, *arguments, status=0, data=b""):
         command = [HEXMAP, *map(str, arguments)]
-        result = subprocess.run(command, input=data, capture_output=True, timeout=60)
+        result = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE)
         self.remarks = result.stderr.decode()
         self.assertEqual(result.returncode, status, self.remarks)
         self.assertNotIn("Sanitizer", self.remarks)
@@ -404,17 +404,30 @@ class Refusals(TiledCase):
                     self.refuse(tmx(PLAIN, raw_layer(data, 2, 1, **how)), words)
 
 
-@unittest.skipUnless(SAMPLES, "HEXMAP_SAMPLE_MAPS is not set")
+@unittest.skipUnless(SAMPLE_MAPS, "HEXMAP_SAMPLE_MAPS is not set")
 class Samples(TiledCase):
     def test_every_sample_loads_and_its_export_is_a_fixed_point(self):
         patterns = ("tiled/**/*.tmx", "tiled/**/map.json", "documents/*.json")
-        paths = [path for pattern in patterns for path in Path(SAMPLES).glob(pattern)]
+        paths = [path for pattern in patterns for path in Path(SAMPLE_MAPS).glob(pattern)]
         self.assertTrue(paths)
         for path in paths:
             with self.subTest(path):
                 exported = self.tool("export", path)
                 self.assertTrue(names(json.loads(exported)))
                 self.assertEqual(self.tool("export", "-", data=exported), exported)
+
+
+class Manual(TiledCase):
+    def first_example(self, page):
+        return (ROOT / "docs" / page).read_text().split("```json")[1].split("```")[0]
+
+    def test_the_examples_load(self):
+        loaded = self.load(self.first_example("map-format.md"), "isle.json")
+        self.assertEqual(names(loaded), ["..^~~", ".^^~.", " ...."])
+        tiles = tileset("Grass", {"Biome": {"move_cost": 2}}, name="props")
+        self.write("level.tmx", tmx(tiles, layer([1, 2, 1, 42]), layer([1], name="Cliffs")))
+        loaded = self.load(self.first_example("tiled.md"), "level.json")
+        self.assertEqual(names(loaded), [["cliff", "rough", "Grass", "Water"]])
 
 
 if __name__ == "__main__":
