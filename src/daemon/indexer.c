@@ -1,7 +1,9 @@
 #include "daemon/indexer.h"
 
 #include "daemon/pool.h"
+#include "store/clock.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* One at a time, with no backlog: the maps that are asked most often get their turn first. */
@@ -13,6 +15,8 @@ struct indexer {
     task build;
     edition *wanted;
     hexmap_id profile;
+    char resting_name[MAP_NAME_MAX + 1];
+    nanoseconds resting_until;
 };
 
 static size_t spare_bytes(const indexer *builder)
@@ -22,10 +26,27 @@ static size_t spare_bytes(const indexer *builder)
 }
 
 /* Once only the indexer holds an edition, nobody will query it again. */
+static bool is_superseded(const indexer *builder)
+{
+    return builder->wanted->references == 1;
+}
+
+/* The later versions of a stored map inherit its index, even one that is still being built. */
 static bool is_pointless(void *context)
 {
     indexer *builder = context;
-    return builder->stopping || builder->wanted->references == 1;
+    return builder->stopping || (is_superseded(builder) && !builder->wanted->is_stored);
+}
+
+/* Edits that keep making steps cheaper spoil each index, and must not keep a core busy. */
+static void rest_if_edited(indexer *builder, nanoseconds started)
+{
+    const int64_t rest_per_work = 9;
+    if (!is_superseded(builder) || !builder->wanted->is_stored)
+        return;
+    nanoseconds now = clock_now();
+    snprintf(builder->resting_name, sizeof builder->resting_name, "%s", builder->wanted->name);
+    builder->resting_until = now + rest_per_work * (now - started);
 }
 
 static void build(task *self, workspace *space)
@@ -35,9 +56,11 @@ static void build(task *self, workspace *space)
     /* Half of what is left, so that one large map leaves room for the others. */
     size_t share = spare_bytes(builder) / 2;
     size_t least = hexmap_index_least_size(map);
+    nanoseconds started = clock_now();
     hexmap_scratch_set_interrupt(space->scratch, is_pointless, builder);
     hexmap_index_build(map, builder->profile, share > least ? share : least, builder->meter,
                        space->scratch);
+    rest_if_edited(builder, started);
     edition_release(builder->wanted);
     builder->busy = false;
 }
@@ -72,6 +95,10 @@ void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
     if (builder->busy || hexmap_index_least_size(wanted->map) > spare_bytes(builder) ||
         atomic_exchange(&builder->busy, true))
         return;
+    if (strcmp(wanted->name, builder->resting_name) == 0 && clock_now() < builder->resting_until) {
+        builder->busy = false;
+        return;
+    }
     builder->wanted = edition_retain(wanted);
     builder->profile = profile;
     pool_submit(builder->thread, &builder->build);
