@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#define LONGEST_GATHERING (3 * MILLISECOND)
+
 /* Called with the inbox's lock held, and releases it. */
 static void wake_if_due(live_store *store)
 {
@@ -37,7 +39,7 @@ void keeper_assign(live_store *store, worker *to, chore *added)
 }
 
 /* Sleeps until the inbox has had `count` things, `descriptor` is readable, or time is up. */
-static void doze(live_store *store, size_t count, int descriptor, int64_t duration)
+static void doze(live_store *store, size_t count, int descriptor, nanoseconds duration)
 {
     pthread_mutex_lock(&store->inbox_lock);
     bool must_sleep = store->inbox_count < count && duration > 0;
@@ -108,12 +110,16 @@ static void serve_ready(live_store *store, const problem *outage)
     }
 }
 
-/* Monotonic times, and what the last commit was like. */
 typedef struct schedule {
-    int64_t next_listing;
-    int64_t next_tidying; /* 0 if there is nothing to tidy */
+    nanoseconds next_listing;
+    nanoseconds next_tidying; /* 0 if there is nothing to tidy */
+
+    /*
+     * Writers that have just been answered tend to write again. Unless the next commit waits a
+     * little for them, they split into two crowds that take turns, and each pays for its own sync.
+     */
     size_t expected_writes;
-    int64_t commit_time;
+    nanoseconds gathering_time;
 } schedule;
 
 /* Gives whether other replicas have changed something. */
@@ -122,6 +128,8 @@ static bool await_work(live_store *store, const schedule *plan)
     backend *database = store->database;
     bool has_news = false;
     int descriptor = database->watch ? database->watch(database, &has_news) : -1;
+    if (plan->expected_writes > 1)
+        doze(store, plan->expected_writes, -1, plan->gathering_time);
     if (!has_news && STAILQ_EMPTY(&store->ready))
         doze(store, 1, descriptor, database->watch ? plan->next_listing - clock_now() : SECOND);
     return has_news;
@@ -141,8 +149,13 @@ static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *e
 
 static void commit_or_tidy(live_store *store, schedule *plan)
 {
-    int64_t now = clock_now();
-    if (group_commit(store) > 0) {
+    nanoseconds now = clock_now();
+    size_t committed = group_commit(store);
+    plan->expected_writes = 0;
+    if (committed > 0) {
+        nanoseconds half = (clock_now() - now) / 2;
+        plan->gathering_time = half < LONGEST_GATHERING ? half : LONGEST_GATHERING;
+        plan->expected_writes = store->open_writes + committed;
         plan->next_tidying = now + SECOND;
     } else if (plan->next_tidying > 0 && now >= plan->next_tidying) {
         plan->next_tidying = 0;
