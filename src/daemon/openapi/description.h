@@ -1,6 +1,6 @@
 /*
- * The OpenAPI document while it is built, in an arena. It starts as fixed.json, and gains the
- * definitions of the map schema, the declared queries, and the names that the code knows.
+ * The OpenAPI document while it is built, in an arena. It starts as routes.json, and gains
+ * shapes.json, the map schema's definitions, the declared queries, and the names in the code.
  *
  * A value that could not be allocated is NULL. Jansson passes that up through json_pack, and
  * `put` and `push` note it, so that it is checked once, at the end.
@@ -36,7 +36,8 @@ static inline json_t *reference(const char *section, const char *name)
 /* Where a parameter is written. In a query string, hexes and objects are text. */
 typedef enum parameter_form {
     IN_BODY,
-    IN_QUERY_STRING
+    IN_QUERY_STRING,
+    PARAMETER_FORM_COUNT
 } parameter_form;
 
 json_t *parameter_schema(description *api, const parameter *declared, parameter_form form);

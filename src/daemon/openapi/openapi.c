@@ -7,7 +7,8 @@
 
 #include <stdio.h>
 
-#define FIXED_PARTS "src/daemon/openapi/fixed.json"
+#define FIXED_ROUTES "src/daemon/openapi/routes.json"
+#define SHAPES "src/daemon/openapi/shapes.json"
 #define MAP_SCHEMA "schema/map.schema.json"
 #define PATCH_SCHEMA "schema/patch.schema.json"
 
@@ -159,7 +160,7 @@ static void describe_limits(description *api, json_t *info, const settings *conf
     limit_batch(api, "PlaneBatch");
 }
 
-static bool complete(json_t *document, json_t *map_schema, const settings *config)
+static bool complete(json_t *document, json_t *shapes, json_t *map_schema, const settings *config)
 {
     json_t *info = json_object_get(document, "info");
     json_t *components = json_object_get(document, "components");
@@ -172,7 +173,8 @@ static bool complete(json_t *document, json_t *map_schema, const settings *confi
     };
     put(&api, info, "version", json_string(PACKAGE_VERSION));
     redirect_references(&api, definitions);
-    api.failed |= json_object_update(api.schemas, definitions) != 0;
+    api.failed |= json_object_update(api.schemas, definitions) != 0 ||
+                  json_object_update(api.schemas, shapes) != 0;
     for (const query *const *each = queries; *each; each++)
         describe_query(&api, *each);
     describe_names(&api);
@@ -188,11 +190,12 @@ bool answer_openapi(exchange *request, query_job *job, const parameters *given)
     /* It takes milliseconds, which is too long for an event loop. */
     if (!job_work(job, HEXMAP_BOX_MAX))
         return false;
-    json_t *document = parse_embedded(FIXED_PARTS, job->error);
+    json_t *document = parse_embedded(FIXED_ROUTES, job->error);
+    json_t *shapes = parse_embedded(SHAPES, job->error);
     json_t *map_schema = parse_embedded(MAP_SCHEMA, job->error);
-    if (!document || !map_schema)
+    if (!document || !shapes || !map_schema)
         return false;
-    if (!complete(document, map_schema, request->shared->config))
+    if (!complete(document, shapes, map_schema, request->shared->config))
         return problem_out_of_memory(job->error);
     write_json(job->out, document);
     return true;

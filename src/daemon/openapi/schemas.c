@@ -8,39 +8,22 @@
  * OpenAPI has no style for a list of lists, and some clients ignore styles altogether. So in a
  * query string a hex is declared as its text, which every client sends as it is.
  */
-static const char *type_name(parameter_type type, parameter_form form)
-{
-    bool is_text = form == IN_QUERY_STRING;
-    switch (type) {
-    case PARAMETER_HEX:
-    case PARAMETER_HEXES:
-        return is_text ? "HexText" : "HexInput";
-    case PARAMETER_POINTS:
-        return is_text ? "NumbersText" : "Point";
-    case PARAMETER_POINT3:
-        return is_text ? "NumbersText" : "Point3";
-    case PARAMETER_PLACE:
-        return is_text ? "NumbersText" : "Place";
-    case PARAMETER_RECT:
-        return is_text ? "NumbersText" : "Rect";
-    case PARAMETER_LAYOUT:
-        return is_text ? "LayoutText" : "Layout";
-    case PARAMETER_PROFILE:
-        return is_text ? "ProfileText" : "ProfileChoice";
-    case PARAMETER_COORDS:
-        return "Coords";
-    case PARAMETER_INTEGER:
-        return "integer";
-    case PARAMETER_REAL:
-        return "number";
-    case PARAMETER_BOOLEAN:
-        return "boolean";
-    case PARAMETER_CHOICE:
-    case PARAMETER_ROAD:
-        break;
-    }
-    return "string";
-}
+static const char *const type_names[][PARAMETER_FORM_COUNT] = {
+    [PARAMETER_HEX] = {"HexInput", "HexText"},
+    [PARAMETER_HEXES] = {"HexInput", "HexText"},
+    [PARAMETER_POINTS] = {"Point", "NumbersText"},
+    [PARAMETER_POINT3] = {"Point3", "NumbersText"},
+    [PARAMETER_PLACE] = {"Place", "NumbersText"},
+    [PARAMETER_RECT] = {"Rect", "NumbersText"},
+    [PARAMETER_INTEGER] = {"integer", "integer"},
+    [PARAMETER_REAL] = {"number", "number"},
+    [PARAMETER_BOOLEAN] = {"boolean", "boolean"},
+    [PARAMETER_CHOICE] = {"string", "string"},
+    [PARAMETER_COORDS] = {"Coords", "Coords"},
+    [PARAMETER_LAYOUT] = {"Layout", "LayoutText"},
+    [PARAMETER_PROFILE] = {"ProfileChoice", "ProfileText"},
+    [PARAMETER_ROAD] = {"string", "string"},
+};
 
 static json_t *type_schema(const char *type)
 {
@@ -69,7 +52,7 @@ static void bound_integer(description *api, json_t *schema, const parameter *dec
 
 json_t *parameter_schema(description *api, const parameter *declared, parameter_form form)
 {
-    json_t *schema = type_schema(type_name(declared->type, form));
+    json_t *schema = type_schema(type_names[declared->type][form]);
     if (declared->type == PARAMETER_INTEGER)
         bound_integer(api, schema, declared);
     if (declared->type == PARAMETER_REAL) {

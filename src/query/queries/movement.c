@@ -172,7 +172,7 @@ const query check_path_query = {
     .reply = {{"valid", "boolean", .summary = "Whether it is legal."},
               {"cost", "integer", "If so, its cost.", .optional = true},
               {"failed_at", "integer", "If not, the first index that fails.", .optional = true},
-              {"reason", "Reason", "And why.", .optional = true}},
+              {"reason", "Reason", "If not, why.", .optional = true}},
     .example = "{\"hexes\": [[23, 17], [24, 17], [25, 17], [26, 17]], \"budget\": 4}",
     .answer = answer_check_path,
 };
