@@ -111,7 +111,7 @@ class Bench:
                 continue
             body = compact(parameters)
             items = max(1, count_items(parameters), count_items(self.ask(query, parameters)))
-            copies = max(1, min(5000, 1000000 // items, 2000000 // len(body)))
+            copies = max(1, min(5000, 100000 // items, 2000000 // len(body)))
             batch = compact({"queries": [{"query": query, **parameters}] * copies})
             url = f"{self.base}/{query}?{query_string(parameters)}"
             got = f"{self.cpu_us(url):,.0f}" if len(url) < URL_MAX else ""

@@ -145,6 +145,9 @@ HEXMAP_API size_t hexmap_map_hex_count(const hexmap_map *map);
 HEXMAP_API bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex);
 HEXMAP_API hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex);
 
+/* Moves the hexes that are on the map to the front, in order, and returns how many there are. */
+HEXMAP_API size_t hexmap_map_filter(const hexmap_map *map, hexmap_hex *hexes, size_t count);
+
 /* Whether any hex has a normal. */
 HEXMAP_API bool hexmap_map_has_normals(const hexmap_map *map);
 

@@ -17,13 +17,15 @@ enum {
 typedef struct attempt {
     exchange *request;
     nanoseconds deadline;
+    unsigned checks;
     query_job job;
 } attempt;
 
+/* The first check passes, so that a thread's losing its core does not make light work heavy. */
 static bool is_past_deadline(void *context)
 {
-    const attempt *trying = context;
-    return clock_now() > trying->deadline;
+    attempt *trying = context;
+    return ++trying->checks > 1 && clock_now() > trying->deadline;
 }
 
 static void want_index(void *context, hexmap_id profile)

@@ -46,21 +46,18 @@ __attribute__((constructor)) static void fill_tables(void)
     }
 }
 
-/* Writes digits / 10^decimals, which is not a whole number. */
-static char *put_decimal(char *at, uint64_t digits, int decimals)
+/* Writes digits / 10^decimals, which is `whole` and a fraction that is not 0. */
+static char *put_decimal(char *at, int64_t whole, int64_t digits, int decimals)
 {
-    char text[NUMBER_TEXT_MAX];
-    memset(text, '0', sizeof text);
-    char *end = text + sizeof text;
-    char *point = end - decimals;
-    char *start = put_digits_before(end, digits);
-    if (start >= point)
-        start = point - 1;
+    int64_t fraction = whole > 0 ? digits - whole * (int64_t)powers_of_ten[decimals] : digits;
+    char *point = put_integer(at, whole);
+    char *end = point + 1 + decimals;
+    memset(point, '0', sizeof powers_of_ten / sizeof *powers_of_ten);
+    put_digits_before(end, (uint64_t)fraction);
+    *point = '.';
     while (end[-1] == '0')
         end--;
-    at = mempcpy(at, start, (size_t)(point - start));
-    *at++ = '.';
-    return mempcpy(at, point, (size_t)(end - point));
+    return end;
 }
 
 static char *put_with_exponent(char *at, double value)
@@ -87,12 +84,12 @@ char *put_real(char *at, double value)
         decimals--;
     int64_t digits = (int64_t)(magnitude * powers_of_ten[decimals] + 0.5);
     if ((double)digits / powers_of_ten[decimals] == magnitude)
-        return put_decimal(at, (uint64_t)digits, decimals);
+        return put_decimal(at, (int64_t)magnitude, digits, decimals);
 
     /* 17 digits are more than a double holds: fma gives the part that the product lost. */
     decimals += 2;
     double product = magnitude * powers_of_ten[decimals];
     double lost = fma(magnitude, powers_of_ten[decimals], -product);
     digits = (int64_t)product + (int64_t)(lost + copysign(0.5, lost));
-    return put_decimal(at, (uint64_t)digits, decimals);
+    return put_decimal(at, (int64_t)magnitude, digits, decimals);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    NUMBER_TEXT_MAX = 32, /* room that each function needs; it may scribble on all of it */
+    NUMBER_TEXT_MAX = 48, /* room that each function needs; it may scribble on all of it */
     SMALL_INTEGER_MIN = -4096,
     SMALL_INTEGER_MAX = 4096
 };

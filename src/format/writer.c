@@ -99,7 +99,11 @@ void write_open(writer *out, char bracket)
 void write_close(writer *out, char bracket)
 {
     take_back_comma(out);
-    write_bytes(out, (char[]){bracket, ','}, 2);
+    char *at = writer_reserve(out, 2);
+    if (at) {
+        *at++ = bracket;
+        end_with(out, at, ',');
+    }
 }
 
 void write_line_break(writer *out, size_t indent)
@@ -174,19 +178,31 @@ void write_integer(writer *out, int64_t value)
         end_with(out, put_integer(at, value), ',');
 }
 
+static inline char *put_real_or_null(char *at, double value)
+{
+    return isfinite(value) ? put_real(at, value) : stpcpy(at, "null");
+}
+
 void write_real(writer *out, double value)
 {
     char *at = begin_value(out, NUMBER_TEXT_MAX);
     if (at)
-        end_with(out, isfinite(value) ? put_real(at, value) : stpcpy(at, "null"), ',');
+        end_with(out, put_real_or_null(at, value), ',');
 }
 
 void write_reals(writer *out, const double *values, size_t count)
 {
-    write_open(out, '[');
-    for (size_t i = 0; i < count; i++)
-        write_real(out, values[i]);
-    write_close(out, ']');
+    char *at = begin_value(out, (count + 1) * NUMBER_TEXT_MAX);
+    if (!at)
+        return;
+    *at++ = '[';
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            at = out->spaced ? stpcpy(at, ", ") : mempcpy(at, ",", 1);
+        at = put_real_or_null(at, values[i]);
+    }
+    *at++ = ']';
+    end_with(out, at, ',');
 }
 
 void write_point(writer *out, hexmap_point point)

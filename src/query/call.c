@@ -115,16 +115,6 @@ bool call_cone(const query_call *call, int facing_index, int *facing, int *arc)
                      "missing; an arc needs a hextor, 0 to 5, to point along");
 }
 
-size_t call_keep_on_map(const query_call *call, hexmap_hex *hexes, size_t count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        hexes[kept] = hexes[i];
-        kept += hexmap_map_contains(call->map, hexes[i]);
-    }
-    return kept;
-}
-
 void reply_integer(query_call *call, const char *key, int64_t value)
 {
     write_key(call->out, key);

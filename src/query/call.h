@@ -65,9 +65,6 @@ static inline bool call_has_hex(const query_call *call, hexmap_hex hex)
     return !call->map || hexmap_map_contains(call->map, hex);
 }
 
-/* Moves the hexes that are on the map to the front, and returns how many there are. */
-size_t call_keep_on_map(const query_call *call, hexmap_hex *hexes, size_t count);
-
 /* Members of the reply. */
 void reply_integer(query_call *call, const char *key, int64_t value);
 void reply_integer_if(query_call *call, const char *key, bool is_defined, int64_t value);

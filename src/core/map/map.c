@@ -136,6 +136,17 @@ hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex)
     return map_cell_at(map, frame_index(&map->frame, hex));
 }
 
+size_t hexmap_map_filter(const hexmap_map *map, hexmap_hex *hexes, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index;
+        if (map_find_hex(map, hexes[i], &index))
+            hexes[kept++] = hexes[i];
+    }
+    return kept;
+}
+
 bool hexmap_map_has_normals(const hexmap_map *map)
 {
     return map->normal_count > 0;

@@ -11,10 +11,9 @@ enum {
 static size_t keep_in_area(const hexmap_area *area, hexmap_hex *hexes, size_t count)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        hexes[kept] = hexes[i];
-        kept += hexmap_area_contains(area, hexes[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (hexmap_area_contains(area, hexes[i]))
+            hexes[kept++] = hexes[i];
     return kept;
 }
 
@@ -29,7 +28,7 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
         return false;
     if (size <= map_size) {
         hexmap_area_fill(area, hexes);
-        count = call_keep_on_map(call, hexes, count);
+        count = hexmap_map_filter(call->map, hexes, count);
     } else {
         hexmap_map_hexes(call->map, &call->layout, NULL, hexes, count);
         count = keep_in_area(area, hexes, count);

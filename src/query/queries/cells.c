@@ -26,8 +26,8 @@ static bool choose_hexes(query_call *call, hex_list *chosen)
     if (in[HEXES].given && in[VIEWPORT].given)
         return call_fail(call, VIEWPORT, PROBLEM_BAD_VALUE, "give hexes or a viewport, not both");
     if (in[HEXES].given) {
-        *chosen =
-            (hex_list){in[HEXES].hexes, call_keep_on_map(call, in[HEXES].hexes, in[HEXES].count)};
+        *chosen = (hex_list){in[HEXES].hexes,
+                             hexmap_map_filter(call->map, in[HEXES].hexes, in[HEXES].count)};
         return true;
     }
 
