@@ -12,7 +12,6 @@ to its accepting a connection.
 import contextlib
 import json
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -43,8 +42,7 @@ http {
 def nginx(folder: Path) -> contextlib.AbstractContextManager[Server]:
     port = harness.free_port()
     (folder / "nginx.conf").write_text(NGINX.replace("PORT", str(port)))
-    program = shutil.which("nginx") or "/usr/sbin/nginx"
-    command = on_cores(SERVER_CORE, program, "-e", "stderr", "-p", folder, "-c", "nginx.conf")
+    command = on_cores(SERVER_CORE, "nginx", "-e", "stderr", "-p", folder, "-c", "nginx.conf")
     return harness.running(command, port)
 
 

@@ -9,6 +9,7 @@
  */
 #include "terrain.h"
 
+#include "daemon/clock.h"
 #include "format/document.h"
 #include "support/random.h"
 
@@ -17,7 +18,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     ROUNDS = 5,
@@ -40,9 +40,7 @@ typedef struct totals {
 
 static double microseconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+    return (double)clock_now() / (double)MICROSECOND;
 }
 
 static bool is_open(const hexmap_map *map, hexmap_hex hex)
