@@ -146,6 +146,22 @@ START_TEST(each_way_to_write_a_map_exports_alike)
 }
 END_TEST
 
+START_TEST(a_character_is_one_hex_however_it_is_spelt)
+{
+    hexmap_map *map =
+        load(START "'coords':'odd-r','terrains':{'e':{'symbol':'e'},"
+                   "'acute':{'symbol':'e\\u0301'},'peak':{'symbol':'\\u26f0\\ufe0f'}},"
+                   "'grid':{'terrain':['e\\u0301e\\u00e9\\u26f0\\ufe0f\\u26f0']}}");
+    const char *const terrains[] = {"acute", "e", "acute", "peak", "peak", NULL};
+    for (int32_t x = 0; x < (int32_t)COUNT_OF(terrains); x++)
+        expect_cell(map, x, 0, terrains[x], 0);
+    hexmap_map *again = reload(map, false);
+    ck_assert_ptr_nonnull(again);
+    hexmap_map_release(again);
+    hexmap_map_release(map);
+}
+END_TEST
+
 static const struct {
     const char *shape;
     size_t hexes;
@@ -320,6 +336,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_field_is_read_and_written_back);
     tcase_add_loop_test(tests, each_way_to_write_a_map_exports_alike, 0, COUNT_OF(same_maps));
+    tcase_add_test(tests, a_character_is_one_hex_however_it_is_spelt);
     tcase_add_loop_test(tests, shapes_are_filled, 0, COUNT_OF(shapes));
     tcase_add_loop_test(tests, a_bad_document_is_refused_with_its_place, 0,
                         COUNT_OF(bad_documents));

@@ -96,10 +96,10 @@ static bool read_legend(const grid_reader *reader, const field *grid)
 static bool read_symbols(const grid_reader *reader, const field *row)
 {
     const uint8_t *at = (const uint8_t *)json_string_value(row->json);
-    const uint8_t *end = at + json_string_length(row->json);
-    for (size_t column = 0; at < end; column++) {
+    for (size_t column = 0; *at; column++) {
         ucs4_t code = *at;
-        int length = code < 0x80 ? 1 : u8_mbtouc(&code, at, (size_t)(end - at));
+        bool is_ascii = (at[0] | at[1]) < 0x80;
+        int length = is_ascii ? 1 : (int)(symbol_next(at, reader->symbols, &code) - at);
         uint16_t terrain = reader->symbols->terrains[code];
         if (terrain == HEXMAP_NONE && code != ' ')
             return field_fail(row, PROBLEM_BAD_VALUE,

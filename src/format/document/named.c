@@ -49,7 +49,8 @@ static bool read_label(const field *thing, arena *pool, hexmap_label *label)
         return false;
     field symbol = field_member(thing, "symbol");
     if (label->symbol && !symbol_code(label->symbol))
-        return field_expected(&symbol, "one character (one Unicode code point) other than a space");
+        return field_expected(&symbol,
+                              "one character other than a space, and not an emoji made of several");
     field properties = field_member(thing, "properties");
     if (field_is_absent(&properties))
         return true;

@@ -1,12 +1,34 @@
 #include "format/document/symbols.h"
 
 #include <stdlib.h>
+#include <uninorm.h>
+
+enum {
+    TEXT_STYLE = 0xfe0e,
+    EMOJI_STYLE = 0xfe0f
+};
+
+const uint8_t *symbol_next(const uint8_t *text, const symbol_table *table, ucs4_t *code)
+{
+    const uint8_t *end = u8_next(code, text);
+    ucs4_t mark;
+    for (const uint8_t *after; end && (after = u8_next(&mark, end)); end = after) {
+        bool is_style = mark == TEXT_STYLE || mark == EMOJI_STYLE;
+        if (table && table->terrains[mark] != HEXMAP_NONE)
+            break;
+        ucs4_t joined = is_style ? *code : uc_composition(*code, mark);
+        if (!joined)
+            break;
+        *code = joined;
+    }
+    return end;
+}
 
 ucs4_t symbol_code(const char *text)
 {
     ucs4_t code;
-    int length = text ? u8_strmbtouc(&code, (const uint8_t *)text) : 0;
-    return length > 0 && text[length] == '\0' && code != ' ' ? code : 0;
+    const uint8_t *end = text ? symbol_next((const uint8_t *)text, NULL, &code) : NULL;
+    return end && *end == '\0' && code != ' ' ? code : 0;
 }
 
 static ucs4_t terrain_code(const hexmap_map *map, hexmap_id id)

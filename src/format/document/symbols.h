@@ -11,6 +11,12 @@ typedef struct symbol_table {
     uint16_t terrains[0x110000];
 } symbol_table;
 
+/*
+ * Reads one character and returns its end; NULL at the end of the text. An accent or an emoji's
+ * variation selector is part of the character before it, unless `table` has it as a symbol itself.
+ */
+const uint8_t *symbol_next(const uint8_t *text, const symbol_table *table, ucs4_t *code);
+
 /* The code point of a text that is one character, and not a space; otherwise 0. */
 ucs4_t symbol_code(const char *text);
 
