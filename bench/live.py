@@ -86,8 +86,8 @@ def forks(build: Path, folder: Path) -> None:
     with Daemon(build, folder, source) as daemon:
         assert daemon.send("GET", names[-1])["version"] == 11
         row("Restart, to the first answer", f"{time.perf_counter() - started:.2f} s", "seconds")
-        report("With none loaded", "")
-        send_all(daemon, [("GET", name, None) for name in names])
+        report("With one loaded", "")
+        send_all(daemon, [("GET", f"{name}/cells?hexes=0,0", None) for name in names])
         row("Restart, to an answer from every match", f"{time.perf_counter() - started:.2f} s")
 
 
