@@ -57,7 +57,7 @@ const setting setting_table[] = {
     {"max-connections", SETTING_COUNT, AT(max_connections), "N", "Connections open at once.",
      .usual = 20000, .min = 1, .max = 10000000},
     {"request-memory", SETTING_BYTES, AT(request_memory), "SIZE",
-     "Memory for all large bodies and replies together.", .usual = GIB, .min = MIB,
+     "Memory for all large bodies and replies together.", .usual = 2 * GIB, .min = MIB,
      .max = 1024 * GIB},
     {"index-memory", SETTING_BYTES, AT(index_memory), "SIZE",
      "Memory for the indexes that speed up paths.", .usual = 512 * MIB, .max = 1024 * GIB},

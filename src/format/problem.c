@@ -79,7 +79,8 @@ bool problem_set(problem *error, problem_code code, const char *field, const cha
 bool problem_out_of_memory(problem *error)
 {
     return problem_set(error, PROBLEM_OVERLOADED, NULL,
-                       "there is not enough free memory for this; try again, or ask for less");
+                       "there is not enough free memory for this; try again, ask for less or, in "
+                       "hexmapd, raise the setting request-memory");
 }
 
 bool problem_prefix(problem *error, const char *prefix)
