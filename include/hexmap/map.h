@@ -179,6 +179,14 @@ HEXMAP_API hexmap_rect hexmap_map_bounds(const hexmap_map *map, const hexmap_lay
 HEXMAP_API size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
                                    const hexmap_rect *viewport, hexmap_hex *hexes, size_t capacity);
 
+/*
+ * Cuts `viewport` into equal parts, and writes the cell at the middle of each, row by row:
+ * columns * rows of them. This takes no longer on a large map than on a small one.
+ */
+HEXMAP_API void hexmap_map_sample(const hexmap_map *map, const hexmap_layout *layout,
+                                  hexmap_rect viewport, size_t columns, size_t rows,
+                                  hexmap_cell *cells);
+
 HEXMAP_END_DECLS
 
 #endif

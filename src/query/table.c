@@ -4,15 +4,22 @@ extern const query range_query, hextor_query, neighbors_query, area_query, line_
     transform_query, convert_query;
 extern const query centers_query, locate_query, outline_query, angles_query;
 extern const query road_curve_query;
-extern const query cells_query;
+extern const query cells_query, edges_query, overview_query;
 extern const query line_of_fire_query, view_query;
 extern const query reach_query, path_query, check_path_query, flow_query;
 
 const query *const queries[] = {
-    &range_query,     &hextor_query,     &neighbors_query,  &area_query,         &line_query,
-    &transform_query, &convert_query,    &centers_query,    &locate_query,       &outline_query,
-    &angles_query,    &road_curve_query, &cells_query,      &line_of_fire_query, &view_query,
-    &reach_query,     &path_query,       &check_path_query, &flow_query,         NULL,
+    &range_query,     &hextor_query,
+    &neighbors_query, &area_query,
+    &line_query,      &transform_query,
+    &convert_query,   &centers_query,
+    &locate_query,    &outline_query,
+    &angles_query,    &road_curve_query,
+    &cells_query,     &edges_query,
+    &overview_query,  &line_of_fire_query,
+    &view_query,      &reach_query,
+    &path_query,      &check_path_query,
+    &flow_query,      NULL,
 };
 
 _Static_assert(COUNT_OF(queries) <= QUERIES_MAX + 1, "raise QUERIES_MAX");

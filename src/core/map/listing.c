@@ -76,3 +76,22 @@ size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
     }
     return count;
 }
+
+static double middle_of_part(double min, double max, size_t part, size_t parts)
+{
+    return min + (max - min) * ((double)part + 0.5) / (double)parts;
+}
+
+void hexmap_map_sample(const hexmap_map *map, const hexmap_layout *layout, hexmap_rect viewport,
+                       size_t columns, size_t rows, hexmap_cell *cells)
+{
+    for (size_t row = 0; row < rows; row++) {
+        hexmap_point at = {.y = middle_of_part(viewport.min.y, viewport.max.y, row, rows)};
+        for (size_t column = 0; column < columns; column++) {
+            at.x = middle_of_part(viewport.min.x, viewport.max.x, column, columns);
+            hexmap_hex hex;
+            bool is_located = hexmap_layout_locate(layout, at, &hex) == HEXMAP_OK;
+            *cells++ = is_located ? hexmap_map_cell(map, hex) : (hexmap_cell){HEXMAP_NONE, 0};
+        }
+    }
+}

@@ -20,26 +20,29 @@ static size_t most_in_viewport(const query_call *call, hexmap_rect viewport)
     return (size_t)fmin(across * down, (double)hexmap_map_hex_count(call->map));
 }
 
-static bool choose_hexes(query_call *call, hex_list *chosen)
+/* Without a viewport, all of the map's hexes. */
+static bool list_viewport(query_call *call, const argument *viewport, hex_list *chosen)
 {
-    const argument *in = call->in;
-    if (in[HEXES].given && in[VIEWPORT].given)
-        return call_fail(call, VIEWPORT, PROBLEM_BAD_VALUE, "give hexes or a viewport, not both");
-    if (in[HEXES].given) {
-        *chosen = (hex_list){in[HEXES].hexes,
-                             hexmap_map_filter(call->map, in[HEXES].hexes, in[HEXES].count)};
-        return true;
-    }
-
-    const hexmap_rect *viewport = in[VIEWPORT].given ? &in[VIEWPORT].rect : NULL;
-    size_t capacity =
-        viewport ? most_in_viewport(call, *viewport) : hexmap_map_hex_count(call->map);
+    const hexmap_rect *rect = viewport->given ? &viewport->rect : NULL;
+    size_t capacity = rect ? most_in_viewport(call, *rect) : hexmap_map_hex_count(call->map);
     if (capacity > call_room(call))
         capacity = call_room(call) + 1;
     chosen->hexes = call_allocate(call, capacity, sizeof(hexmap_hex));
     if (!chosen->hexes)
         return false;
-    chosen->count = hexmap_map_hexes(call->map, &call->layout, viewport, chosen->hexes, capacity);
+    chosen->count = hexmap_map_hexes(call->map, &call->layout, rect, chosen->hexes, capacity);
+    return true;
+}
+
+static bool choose_hexes(query_call *call, hex_list *chosen)
+{
+    const argument *in = call->in;
+    if (!in[HEXES].given)
+        return list_viewport(call, &in[VIEWPORT], chosen);
+    if (in[VIEWPORT].given)
+        return call_fail(call, VIEWPORT, PROBLEM_BAD_VALUE, "give hexes or a viewport, not both");
+    *chosen =
+        (hex_list){in[HEXES].hexes, hexmap_map_filter(call->map, in[HEXES].hexes, in[HEXES].count)};
     return true;
 }
 
@@ -120,4 +123,65 @@ const query cells_query = {
                .depth = 1, .nullable = true, .optional = true}},
     .example = "{\"hexes\": [[14, 18], [25, 17]]}",
     .answer = answer_cells,
+};
+
+/* An edge between two listed hexes belongs to the one that has it at hextor 0, 1 or 2. */
+static hexmap_id barrier_to_list(const query_call *call, hexmap_hex hex, int hextor)
+{
+    hexmap_id barrier = hexmap_map_edge(call->map, hex, hextor);
+    if (barrier == HEXMAP_NONE || hextor < HEXMAP_HEXTORS / 2)
+        return barrier;
+    hexmap_hex other = hexmap_neighbor(hex, hextor);
+    bool is_listed = hexmap_layout_overlaps(&call->layout, other, call->in[VIEWPORT].rect);
+    return is_listed ? HEXMAP_NONE : barrier;
+}
+
+static bool answer_edges(query_call *call)
+{
+    hex_list chosen = {0};
+    if (!list_viewport(call, &call->in[VIEWPORT], &chosen) || !call_list(call, chosen.count))
+        return false;
+    size_t capacity = hexmap_map_edge_count(call->map);
+    if (capacity > HEXMAP_HEXTORS * chosen.count)
+        capacity = HEXMAP_HEXTORS * chosen.count;
+    hexmap_id *barriers = call_allocate(call, capacity, sizeof *barriers);
+    if (!barriers)
+        return false;
+
+    size_t count = 0;
+    write_key(call->out, "between");
+    write_open(call->out, '[');
+    for (const hexmap_hex *hex = chosen.hexes; hex < chosen.hexes + chosen.count; hex++) {
+        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+            hexmap_id barrier = barrier_to_list(call, *hex, hextor);
+            if (barrier == HEXMAP_NONE)
+                continue;
+            if (!call_list(call, 2))
+                return false;
+            barriers[count++] = barrier;
+            hexmap_hex pair[] = {*hex, hexmap_neighbor(*hex, hextor)};
+            write_hexes(call->out, pair, COUNT_OF(pair), call->coords);
+        }
+    }
+    write_close(call->out, ']');
+    write_key(call->out, "barriers");
+    write_open(call->out, '[');
+    for (size_t i = 0; i < count; i++)
+        write_string(call->out, hexmap_map_barrier(call->map, barriers[i])->label.name);
+    write_close(call->out, ']');
+    return true;
+}
+
+const query edges_query = {
+    .name = "edges",
+    .summary = "The barriers round the hexes in a viewport.",
+    .needs_map = true,
+    .parameters = {[VIEWPORT] = {"viewport", PARAMETER_RECT,
+                                 "The hexes that overlap this rectangle. They count towards the "
+                                 "limit on a reply.",
+                                 .required = true}},
+    .reply = {{"between", "Hex", "The two hexes of each edge that has a barrier.", .depth = 2},
+              {"barriers", "string", "The name of each one's barrier.", .depth = 1}},
+    .example = "{\"viewport\": [1850, 1050, 1900, 1080]}",
+    .answer = answer_edges,
 };
