@@ -83,6 +83,7 @@ include src/query/local.am
 include src/store/local.am
 include src/daemon/local.am
 include src/daemon/openapi/local.am
+include src/web/local.am
 include src/tool/local.am
 include src/tool/align.am
 include tests/fuzz/local.am

@@ -49,6 +49,8 @@ void greet(const listeners *sockets, file_maps *files)
         printf("Listening on %s%s\n", each->path[0] ? "unix:" : "",
                each->path[0] ? each->path : each->url);
     const listener *first = &sockets->each[0];
+    if (!first->path[0])
+        printf("Explore: %s/\n", first->url);
     printf("Try: curl ");
     if (first->path[0]) {
         printf("--unix-socket ");

@@ -5,6 +5,7 @@
 #include "daemon/live/writing.h"
 #include "daemon/metrics.h"
 #include "daemon/openapi/openapi.h"
+#include "daemon/pages.h"
 #include "daemon/reply.h"
 #include "query/declaration.h"
 
@@ -27,6 +28,8 @@ static const route routes[] = {
     {"/schema/map.schema.json", METHOD_GET, "map-schema", reading_serve, .read = answer_map_schema},
     {"/schema/patch.schema.json", METHOD_GET, "patch-schema", reading_serve,
      .read = answer_patch_schema},
+    {"/", METHOD_GET, "explorer", .serve = serve_page},
+    {"/web/*", METHOD_GET, "explorer-file", .serve = serve_page},
     {"/healthz", METHOD_GET, "healthz", .serve = serve_health},
     {"/metrics", METHOD_GET, "metrics", serve_metrics,
      .content_type = "text/plain; version=0.0.4; charset=utf-8"},
