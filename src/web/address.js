@@ -1,0 +1,20 @@
+// The view in the address bar. It is all in the fragment, which browsers send to no server.
+
+/** Browsers refuse to change the address many times a second. */
+const DELAY = 200;
+let timer = 0;
+
+export function readAddress() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @param {() => URLSearchParams | null} entriesOf called once things have settled */
+export function writeAddressSoon(entriesOf) {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    const entries = entriesOf();
+    if (!entries) return;
+    const text = String(entries).replace(/%2C|%3B/g, decodeURIComponent);
+    history.replaceState(null, "", `#${text}`);
+  }, DELAY);
+}

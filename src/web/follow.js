@@ -1,0 +1,81 @@
+// Following a map's events. EventSource cannot send the token, so this reads the stream itself.
+
+import { start } from "./api.js";
+
+/**
+ * @import {MapClient} from "./api.js"
+ *
+ * @typedef {object} Follower
+ * @property {(kind: string, data: any, version: number) => Promise<void>} heard
+ * @property {(isConnected: boolean) => void} connected
+ * @property {(error: unknown) => void} failed
+ */
+
+const RETRY_TIME = 2000;
+
+/**
+ * Each event's fields by name.
+ * @param {ReadableStream<BufferSource>} stream
+ */
+async function* eventsIn(stream) {
+  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const blocks = (unread + chunk.value).split("\n\n");
+    unread = blocks.pop() ?? "";
+    for (const block of blocks) {
+      const fields = block.split("\n").map((line) => line.split(/: (.*)/s));
+      yield /** @type {Record<string, string>} */ (Object.fromEntries(fields));
+    }
+  }
+}
+
+/** @param {AbortSignal} signal */
+async function untilVisible(signal) {
+  while (document.hidden)
+    await new Promise((resolve) => {
+      document.addEventListener("visibilitychange", resolve, { once: true, signal });
+    });
+}
+
+/**
+ * Goes on until the map is deleted, the daemon refuses, or the signal aborts. A hidden tab hangs
+ * up and catches up later, since a browser opens only six connections to a server.
+ * @param {MapClient} client
+ * @param {number} version the one that the page has
+ * @param {Follower} follower
+ * @param {AbortSignal} signal
+ */
+export async function follow(client, version, follower, signal) {
+  while (!signal.aborted) {
+    await untilVisible(signal);
+    const attempt = new AbortController();
+    const hangUp = () => attempt.abort();
+    signal.addEventListener("abort", hangUp, { signal: attempt.signal });
+    document.addEventListener("visibilitychange", hangUp, { signal: attempt.signal });
+    try {
+      const call = client.get("events");
+      const response = await start(
+        { ...call, url: `${call.url}?since=${version}` },
+        attempt.signal,
+      );
+      if (response.status >= 400 && response.status < 500)
+        return follower.failed((await response.json()).detail);
+      if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
+      follower.connected(true);
+      for await (const { id, event, data } of eventsIn(response.body)) {
+        if (!event) continue;
+        await follower.heard(event, JSON.parse(data), Number(id));
+        version = Number(id);
+        if (event === "deleted") return;
+      }
+    } catch (error) {
+      if (!attempt.signal.aborted)
+        follower.failed(`Live updates stopped (${error}); trying again.`);
+    } finally {
+      hangUp();
+      if (!signal.aborted) follower.connected(false);
+    }
+    if (!document.hidden) await new Promise((resolve) => setTimeout(resolve, RETRY_TIME));
+  }
+}

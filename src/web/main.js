@@ -1,0 +1,36 @@
+// Starts the explorer.
+
+import { readAddress } from "./address.js";
+import { setToken } from "./api.js";
+import { byId } from "./dom.js";
+import { Explorer } from "./explorer.js";
+import { setUpInspector } from "./inspector.js";
+import { dismissNotice, notify } from "./notice.js";
+
+addEventListener("error", (event) => notify(event.error ?? event.message));
+addEventListener("unhandledrejection", (event) => notify(event.reason));
+
+const explorer = new Explorer(/** @type {HTMLCanvasElement} */ (byId("map")));
+const { camera } = explorer.stage;
+const tokenInput = /** @type {HTMLInputElement} */ (byId("token"));
+
+function useToken() {
+  const token = tokenInput.value.trim();
+  if (!/^[!-~]*$/.test(token)) return notify("A token has only visible ASCII characters.");
+  setToken(token);
+  explorer.open(explorer.address ?? readAddress());
+}
+
+byId("use-token").onclick = useToken;
+tokenInput.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") useToken();
+});
+byId("zoom-in").onclick = () => camera.glideMagnify(0.75);
+byId("zoom-out").onclick = () => camera.glideMagnify(-0.75);
+byId("zoom-whole").onclick = () => camera.showWhole();
+byId("bring").onclick = () => explorer.bringHere();
+byId("dismiss").onclick = dismissNotice;
+addEventListener("hashchange", () => explorer.open(readAddress()));
+
+setUpInspector();
+explorer.open(readAddress());

@@ -1,0 +1,67 @@
+// A map's roads. Each one's curve is fetched when it is first seen from close by.
+
+import { around, distance, overlap } from "./grid.js";
+
+/**
+ * @import {MapClient} from "./api.js"
+ * @import {Hex} from "./coords.js"
+ * @import {Grid, Point, Rect} from "./grid.js"
+ * @import {Pen, Piece} from "./pen.js"
+ *
+ * @typedef {{hexes: Hex[], join?: Point[], bridge?: boolean}} Road
+ * @typedef {Road & {name: string, rect: Rect, pieces?: Piece[]}} PlacedRoad
+ */
+
+const ROADS_IN_A_BATCH = 1000;
+
+export class Roads {
+  /**
+   * @param {MapClient} client
+   * @param {Grid} grid
+   * @param {Record<string, Road>} roads
+   */
+  constructor(client, grid, roads) {
+    this.client = client;
+    /** @type {PlacedRoad[]} */
+    this.all = Object.entries(roads).map(([name, road]) => {
+      const { join, hexes } = road;
+      const bulge = join ? 2 * distance(join[1], join[2]) : 0;
+      const rect = around(join ?? hexes.map((hex) => grid.center(hex)), bulge + grid.unit);
+      return { ...road, name, rect };
+    });
+  }
+
+  /** @param {Rect} rect */
+  #within(rect) {
+    return this.all.filter((road) => overlap(road.rect, rect));
+  }
+
+  /** @param {Rect} rect */
+  async fetchCurves(rect) {
+    const missing = this.#within(rect).filter((road) => !road.pieces);
+    while (missing.length > 0) {
+      const some = missing.splice(0, ROADS_IN_A_BATCH);
+      const queries = some.map(({ name }) => ({ query: "road-curve", road: name, steps: 1 }));
+      const curves = await this.client.batch(queries);
+      some.forEach((road, i) => (road.pieces = curves[i].pieces));
+    }
+  }
+
+  /**
+   * A road whose curve is not known, or does not exist, runs straight from hex to hex.
+   * @param {Pen} pen
+   */
+  draw(pen) {
+    const paths = { road: new Path2D(), bridge: new Path2D() };
+    for (const { pieces, hexes, bridge } of this.#within(pen.visible)) {
+      const path = bridge ? paths.bridge : paths.road;
+      if (pieces) pen.curve(pieces, path);
+      else pen.line(hexes.map(pen.grid.center, pen.grid), path);
+    }
+    const width = Math.max(0.17 * pen.zoom, 0.8);
+    pen.stroke(paths.bridge, "#4a3a2c", 2.3 * width);
+    pen.stroke(paths.road, "#6b4f2aa8", 1.6 * width);
+    pen.stroke(paths.road, "#f6e7bf", width);
+    pen.stroke(paths.bridge, "#f6e7bf", width);
+  }
+}

@@ -1,0 +1,48 @@
+// Range, and the disk, ring or cone that reaches that far.
+
+import { counted } from "./panel.js";
+import { INK } from "./pen.js";
+
+/** A wider area would take too long to follow the pointer. */
+const WIDEST_RADIUS = 100;
+
+/** @type {import("./tools.js").Tool} */
+export const rangeTool = {
+  id: "range",
+  label: "Range",
+  title: "Range and area",
+  hint: "Point at a hex to measure to it. Click to pin it, and drag either end.",
+  icon: "M12 2.5l8.2 4.75v9.5L12 21.5l-8.2-4.75v-9.5zM12 12h8.2M11 12a1 1 0 102 0a1 1 0 10-2 0",
+
+  fields: () => [
+    { name: "to", label: "Target", type: "hex", color: INK.aim },
+    { name: "from", label: "Centre", type: "hex", color: INK.own },
+    { name: "shape", label: "Area", type: "choice", choices: ["disk", "ring", "cone"] },
+  ],
+
+  start: (spot) => ({ from: spot(-2, 0), to: spot(3, -3), shape: "disk" }),
+
+  async run({ from, to, shape }, { ask, outline, grid }) {
+    const { range } = await ask("range", { from, to });
+    const { hextor, direction } = await ask("hextor", { from, to });
+    const radius = Math.min(range, WIDEST_RADIUS);
+    const { hexes } = await ask("area", {
+      center: from,
+      radius,
+      min_radius: shape === "ring" ? radius : undefined,
+      facing: shape === "cone" ? (hextor ?? 0) : undefined,
+    });
+    const line = await ask("line", { from, to });
+    const rings = await outline(hexes);
+    return {
+      headline: `Range ${range}${direction ? `, to the ${direction}` : ""}`,
+      detail: `${counted(hexes.length, "hex", "hexes")} in the ${shape} of radius ${radius}`,
+      tags: [{ point: grid.center(to), text: counted(range, "step") }],
+      draw(pen) {
+        pen.spotlight(rings, 0.32);
+        pen.fill(pen.hexes(line.hexes), INK.aim, 0.6);
+        pen.trace(pen.line([grid.center(from), grid.center(to)]), INK.white, 2);
+      },
+    };
+  },
+};
