@@ -139,7 +139,9 @@ static size_t edit_distance(const char *a, const char *b)
 void suggestion_consider(suggestion *best, const char *name)
 {
     size_t distance = edit_distance(best->wanted, name);
-    if (!best->nearest || distance < best->distance) {
+    /* Ties go by name, since the order of a map's things changes when it is stored and loaded. */
+    if (!best->nearest || distance < best->distance ||
+        (distance == best->distance && strcmp(name, best->nearest) < 0)) {
         best->nearest = name;
         best->distance = distance;
     }

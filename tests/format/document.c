@@ -332,8 +332,19 @@ START_TEST(the_echo_is_in_the_maps_coords)
 }
 END_TEST
 
+START_TEST(a_suggestion_does_not_depend_on_the_order_of_names)
+{
+    static const char *const names[] = {"ford", "fort"};
+    suggestion best = {.wanted = "for"};
+    suggestion_consider(&best, names[_i]);
+    suggestion_consider(&best, names[1 - _i]);
+    ck_assert_str_eq(best.nearest, "ford");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_suggestion_does_not_depend_on_the_order_of_names, 0, 2);
     tcase_add_test(tests, every_field_is_read_and_written_back);
     tcase_add_loop_test(tests, each_way_to_write_a_map_exports_alike, 0, COUNT_OF(same_maps));
     tcase_add_test(tests, a_character_is_one_hex_however_it_is_spelt);
