@@ -2,6 +2,7 @@
 #include "query/arguments.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -10,7 +11,9 @@ static bool ends_number(const char *at)
     return *at == ',' || *at == '\0';
 }
 
-/* The number at *at, which moves past it; NULL if there is none. */
+/* The next three give JSON's null for text of the wrong kind, and NULL when out of memory. */
+
+/* The number at *at, which moves past it. */
 static json_t *number_from_text(const char **at)
 {
     const char *text = *at;
@@ -25,7 +28,8 @@ static json_t *number_from_text(const char **at)
     size_t length = strspn(text, " 0123456789+-.eE");
     double real = strtod(text, &end);
     *at = end;
-    return length > 0 && end == text + length && ends_number(end) ? json_real(real) : NULL;
+    bool is_number = length > 0 && end == text + length && ends_number(end) && isfinite(real);
+    return is_number ? json_real(real) : json_null();
 }
 
 /* "3,-2" */
@@ -33,7 +37,10 @@ static json_t *numbers_from_text(const char *text)
 {
     json_t *numbers = json_array();
     do {
-        if (json_array_append_new(numbers, number_from_text(&text)) != 0)
+        json_t *number = number_from_text(&text);
+        if (json_is_null(number))
+            return number;
+        if (json_array_append_new(numbers, number) != 0)
             return NULL;
     } while (*text++ == ',');
     return numbers;
@@ -51,13 +58,13 @@ static json_t *plain_value(const parameter *declared, const char *text)
         return numbers_from_text(text);
     case PARAMETER_INTEGER:
     case PARAMETER_REAL:
-        return strchr(text, ',') ? NULL : number_from_text(&text);
+        return strchr(text, ',') ? json_null() : number_from_text(&text);
     case PARAMETER_BOOLEAN:
         if (strcasecmp(text, "true") == 0)
             return json_true();
-        return strcasecmp(text, "false") == 0 ? json_false() : NULL;
+        return strcasecmp(text, "false") == 0 ? json_false() : json_null();
     default:
-        return NULL;
+        return json_null();
     }
 }
 
@@ -78,7 +85,7 @@ static json_t *value_from_text(const parameter *declared, const char *text, prob
         return parsed;
     }
     json_t *value = plain_value(declared, text);
-    if (!value)
+    if (json_is_null(value))
         value = json_string_nocheck(text);
     if (!value)
         problem_out_of_memory(error);

@@ -172,7 +172,8 @@ static json_t *read_imported_file(const map_source *source, const field *file)
     json_t *json = parse_source(source, file->error);
     if (json && is_tiled_file(json))
         return json;
-    field_fail(file, PROBLEM_BAD_MAP, "%s: %s", source->path,
+    bool lacks_memory = !json && file->error->code == PROBLEM_OVERLOADED;
+    field_fail(file, lacks_memory ? PROBLEM_OVERLOADED : PROBLEM_BAD_MAP, "%s: %s", source->path,
                json ? "is not a Tiled map, and only those can be imported" : file->error->detail);
     return NULL;
 }

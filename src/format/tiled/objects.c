@@ -37,8 +37,11 @@ static bool out_of_memory(const object_reader *reader)
 /* Lays `own` over a copy of `inherited`. NULL when out of memory. */
 static json_t *merge(json_t *inherited, json_t *own)
 {
-    json_t *merged = json_copy(inherited);
-    return json_object_update(merged, own) == 0 ? merged : NULL;
+    /* Not json_copy, which leaves out what it has no memory for, and does not say so. */
+    json_t *merged = json_object();
+    bool is_whole =
+        json_object_update(merged, inherited) == 0 && json_object_update(merged, own) == 0;
+    return is_whole ? merged : NULL;
 }
 
 /* The template's object; an empty one, reported once, if there is none. NULL when out of memory. */
