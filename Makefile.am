@@ -48,7 +48,12 @@ UNIT_LIBS = tests/libsupport.a libhexmap.la $(CHECK_LIBS) -lm
 if HAVE_CHECK
 check_LIBRARIES += tests/libsupport.a
 endif
-tests_libsupport_a_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h
+tests_libsupport_a_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h \
+	tests/support/allocations.c tests/support/allocations.h
+
+# For tests that use allocations.h. The linker can redirect only the calls of a static libhexmap.
+WRAP_ALLOCATIONS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \
+	-Wl,--wrap=aligned_alloc,--wrap=strdup,--wrap=strndup
 
 include src/core/geometry/local.am
 include src/core/map/local.am
@@ -89,6 +94,9 @@ include src/tool/align.am
 include tests/fuzz/local.am
 
 endif
+
+include tests/memory/local.am
+include packaging/local.am
 
 # clang-tidy, with one stamp a source so that it runs in parallel and only on what changed.
 

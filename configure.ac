@@ -62,6 +62,10 @@ OPTIONAL_PACKAGE([ASSIMP], [assimp], [assimp])
 OPTIONAL_PACKAGE([CURL], [curl], [libcurl >= 7.66])
 OPTIONAL_PACKAGE([POSTGRESQL], [postgresql], [libpq >= 12])
 
+dnl The daemon's manual page is made by running it.
+AC_CHECK_PROG([HELP2MAN], [help2man], [help2man])
+AM_CONDITIONAL([HAVE_HELP2MAN], [test -n "$HELP2MAN" && test "$cross_compiling" != yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

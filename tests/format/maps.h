@@ -23,6 +23,10 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
 {
     writer copy = {0};
     write_bytes(&copy, text, length);
+    if (copy.failed) {
+        problem_out_of_memory(error);
+        return NULL;
+    }
     map_source source = {"map", read_file ? read_file : read_no_file, {.say = ignore_line}};
     return map_text_load(&source, &copy, error);
 }

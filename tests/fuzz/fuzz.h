@@ -6,10 +6,18 @@
 
 #include <stdlib.h>
 
-/* scripts/fuzz runs them from the top of the source tree. */
+/* From the top of the source tree, where scripts/fuzz runs them. */
 #define EVERY_FEATURE_MAP "tests/fixtures/every-feature.json"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* The seeds of the fuzzer "patch" are patches to this. */
+static const char map_to_patch[] =
+    "{\"format\":\"hexmap/1\",\"coords\":\"odd-r\",\"barriers\":{\"w\":{},\"v\":{}},"
+    "\"terrains\":{\"a\":{\"symbol\":\".\"},\"b\":{\"symbol\":\"#\"},\"c\":{}},"
+    "\"grid\":{\"terrain\":[\"..#\",\"...\",\". .\"]},\"markers\":{\"m\":{\"hex\":[1,1]}},"
+    "\"edges\":[{\"between\":[[0,0],[1,0]],\"barrier\":\"w\"}],"
+    "\"roads\":{\"r\":{\"hexes\":[[0,0],[2,2]]}},\"profiles\":{\"p\":{\"costs\":{\"b\":2}}}}";
 
 /* Exporting a vast box takes long, and finds nothing new. */
 static inline bool is_quick_to_export(const hexmap_map *map)

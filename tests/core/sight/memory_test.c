@@ -1,24 +1,6 @@
-/* Makes each allocation of a view fail in turn, through the linker's --wrap. */
+/* Makes each allocation of a view fail in turn. */
 #include "reference.h"
-
-static int allocations, doomed_allocation = -1;
-
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *block, size_t size);
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocations++ == doomed_allocation ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *block, size_t size)
-{
-    return allocations++ == doomed_allocation ? NULL : __real_realloc(block, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
+#include "support/allocations.h"
 
 /* False if the view needs fewer allocations. The scratch must give the right answer afterwards. */
 static bool fail_once(const trial *test, const hexmap_viewers *viewers, hexmap_seen truth,
@@ -26,11 +8,9 @@ static bool fail_once(const trial *test, const hexmap_viewers *viewers, hexmap_s
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
     hexmap_seen seen;
-    allocations = 0;
-    doomed_allocation = allocation;
+    allocations_fail_at(allocation);
     hexmap_status status = hexmap_view(test->map, viewers, &test->sight, scratch, &seen);
-    doomed_allocation = -1;
-    bool failed = allocations > allocation;
+    bool failed = allocations_restore();
     ck_assert_int_eq(status, failed ? HEXMAP_NO_MEMORY : HEXMAP_OK);
 
     ASSERT_OK(hexmap_view(test->map, viewers, &test->sight, scratch, &seen));

@@ -1,30 +1,6 @@
-/* Fails each allocation in turn. The linker sends the library's calls here. */
+/* Makes each allocation of an alignment fail in turn. */
 #include "core/voxel/scenes.h"
-
-/* Counts down, and fails the allocation at which it reaches 0. */
-static long allocations_left = -1;
-
-static bool may_allocate(void)
-{
-    return allocations_left < 0 || allocations_left-- > 0;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
+#include "support/allocations.h"
 
 START_TEST(any_allocation_may_fail)
 {
@@ -36,10 +12,9 @@ START_TEST(any_allocation_may_fail)
     long allowed = 0;
     for (; failed; allowed++) {
         hexmap_map *map = NULL;
-        allocations_left = allowed;
+        allocations_fail_at(allowed);
         hexmap_status status = try_align(&shape, (method)_i, 1, options, &map);
-        failed = allocations_left < 0;
-        allocations_left = -1;
+        failed = allocations_restore();
         ck_assert_int_eq(status, failed ? HEXMAP_NO_MEMORY : HEXMAP_OK);
         ck_assert(failed == (map == NULL));
         hexmap_map_release(map);

@@ -1,0 +1,226 @@
+/*
+ * Fails each allocation in turn in drafts, movement, indexes, outlines and curves. Sight and scenes
+ * have such tests of their own.
+ */
+#include "core/move/question.h"
+#include "support/allocations.h"
+#include "support/suite.h"
+
+static long refusals;
+
+/* Only one allocation fails, so a call that it stopped must work when it is made again. */
+#define PERSIST(call)                                                                              \
+    do {                                                                                           \
+        hexmap_status status = (call);                                                             \
+        if (status == HEXMAP_NO_MEMORY) {                                                          \
+            EXPECT(allocations_restore(), "%s was short of memory for no reason", #call);          \
+            refusals++;                                                                            \
+            status = (call);                                                                       \
+        }                                                                                          \
+        EXPECT(status == HEXMAP_OK, "%s: %s", #call, hexmap_status_text(status));                  \
+    } while (0)
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    return hash + size;
+}
+
+/* Each scenario gives a hash of what it made. It lets allocation `index` fail, or none if -1. */
+typedef uint64_t scenario(uint64_t seed, long index);
+
+static void fail_each_allocation(scenario *run, uint64_t seed)
+{
+    uint64_t usual = run(seed, -1);
+    refusals = 0;
+    long index = 0;
+    do {
+        EXPECT(run(seed, index) == usual, "allocation %ld changed the result", index);
+        index++;
+    } while (allocations_restore());
+    ck_assert_int_gt(refusals, 0);
+}
+
+static uint64_t hash_moves(uint64_t hash, const hexmap_map *map, const question *ask,
+                           hexmap_scratch *scratch)
+{
+    hexmap_path_result path;
+    PERSIST(hexmap_path(map, &ask->path, scratch, &path));
+    hash = mix(hash, path.hexes, path.count * sizeof *path.hexes);
+
+    hexmap_check_path_request walk = {&ask->path.from, 1, HEXMAP_NO_BUDGET, ask->path.mover};
+    hexmap_check_path_result verdict;
+    PERSIST(hexmap_check_path(map, &walk, scratch, &verdict));
+
+    hexmap_reach_request reach_request = question_reach(ask);
+    hexmap_reach_result reach;
+    PERSIST(hexmap_reach(map, &reach_request, scratch, &reach));
+    hash = mix(hash, reach.costs, reach.count * sizeof *reach.costs);
+
+    hexmap_flow_request flow_request = question_flow(ask);
+    hexmap_flow_result flow;
+    PERSIST(hexmap_flow(map, &flow_request, scratch, &flow));
+    return mix(hash, flow.next, flow.count * sizeof *flow.next) + verdict.reason;
+}
+
+static hexmap_status new_scratch(hexmap_scratch **scratch)
+{
+    return (*scratch = hexmap_scratch_new()) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+}
+
+static hexmap_status new_meter(hexmap_index_meter **meter)
+{
+    return (*meter = hexmap_index_meter_new()) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+}
+
+static uint64_t move_and_index(uint64_t seed, long index)
+{
+    hexmap_map *map = random_map(&seed, 12);
+    question ask;
+    question_fill(&seed, map, &ask);
+    hexmap_scratch *scratch;
+    hexmap_index_meter *meter;
+
+    allocations_fail_at(index);
+    PERSIST(new_scratch(&scratch));
+    PERSIST(new_meter(&meter));
+    uint64_t hash = hash_moves(0, map, &ask, scratch);
+    for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++)
+        PERSIST(hexmap_index_build(map, id, SIZE_MAX, meter, scratch));
+    hash = hash_moves(hash, map, &ask, scratch);
+
+    hexmap_map_release(map);
+    EXPECT(hexmap_index_meter_bytes(meter) == 0, "the meter still counts an index");
+    hexmap_index_meter_release(meter);
+    hexmap_scratch_free(scratch);
+    return hash;
+}
+
+static void define_things(hexmap_draft *draft, int32_t cost)
+{
+    static const hexmap_hex ends[] = {{0, 0}, {3, -3}};
+    const hexmap_override swimming = {"lake", cost};
+    hexmap_profile swimmer = hexmap_profile_defaults();
+    swimmer.label.name = "swimmer";
+    swimmer.costs = &swimming;
+    swimmer.cost_count = 1;
+    const hexmap_road tunnel = {{.name = "tunnel"}, ends, COUNT_OF(ends), .cost = cost};
+    PERSIST(
+        hexmap_draft_set_terrain(draft, &(hexmap_terrain){{.name = "grass"}, .cost = cost}, NULL));
+    PERSIST(hexmap_draft_set_terrain(draft, &(hexmap_terrain){{.name = "lake"}, .cost = 9}, NULL));
+    PERSIST(
+        hexmap_draft_set_barrier(draft, &(hexmap_barrier){{.name = "hedge"}, .cost = cost}, NULL));
+    PERSIST(hexmap_draft_set_marker(draft, &(hexmap_marker){.label.name = "camp"}));
+    PERSIST(hexmap_draft_set_road(draft, &tunnel));
+    PERSIST(hexmap_draft_set_profile(draft, &swimmer));
+}
+
+static hexmap_map *first_edition(void)
+{
+    hexmap_settings settings = hexmap_settings_defaults(HEXMAP_AXIAL);
+    settings.description = "A field";
+    hexmap_draft *draft;
+    PERSIST(hexmap_draft_new(&settings, &draft));
+    PERSIST(hexmap_draft_set_terrain(draft, &(hexmap_terrain){{.name = "spare"}, .cost = 1}, NULL));
+    define_things(draft, 1);
+    PERSIST(hexmap_draft_fill(draft, (hexmap_shape){HEXMAP_HEXAGON, .radius = 4}, 2));
+    PERSIST(hexmap_draft_set_edge(draft, (hexmap_hex){0, 0}, 0, 1));
+    PERSIST(hexmap_draft_set_normal(draft, (hexmap_hex){0, 0}, (hexmap_normal){0, 0, 1}));
+    hexmap_map *map;
+    PERSIST(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
+/* Each bit of `changes` asks for one that finishing a draft handles in its own way. */
+static hexmap_map *second_edition(hexmap_map *first, uint64_t changes)
+{
+    hexmap_draft *draft;
+    PERSIST(hexmap_draft_from(first, &draft));
+    PERSIST(hexmap_draft_set_cell(draft, (hexmap_hex){1, 0}, (hexmap_cell){3, 0}));
+    PERSIST(hexmap_draft_set_edge(draft, (hexmap_hex){1, 1}, 2, 1));
+    if (changes & 1)
+        define_things(draft, 2);
+    if (changes & 2)
+        PERSIST(hexmap_draft_set_cell(draft, (hexmap_hex){40, -9}, (hexmap_cell){2, 5}));
+    if (changes & 4)
+        PERSIST(hexmap_draft_remove(draft, HEXMAP_TERRAINS, "spare"));
+    hexmap_map *map;
+    PERSIST(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
+static uint64_t hash_map(uint64_t hash, const hexmap_map *map, hexmap_scratch *scratch)
+{
+    for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++) {
+        question ask = {.path = hexmap_path_defaults(), .to = {{4, -2}}};
+        ask.path.to = ask.to;
+        ask.path.to_count = 1;
+        ask.path.mover.profile = hexmap_map_profile(map, id);
+        hash = hash_moves(hash, map, &ask, scratch);
+    }
+    const size_t counts[] = {hexmap_map_hex_count(map), hexmap_map_edge_count(map),
+                             hexmap_map_has_normals(map), hexmap_map_count(map, HEXMAP_TERRAINS),
+                             hexmap_map_count(map, HEXMAP_MARKERS)};
+    return mix(hash, counts, sizeof counts);
+}
+
+static uint64_t make_and_edit(uint64_t changes, long index)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    allocations_fail_at(index);
+    hexmap_map *first = first_edition();
+    PERSIST(hexmap_index_build(first, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
+    hexmap_map *second = second_edition(first, changes);
+    uint64_t hash = hash_map(hash_map(0, first, scratch), second, scratch);
+    hexmap_map_release(first);
+    hexmap_map_release(second);
+    hexmap_scratch_free(scratch);
+    return hash;
+}
+
+static uint64_t draw(uint64_t seed, long index)
+{
+    const hexmap_hex hexes[] = {{0, 0}, {1, 0}, {1, 1}, {(int32_t)seed, 3}};
+    const hexmap_layout layout = hexmap_layout_regular(HEXMAP_POINTY, 1);
+    hexmap_outline outline;
+    hexmap_curve route, join;
+    allocations_fail_at(index);
+    PERSIST(hexmap_outline_trace(&layout, hexes, COUNT_OF(hexes), &outline));
+    PERSIST(hexmap_curve_route(&layout, hexes, COUNT_OF(hexes), &route));
+    PERSIST(hexmap_curve_join(&(hexmap_join){{0, 0}, {1, 0}, {3, 2}, {4, 2}}, &join));
+    const double lengths[] = {route.length, join.length};
+    uint64_t hash = mix(0, lengths, sizeof lengths);
+    hash = mix(hash, outline.corners, outline.starts[outline.ring_count] * sizeof(hexmap_point));
+    hexmap_outline_free(&outline);
+    hexmap_curve_free(&route);
+    hexmap_curve_free(&join);
+    return hash;
+}
+
+START_TEST(drafts)
+{
+    for (uint64_t changes = 0; changes < 8; changes++)
+        fail_each_allocation(make_and_edit, changes);
+}
+END_TEST
+
+START_TEST(movement_and_indexes)
+{
+    for (uint64_t seed = 0; seed < 12; seed++)
+        fail_each_allocation(move_and_index, seed);
+}
+END_TEST
+
+START_TEST(outlines_and_curves)
+{
+    fail_each_allocation(draw, 5);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, drafts);
+    tcase_add_test(tests, movement_and_indexes);
+    tcase_add_test(tests, outlines_and_curves);
+}

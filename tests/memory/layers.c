@@ -1,0 +1,178 @@
+/*
+ * Fails each allocation in turn while loading, patching, exporting and answering. The result must
+ * be the usual one, or "out of memory". The inputs are the fuzzers' seeds.
+ */
+#include "fuzz/ask.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/parts.h"
+#include "support/allocations.h"
+#include "support/suite.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+/* Writes what came of the input; false, with a problem, on failure. */
+typedef bool operation(const char *input, writer *out, problem *error);
+
+static hexmap_map *map;
+static hexmap_scratch *scratch;
+
+static bool is_out_of_memory(const problem *error)
+{
+    return error->code == PROBLEM_OVERLOADED && strstr(error->detail, "memory");
+}
+
+static writer usual_result(operation *run, const char *input)
+{
+    writer out = {0};
+    problem error;
+    EXPECT(run(input, &out, &error), "%s: %s", input, error.detail);
+    return out;
+}
+
+static bool are_equal(const writer *one, const writer *other)
+{
+    return one->length == other->length && memcmp(one->data, other->data, one->length) == 0;
+}
+
+/* After each failure the same scratch and map must give the usual result again. */
+static void fail_each_allocation(operation *run, const char *input)
+{
+    scratch = hexmap_scratch_new();
+    writer usual = usual_result(run, input);
+    long refusals = 0;
+    bool failed = true;
+    for (long index = 0; failed; index++) {
+        hexmap_scratch_free(scratch);
+        scratch = hexmap_scratch_new();
+        writer out = {0};
+        problem error = {0};
+        allocations_fail_at(index);
+        bool done = run(input, &out, &error);
+        failed = allocations_restore();
+        EXPECT(done ? are_equal(&out, &usual) : failed && is_out_of_memory(&error),
+               "allocation %ld of %.60s: %.*s%s", index, input, done ? (int)out.length : 0,
+               out.data, error.detail);
+        refusals += !done;
+        writer again = usual_result(run, input);
+        EXPECT(are_equal(&again, &usual), "allocation %ld of %.60s left its mark", index, input);
+        writer_free(&again);
+        writer_free(&out);
+    }
+    ck_assert_int_gt(refusals, 0);
+    writer_free(&usual);
+    hexmap_scratch_free(scratch);
+}
+
+/* Releases the map, which may be NULL. */
+static bool export_map(hexmap_map *made, writer *out, problem *error)
+{
+    if (!made)
+        return false;
+    out->spaced = true;
+    document_write(out, made, false);
+    hexmap_map_release(made);
+    return !out->failed || problem_out_of_memory(error);
+}
+
+static bool load_and_export(const char *text, writer *out, problem *error)
+{
+    return export_map(load_parts(text, strlen(text), error), out, error);
+}
+
+static bool load_file_and_export(const char *path, writer *out, problem *error)
+{
+    return export_map(map_file_load(path, (load_listener){0}, error), out, error);
+}
+
+static bool patch_and_export(const char *text, writer *out, problem *error)
+{
+    return export_map(patch_with_text(map, text, strlen(text), out, error), out, error);
+}
+
+static bool list_folder(const char *path, writer *out, problem *error)
+{
+    path_list list = {0};
+    bool found = map_files_find(path, &list, error);
+    for (size_t i = 0; found && i < list.count; i++)
+        write_string(out, list.paths[i]);
+    path_list_free(&list);
+    return found && (!out->failed || problem_out_of_memory(error));
+}
+
+static bool answer(const char *line, writer *out, problem *error)
+{
+    return ask(map, scratch, line, out, error);
+}
+
+/* With `separators`, each line is an input of its own. */
+static void try_seeds(const char *pattern, const char *separators, operation *run)
+{
+    glob_t seeds;
+    ck_assert_int_eq(glob(pattern, 0, NULL, &seeds), 0);
+    for (size_t i = 0; i < seeds.gl_pathc; i++) {
+        writer text = {0};
+        problem error;
+        ck_assert(read_named_file(seeds.gl_pathv[i], &text, &error));
+        write_bytes(&text, "", 1);
+        for (char *rest = text.data, *input; (input = strsep(&rest, separators));)
+            if (input[0])
+                fail_each_allocation(run, input);
+        writer_free(&text);
+    }
+    globfree(&seeds);
+}
+
+START_TEST(documents)
+{
+    try_seeds("tests/fuzz/seeds/document/*", "", load_and_export);
+}
+END_TEST
+
+START_TEST(tiled_maps)
+{
+    try_seeds("tests/fuzz/seeds/tiled/*", "", load_and_export);
+}
+END_TEST
+
+START_TEST(files_and_folders)
+{
+    fail_each_allocation(load_file_and_export, EVERY_FEATURE_MAP);
+    fail_each_allocation(list_folder, "tests/fuzz/seeds/document");
+}
+END_TEST
+
+START_TEST(patches)
+{
+    problem error;
+    map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
+    try_seeds("tests/fuzz/seeds/patch/*", "", patch_and_export);
+    hexmap_map_release(map);
+}
+END_TEST
+
+START_TEST(queries_and_batches)
+{
+    problem error;
+    map = map_file_load(EVERY_FEATURE_MAP, (load_listener){0}, &error);
+    try_seeds("tests/fuzz/seeds/request/*", "\n", answer);
+    hexmap_map_release(map);
+}
+END_TEST
+
+/* Automake's test driver sets the variable. */
+static void enter_source_folder(void)
+{
+    const char *folder = getenv("srcdir");
+    ck_assert(!folder || chdir(folder) == 0);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_source_folder, NULL);
+    tcase_add_test(tests, documents);
+    tcase_add_test(tests, tiled_maps);
+    tcase_add_test(tests, files_and_folders);
+    tcase_add_test(tests, patches);
+    tcase_add_test(tests, queries_and_batches);
+}
