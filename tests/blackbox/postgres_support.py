@@ -2,15 +2,14 @@
 
 import contextlib
 import functools
-import shutil
 import socket
-import subprocess
 import threading
 import unittest
 
-from live_support import LiveCase, LiveDaemon
-from postgres_cluster import Cluster, free_port
-from support import BUILD, ROOT, wait_until
+from live_support import LiveCase
+from nginx_support import Nginx
+from postgres_cluster import Cluster
+from support import BUILD, wait_until
 
 HAS_POSTGRESQL = "#define HAVE_POSTGRESQL 1" in (BUILD / "config.h").read_text()
 
@@ -129,41 +128,8 @@ class Relay(Server):
                 client.shutdown(socket.SHUT_RDWR)
 
 
-NGINX_FRAME = """
-daemon off;
-master_process off;
-pid nginx.pid;
-events {}
-http {
-    access_log off;
-    client_body_temp_path body;
-    proxy_temp_path proxy;
-    fastcgi_temp_path fastcgi;
-    scgi_temp_path scgi;
-    uwsgi_temp_path uwsgi;
-    include replicas.conf;
-}
-"""
-
-
-class Nginx(LiveDaemon):
-    """Runs the shipped config with other ports, and is spoken to as a daemon is."""
-
-    def __init__(self, folder, ports):
-        self.host, self.port = "127.0.0.1", free_port()
-        self.access_log = folder / "hexmapd.log"
-        config = (ROOT / "conf" / "nginx-replicas.conf").read_text()
-        for shipped, port in zip([8066, 8071, 8072, 8073], [self.port, *ports], strict=True):
-            config = config.replace(f"127.0.0.1:{shipped}", f"127.0.0.1:{port}")
-        (folder / "replicas.conf").write_text(config.replace("/var/log/nginx", str(folder)))
-        (folder / "nginx.conf").write_text(NGINX_FRAME)
-        self._log = open(folder / "error.log", "a+", encoding="utf-8")
-        self._local, self._connections = threading.local(), []
-        nginx = shutil.which("nginx") or "/usr/sbin/nginx"
-        self.process = subprocess.Popen(
-            [nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"],
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-        )
-        wait_until(lambda: (folder / "nginx.pid").exists() or self.process.poll() is not None)
-        assert self.process.poll() is None, self.log
+def nginx_for_replicas(folder, ports):
+    shipped = [f"127.0.0.1:{port}" for port in (8071, 8072, 8073)]
+    used = [f"127.0.0.1:{port}" for port in ports]
+    servers = dict(zip(shipped, used, strict=True))
+    return Nginx(folder, "nginx-replicas.conf", "listen 127.0.0.1:8066", servers)

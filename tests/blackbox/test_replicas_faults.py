@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from live_support import AUTH, LEVEL, Listener
-from postgres_support import Nginx, PostgresCase, Server, cluster
+from postgres_support import PostgresCase, Server, cluster, nginx_for_replicas
 from support import Case, wait_until
 
 GONE = (OSError, http.client.HTTPException)
@@ -59,7 +59,9 @@ class Faults(PostgresCase):
         super().setUp()
         self.replicas = [self.start_with_relay() for _ in range(3)]
         self.threads = self.enter(ThreadPoolExecutor(4 * len(NAMES)))
-        self.front = self.enter(Nginx(self.folder(), [each.port for each in self.replicas]))
+        self.front = self.enter(
+            nginx_for_replicas(self.folder(), [each.port for each in self.replicas])
+        )
         self.is_over = threading.Event()
         self.addCleanup(self.is_over.set)
         self.matches = [Match(self.front, name, self.is_over) for name in NAMES]
@@ -151,7 +153,7 @@ class Dying(Server):
 class Routing(PostgresCase):
     def test_a_map_keeps_to_one_replica_and_its_key_is_not_logged(self):
         replicas = [self.start() for _ in range(3)]
-        front = self.enter(Nginx(self.folder(), [each.port for each in replicas]))
+        front = self.enter(nginx_for_replicas(self.folder(), [each.port for each in replicas]))
         for number in range(60):
             key = front.fork(f"m{number}")
             front.patch(f"m{number}", edit(0))
@@ -162,6 +164,10 @@ class Routing(PostgresCase):
         wait_until(lambda: "/m59/export" in front.access_log.read_text())
         self.assertNotIn(key, front.access_log.read_text())
         front.succeed("PUT", "large", {**LEVEL, **edit("x" * 2_000_000)})
+        for replica in replicas:
+            replica.stop()
+        self.assertEqual(front.get("/v1/maps/m59/export", {"key": key}).status, 502)
+        self.assertNotIn(key, front.log)
 
 
 class Retrying(Case):
@@ -169,6 +175,6 @@ class Retrying(Case):
         received = collections.Counter()
         ports = [self.enter(Dying(received)).port for _ in range(3)]
         for method in "GET", "PUT", "PATCH", "DELETE":
-            with Nginx(self.folder(), ports) as front:
+            with nginx_for_replicas(self.folder(), ports) as front:
                 self.assertEqual(front.write(method, "m", {}).status, 502)
         self.assertEqual(received, {"GET": 3, "PUT": 1, "PATCH": 1, "DELETE": 1})
