@@ -7,17 +7,22 @@ static uint32_t entries_for(const hexmap_map *map, hexmap_kind kind)
     return (uint32_t)hexmap_map_count(map, kind) + 1;
 }
 
+static step_cost step_cost_of(int32_t cost)
+{
+    return cost == HEXMAP_IMPASSABLE ? STEP_CLOSED : (step_cost)cost;
+}
+
 cost_change hexmap_profile_change(const hexmap_map *map, const hexmap_profile *profile,
                                   size_t which)
 {
     if (which < profile->cost_count) {
         hexmap_override terrain = profile->costs[which];
         return (cost_change){hexmap_map_find(map, HEXMAP_TERRAINS, terrain.name),
-                             (step_cost)terrain.cost};
+                             step_cost_of(terrain.cost)};
     }
     hexmap_override barrier = profile->barriers[which - profile->cost_count];
     hexmap_id id = hexmap_map_find(map, HEXMAP_BARRIERS, barrier.name);
-    return (cost_change){entries_for(map, HEXMAP_TERRAINS) + id, (step_cost)barrier.cost};
+    return (cost_change){entries_for(map, HEXMAP_TERRAINS) + id, step_cost_of(barrier.cost)};
 }
 
 uint32_t hexmap_cheapest_entry(const step_cost *entries, uint32_t count)
@@ -33,9 +38,9 @@ static void fill_entries(const hexmap_map *map, cost_table *table)
 {
     table->entries[HEXMAP_NONE] = STEP_CLOSED;
     for (hexmap_id id = 1; id < table->first_barrier; id++)
-        table->entries[id] = (step_cost)hexmap_map_terrain(map, id)->cost;
+        table->entries[id] = step_cost_of(hexmap_map_terrain(map, id)->cost);
     for (hexmap_id id = 1; id < entries_for(map, HEXMAP_BARRIERS); id++)
-        table->entries[table->first_barrier + id] = (step_cost)hexmap_map_barrier(map, id)->cost;
+        table->entries[table->first_barrier + id] = step_cost_of(hexmap_map_barrier(map, id)->cost);
     table->cheapest_terrain = hexmap_cheapest_entry(table->entries, table->first_barrier);
 }
 
@@ -64,9 +69,9 @@ cost_table *hexmap_cost_table_new(const hexmap_map *map)
                           entries * sizeof(step_cost));
     if (!table)
         return NULL;
-    table->change_ends = (size_t *)(table + 1);
-    table->changes = (cost_change *)(table->change_ends + ends);
+    table->changes = (cost_change *)(table + 1);
     table->entries = (step_cost *)(table->changes + changes);
+    table->change_ends = (size_t *)(table->entries + entries);
     table->entry_count = entries;
     table->first_barrier = entries_for(map, HEXMAP_TERRAINS);
     fill_entries(map, table);

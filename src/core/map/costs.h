@@ -4,9 +4,12 @@
 
 #include <hexmap/map.h>
 
-/* The cost of a step, or of a part of one. Any that is not closed is less than 2^30. */
-typedef uint32_t step_cost;
-#define STEP_CLOSED ((step_cost)HEXMAP_IMPASSABLE)
+/*
+ * The cost of a step, or of a part of one. Any that is open is less than 2^30. A closed one is so
+ * dear that a search can add it like any other.
+ */
+typedef uint64_t step_cost;
+#define STEP_CLOSED ((step_cost)1 << 62)
 
 /* Replaces one entry of the table. */
 typedef struct cost_change {

@@ -17,6 +17,7 @@ frame hexmap_frame_for(hexmap_box box)
     grid.size = frame_index(&grid, rim_end) + 1;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         hexmap_hex step = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
+        grid.hex_steps[hextor] = step;
         grid.steps[hextor] = step.q * (int32_t)grid.q_stride + step.r * (int32_t)grid.r_stride;
     }
 

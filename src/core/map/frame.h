@@ -14,7 +14,8 @@ typedef struct frame {
     hexmap_box box;
     uint32_t size; /* indices, the rim's included */
     uint32_t q_stride, r_stride, origin;
-    int32_t steps[HEXMAP_HEXTORS]; /* what each hextor adds to an index */
+    int32_t steps[HEXMAP_HEXTORS];        /* what each hextor adds to an index */
+    hexmap_hex hex_steps[HEXMAP_HEXTORS]; /* and to a hex */
 
     /* For the way back. A line is a run of consecutive indices: a row, or a column. */
     hexmap_hex first_hex, along_line, to_next_line;

@@ -18,7 +18,7 @@ typedef struct road_link {
 /* A step between hexes that are not neighbours, which can beat any bound made from distance. */
 typedef struct road_jump {
     hexmap_hex from, to;
-    step_cost cost;
+    uint32_t cost;
 } road_jump;
 
 /* One shared block, with its arrays. A map with no roads has none. */

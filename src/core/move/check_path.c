@@ -48,7 +48,7 @@ static hexmap_reason check_step(search *work, const hexmap_check_path_request *r
         return HEXMAP_REASON_MUST_STOP;
     if (at == request->hex_count - 1 && (work->flags[to] & FLAG_NO_STOP))
         return HEXMAP_REASON_NO_STOP;
-    *cost += step;
+    *cost += (hexmap_cost)step;
     return *cost > request->budget ? HEXMAP_REASON_OVER_BUDGET : HEXMAP_REASON_NONE;
 }
 

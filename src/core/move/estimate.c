@@ -2,8 +2,6 @@
 
 #include "core/move/goals.h"
 
-#include <string.h>
-
 enum {
     JUMPS_EXAMINED_MAX = 256 /* looking at more could cost a short search more than it saves */
 };
@@ -18,20 +16,6 @@ static uint64_t greater(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static inline uint64_t range_to(const aim *target, hexmap_hex hex)
-{
-    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
-    int32_t range = 0;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < CUBE_AXES; axis++) {
-        int32_t below = target->min[axis] - cube[axis];
-        int32_t above = cube[axis] - target->max[axis];
-        range = below > range ? below : range;
-        range = above > range ? above : range;
-    }
-    return (uint64_t)range;
-}
-
 static void widen_aim(aim *target, bool is_new, const landmarks *marks, goal end)
 {
     const int32_t cube[CUBE_AXES] = {end.hex.q, end.hex.r, -end.hex.q - end.hex.r};
@@ -41,10 +25,8 @@ static void widen_aim(aim *target, bool is_new, const landmarks *marks, goal end
         if (is_new || cube[axis] > target->max[axis])
             target->max[axis] = cube[axis];
     }
-    if (marks->rows && is_new)
-        memcpy(target->row, landmarks_row(marks, end.index), marks->blocks * sizeof *target->row);
-    else if (marks->rows)
-        hexmap_landmarks_merge(marks, target->row, landmarks_row(marks, end.index));
+    if (marks->rows)
+        hexmap_landmarks_widen(marks, &target->bounds, end.index, is_new);
 }
 
 static void take_aim(estimator *guide, const search *work, size_t to_count)
@@ -101,42 +83,17 @@ void hexmap_estimator_init(estimator *guide, const search *work, const path_inde
     }
 }
 
-static inline uint64_t by_range(const estimator *guide, const aim *target, uint32_t index)
+uint64_t hexmap_estimate(const void *context, uint32_t index)
 {
-    uint64_t range = range_to(target, frame_hex(guide->grid, index));
-    return lesser(guide->least_step * range, guide->least_via_jump);
-}
-
-static inline uint64_t by_landmarks(const estimator *guide, const aim *target, uint32_t index)
-{
-    const landmarks *marks = &guide->landmarks;
-    return landmarks_bound(marks, landmarks_row(marks, index), target->row);
-}
-
-uint64_t hexmap_estimate(const estimator *guide, uint32_t index)
-{
+    const estimator *guide = context;
     uint64_t least = UINT64_MAX;
     for (const aim *target = guide->aims; target < guide->aims + guide->aim_count; target++)
-        least =
-            lesser(least, greater(guide->uses_range ? by_range(guide, target, index) : 0,
-                                  guide->landmarks.rows ? by_landmarks(guide, target, index) : 0));
+        least = lesser(least,
+                       greater(guide->uses_range ? estimate_by_range(guide, target, index) : 0,
+                               guide->landmarks.rows
+                                   ? landmarks_bound_to(&guide->landmarks, index, &target->bounds)
+                                   : 0));
     return least;
-}
-
-/* The two usual cases have loops of their own, in which all but the entry stays in registers. */
-void hexmap_estimate_entries(const estimator *restrict guide, queue_entry *restrict entries,
-                             size_t count)
-{
-    if (guide->aim_count == 1 && !guide->uses_range) {
-        for (size_t i = 0; i < count; i++)
-            entries[i].key += by_landmarks(guide, guide->aims, entries[i].index);
-    } else if (guide->aim_count == 1 && !guide->landmarks.rows) {
-        for (size_t i = 0; i < count; i++)
-            entries[i].key += by_range(guide, guide->aims, entries[i].index);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            entries[i].key += hexmap_estimate(guide, entries[i].index);
-    }
 }
 
 uint64_t hexmap_estimate_between(const estimator *guide, hexmap_hex from, hexmap_hex to)

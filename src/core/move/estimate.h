@@ -14,8 +14,8 @@ enum {
 
 /* The goals around one `to`. */
 typedef struct aim {
-    landmark_block row[LANDMARK_BLOCKS_MAX]; /* the least of their values */
-    int32_t min[CUBE_AXES], max[CUBE_AXES];  /* the hexagon that holds them */
+    landmark_aim bounds;
+    int32_t min[CUBE_AXES], max[CUBE_AXES]; /* the hexagon that holds them */
 } aim;
 
 typedef struct estimator {
@@ -33,10 +33,28 @@ typedef struct estimator {
 void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
                            size_t to_count);
 
-/* Adds to each entry's key the estimate for its hex. */
-void hexmap_estimate_entries(const estimator *guide, queue_entry *entries, size_t count);
+static inline uint64_t range_to(const aim *target, hexmap_hex hex)
+{
+    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
+    int32_t range = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < CUBE_AXES; axis++) {
+        int32_t below = target->min[axis] - cube[axis];
+        int32_t above = cube[axis] - target->max[axis];
+        range = below > range ? below : range;
+        range = above > range ? above : range;
+    }
+    return (uint64_t)range;
+}
 
-uint64_t hexmap_estimate(const estimator *guide, uint32_t index);
+static inline uint64_t estimate_by_range(const estimator *guide, const aim *target, uint32_t index)
+{
+    uint64_t walking = guide->least_step * range_to(target, frame_hex(guide->grid, index));
+    return walking < guide->least_via_jump ? walking : guide->least_via_jump;
+}
+
+/* A search_estimate for any estimator. */
+uint64_t hexmap_estimate(const void *context, uint32_t index);
 
 /* A lower bound on the cost of a move between two hexes. */
 uint64_t hexmap_estimate_between(const estimator *guide, hexmap_hex from, hexmap_hex to);

@@ -1,5 +1,7 @@
 #include "core/move/flood.h"
 
+#include "core/move/expand.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,12 +10,23 @@ enum {
     SPARSE_LINES = 16
 };
 
+enum {
+    KEY_Q,
+    KEY_R,
+    KEY_RUN, /* where the hexes of its cost start in the result */
+    KEYS
+};
+
 typedef struct found_hex {
-    hexmap_hex hex;
-    uint32_t run; /* where the hexes of its cost start */
+    int32_t keys[KEYS];
 } found_hex;
 
-static bool is_listed(const search *work, uint32_t index, direction way)
+static hexmap_hex hex_of(const found_hex *found)
+{
+    return (hexmap_hex){found->keys[KEY_Q], found->keys[KEY_R]};
+}
+
+static ALWAYS_INLINE bool is_listed(const search *work, uint32_t index, direction way)
 {
     uint8_t flags = work->flags[index];
     if (way == FORWARD)
@@ -22,31 +35,49 @@ static bool is_listed(const search *work, uint32_t index, direction way)
            (!(flags & FLAG_BLOCKED) && rules_can_stand(&work->rules, index));
 }
 
-static void list_batch(search *work, direction way)
+static ALWAYS_INLINE void list_batch(search *work, const batch *taken, direction way, uint32_t run)
 {
     size_t count = work->found.count;
-    size_t most = count + work->batch_count;
-    if (!search_reserve(work, &work->found.memory, most, sizeof(found_hex)) ||
-        !search_reserve(work, &work->costs, most, sizeof(hexmap_cost)))
+    if (!search_reserve(work, &work->found.memory, count + taken->count, sizeof(found_hex)) ||
+        !search_reserve(work, &work->costs, count + taken->count, sizeof(hexmap_cost)))
         return;
     found_hex *found = work->found.memory.data;
     hexmap_cost *costs = work->costs.data;
-    hexmap_cost cost = (hexmap_cost)work->open.floor;
-    uint32_t run = count > 0 && costs[count - 1] == cost ? found[count - 1].run : (uint32_t)count;
     const frame grid = work->rules.map->frame;
-    for (uint32_t i = 0; i < work->batch_count; i++) {
-        found[count] = (found_hex){frame_hex(&grid, work->batch[i]), run};
-        costs[count] = cost;
-        count += is_listed(work, work->batch[i], way);
+    for (uint32_t i = 0; i < taken->count; i++) {
+        uint32_t index = taken->entries[i].index;
+        if (search_cost(work, index) == work->open.floor && is_listed(work, index, way)) {
+            hexmap_hex hex = frame_hex(&grid, index);
+            costs[count] = (hexmap_cost)work->open.floor;
+            found[count++] = (found_hex){{hex.q, hex.r, (int32_t)run}};
+        }
     }
     work->found.count = count;
+}
+
+static ALWAYS_INLINE void search_all(search *work, direction way, size_t max_hexes)
+{
+    uint64_t run_cost = 0;
+    uint32_t run = 0;
+    for (batch taken; batch_take(work, &taken);) {
+        run = work->open.floor == run_cost ? run : (uint32_t)work->found.count;
+        run_cost = work->open.floor;
+        list_batch(work, &taken, way, run);
+        if (work->found.count > max_hexes)
+            search_fail(work, HEXMAP_TOO_LARGE);
+        if (run_cost < work->budget)
+            batch_expand(work, &taken, way, NULL, NULL);
+    }
 }
 
 static int compare_found(const void *left, const void *right)
 {
     const found_hex *a = left;
     const found_hex *b = right;
-    return (int)hex_precedes(b->hex, a->hex) - (int)hex_precedes(a->hex, b->hex);
+    for (int key = KEYS - 1; key >= 0; key--)
+        if (a->keys[key] != b->keys[key])
+            return a->keys[key] - b->keys[key];
+    return 0;
 }
 
 /* Turns each count into the sum of those before it. */
@@ -60,72 +91,94 @@ static void accumulate(uint32_t *counts, size_t size)
     }
 }
 
-/* Two stable counting sorts: by q, and then by r. */
+/*
+ * Gives each hex the next place for its key. Places are taken a few at a time, so that the loads
+ * of one hex need not wait to learn where the hex before it is stored.
+ */
+static ALWAYS_INLINE void deal(const found_hex *from, found_hex *to, size_t count, int key,
+                               int32_t least, uint32_t *places)
+{
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        found_hex hand[4] = {from[i], from[i + 1], from[i + 2], from[i + 3]};
+        uint32_t taken[4];
+#pragma GCC unroll 4
+        for (int j = 0; j < 4; j++)
+            taken[j] = places[hand[j].keys[key] - least]++;
+#pragma GCC unroll 4
+        for (int j = 0; j < 4; j++)
+            to[taken[j]] = hand[j];
+    }
+    for (; i < count; i++)
+        to[places[from[i].keys[key] - least]++] = from[i];
+}
+
+/* Three stable counting sorts, from `found` into `next`. */
 static void sort_by_counting(search *work, hexmap_hex min, size_t columns, size_t rows)
 {
     size_t count = work->found.count;
-    if (!search_reserve(work, &work->spare, columns + rows, sizeof(uint32_t)) ||
-        !search_reserve(work, &work->next, count, sizeof(found_hex)))
+    if (!search_reserve(work, &work->spare, columns + rows + count, sizeof(uint32_t)))
         return;
     found_hex *found = work->found.memory.data;
-    found_hex *by_q = work->next.data;
     uint32_t *q_places = memset(work->spare.data, 0, (columns + rows) * sizeof(uint32_t));
     uint32_t *r_places = q_places + columns;
+    uint32_t *run_places = r_places + rows;
     for (size_t i = 0; i < count; i++) {
-        q_places[found[i].hex.q - min.q]++;
-        r_places[found[i].hex.r - min.r]++;
+        hexmap_hex hex = hex_of(&found[i]);
+        q_places[hex.q - min.q]++;
+        r_places[hex.r - min.r]++;
+        run_places[i] = (uint32_t)i;
     }
     accumulate(q_places, columns);
     accumulate(r_places, rows);
-    for (size_t i = 0; i < count; i++)
-        by_q[q_places[found[i].hex.q - min.q]++] = found[i];
-    for (size_t i = 0; i < count; i++)
-        found[r_places[by_q[i].hex.r - min.r]++] = by_q[i];
+    deal(found, work->next.data, count, KEY_Q, min.q, q_places);
+    deal(work->next.data, found, count, KEY_R, min.r, r_places);
+    deal(found, work->next.data, count, KEY_RUN, 0, run_places);
 }
 
-static void sort_by_position(search *work)
+/* Leaves the hexes in order in `next`. */
+static void sort_found(search *work)
 {
-    found_hex *found = work->found.memory.data;
+    const found_hex *found = work->found.memory.data;
     size_t count = work->found.count;
-    hexmap_hex min = found[0].hex;
+    hexmap_hex min = hex_of(found);
     hexmap_hex max = min;
     for (size_t i = 1; i < count; i++) {
-        hexmap_hex hex = found[i].hex;
+        hexmap_hex hex = hex_of(&found[i]);
         min = (hexmap_hex){hex.q < min.q ? hex.q : min.q, hex.r < min.r ? hex.r : min.r};
         max = (hexmap_hex){hex.q > max.q ? hex.q : max.q, hex.r > max.r ? hex.r : max.r};
     }
     size_t columns = (size_t)(max.q - min.q) + 1;
     size_t rows = (size_t)(max.r - min.r) + 1;
     if (columns + rows > SPARSE_LINES * count)
-        qsort(found, count, sizeof *found, compare_found);
+        qsort(memcpy(work->next.data, found, count * sizeof *found), count, sizeof *found,
+              compare_found);
     else
         sort_by_counting(work, min, columns, rows);
 }
 
-/* Deals the hexes back out to the runs of equal cost, which keeps their order within each. */
-static void deal_into_runs(search *work)
+static void write_in_order(search *work)
 {
     size_t count = work->found.count;
-    if (!search_reserve(work, &work->spare, count, sizeof(uint32_t)) ||
+    if (!search_reserve(work, &work->next, count, sizeof(found_hex)) ||
         !search_reserve(work, &work->hexes, count, sizeof(hexmap_hex)))
         return;
-    const found_hex *found = work->found.memory.data;
+    sort_found(work);
+    if (work->status != HEXMAP_OK)
+        return;
+    const found_hex *sorted = work->next.data;
     hexmap_hex *hexes = work->hexes.data;
-    uint32_t *dealt = memset(work->spare.data, 0, count * sizeof *dealt);
     for (size_t i = 0; i < count; i++)
-        hexes[found[i].run + dealt[found[i].run]++] = found[i].hex;
+        hexes[i] = hex_of(&sorted[i]);
 }
 
 hexmap_status hexmap_flood(search *work, direction way, size_t max_hexes)
 {
-    while (hexmap_search_advance(work, way)) {
-        list_batch(work, way);
-        if (work->found.count > max_hexes)
-            return HEXMAP_TOO_LARGE;
-    }
-    if (work->status == HEXMAP_OK && work->found.count > 0) {
-        sort_by_position(work);
-        deal_into_runs(work);
-    }
+    if (way == FORWARD)
+        search_all(work, FORWARD, max_hexes);
+    else
+        search_all(work, BACKWARD, max_hexes);
+    if (work->status == HEXMAP_OK && work->found.count > 0)
+        write_in_order(work);
     return work->status;
 }

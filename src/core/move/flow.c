@@ -21,16 +21,19 @@ typedef struct onward {
 } onward;
 
 /* Of the steps that keep to a cheapest path, takes the one that ends nearest to its goal. */
-static onward choose_step(const search *work, uint32_t index, const hexmap_hex *goals)
+static onward choose_step(const search *work, hexmap_hex from, uint32_t index,
+                          const hexmap_hex *goals)
 {
     onward best = {.distance = INT64_MAX};
     uint64_t cost = search_cost(work, index);
     step_list steps;
-    for (steps_start(&steps, &work->rules, index, FORWARD); steps_next(&steps);) {
+    steps_start(&steps, &work->rules, index, FORWARD);
+    search_keep_exact_walks(work, &steps, cost);
+    while (steps_next(&steps)) {
         if (steps.cost > cost || search_cost(work, steps.other) != cost - steps.cost ||
-            (work->flags[steps.other] & FLAG_BLOCKED))
+            search_is_dead_end(work, steps.other))
             continue;
-        hexmap_hex hex = frame_hex(&work->rules.map->frame, steps.other);
+        hexmap_hex hex = steps_other_hex(&steps, from);
         int64_t distance = distance_squared(hex, goals[steps.other]);
         if (distance < best.distance || (distance == best.distance && hex_precedes(hex, best.hex)))
             best = (onward){hex, goals[steps.other], distance};
@@ -51,7 +54,7 @@ static hexmap_status point_onward(search *work)
     for (size_t i = 0; i < work->found.count && search_poll(work, 1); i++) {
         uint32_t index = frame_index(grid, hexes[i]);
         onward step = search_cost(work, index) == 0 ? (onward){hexes[i], hexes[i], 0}
-                                                    : choose_step(work, index, goals);
+                                                    : choose_step(work, hexes[i], index, goals);
         next[i] = step.hex;
         goals[index] = step.goal;
     }

@@ -1,6 +1,7 @@
 /* An index's life: attaching, building, counting and freeing it. */
 #include "core/move/index.h"
 
+#include "core/move/huge.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -159,6 +160,7 @@ static bool allocate_tables(path_index *index, size_t max_bytes, hexmap_index_me
     index->landmarks = (landmarks){.blocks = blocks};
     if (blocks > 0)
         index->landmarks.rows = aligned_alloc(CACHE_LINE, rows_size(map, blocks));
+    prefer_huge_pages(index->landmarks.rows, rows_size(map, blocks));
     return index->regions && (blocks == 0 || index->landmarks.rows);
 }
 

@@ -1,7 +1,10 @@
 #include "core/move/landmarks.h"
 
+#include "core/move/expand.h"
+
 enum {
     LANDMARKS_MAX = LANDMARK_BLOCKS_MAX * NARROW_LANES,
+    NARROW_CEILING = INT16_MAX - HEXMAP_COST_MAX, /* leaves room for a terrain's cost */
     REGION_LEAST = 16 /* a smaller one is searched as fast without landmarks */
 };
 
@@ -11,16 +14,27 @@ typedef struct landmark {
     uint32_t sector;
 } landmark;
 
-void hexmap_landmarks_merge(const landmarks *marks, landmark_block *row,
-                            const landmark_block *other)
+void hexmap_landmarks_widen(const landmarks *marks, landmark_aim *aim, uint32_t index,
+                            bool is_first)
 {
+    const landmark_block *row = landmarks_row(marks, index);
+    int16_t terrain = terrain_lane(row, marks->blocks);
     for (uint32_t block = 0; block < marks->blocks; block++) {
+        landmark_block *least = &aim->least[block];
+        landmark_block *greatest = &aim->greatest_back[block];
+        if (is_first)
+            *least = row[block];
         for (int lane = 0; marks->is_wide && lane < WIDE_LANES; lane++)
-            if (other[block].wide[lane] < row[block].wide[lane])
-                row[block].wide[lane] = other[block].wide[lane];
-        for (int lane = 0; !marks->is_wide && lane < NARROW_LANES; lane++)
-            if (other[block].narrow[lane] < row[block].narrow[lane])
-                row[block].narrow[lane] = other[block].narrow[lane];
+            if (row[block].wide[lane] < least->wide[lane])
+                least->wide[lane] = row[block].wide[lane];
+        for (int lane = 0; !marks->is_wide && lane < NARROW_LANES; lane++) {
+            int16_t value = row[block].narrow[lane];
+            int16_t back = (int16_t)(value - terrain);
+            least->narrow[lane] =
+                (int16_t)(value < least->narrow[lane] ? value : least->narrow[lane]);
+            greatest->narrow[lane] =
+                narrow_max(back, (int16_t)(is_first ? back : greatest->narrow[lane]));
+        }
     }
 }
 
@@ -80,13 +94,13 @@ static void search_from(search *work, uint32_t sector, direction way)
     for (size_t i = 0; i < work->goals.count; i++)
         if (chosen[i].sector == sector)
             search_add_source(work, chosen[i].index);
-    while (hexmap_search_advance(work, way))
-        continue;
+    for (batch taken; batch_take(work, &taken);)
+        batch_expand(work, &taken, way, NULL, NULL);
 }
 
 static void store_lane(search *work, landmarks *marks, uint32_t lane, direction way)
 {
-    uint64_t ceiling = marks->is_wide ? INT32_MAX : INT16_MAX;
+    uint64_t ceiling = marks->is_wide ? INT32_MAX : NARROW_CEILING;
     for (uint32_t index = 0; index < work->rules.map->frame.size && search_poll(work, 1); index++) {
         uint64_t cost = search_cost(work, index) < ceiling ? search_cost(work, index) : ceiling;
         uint64_t value = way == FORWARD ? cost : ceiling - cost;
@@ -98,18 +112,32 @@ static void store_lane(search *work, landmarks *marks, uint32_t lane, direction 
     }
 }
 
+static void store_terrain_lane(search *work, landmarks *marks)
+{
+    for (uint32_t index = 0; index < work->rules.map->frame.size && search_poll(work, 1); index++) {
+        step_cost cost = rules_terrain_cost(&work->rules, index);
+        landmark_block *last = marks->rows + ((size_t)index + 1) * marks->blocks - 1;
+        last->narrow[NARROW_LANES - 1] = (int16_t)(cost == STEP_CLOSED ? 0 : cost);
+    }
+}
+
 void hexmap_landmarks_measure(search *work, landmarks *marks)
 {
     if (!marks->rows)
         return;
     /* Another landmark's costs can be up to twice the first's. */
     search_from(work, 0, FORWARD);
-    marks->is_wide = work->open.floor > INT16_MAX / 2;
+    marks->is_wide = work->open.floor > NARROW_CEILING / 2;
+    marks->is_reversible = !marks->is_wide && !work->rules.roads && !work->rules.minds_slopes;
     store_lane(work, marks, 0, FORWARD);
 
     uint32_t lanes = marks->blocks * (marks->is_wide ? WIDE_LANES : NARROW_LANES);
+    if (marks->is_reversible) {
+        store_terrain_lane(work, marks);
+        lanes--;
+    }
     for (uint32_t lane = 1; lane < lanes && work->status == HEXMAP_OK; lane++) {
-        direction way = lane % 2 == 0 ? FORWARD : BACKWARD;
+        direction way = marks->is_reversible || lane % 2 == 0 ? FORWARD : BACKWARD;
         search_from(work, marks->is_wide ? 2 * lane : lane, way);
         store_lane(work, marks, lane, way);
     }

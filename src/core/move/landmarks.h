@@ -4,6 +4,9 @@
  * Each hex has a row with a value for each landmark: the cost from the landmark, or a ceiling less
  * the cost to it. Either way no step raises a value by more than the step costs, so no move does.
  * That stays true when steps become dearer, and when values are cut off at the ceiling.
+ *
+ * Without roads and slopes, a move and its reverse differ only in which end's terrain they pay for.
+ * Then the last lane holds the terrain's cost, and each other gives the costs both ways.
  */
 #ifndef CORE_MOVE_LANDMARKS_H
 #define CORE_MOVE_LANDMARKS_H
@@ -27,6 +30,7 @@ typedef struct landmarks {
     landmark_block *rows; /* by index; NULL if there are no landmarks */
     uint32_t blocks;      /* in a row */
     bool is_wide;
+    bool is_reversible; /* never if wide */
 } landmarks;
 
 static inline const landmark_block *landmarks_row(const landmarks *marks, uint32_t index)
@@ -34,21 +38,58 @@ static inline const landmark_block *landmarks_row(const landmarks *marks, uint32
     return marks->rows + (size_t)index * marks->blocks;
 }
 
-/* These two are written lane by lane so that compilers make vector instructions of them. */
-static inline int32_t narrow_rise(const landmark_block *from, const landmark_block *to,
-                                  uint32_t blocks)
+/* What the bounds to a set of hexes need. */
+typedef struct landmark_aim {
+    landmark_block least[LANDMARK_BLOCKS_MAX];
+    landmark_block greatest_back[LANDMARK_BLOCKS_MAX]; /* of each value less the terrain's cost */
+} landmark_aim;
+
+static inline int16_t narrow_max(int16_t a, int16_t b)
 {
-    int16_t most[NARROW_LANES] = {0};
-    for (uint32_t block = 0; block < blocks; block++) {
-        for (int lane = 0; lane < NARROW_LANES; lane++) {
-            int16_t rise = (int16_t)(to[block].narrow[lane] - from[block].narrow[lane]);
-            most[lane] = (int16_t)(rise > most[lane] ? rise : most[lane]);
-        }
-    }
+    return (int16_t)(a > b ? a : b);
+}
+
+static inline int32_t greatest_lane(const int16_t lanes[NARROW_LANES])
+{
     int16_t greatest = 0;
     for (int lane = 0; lane < NARROW_LANES; lane++)
-        greatest = (int16_t)(most[lane] > greatest ? most[lane] : greatest);
+        greatest = narrow_max(lanes[lane], greatest);
     return greatest;
+}
+
+static inline int16_t terrain_lane(const landmark_block *row, uint32_t blocks)
+{
+    return row[blocks - 1].narrow[NARROW_LANES - 1];
+}
+
+/* These three are written lane by lane so that compilers make vector instructions of them. */
+static ALWAYS_INLINE int32_t narrow_rise(const landmark_block *from, const landmark_block *to,
+                                         uint32_t blocks)
+{
+    int16_t most[NARROW_LANES] = {0};
+#pragma GCC unroll 4
+    for (uint32_t block = 0; block < blocks; block++)
+        for (int lane = 0; lane < NARROW_LANES; lane++)
+            most[lane] = narrow_max((int16_t)(to[block].narrow[lane] - from[block].narrow[lane]),
+                                    most[lane]);
+    return greatest_lane(most);
+}
+
+static ALWAYS_INLINE int32_t rise_or_fall(const landmark_block *from, const landmark_aim *to,
+                                          uint32_t blocks)
+{
+    int16_t terrain = terrain_lane(from, blocks);
+    int16_t most[NARROW_LANES] = {0};
+#pragma GCC unroll 4
+    for (uint32_t block = 0; block < blocks; block++) {
+        for (int lane = 0; lane < NARROW_LANES; lane++) {
+            int16_t value = from[block].narrow[lane];
+            int16_t rise = (int16_t)(to->least[block].narrow[lane] - value);
+            int16_t fall = (int16_t)(value - terrain - to->greatest_back[block].narrow[lane]);
+            most[lane] = narrow_max(narrow_max(rise, fall), most[lane]);
+        }
+    }
+    return greatest_lane(most);
 }
 
 static inline int32_t wide_rise(const landmark_block *from, const landmark_block *to,
@@ -68,16 +109,25 @@ static inline int32_t wide_rise(const landmark_block *from, const landmark_block
 }
 
 /* No move from a hex with the one row to a hex with the other costs less. */
-static inline uint64_t landmarks_bound(const landmarks *marks, const landmark_block *from,
-                                       const landmark_block *to)
+static ALWAYS_INLINE uint64_t landmarks_bound(const landmarks *marks, const landmark_block *from,
+                                              const landmark_block *to)
 {
     return (uint64_t)(marks->is_wide ? wide_rise(from, to, marks->blocks)
                                      : narrow_rise(from, to, marks->blocks));
 }
 
-/* Lowers a row's values to another's, so that bounds to it hold for both hexes. */
-void hexmap_landmarks_merge(const landmarks *marks, landmark_block *row,
-                            const landmark_block *other);
+/* No move from a hex that can be stood on to any of the aim's costs less. */
+static ALWAYS_INLINE uint64_t landmarks_bound_to(const landmarks *marks, uint32_t index,
+                                                 const landmark_aim *to)
+{
+    const landmark_block *row = landmarks_row(marks, index);
+    return marks->is_reversible ? (uint64_t)rise_or_fall(row, to, marks->blocks)
+                                : landmarks_bound(marks, row, to->least);
+}
+
+/* Makes an aim's bounds hold for one more hex, or for its first. */
+void hexmap_landmarks_widen(const landmarks *marks, landmark_aim *aim, uint32_t index,
+                            bool is_first);
 
 /* Chooses landmarks for one connected region, and lists them in the search's `goals`. */
 void hexmap_landmarks_choose(search *work, const landmarks *marks, const uint32_t *region,

@@ -1,13 +1,13 @@
 /* A path is an A* search for the least cost, and then a trace of the straightest way at that cost.
  */
+#include "core/move/expand.h"
 #include "core/move/goals.h"
 #include "core/move/probe.h"
 #include "core/move/trace.h"
 
 enum {
-    /* Small batches dive across open ground; large ones make a long search faster for each hex. */
-    HEXES_PER_BATCH_GROWTH = 64,
-    PROBE_INTERVAL = 256, /* hexes searched between probes */
+    TIES_LEAST = 256,    /* hexes settled after the goal, with half as many as before it */
+    PROBE_INTERVAL = 64, /* hexes searched for each one probed */
     PROBE_HEXES = 4
 };
 
@@ -57,51 +57,69 @@ static void keep_possible_goals(search *work, const path_index *index, uint32_t 
     work->goals.count = kept;
 }
 
-/* A goal's estimate is 0, which is cheaper to see than its flag. */
-static bool batch_has_goal(const search *work)
+/* Estimates for the two usual kinds of estimator, which are compiled into the search's loop. */
+static ALWAYS_INLINE uint64_t one_aim_by_range(const void *context, uint32_t index)
 {
-    for (uint32_t i = 0; i < work->batch_count; i++) {
-        uint32_t index = work->batch[i];
+    const estimator *guide = context;
+    return estimate_by_range(guide, guide->aims, index);
+}
+
+static ALWAYS_INLINE uint64_t one_aim_by_landmarks(const void *context, uint32_t index)
+{
+    const estimator *guide = context;
+    landmarks full = guide->landmarks;
+    full.blocks = LANDMARK_BLOCKS_MAX;
+
+    /* If the hex is worth a look, its neighbours come next, and their rows are seldom cached. */
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        __builtin_prefetch(landmarks_row(&full, frame_neighbor(guide->grid, index, hextor)));
+    return landmarks_bound_to(&full, index, &guide->aims->bounds);
+}
+
+/* A goal's estimate is 0, which is quicker to see than its flag. */
+static inline bool has_goal(const search *work, const batch *taken)
+{
+    for (uint32_t i = 0; i < taken->count; i++) {
+        uint32_t index = taken->entries[i].index;
         if (search_cost(work, index) == work->open.floor && (work->flags[index] & FLAG_WANTED))
             return true;
     }
     return false;
 }
 
-static void queue_reached(search *work, const estimator *guide)
+/*
+ * Stops with `open.floor` at the least cost. Where few hexes tie with the goal, it is quicker to
+ * settle them all than to leave them to the trace.
+ */
+static ALWAYS_INLINE bool search_for_goal(search *work, search_estimate *estimate,
+                                          const estimator *guide)
 {
-    queue_entry *reached = work->reached.memory.data;
-    size_t count = work->reached.count;
-    hexmap_estimate_entries(guide, reached, count);
-    for (size_t i = 0; i < count; i++)
-        if (reached[i].key <= work->budget)
-            queue_push(&work->open, reached[i]);
-}
-
-static uint32_t batch_limit(size_t searched)
-{
-    size_t limit = 1 + searched / HEXES_PER_BATCH_GROWTH;
-    return limit < SEARCH_BATCH_MAX ? (uint32_t)limit : SEARCH_BATCH_MAX;
+    probe flood = {0};
+    size_t searched = 0;
+    size_t limit = SIZE_MAX;
+    for (batch taken; batch_take(work, &taken);) {
+        if (limit == SIZE_MAX && has_goal(work, &taken))
+            limit = searched + searched / 2 + TIES_LEAST;
+        batch_expand(work, &taken, FORWARD, estimate, guide);
+        searched += taken.count;
+        if (limit != SIZE_MAX && (searched > limit || !queue_has_tie(&work->open)))
+            return true;
+        if (searched > PROBE_INTERVAL * (flood.granted + PROBE_HEXES) &&
+            hexmap_probe_is_walled_in(&flood, work, PROBE_HEXES))
+            return false;
+    }
+    return false;
 }
 
 static bool find_goal(search *work, const estimator *guide)
 {
-    probe flood = {0};
-    size_t searched = 0;
-    size_t next_probe = PROBE_INTERVAL;
-    while (hexmap_search_take(work, batch_limit(searched))) {
-        if (batch_has_goal(work))
-            return true;
-        hexmap_search_expand(work, FORWARD);
-        queue_reached(work, guide);
-        searched += work->batch_count;
-        if (searched >= next_probe) {
-            next_probe += PROBE_INTERVAL;
-            if (hexmap_probe_is_walled_in(&flood, work, PROBE_HEXES))
-                return false;
-        }
-    }
-    return false;
+    const landmarks *marks = &guide->landmarks;
+    if (guide->aim_count == 1 && !marks->rows)
+        return search_for_goal(work, one_aim_by_range, guide);
+    if (guide->aim_count == 1 && !guide->uses_range && marks->blocks == LANDMARK_BLOCKS_MAX)
+        return search_for_goal(work, one_aim_by_landmarks, guide);
+    return search_for_goal(work, hexmap_estimate, guide);
 }
 
 /* Leaves the path as hexmap_trace does. False if there is none. */

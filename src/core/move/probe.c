@@ -9,7 +9,7 @@ static void look_back(probe *flood, search *work, uint32_t index)
     for (steps_start(&steps, &work->rules, index, BACKWARD); steps_next(&steps);) {
         if (work->flags[steps.other] & skipped)
             continue;
-        flood->met_search |= search_cost(work, steps.other) < SEARCH_UNREACHED;
+        flood->met_search |= search_cost(work, steps.other) < work->unreached;
         search_flag(work, steps.other, FLAG_PROBED);
         search_append_index(work, &work->found, steps.other);
     }
@@ -18,7 +18,8 @@ static void look_back(probe *flood, search *work, uint32_t index)
 bool hexmap_probe_is_walled_in(probe *flood, search *work, size_t limit)
 {
     size_t goal_count = work->goals.count;
-    for (; limit > 0 && !flood->met_search; limit--, flood->done++) {
+    flood->granted += limit;
+    for (; flood->done < flood->granted && !flood->met_search; flood->done++) {
         if (flood->done == goal_count + work->found.count)
             return true;
         const goal *goals = work->goals.memory.data;

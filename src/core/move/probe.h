@@ -9,7 +9,8 @@
 
 /* Starts zeroed. Its queue is the search's `found`. */
 typedef struct probe {
-    size_t done; /* the goals come first, and then the hexes of its queue */
+    size_t done;    /* the goals come first, and then the hexes of its queue */
+    size_t granted; /* the sum of the limits so far */
     bool met_search;
 } probe;
 

@@ -21,7 +21,7 @@ enum {
 typedef struct queue_entry {
     uint64_t key;
     uint32_t index;
-    uint32_t cost; /* its low bits, to tell if the hex has since been reached more cheaply */
+    uint32_t label; /* its low bits, to tell if the hex has since been reached more cheaply */
 } queue_entry;
 
 typedef struct queue_bucket {
@@ -46,16 +46,29 @@ bool hexmap_queue_grow(queue *open, queue_bucket *bucket);
 /* Brings the least keys down to the empty lowest level. False if there are none. */
 bool hexmap_queue_refill(queue *open);
 
-static inline void queue_push(queue *open, queue_entry entry)
+static inline void queue_push_at(queue *open, unsigned level, queue_entry entry)
 {
-    unsigned level =
-        (63U ^ (unsigned)__builtin_clzll((entry.key ^ open->floor) | 1)) / QUEUE_DIGIT_BITS;
     uint64_t digit = (entry.key >> (level * QUEUE_DIGIT_BITS)) % QUEUE_DIGITS;
     queue_bucket *bucket = &open->buckets[level][digit];
     if (bucket->count == bucket->capacity && !hexmap_queue_grow(open, bucket))
         return;
     bucket->entries[bucket->count++] = entry;
     open->occupied[level] |= (uint64_t)1 << digit;
+}
+
+static inline void queue_push(queue *open, queue_entry entry)
+{
+    uint64_t difference = entry.key ^ open->floor;
+    if (__builtin_expect(difference < QUEUE_DIGITS, true))
+        queue_push_at(open, 0, entry);
+    else
+        queue_push_at(open, (unsigned)(63 - __builtin_clzll(difference)) / QUEUE_DIGIT_BITS, entry);
+}
+
+/* Whether there are more entries with the last key taken. */
+static inline bool queue_has_tie(const queue *open)
+{
+    return open->buckets[0][open->floor % QUEUE_DIGITS].count > 0;
 }
 
 /*
@@ -66,13 +79,13 @@ static inline uint32_t queue_take(queue *open, uint32_t limit, const queue_entry
 {
     if (open->occupied[0] == 0 && !hexmap_queue_refill(open))
         return 0;
-    int digit = __builtin_ctzll(open->occupied[0]);
+    unsigned digit = (unsigned)__builtin_ctzll(open->occupied[0]);
     queue_bucket *bucket = &open->buckets[0][digit];
     uint32_t count = bucket->count < limit ? bucket->count : limit;
     bucket->count -= count;
     open->occupied[0] ^= (uint64_t)(bucket->count == 0) << digit;
+    open->floor += digit - open->floor % QUEUE_DIGITS;
     *entries = bucket->entries + bucket->count;
-    open->floor = (*entries)->key;
     return count;
 }
 

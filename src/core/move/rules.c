@@ -70,6 +70,9 @@ static bool make_rules(move_rules *rules, const hexmap_map *map, const hexmap_pr
                                           profile->max_down < UINT16_MAX,
                           .roads = profile->roads ? map->roads : NULL,
                           .profile = id};
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        rules->steps[hextor] = map->frame.steps[hextor];
+    rules->is_plain = !rules->minds_slopes && map->edges.count == 0;
     return profile_change_count(profile) == 0 || change_costs(rules, profile, memory);
 }
 
@@ -92,6 +95,29 @@ hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,
     if (status != HEXMAP_OK)
         return status;
     return make_rules(rules, map, profile, HEXMAP_NONE, memory) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+}
+
+void hexmap_rules_add_slopes(const move_rules *rules, uint32_t index, direction way,
+                             step_cost costs[restrict HEXMAP_HEXTORS])
+{
+    const hexmap_map *map = rules->map;
+    int32_t here = map_cell_at(map, index).elevation;
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        int32_t rise =
+            map_cell_at(map, frame_neighbor(&map->frame, index, hextor)).elevation - here;
+        costs[hextor] =
+            step_sum(costs[hextor], rules_slope_cost(rules, way == FORWARD ? rise : -rise));
+    }
+}
+
+void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
+                               step_cost costs[HEXMAP_HEXTORS])
+{
+    for (; sides != 0; sides &= sides - 1) {
+        int hextor = __builtin_ctz(sides);
+        costs[hextor] = step_sum(costs[hextor], rules_barrier_cost(rules, index, hextor));
+    }
 }
 
 step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to)

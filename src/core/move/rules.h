@@ -19,7 +19,9 @@ typedef struct move_rules {
     const step_cost *terrain_costs, *barrier_costs; /* by id */
     step_cost least_terrain_cost;                   /* none is lower */
     int32_t climb, max_up, max_down;
+    ptrdiff_t steps[HEXMAP_HEXTORS]; /* the frame's, ready to add to pointers */
     bool minds_slopes;
+    bool is_plain;             /* a walk costs only its terrain */
     const road_network *roads; /* NULL unless the map has some and the profile uses them */
     hexmap_id profile;         /* HEXMAP_NONE for none, and for the caller's own */
     bool is_cheaper;           /* the caller's own profile lowers one of the map's costs */
@@ -44,14 +46,13 @@ hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,
 
 static inline step_cost step_sum(step_cost a, step_cost b)
 {
-    uint64_t sum = (uint64_t)a + b;
-    return sum < STEP_CLOSED ? (step_cost)sum : STEP_CLOSED;
+    return a + b < STEP_CLOSED ? a + b : STEP_CLOSED;
 }
 
 static inline step_cost rules_slope_cost(const move_rules *rules, int32_t rise)
 {
-    bool too_steep = (rise > rules->max_up) | (-rise > rules->max_down);
-    return (step_cost)((rise > 0 ? rise : 0) * rules->climb) | (too_steep ? STEP_CLOSED : 0);
+    bool is_too_steep = (rise > rules->max_up) | (-rise > rules->max_down);
+    return (step_cost)(rise > 0 ? rise : 0) * (step_cost)rules->climb + is_too_steep * STEP_CLOSED;
 }
 
 static inline step_cost rules_barrier_cost(const move_rules *rules, uint32_t index, int hextor)
@@ -64,31 +65,39 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
     return rules->terrain_costs[map_cell_at(rules->map, index).terrain];
 }
 
+/* Adds to a hex's walks the cost of their slopes, or of the barriers on some of its sides. */
+void hexmap_rules_add_slopes(const move_rules *rules, uint32_t index, direction way,
+                             step_cost costs[HEXMAP_HEXTORS]);
+void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
+                               step_cost costs[HEXMAP_HEXTORS]);
+
+static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t index,
+                                              direction way, step_cost costs[HEXMAP_HEXTORS])
+{
+    const step_cost *terrain_costs = rules->terrain_costs;
+    const plane cells = rules->map->cells;
+    const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        const hexmap_cell *there =
+            cells.directory
+                ? plane_at(&cells, frame_neighbor(&rules->map->frame, index, hextor), sizeof *there)
+                : here + rules->steps[hextor];
+        bool enters_here = way == BACKWARD && there->terrain != HEXMAP_NONE;
+        costs[hextor] = terrain_costs[enters_here ? here->terrain : there->terrain];
+    }
+}
+
 /* What it costs to walk, without roads, between a hex of the map and each of its neighbours. */
 static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index, direction way,
                                       step_cost costs[HEXMAP_HEXTORS])
 {
-    const hexmap_map *map = rules->map;
-    hexmap_cell here = map_cell_at(map, index);
-#pragma GCC unroll 6
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        hexmap_cell there = map_cell_at(map, frame_neighbor(&map->frame, index, hextor));
-        bool enters_here = way == BACKWARD && there.terrain != HEXMAP_NONE;
-        costs[hextor] = rules->terrain_costs[enters_here ? here.terrain : there.terrain];
-    }
-    if (rules->minds_slopes) {
-        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-            hexmap_cell there = map_cell_at(map, frame_neighbor(&map->frame, index, hextor));
-            int32_t rise = there.elevation - here.elevation;
-            step_cost slope = rules_slope_cost(rules, way == FORWARD ? rise : -rise);
-            costs[hextor] = step_sum(costs[hextor], slope);
-        }
-    }
-    unsigned sides = map_marks_at(map, index) % MARK_OPAQUE_BARRIER;
-    for (; sides != 0; sides &= sides - 1) {
-        int hextor = __builtin_ctz(sides);
-        costs[hextor] = step_sum(costs[hextor], rules_barrier_cost(rules, index, hextor));
-    }
+    rules_terrain_walks(rules, index, way, costs);
+    if (rules->minds_slopes)
+        hexmap_rules_add_slopes(rules, index, way, costs);
+    unsigned sides = map_marks_at(rules->map, index) % MARK_OPAQUE_BARRIER;
+    if (sides != 0)
+        hexmap_rules_add_barriers(rules, index, sides, costs);
 }
 
 /* NULL unless the hex is on a road that the mover uses. */
@@ -127,12 +136,12 @@ typedef struct step_list {
     uint32_t other; /* the current step's other hex, */
     step_cost cost; /* its cost, */
     int hextor;     /* and its side, or HEXMAP_NO_HEXTOR */
+    unsigned sides; /* a bit for each walk still to list; the caller may clear some */
 
     const move_rules *rules;
     uint32_t index;
     direction way;
     step_cost walks[HEXMAP_HEXTORS];
-    int walks_listed;
     const road_link *link;
 } step_list;
 
@@ -142,7 +151,7 @@ static ALWAYS_INLINE void steps_start(step_list *steps, const move_rules *rules,
     steps->rules = rules;
     steps->index = index;
     steps->way = way;
-    steps->walks_listed = 0;
+    steps->sides = (1U << HEXMAP_HEXTORS) - 1;
     steps->link = rules_first_link(rules, index);
     rules_walks(rules, index, way, steps->walks);
 }
@@ -150,8 +159,9 @@ static ALWAYS_INLINE void steps_start(step_list *steps, const move_rules *rules,
 /* Moves to the first or next step. False if there is none. */
 static ALWAYS_INLINE bool steps_next(step_list *steps)
 {
-    while (steps->walks_listed < HEXMAP_HEXTORS) {
-        steps->hextor = steps->walks_listed++;
+    while (steps->sides != 0) {
+        steps->hextor = __builtin_ctz(steps->sides);
+        steps->sides &= steps->sides - 1;
         steps->other = frame_neighbor(&steps->rules->map->frame, steps->index, steps->hextor);
         steps->cost = steps->walks[steps->hextor];
         if (steps->cost != STEP_CLOSED)
@@ -166,6 +176,14 @@ static ALWAYS_INLINE bool steps_next(step_list *steps)
             return true;
     }
     return false;
+}
+
+/* The current step's other hex, given the list's own. */
+static inline hexmap_hex steps_other_hex(const step_list *steps, hexmap_hex hex)
+{
+    if (steps->hextor == HEXMAP_NO_HEXTOR)
+        return frame_hex(&steps->rules->map->frame, steps->other);
+    return hexmap_add(hex, steps->rules->map->frame.hex_steps[steps->hextor]);
 }
 
 #endif

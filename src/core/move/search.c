@@ -1,5 +1,7 @@
 #include "core/move/search.h"
 
+#include "core/move/huge.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +11,6 @@ static void free_search(void *state)
     void *blocks[] = {work->labels,
                       work->flags,
                       work->flagged.memory.data,
-                      work->reached.memory.data,
                       work->changed_costs.data,
                       work->spare.data,
                       work->hexes.data,
@@ -32,17 +33,21 @@ static bool make_room(search *work, uint32_t size)
     free(work->flags);
     work->labels = calloc(size, sizeof *work->labels);
     work->flags = calloc(size, sizeof *work->flags);
+    prefer_huge_pages(work->labels, size * sizeof *work->labels);
     work->capacity = work->labels && work->flags ? size : 0;
     return work->capacity > 0;
 }
 
 void hexmap_search_restart(search *work)
 {
-    /* No label is more than a step above the last key taken. */
-    work->base += work->open.floor + STEP_CLOSED;
-    if (work->base >= SEARCH_UNREACHED) {
+    /* No cheapest move enters a hex twice. The least span keeps it above every landmark's value. */
+    uint64_t dearest_step =
+        (uint64_t)2 * HEXMAP_COST_MAX + (uint64_t)work->rules.climb * UINT16_MAX;
+    work->unreached = work->rules.map->frame.size * dearest_step + UINT32_MAX;
+    work->top += work->unreached;
+    if (work->top >= STEP_CLOSED) {
         memset(work->labels, 0, work->capacity * sizeof *work->labels);
-        work->base = 1;
+        work->top = work->unreached;
     }
     hexmap_queue_clear(&work->open);
 }
@@ -66,7 +71,6 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
     work->work = 0;
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;
-    hexmap_search_restart(work);
     return work;
 }
 
@@ -79,7 +83,10 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     if (!*work)
         return HEXMAP_NO_MEMORY;
     (*work)->budget = (uint64_t)budget;
-    return hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->changed_costs);
+    hexmap_status status = hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->changed_costs);
+    if (status == HEXMAP_OK)
+        hexmap_search_restart(*work);
+    return status;
 }
 
 void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag)
@@ -102,104 +109,4 @@ void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t 
     work->dead_ends = mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0;
     work->flags[start] = 0;
     search_add_source(work, start);
-}
-
-bool hexmap_search_take(search *work, uint32_t limit)
-{
-    const queue_entry *entries = NULL;
-    uint32_t count = queue_take(&work->open, limit, &entries);
-    if (work->open.out_of_memory)
-        return search_fail(work, HEXMAP_NO_MEMORY);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        work->batch[kept] = entries[i].index;
-        kept += (uint32_t)search_cost(work, entries[i].index) == entries[i].cost;
-    }
-    work->batch_count = kept;
-    return search_poll(work, count) && count > 0;
-}
-
-/* The parts of a search that relaxing needs, copied so that they can stay in registers. */
-typedef struct relaxer {
-    uint64_t *labels;
-    uint64_t base;
-    queue_entry *reached;
-    size_t count;
-} relaxer;
-
-/* Writes both the label and the entry either way, because a branch here cannot be predicted. */
-static ALWAYS_INLINE void relax(relaxer *state, uint32_t index, uint64_t cost_before,
-                                step_cost step)
-{
-    uint64_t known = state->labels[index] - state->base;
-    uint64_t cost = (cost_before + step) | (0 - (uint64_t)(step == STEP_CLOSED));
-    state->labels[index] = (cost < known ? cost : known) + state->base;
-    state->reached[state->count] = (queue_entry){cost, index, (uint32_t)cost};
-    state->count += cost < known;
-}
-
-static void relax_roads(search *work, uint32_t index, direction way)
-{
-    const move_rules *rules = &work->rules;
-    const road_link *link = rules_first_link(rules, index);
-    for (; link && search_poll(work, 1); link = road_next_link(rules->roads, link)) {
-        list *reached = &work->reached;
-        if (!search_reserve(work, &reached->memory, reached->count + 1, sizeof(queue_entry)))
-            return;
-        relaxer state = {work->labels, work->base, reached->memory.data, reached->count};
-        relax(&state, link->other, search_cost(work, index), rules_road_cost(rules, link, way));
-        reached->count = state.count;
-    }
-}
-
-static inline bool is_dead_end(const search *work, uint32_t index)
-{
-    return work->dead_ends != 0 && (work->flags[index] & work->dead_ends);
-}
-
-static ALWAYS_INLINE void relax_walks(search *work, direction way)
-{
-    relaxer state = {work->labels, work->base, work->reached.memory.data, 0};
-    const frame *grid = &work->rules.map->frame;
-    for (uint32_t i = 0; i < work->batch_count; i++) {
-        uint32_t index = work->batch[i];
-        if (is_dead_end(work, index))
-            continue;
-        uint64_t cost = state.labels[index] - state.base;
-        step_cost walks[HEXMAP_HEXTORS];
-        rules_walks(&work->rules, index, way, walks);
-#pragma GCC unroll 6
-        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-            relax(&state, frame_neighbor(grid, index, hextor), cost, walks[hextor]);
-    }
-    work->reached.count = state.count;
-}
-
-void hexmap_search_expand(search *work, direction way)
-{
-    work->reached.count = 0;
-    if (!search_reserve(work, &work->reached.memory, (size_t)SEARCH_BATCH_MAX * HEXMAP_HEXTORS,
-                        sizeof(queue_entry)))
-        return;
-    if (way == FORWARD)
-        relax_walks(work, FORWARD);
-    else
-        relax_walks(work, BACKWARD);
-    for (uint32_t i = 0; work->rules.roads && i < work->batch_count; i++)
-        if (!is_dead_end(work, work->batch[i]))
-            relax_roads(work, work->batch[i], way);
-}
-
-bool hexmap_search_advance(search *work, direction way)
-{
-    if (!hexmap_search_take(work, SEARCH_BATCH_MAX))
-        return false;
-    if (work->open.floor == work->budget)
-        return true;
-    hexmap_search_expand(work, way);
-    const queue_entry *reached = work->reached.memory.data;
-    for (size_t i = 0; i < work->reached.count; i++)
-        if (reached[i].key <= work->budget)
-            queue_push(&work->open, reached[i]);
-    return true;
 }

@@ -1,9 +1,4 @@
-/*
- * The search that the movement queries share, and its memory, which a scratch keeps.
- *
- * It works in batches: take hexes of equal priority, relax all their steps, then queue what they
- * reached. Each of those loops has almost no branch to mispredict, and their cache misses overlap.
- */
+/* The search that the movement queries share, and its memory, which a scratch keeps. */
 #ifndef CORE_MOVE_SEARCH_H
 #define CORE_MOVE_SEARCH_H
 
@@ -13,8 +8,7 @@
 #include <hexmap/move.h>
 
 enum {
-    SEARCH_BATCH_MAX = 64,
-    SEARCH_POLL_WORK = 2048 /* hexes between calls of the interrupt */
+    SEARCH_POLL_WORK = 1024 /* hexes between calls of the interrupt */
 };
 
 /* What a request says about a hex, and what a search has noted. */
@@ -41,33 +35,28 @@ typedef struct search {
     uint64_t budget;
 
     /*
-     * By index. A label is `base` plus the least cost known. Each search has a base above all
-     * earlier labels, so those wrap round to enormous costs, and nothing needs clearing.
+     * By index. A label is `top` less the least cost known. Each search raises the top by more than
+     * any move can cost, so earlier labels stand for enormous costs, and nothing needs clearing.
      */
     uint64_t *labels;
-    uint64_t base;
+    uint64_t top;
+    uint64_t unreached; /* costs from here up */
     uint8_t *flags;
     uint32_t capacity;
     uint8_t dead_ends; /* the flags of hexes that are reached but not passed through */
     list flagged;      /* of indices, to clear */
 
     queue open;
-    uint32_t batch[SEARCH_BATCH_MAX];
-    uint32_t batch_count;
-    list reached; /* of queue_entry: what the batch reached more cheaply than before */
 
     /* Kept here for the queries, so that their memory is reused. */
     growing changed_costs, spare, hexes, costs, next;
     list goals, found;
 } search;
 
-/* Costs from here up mean that a hex has not been reached. */
-#define SEARCH_UNREACHED ((uint64_t)1 << 62)
-
-/* The scratch's search, with no labels, flags or rules yet. NULL when out of memory. */
+/* The scratch's search, with no flags, to give rules and restart. NULL when out of memory. */
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 
-/* The same for a request, whose budget and profile it checks. */
+/* Does all that for a request, whose budget and profile it checks. */
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_profile *profile, hexmap_cost budget, search **work);
 
@@ -128,31 +117,37 @@ void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t 
 
 static inline uint64_t search_cost(const search *work, uint32_t index)
 {
-    return work->labels[index] - work->base;
+    return work->top - work->labels[index];
 }
 
 /* Nothing beats a cost of 0, so this also keeps a search out of a hex. */
 static inline void search_zero_cost(search *work, uint32_t index)
 {
-    work->labels[index] = work->base;
+    work->labels[index] = work->top;
 }
 
 static inline void search_add_source(search *work, uint32_t index)
 {
     search_zero_cost(work, index);
-    queue_push(&work->open, (queue_entry){.index = index});
+    queue_push(&work->open, (queue_entry){0, index, (uint32_t)work->top});
 }
 
-/*
- * Fills the batch with up to `limit` hexes whose priority is the least, `open.floor`. It may come
- * out empty. False when the search is over.
- */
-bool hexmap_search_take(search *work, uint32_t limit);
+static inline bool search_is_dead_end(const search *work, uint32_t index)
+{
+    return work->dead_ends != 0 && (work->flags[index] & work->dead_ends);
+}
 
-/* Relaxes the batch's steps, and lists in `reached` the hexes that got cheaper, keyed by cost. */
-void hexmap_search_expand(search *work, direction way);
-
-/* One batch of Dijkstra's algorithm: its hexes cost `open.floor`. False when the search is over. */
-bool hexmap_search_advance(search *work, direction way);
+/* Leaves in a fresh list only the walks whose other hex costs `cost` less the walk. */
+static ALWAYS_INLINE void search_keep_exact_walks(const search *work, step_list *steps,
+                                                  uint64_t cost)
+{
+    const ptrdiff_t *offsets = work->rules.steps;
+    const uint64_t *label = &work->labels[steps->index];
+    unsigned exact = 0;
+#pragma GCC unroll 6
+    for (int hextor = HEXMAP_HEXTORS - 1; hextor >= 0; hextor--)
+        exact += exact + (label[offsets[hextor]] - steps->walks[hextor] == work->top - cost);
+    steps->sides = exact;
+}
 
 #endif

@@ -3,7 +3,7 @@
  * straight line of all that lie on a cheapest path. That depends on the map alone, and not on how
  * the search went.
  *
- * The search has settled every hex whose priority is below the total cost, but only some of those
+ * The search has settled every hex whose priority is below the total cost, but maybe not all those
  * whose priority equals it: on open ground there are very many. The trace tries such a hex on
  * trust, and backs out if it does not lead to the start.
  */
@@ -46,7 +46,7 @@ static int compare_waypoints(const void *left, const void *right)
 }
 
 /* False only if the hex cannot be reached from the start at that cost. */
-static bool is_plausible(const tracer *trace, const waypoint *point)
+static inline bool is_plausible(const tracer *trace, const waypoint *point)
 {
     if (point->cost == 0)
         return hexmap_equal(point->hex, trace->from);
@@ -63,13 +63,15 @@ static waypoint best_before(const tracer *trace, const waypoint *point)
     const search *work = trace->work;
     waypoint best = {.offline = INT64_MAX};
     step_list steps;
-    for (steps_start(&steps, &work->rules, point->index, BACKWARD); steps_next(&steps);) {
+    steps_start(&steps, &work->rules, point->index, BACKWARD);
+    if (trace->all_settled)
+        search_keep_exact_walks(work, &steps, point->cost);
+    while (steps_next(&steps)) {
         uint64_t cost = point->cost - steps.cost;
-        uint64_t known = search_cost(work, steps.other);
-        if ((trace->all_settled ? known != cost : known < cost) || steps.cost > point->cost ||
-            (work->dead_ends != 0 && (work->flags[steps.other] & work->dead_ends)))
+        if (steps.cost > point->cost || search_cost(work, steps.other) < cost ||
+            search_is_dead_end(work, steps.other))
             continue;
-        hexmap_hex hex = frame_hex(&work->rules.map->frame, steps.other);
+        hexmap_hex hex = steps_other_hex(&steps, point->hex);
         waypoint before = {hex, steps.other, cost, offline(trace->from, trace->to, hex)};
         if (is_straighter(&before, &best) && is_plausible(trace, &before))
             best = before;
@@ -77,7 +79,7 @@ static waypoint best_before(const tracer *trace, const waypoint *point)
     return best;
 }
 
-static void push(search *work, waypoint point)
+static inline void push(search *work, waypoint point)
 {
     waypoint *last = search_append(work, &work->found, sizeof point);
     if (last)
@@ -142,6 +144,7 @@ static void write_forward(search *work)
 void hexmap_trace(search *work, const estimator *guide, const hexmap_path_request *request)
 {
     tracer trace = {.work = work, .guide = guide, .from = request->from, .total = work->open.floor};
+    trace.all_settled = !queue_has_tie(&work->open);
     size_t ends = rank_ends(&trace, request->to);
     work->found.count = 0;
     for (size_t i = 0; i < ends && work->found.count == 0 && work->status == HEXMAP_OK; i++)

@@ -5,8 +5,8 @@
 #include "core/move/estimate.h"
 
 /*
- * For a search that has just taken its first goal from the queue. Leaves the path in `found.count`
- * of its `hexes` and `costs`, unless it fails.
+ * For a search whose `open.floor` is the cost of its cheapest goal. Leaves the path in
+ * `found.count` of its `hexes` and `costs`, unless it fails.
  */
 void hexmap_trace(search *work, const estimator *guide, const hexmap_path_request *request);
 

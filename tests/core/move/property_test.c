@@ -203,6 +203,36 @@ START_TEST(check_path_matches_the_reference)
 }
 END_TEST
 
+/* So many paths tie here that the search leaves some of them for the trace to try on trust. */
+START_TEST(path_matches_on_nearly_open_ground)
+{
+    trial test = {.scratch = hexmap_scratch_new()};
+    hexmap_draft *draft = open_ground(32);
+    for (int i = 0; i < 250; i++) {
+        hexmap_hex hex = random_map_hex(&test.state, hexmap_draft_peek(draft));
+        ASSERT_OK(hexmap_draft_set_cell(draft, hex, (hexmap_cell){GROUND_LAKE, 0}));
+    }
+    hexmap_map *map = finish_draft(draft);
+    test.map = map;
+    if (_i == 1)
+        ASSERT_OK(hexmap_index_build(map, HEXMAP_NONE, SIZE_MAX, NULL, test.scratch));
+    test.slow = reference_new(map, (hexmap_mover){0});
+    for (test.seed = 0; test.seed < 24; test.seed++) {
+        question_fill(&test.state, map, &test.ask);
+        test.ask.path.from = hexmap_diagonal((hexmap_hex){0, 0}, test.seed);
+        test.ask.path.from = (hexmap_hex){15 * test.ask.path.from.q, 15 * test.ask.path.from.r};
+        test.ask.to[0] =
+            (hexmap_hex){test.seed % 3 - 1 - test.ask.path.from.q, -test.ask.path.from.r};
+        test.ask.path.mover.profile = NULL;
+        test.slow.mover = test.ask.path.mover;
+        compare_path(&test);
+    }
+    reference_free(&test.slow);
+    hexmap_map_release(map);
+    hexmap_scratch_free(test.scratch);
+}
+END_TEST
+
 static uint64_t hash_answers(uint64_t seed, const hexmap_map *map, const hexmap_map *asked,
                              hexmap_scratch *scratch)
 {
@@ -244,6 +274,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, path_matches_the_reference);
     tcase_add_test(tests, path_matches_with_indexes_and_after_edits);
+    tcase_add_loop_test(tests, path_matches_on_nearly_open_ground, 0, 2);
     tcase_add_test(tests, reach_matches_the_reference);
     tcase_add_loop_test(tests, flow_agrees_with_the_path_from_every_hex, 0, 2);
     tcase_add_test(tests, check_path_matches_the_reference);

@@ -25,12 +25,19 @@ static const hexmap_profile *pick_profile(uint64_t *state, const hexmap_map *map
     return hexmap_map_profile(map, (hexmap_id)random_between(state, HEXMAP_NONE, count));
 }
 
+hexmap_path_request path_between(hexmap_hex from, const hexmap_hex *to)
+{
+    hexmap_path_request request = hexmap_path_defaults();
+    request.from = from;
+    request.to = to;
+    request.to_count = 1;
+    return request;
+}
+
 void question_fill(uint64_t *state, const hexmap_map *map, question *ask)
 {
     hexmap_path_request *path = &ask->path;
-    *path = hexmap_path_defaults();
-    path->from = random_map_hex(state, map);
-    path->to = ask->to;
+    *path = path_between(random_map_hex(state, map), ask->to);
     path->to_count =
         random_chance(state, 70) ? 1 : (size_t)random_between(state, 0, QUESTION_LIST_MAX);
     for (size_t i = 0; i < path->to_count; i++)
@@ -50,7 +57,8 @@ void question_fill(uint64_t *state, const hexmap_map *map, question *ask)
 
 hexmap_reach_request question_reach(const question *ask)
 {
-    return (hexmap_reach_request){ask->path.from, ask->path.budget, ask->path.mover, SIZE_MAX};
+    return (hexmap_reach_request){ask->path.from, ask->path.budget, ask->path.mover,
+                                  ask->path.max_hexes};
 }
 
 hexmap_flow_request question_flow(const question *ask)
@@ -65,7 +73,7 @@ hexmap_flow_request question_flow(const question *ask)
                                  .profile = path->mover.profile,
                                  .blocked = path->mover.blocked,
                                  .blocked_count = path->mover.blocked_count,
-                                 .max_hexes = SIZE_MAX};
+                                 .max_hexes = path->max_hexes};
 }
 
 static uint64_t mix(uint64_t hash, int64_t value)

@@ -16,6 +16,8 @@ typedef struct question {
     hexmap_hex no_stop[QUESTION_LIST_MAX], must_stop[QUESTION_LIST_MAX];
 } question;
 
+hexmap_path_request path_between(hexmap_hex from, const hexmap_hex *to);
+
 void question_fill(uint64_t *state, const hexmap_map *map, question *ask);
 
 /* The same move, for the other queries. The flow lists `from`, and has no lists but `blocked`. */
