@@ -35,8 +35,6 @@ static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
     taken->count = count;
     for (uint32_t i = 0; i < count; i++)
         taken->entries[i] = entries[i];
-    if (work->open.out_of_memory)
-        return search_fail(work, HEXMAP_NO_MEMORY);
     return search_poll(work, count) && count > 0;
 }
 

@@ -12,7 +12,6 @@ void hexmap_queue_clear(queue *open)
         for (uint64_t *bits = &open->occupied[level]; *bits != 0; *bits &= *bits - 1)
             open->buckets[level][__builtin_ctzll(*bits)].count = 0;
     open->floor = 0;
-    open->out_of_memory = false;
 }
 
 void hexmap_queue_free(queue *open)
@@ -29,7 +28,7 @@ bool hexmap_queue_grow(queue *open, queue_bucket *bucket)
                                ? realloc(bucket->entries, capacity * sizeof *entries)
                                : NULL;
     if (!entries) {
-        open->out_of_memory = true;
+        *open->status = HEXMAP_NO_MEMORY;
         return false;
     }
     bucket->entries = entries;
@@ -54,5 +53,5 @@ bool hexmap_queue_refill(queue *open)
     for (uint32_t i = 0; i < bucket->count; i++)
         queue_push(open, bucket->entries[i]);
     bucket->count = 0;
-    return !open->out_of_memory;
+    return open->occupied[0] != 0;
 }

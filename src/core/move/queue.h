@@ -8,9 +8,7 @@
 #ifndef CORE_MOVE_QUEUE_H
 #define CORE_MOVE_QUEUE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <hexmap/status.h>
 
 enum {
     QUEUE_DIGIT_BITS = 6,
@@ -29,11 +27,11 @@ typedef struct queue_bucket {
     uint32_t count, capacity;
 } queue_bucket;
 
-/* Starts zeroed. */
+/* Starts zeroed, apart from `status`. */
 typedef struct queue {
     uint64_t floor;                  /* the last key taken */
     uint64_t occupied[QUEUE_LEVELS]; /* a bit for each bucket that has entries */
-    bool out_of_memory;              /* an entry was lost */
+    hexmap_status *status;           /* gets HEXMAP_NO_MEMORY if an entry is lost */
     queue_bucket buckets[QUEUE_LEVELS][QUEUE_DIGITS];
 } queue;
 

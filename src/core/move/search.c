@@ -68,6 +68,7 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
 
     work->scratch = scratch;
     work->status = HEXMAP_OK;
+    work->open.status = &work->status;
     work->work = 0;
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;

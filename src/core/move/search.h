@@ -29,7 +29,7 @@ typedef struct list {
 
 typedef struct search {
     const hexmap_scratch *scratch;
-    hexmap_status status; /* the first failure, after which the search makes no progress */
+    hexmap_status status; /* after a failure, the search makes no progress */
     size_t work;          /* since the last poll */
     move_rules rules;
     uint64_t budget;
