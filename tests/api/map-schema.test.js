@@ -209,8 +209,10 @@ test("they agree on extents, layouts and symbols", async () => {
   const hexagon = { type: "hexagon", radius: 1 };
   const grid = { terrain: [["grass"]] };
   const cell = (hex) => ({ cells: [{ hex, terrain: "grass" }] });
+  const drawnAs = (symbol) => ({ cells: [], terrains: { grass: { symbol } } });
   const good = [
     { cells: [] },
+    ...["e\u0301", "\u26f0\ufe0f"].map(drawnAs),
     cell([1e6, -1e6]),
     { shape: hexagon, fill: "grass", grid: null },
     { shape: { type: "rectangle", width: 1, height: 2 }, fill: "grass" },
@@ -238,7 +240,7 @@ test("they agree on extents, layouts and symbols", async () => {
     { cells: [], layout: { width: 3, height: 2 } },
     { cells: [], layout: { size: 1, width: 3, height: 2, side: 1 } },
     { cells: [], roads: { lane: { hexes: [] } } },
-    ...["", " ", "ab"].map((symbol) => ({ cells: [], terrains: { grass: { symbol } } })),
+    ...["", " ", "ab"].map(drawnAs),
   ];
   for (const fields of [...good, ...bad]) {
     const document = { format: "hexmap/1", terrains: TERRAINS, ...fields };
