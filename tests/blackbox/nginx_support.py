@@ -42,14 +42,16 @@ class Nginx(LiveDaemon):
         (folder / "nginx.conf").write_text(FRAME)
         self._log = open(folder / "error.log", "a+", encoding="utf-8")
         self._local, self._connections = threading.local(), []
+        # A copy, since another user may be unable to reach a program in the checkout.
+        nginx = shutil.copy(shutil.which("nginx") or "/usr/sbin/nginx", folder)
         if owner := unprivileged():
             for path in folder, *folder.iterdir():
                 os.chown(path, owner["user"], owner["group"])
-        nginx = shutil.which("nginx") or "/usr/sbin/nginx"
         self.process = subprocess.Popen(
             [nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"],
             stdout=subprocess.PIPE,
             stderr=self._log,
+            cwd=folder,
             **owner,
         )
         wait_until(lambda: (folder / "nginx.pid").exists() or self.process.poll() is not None)
