@@ -1,5 +1,6 @@
 #include "store/live/postgres_link.h"
 
+#include "store/clock.h"
 #include "store/live/postgres_problem.h"
 
 #include <errno.h>
@@ -7,15 +8,12 @@
 #include <nettle/base16.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* For each of a URL's hosts. */
 #define CONNECT_SECONDS "2"
 
 /* Time without progress, so that a large map can still cross a slow network. */
-enum {
-    SILENCE_MILLISECONDS = 4000
-};
+#define LONGEST_SILENCE (4 * SECOND)
 
 /* libpq would take a part of such a password for the host, and look that up. */
 static bool has_stray_at_sign(const char *url)
@@ -147,13 +145,6 @@ void pg_write_digest(writer *json, const edition_stamp *stamp)
     write_string(json, hexadecimal);
 }
 
-static int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static bool lost(problem *error)
 {
     return pg_problem(error, "the connection was lost; try again");
@@ -163,7 +154,7 @@ static bool lost(problem *error)
 static bool await_result(pg_link *link, problem *error)
 {
     PGconn *connection = link->connection;
-    int64_t last_progress = milliseconds_now();
+    nanoseconds last_progress = clock_now();
     while (PQisBusy(connection)) {
         int unsent = PQflush(connection);
         if (unsent < 0)
@@ -171,14 +162,14 @@ static bool await_result(pg_link *link, problem *error)
         if (!PQisBusy(connection))
             break;
         struct pollfd watched = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        int64_t left = last_progress + SILENCE_MILLISECONDS - milliseconds_now();
+        int64_t left = (last_progress + LONGEST_SILENCE - clock_now()) / MILLISECOND;
         int ready = left > 0 ? poll(&watched, 1, (int)left) : 0;
         if (ready == 0)
             return pg_problem(error, "it does not answer; check it and the network");
         if ((ready < 0 && errno != EINTR) || !PQconsumeInput(connection))
             return lost(error);
         if (!take_notifications(link) && ready > 0)
-            last_progress = milliseconds_now();
+            last_progress = clock_now();
     }
     return true;
 }
