@@ -139,6 +139,37 @@ class Storage(PostgresCase):
             daemon.succeed("DELETE", name)
         self.assertEqual([self.count(each) for each in ("maps", "snapshots", "patches")], [0] * 3)
 
+    def test_plans_made_for_tiny_tables_do_not_scan_them_once_they_are_large(self):
+        def use_every_statement(name):
+            writer.fork(name)
+            self.assertEqual(follower.read(name, min_version=1).status, 200)
+            for _ in range(3):
+                version = writer.patch(name, bulky(100_000))
+            self.assertEqual(follower.read(name, min_version=version).status, 200)
+            writer.fork(name)
+            writer.succeed("DELETE", name)
+
+        writer, follower = self.start(), self.start()
+        writer.fork("m")
+        writer.patch("m", {})
+        self.sql("ANALYZE hexmapd.maps, hexmapd.patches, hexmapd.changes, hexmapd.snapshots")
+        use_every_statement("first")
+        self.sql(
+            "SET search_path = hexmapd;"
+            "INSERT INTO patches SELECT generate_series(1, 5000), 1, '{}';"
+            "INSERT INTO changes SELECT generate_series(-5000, -1), 0, '{}';"
+            "INSERT INTO snapshots SELECT int4send(generate_series(1, 5000)), '';"
+            "INSERT INTO maps SELECT generate_series(1, 5000), 1, stamp, key_digest, 1, false,"
+            " snapshot, 1 FROM maps"
+        )
+        use_every_statement("second")
+        writer.stop()
+        follower.stop()
+        sessions = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'hexmapd'"
+        wait_until(lambda: self.sql(sessions) == "0")
+        rows_read = "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables"
+        self.assertIn(int(self.sql(rows_read)), range(20, 2000))
+
     def test_a_large_map_goes_there_and_back(self):
         text = random.Random(1).randbytes(6_000_000).hex()
         markers = {"note": {"hex": [0, 0], "properties": {"text": text}}}
