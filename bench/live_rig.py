@@ -66,12 +66,12 @@ class Client:
 class Daemon(Client):
     """With one event loop, so that the load has a processor too."""
 
-    def __init__(self, build: Path, folder: Path, *maps: Path) -> None:
+    def __init__(self, build: Path, folder: Path, *arguments: Path | str) -> None:
         self.folder = folder
         (folder / "token").write_text(TOKEN)
         settings = [f"--state={folder}/state", f"--token-file={folder}/token", "--threads=1"]
         self.process = subprocess.Popen(
-            [build / "hexmapd", "--listen=127.0.0.1:0", *settings, *maps],
+            [build / "hexmapd", "--listen=127.0.0.1:0", *settings, *arguments],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
