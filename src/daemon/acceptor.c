@@ -66,7 +66,6 @@ static void accept_waiting(acceptor *self, const listener *source)
 {
     const int most_at_once = 256;
     server *shared = self->shared;
-    bool checks_host = source->is_loopback || shared->config->hosts.count > 0;
     for (int i = 0; i < most_at_once; i++) {
         int socket = accept4(source->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
@@ -80,7 +79,8 @@ static void accept_waiting(acceptor *self, const listener *source)
             continue;
         }
         shared->connections++;
-        loop_adopt(shared->loops[self->next_loop++ % shared->loop_count], socket, checks_host);
+        loop_adopt(shared->loops[self->next_loop++ % shared->loop_count], socket,
+                   source->is_loopback);
     }
 }
 

@@ -79,7 +79,7 @@ typedef struct client {
     client_phase phase;
     nanoseconds since, probed;
     bool has_asked; /* a whole request has arrived on it */
-    bool checks_host;
+    bool is_on_loopback;
     bool lingers; /* it was refused while it was still sending */
     int socket;
     struct loop *home;

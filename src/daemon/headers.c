@@ -104,8 +104,9 @@ static bool is_host_served(const char *host, const text_list *allowed)
 bool headers_admit(exchange *request)
 {
     const request_headers *headers = &request->headers;
-    if (request->peer->checks_host && headers->host &&
-        !is_host_served(headers->host, &request->shared->config->hosts))
+    const text_list *allowed = &request->shared->config->hosts;
+    if ((request->peer->is_on_loopback || allowed->count > 0) && headers->host &&
+        !is_host_served(headers->host, allowed))
         return problem_set(request->error, PROBLEM_UNKNOWN_HOST, NULL,
                            "the host \"%.100s\" is not served; ask for localhost, or add the name "
                            "to the setting allow-host",

@@ -40,10 +40,33 @@ static void read_mail(loop *self)
     }
 }
 
-static void forget_client(client *gone)
+/* NULL when out of memory. */
+static client *client_new(loop *self, struct MHD_Connection *connection)
 {
-    gone->home->shared->connections--;
-    free(gone);
+    client *added = calloc(1, sizeof *added);
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    if (!added) {
+        shutdown(socket, SHUT_RDWR);
+        return NULL;
+    }
+    const struct sockaddr *from =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    added->is_on_loopback = ((const struct sockaddr_in *)from)->sin_addr.s_addr != INADDR_ANY;
+    added->socket = socket;
+    added->home = self;
+    added->connection = connection;
+    client_enter(added, CLIENT_IDLE, clock_now());
+    LIST_INSERT_HEAD(&self->clients, added, link);
+    return added;
+}
+
+static void client_free(client *closed)
+{
+    LIST_REMOVE(closed, link);
+    int kept = closed->lingers ? dup(closed->socket) : -1;
+    if (kept >= 0)
+        linger_on(&closed->home->refused, kept);
+    free(closed);
 }
 
 static void on_connection(void *context, struct MHD_Connection *connection, void **attached,
@@ -51,51 +74,57 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
 {
     loop *self = context;
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
-        client *added = self->arriving;
-        self->arriving = NULL;
-        added->connection = connection;
-        client_enter(added, CLIENT_IDLE, clock_now());
-        LIST_INSERT_HEAD(&self->clients, added, link);
-        *attached = added;
+        self->unstarted--;
+        *attached = client_new(self, connection);
         return;
     }
-    client *closed = *attached;
-    LIST_REMOVE(closed, link);
-    if (closed->lingers) {
-        int kept = dup(closed->socket);
-        if (kept >= 0)
-            linger_on(&self->refused, kept);
-    }
-    forget_client(closed);
+    self->shared->connections--;
+    if (*attached)
+        client_free(*attached);
 }
 
-/* libmicrohttpd closes the socket if this fails. It never reads the address. */
-static void add_client(task *work, workspace *space)
+typedef struct arrival {
+    task mail;
+    loop *home;
+    int socket;
+    bool is_on_loopback;
+} arrival;
+
+/*
+ * libmicrohttpd starts the connection now or, from 1.0, in its next turn; on failure it closes the
+ * socket. The address is all that it carries along, so that stands for where the client came in.
+ */
+static void add_connection(task *mail, workspace *space)
 {
     (void)space;
-    client *added = CONTAINER_OF(work, client, mail);
-    loop *self = added->home;
-    struct sockaddr_in unused = {.sin_family = AF_INET};
-    self->arriving = added;
-    MHD_add_connection(self->http, added->socket, (struct sockaddr *)&unused, sizeof unused);
-    if (self->arriving)
-        forget_client(self->arriving);
-    self->arriving = NULL;
+    arrival *added = CONTAINER_OF(mail, arrival, mail);
+    struct sockaddr_in from = {
+        .sin_family = AF_INET,
+        .sin_addr.s_addr = htonl(added->is_on_loopback ? INADDR_LOOPBACK : INADDR_ANY),
+    };
+    added->home->unstarted++;
+    MHD_add_connection(added->home->http, added->socket, (struct sockaddr *)&from, sizeof from);
+    free(added);
 }
 
-void loop_adopt(loop *target, int socket, bool checks_host)
+void loop_adopt(loop *target, int socket, bool is_on_loopback)
 {
-    client *added = calloc(1, sizeof *added);
+    arrival *added = malloc(sizeof *added);
     if (!added) {
         close(socket);
         target->shared->connections--;
         return;
     }
-    added->home = target;
-    added->socket = socket;
-    added->checks_host = checks_host;
-    added->mail.run = add_client;
+    *added = (arrival){{.run = add_connection}, target, socket, is_on_loopback};
     loop_post(target, &added->mail);
+}
+
+static void take_turn(loop *self)
+{
+    MHD_run(self->http);
+    if (self->unstarted > 0)
+        self->shared->connections -= self->unstarted;
+    self->unstarted = 0;
 }
 
 void loop_nap(exchange *request, exchange_step *next)
@@ -129,7 +158,7 @@ static bool has_finished(loop *self)
     if (!self->shared->stopping)
         return false;
     read_mail(self);
-    return LIST_EMPTY(&self->clients);
+    return LIST_EMPTY(&self->clients) && self->unstarted == 0;
 }
 
 static void *run(void *context)
@@ -157,7 +186,7 @@ static void *run(void *context)
             read_mail(self);
         end_naps(self, now);
         linger_drain(&self->refused, now);
-        MHD_run(self->http);
+        take_turn(self);
         /* After the turn, so that no client is blamed for bytes that were waiting to be read. */
         if (now - swept >= period) {
             swept = now;

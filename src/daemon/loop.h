@@ -22,7 +22,7 @@ typedef struct loop {
     workspace space;
     writer out; /* for light replies, which are copied from here */
     LIST_HEAD(, client) clients;
-    client *arriving; /* the one being added */
+    int unstarted; /* connections given to libmicrohttpd, which it has not started */
     lingering refused;
     TAILQ_HEAD(, client) napping; /* soonest to wake first */
 
@@ -43,7 +43,7 @@ void loop_post(loop *target, task *work);
 void loop_wake(loop *target);
 
 /* From any thread. The loop takes over the socket, and the caller's count of one connection. */
-void loop_adopt(loop *target, int socket, bool checks_host);
+void loop_adopt(loop *target, int socket, bool is_on_loopback);
 
 /* Suspends an exchange for a few milliseconds. */
 void loop_nap(exchange *request, exchange_step *next);

@@ -13,6 +13,8 @@ void *receive_first_line(void *context, const char *url, struct MHD_Connection *
     (void)context, (void)url;
     client *peer =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!peer)
+        return NULL;
     if (peer->phase == CLIENT_IDLE)
         client_enter(peer, CLIENT_RECEIVING, peer->home->last_turn);
     server *shared = peer->home->shared;
@@ -103,7 +105,7 @@ enum MHD_Result receive_request(void *context, struct MHD_Connection *connection
 {
     (void)context, (void)connection;
     exchange *request = *attached;
-    if (request->peer->phase == CLIENT_DROPPED)
+    if (!request || request->peer->phase == CLIENT_DROPPED)
         return MHD_NO;
     if (!request->path) {
         request->path = path;

@@ -189,7 +189,7 @@ class RequestTest(Case):
         ]:
             with self.subTest(headers), self.daemon.connect() as sock:
                 sock.sendall(f"POST /v1/range HTTP/1.1\r\n{headers}\r\n\r\n{{}}".encode())
-                self.assertEqual(read_reply(sock).status, 400)
+                self.assertIn(read_reply(sock).status, [400, 501])  # libmicrohttpd 1.0 gives both
                 self.assertEqual(sock.recv(1), b"")
 
     def test_chunked_and_pipelined_requests_work(self):
