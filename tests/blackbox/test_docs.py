@@ -1,23 +1,26 @@
 """The docs tell the truth: their commands are run, and their links are followed.
 
 In a `console` block, a line that starts with "$ " is a command, and "> " continues it. The other
-lines are its output, in which "…" stands for anything.
+lines are its output, in which "…" stands for anything. The comment RESTART kills the daemon, and
+starts it again.
 """
 
 import os
 import re
+import signal
 import subprocess
 
 from support import BUILD, PATIENCE, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 END = "end of a command"
+RESTART = "<!-- restart -->"
 
 
-def read_commands(page):
+def read_commands(text):
     """Pairs of a command and its output."""
     found = []
-    for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+    for block in re.findall(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         for line in block.splitlines(keepends=True):
             if line.startswith("$ "):
                 found.append([line[2:], ""])
@@ -35,14 +38,29 @@ def anchors(page):
 
 
 class DocsTest(Case):
-    def run_page(self, commands):
-        """In one shell, beside a daemon of its own."""
-        folder = self.folder()
-        daemon = self.serve("--demo")
+    def run_page(self, page):
+        """Beside a daemon like that of `scripts/run --live`. Gives each command's output."""
+        folder, address, printed = self.folder(), "127.0.0.1:0", []
+        live = folder / "build" / "live"
+        live.mkdir(parents=True)
+        (live / "token").write_text("the-token-of-the-docs\n")
+        (folder / "variables").touch()
+        settings = ["--demo", "--state", live / "state", "--token-file", live / "token"]
+        for part in page.read_text().split(RESTART):
+            daemon = self.serve(*settings, listen=address)
+            address = f"{daemon.host}:{daemon.port}"
+            printed += self.run_commands(read_commands(part), folder, address)
+            daemon.stop(signal.SIGKILL)
+        return printed
+
+    def run_commands(self, commands, folder, address):
+        """In one shell, which has the variables of the one before."""
         script = 'set -e; curl() { command curl --silent --noproxy "*" "$@"; }\n'
+        script += "set -a; source ./variables\n"
         script += "".join(f"{command}echo {END}\n" for command, _ in commands)
+        script += "export -p > variables\n"
         result = subprocess.run(
-            ["bash", "-c", script.replace("localhost:8066", f"{daemon.host}:{daemon.port}")],
+            ["bash", "-c", script.replace("localhost:8066", address)],
             env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
             cwd=folder,
             capture_output=True,
@@ -50,12 +68,12 @@ class DocsTest(Case):
             timeout=PATIENCE,
         )
         self.assertEqual(result.returncode, 0, result.stderr)
-        return result.stdout.split(END + "\n")
+        return result.stdout.split(END + "\n")[:-1]
 
     def test_commands_print_what_the_pages_show(self):
-        for page in filter(read_commands, PAGES):
-            commands = read_commands(page)
-            for (command, shown), printed in zip(commands, self.run_page(commands)):
+        for page in PAGES:
+            commands = read_commands(page.read_text())
+            for (command, shown), printed in zip(commands, self.run_page(page) if commands else []):
                 with self.subTest(page=page.name, command=command):
                     pattern = ".*".join(map(re.escape, shown.split("…")))
                     self.assertRegex(printed, rf"(?s)\A{pattern}\Z")
