@@ -101,8 +101,9 @@ def patch(build: Path, folder: Path) -> None:
             started = time.perf_counter()
             daemon.send("PATCH", f"m{size}", edit)
             times[size].append(1e6 * (time.perf_counter() - started))
-        for name, average in ("median", statistics.median), ("mean", statistics.fmean):
-            small, large = (average(each) for each in times.values())
+        medians = [statistics.median(each) for each in times.values()]
+        means = [statistics.fmean(each) for each in times.values()]
+        for name, (small, large) in ("median", medians), ("mean", means):
             result = f"{large:.0f} µs / {small:.0f} µs = {large / small:.2f}"
             row(f"One-cell patch, 2048² / 64², {name}", result, "at most 2")
         small, large = (

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from live_support import AUTH, LEVEL, TOKEN, LiveCase, bulky, raised
-from support import read_reply, run_daemon, wait_until, write_maps
+from support import plain_map, read_reply, run_daemon, wait_until, write_maps
 
 READS = ["", "/export", "/events", "/cells", "/range?from=0,0&to=1,0", "/range?nonsense=1"]
 
@@ -51,6 +51,29 @@ class Writing(LiveCase):
         self.assertEqual((after.body, after.headers["ETag"]), (before.body, before.headers["ETag"]))
         listed = daemon.get("/v1/maps", headers=AUTH).json["maps"]
         self.assertEqual(listed[1], {"name": "partie été", "version": 2, "hex_count": 217})
+
+    def test_odd_maps_come_back_from_their_snapshots(self):
+        nested = json.loads('{"a":' * 500 + "1e300" + "}" * 500)
+        far = [{"hex": [999_000 + i, -999_000], "terrain": "grass"} for i in (0, 900)]
+        gone = {"cells": [{"hex": [0, 0], "terrain": None}]}
+        patches = {
+            "empty": gone,
+            "bare": {**gone, "terrains": dict.fromkeys(LEVEL["terrains"])},
+            "moved": {"cells": far},
+            "nested": {"markers": {"$schema": {"hex": [0, 0], "properties": nested}}},
+            "named": {"terrains": {"description": {"symbol": "\U0001f30b"}, '"\u2028': {}}},
+        }
+        with self.start() as daemon:
+            for name, patch in patches.items():
+                daemon.succeed("PUT", name, plain_map(0))
+                daemon.patch(name, gone if name == "moved" else {})
+                daemon.patch(name, patch)
+                daemon.fork(f"{name}-fork", name)
+            exports = {name: daemon.read(f"{name}/export").body for name in patches}
+        daemon = self.start()
+        for name, export in exports.items():
+            self.assertEqual(daemon.read(f"{name}/export").body, export)
+            self.assertEqual(daemon.read(f"{name}-fork/export").body, export)
 
     def test_a_bad_write_changes_nothing(self):
         daemon = self.start("--max-body", "64K")

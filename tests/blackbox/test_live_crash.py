@@ -1,4 +1,7 @@
-"""Nothing acknowledged is lost to kill -9, and nothing is torn. HEXMAP_KILL_ROUNDS sets how often."""
+"""Nothing acknowledged is lost to kill -9, and nothing is torn.
+
+HEXMAP_KILL_ROUNDS sets the number of kills.
+"""
 
 import http.client
 import os

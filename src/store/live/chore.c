@@ -1,5 +1,9 @@
 #include "store/live/state.h"
 
+#include <malloc.h>
+
+#define LONG_CHORE (100 * MILLISECOND)
+
 static chore *next_chore(worker *self)
 {
     pthread_mutex_lock(&self->lock);
@@ -16,8 +20,12 @@ static void *work(void *context)
 {
     worker *self = context;
     for (chore *next; (next = next_chore(self));) {
+        nanoseconds started = clock_now();
         next->run(next);
         keeper_take_chore(self->store, next);
+        /* Parsing a large map frees several times its size, which the allocator would keep. */
+        if (clock_now() - started > LONG_CHORE)
+            malloc_trim(0);
     }
     return NULL;
 }

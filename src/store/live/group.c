@@ -154,10 +154,10 @@ static void start_slot(live_store *store, entry *map, live_request *request)
     *place = (slot){.map = map,
                     .change = {.expected = head, .head = head},
                     .requests = STAILQ_HEAD_INITIALIZER(place->requests)};
-    request->ok = stage(store, place, request) &&
-                  (map || (place->map = directory_add(store, request->name)) ||
-                   problem_out_of_memory(&request->error));
-    if (!request->ok) {
+    request->ok = stage(store, place, request);
+    if (request->ok && !map && !(place->map = directory_add(store, request->name)))
+        request->ok = problem_out_of_memory(&request->error);
+    if (!request->ok || !place->map) {
         patch_list_free(&place->change.patches);
         upload_finish_request(store, request, false);
         return;
