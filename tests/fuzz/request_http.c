@@ -44,16 +44,28 @@ static void start_server(void)
         abort();
 }
 
-/* An event stream never ends, so this gives up on one that has fallen silent. */
+/*
+ * Waits in short steps, and ends the sending side after each: libmicrohttpd does not notice an end
+ * that arrives with the data. An event stream never ends, so this gives up on a silent connection.
+ */
+static bool await_reply(int socket)
+{
+    const int steps = 100;
+    const struct timespec step = {.tv_nsec = 200 * MICROSECOND};
+    for (int i = 0; i < steps; i++) {
+        shutdown(socket, SHUT_WR);
+        if (ppoll(&(struct pollfd){socket, POLLIN, 0}, 1, &step, NULL) > 0)
+            return true;
+    }
+    return false;
+}
+
 static void read_replies(int socket)
 {
     static const char start[] = "HTTP/1.";
-    const int patience_milliseconds = 20;
-    char bytes[65536];
-    struct pollfd readable = {socket, POLLIN, 0};
-    for (bool is_first = true; poll(&readable, 1, patience_milliseconds) > 0; is_first = false) {
-        ssize_t length = read(socket, bytes, sizeof bytes);
-        if (length <= 0)
+    static char bytes[65536];
+    for (bool is_first = true; await_reply(socket); is_first = false) {
+        if (read(socket, bytes, sizeof bytes) <= 0)
             return;
         if (is_first && strncmp(bytes, start, strlen(start)) != 0)
             abort();
@@ -68,7 +80,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0 ||
         write(ends[0], data, size) < 0)
         abort();
-    shutdown(ends[0], SHUT_WR);
     shared.connections++;
     loop_adopt(shared.loops[0], ends[1], true);
     read_replies(ends[0]);

@@ -41,9 +41,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     close(file);
 
     char *text = strndup((const char *)data, size);
-    char *rest = text;
+    char *rest;
     for (size_t i = 0; i < VARIABLES_MAX; i++)
-        variables[i] = strsep(&rest, "\n");
+        variables[i] = strtok_r(i == 0 ? text : NULL, "\n", &rest);
     read_settings("--config=/dev/null", variables);
     free(text);
     return 0;
