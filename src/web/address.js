@@ -4,8 +4,8 @@
 const DELAY = 200;
 let timer = 0;
 
-export function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
+export function readAddress(url = location.href) {
+  return new URLSearchParams(new URL(url).hash.slice(1));
 }
 
 /** @param {() => URLSearchParams | null} entriesOf called once things have settled */

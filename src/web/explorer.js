@@ -22,6 +22,8 @@ import { World } from "./world.js";
 
 /** A map opens no smaller than this, so that a tool can be seen on it. */
 const OPENING_ZOOM = 24;
+/** But a narrow screen shows at least this many hexes across. */
+const OPENING_HEXES = 26;
 
 export class Explorer {
   /** @type {Workbench | null} */
@@ -151,10 +153,11 @@ export class Explorer {
     const { origin, unit } = world.grid;
     const at = (address.get("at") ?? "").split(",").map(Number);
     const zoom = Number(address.get("zoom"));
+    const least = Math.min(OPENING_ZOOM, camera.width / OPENING_HEXES);
     if (at.length === 2 && [...at, zoom].every(Number.isFinite) && zoom > 0)
       camera.jumpTo([origin[0] + at[0] * unit, origin[1] + at[1] * unit], zoom);
-    else if (camera.wholeZoom >= OPENING_ZOOM) camera.jumpTo(camera.mapCenter, camera.wholeZoom);
-    else camera.jumpTo(world.landNear(camera.mapCenter), OPENING_ZOOM);
+    else if (camera.wholeZoom >= least) camera.showWhole();
+    else camera.jumpTo(world.landNear(camera.mapCenter), least);
   }
 
   /** @param {URLSearchParams} [settings] */

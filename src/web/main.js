@@ -30,7 +30,8 @@ byId("zoom-out").onclick = () => camera.glideMagnify(-0.75);
 byId("zoom-whole").onclick = () => camera.showWhole();
 byId("bring").onclick = () => explorer.bringHere();
 byId("dismiss").onclick = dismissNotice;
-addEventListener("hashchange", () => explorer.open(readAddress()));
+// By now the page may have written its old view over the new address.
+addEventListener("hashchange", (event) => explorer.open(readAddress(event.newURL)));
 
 setUpInspector();
 explorer.open(readAddress());

@@ -25,6 +25,8 @@ export const INK = {
   smoke: "#aab2c2",
 };
 
+/** Below this zoom the map itself is the subject, so a spotlight fades. */
+const VEIL_ZOOM = 10;
 const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif';
 
 export class Pen {
@@ -171,7 +173,7 @@ export class Pen {
     const region = this.rings(rings);
     const outside = new Path2D(region);
     outside.rect(0, 0, this.view.width, this.view.height);
-    this.fill(outside, INK.veil, darkness);
+    this.fill(outside, INK.veil, darkness * Math.min(this.zoom / VEIL_ZOOM, 1));
     this.stroke(region, "#10182848", this.size(0.2, 2, 7));
     this.stroke(region, INK.white, this.size(0.075, 1, 3));
   }

@@ -13,6 +13,8 @@ import { around, distance, overlap } from "./grid.js";
  */
 
 const ROADS_IN_A_BATCH = 1000;
+/** Below this zoom, a road is a plain line. */
+const PAVED_ZOOM = 6;
 
 export class Roads {
   /**
@@ -58,7 +60,11 @@ export class Roads {
       if (pieces) pen.curve(pieces, path);
       else pen.line(hexes.map(pen.grid.center, pen.grid), path);
     }
-    const width = Math.max(0.17 * pen.zoom, 0.8);
+    if (pen.zoom < PAVED_ZOOM) {
+      for (const path of Object.values(paths)) pen.stroke(path, "#6b4f2ab0", 0.9);
+      return;
+    }
+    const width = 0.17 * pen.zoom;
     pen.stroke(paths.bridge, "#4a3a2c", 2.3 * width);
     pen.stroke(paths.road, "#6b4f2aa8", 1.6 * width);
     pen.stroke(paths.road, "#f6e7bf", width);

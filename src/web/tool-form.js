@@ -16,7 +16,7 @@ import { INK } from "./pen.js";
  * @import {World} from "./world.js"
  */
 
-const FIRST_QUERY = "outline";
+const FIRST_QUERY = "neighbors";
 const EXAMPLES = { map: "demo", coords: "odd-r" };
 const MOST_DRAWN = 20000;
 

@@ -12,10 +12,10 @@ import { INK } from "./pen.js";
  * @import {World} from "./world.js"
  */
 
-const COST_ZOOM = 23;
+const COST_ZOOM = 28;
 const ARROW_ZOOM = 9;
 /** From near a goal to far from it. */
-const FLOW_COLORS = ["#ffffff", "#fff3b0", "#ffdd6b", "#ffbb55", "#ff9a62", "#ff8090"];
+const FLOW_COLORS = ["#5b21f0", "#4326d4", "#2a35ad", "#17457f", "#124a5c", "#1d3a40"];
 
 /**
  * About what a step costs on this map, so that budgets suit it.
@@ -106,7 +106,8 @@ export const moveTool = {
       tone: !path.found ? "bad" : isOver ? "" : "good",
       tags: [{ point: grid.center(to), text: path.found ? `cost ${path.cost}` : "no way" }],
       draw(pen) {
-        pen.spotlight(rings, 0.17);
+        pen.spotlight(rings, 0.15);
+        pen.fill(pen.rings(rings), INK.white, 0.12);
         drawCosts(pen, reach);
         if (!path.found) return;
         const width = pen.size(0.19, 3, 8);
@@ -161,7 +162,8 @@ export const flowTool = {
       headline: `${counted(flow.hexes.length, "hex", "hexes")} with a way there`,
       detail: `To ${to.join(", ")}, for a cost of at most ${budget}`,
       draw(pen) {
-        pen.fill(pen.rings(rings), INK.veil, 0.5);
+        pen.spotlight(rings, 0.15);
+        pen.fill(pen.rings(rings), INK.white, 0.42);
         drawFlow(pen, flow, budget);
       },
     };

@@ -1,17 +1,16 @@
 // Forking a map, and painting terrain and barriers on the fork.
 
 import { MapClient, hasToken, send } from "./api.js";
-import { sameHex } from "./coords.js";
 import { element } from "./dom.js";
 import { control, row } from "./fields.js";
-import { HEXTORS, distance, hexKey, mix, nearest } from "./grid.js";
+import { hexKey } from "./grid.js";
 import { INK } from "./pen.js";
+import { edgeNear, edgeStroke, hexStroke } from "./strokes.js";
 
 /**
  * @import {Exchange} from "./api.js"
  * @import {Hex} from "./coords.js"
  * @import {Field} from "./fields.js"
- * @import {Grid, Point} from "./grid.js"
  * @import {Workbench} from "./workbench.js"
  * @import {World} from "./world.js"
  *
@@ -21,9 +20,6 @@ import { INK } from "./pen.js";
 /** What a map with no barriers of its own is given. */
 const WALL = { cost: null, opaque: true };
 const ERASER = "no barrier";
-/** How near an edge's middle a drag must pass, in hexes, so that it skips those that it only touches. */
-const EDGE_REACH = 0.17;
-const MOST_DABS = 500;
 
 /** @type {Map<string, {hexes: Hex[], brush: Brush}>} strokes that are not yet sent */
 const pending = new Map();
@@ -72,32 +68,13 @@ function brushOf({ world, values }) {
 }
 
 /**
- * The two hexes of the nearest edge.
- * @param {Grid} grid
- * @param {Point} point
- */
-function edgeNear(grid, point) {
-  const hex = grid.locate(point);
-  const neighbors = HEXTORS.map((hextor) => grid.neighbor(hex, hextor));
-  const other = nearest(neighbors, (each) => grid.center(each), point) ?? hex;
-  return [hex, other].sort((a, b) => hexKey(a) - hexKey(b));
-}
-
-/**
  * @param {Workbench} bench
- * @param {Point[]} points
- * @param {number} reach of an edge's middle, in hexes
+ * @param {Hex[][]} places each one hex, or the two of an edge
  */
-function dab(bench, points, reach) {
-  const { grid } = bench.world;
+function paint(bench, places) {
   const brush = brushOf(bench);
-  for (const point of points) {
-    const hexes = brush.terrain === undefined ? edgeNear(grid, point) : [grid.locate(point)];
-    const [first, second] = hexes.map(grid.center, grid);
-    if (!second || distance(mix(first, second, 0.5), point) <= reach * grid.unit)
-      pending.set(hexes.join(" "), { hexes, brush });
-  }
-  bench.refresh();
+  for (const hexes of places) pending.set(hexes.map(String).sort().join(" "), { hexes, brush });
+  if (places.length > 0) bench.refresh();
 }
 
 /**
@@ -109,15 +86,15 @@ async function sendStrokes({ client, barrierColors }) {
   pending.clear();
   /** @type {{hexes: Hex[], terrains: string[]}} */
   const ground = await client.query("cells", { hexes: strokes.flatMap(({ hexes }) => hexes) });
-  /** @param {Hex} hex */
-  const terrainAt = (hex) => ground.terrains[ground.hexes.findIndex((at) => sameHex(at, hex))];
+  const terrains = new Map(ground.hexes.map((hex, i) => [hexKey(hex), ground.terrains[i]]));
 
   const cells = [];
   const edges = [];
   for (const { hexes, brush } of strokes) {
-    if (hexes.some((hex) => terrainAt(hex) === undefined)) continue;
+    if (hexes.some((hex) => !terrains.has(hexKey(hex)))) continue;
     if (brush.terrain === undefined) edges.push({ between: hexes, ...brush });
-    else if (brush.terrain !== terrainAt(hexes[0])) cells.push({ hex: hexes[0], ...brush });
+    else if (brush.terrain !== terrains.get(hexKey(hexes[0])))
+      cells.push({ hex: hexes[0], ...brush });
   }
   if (cells.length + edges.length === 0) return;
   const patch = {
@@ -178,19 +155,17 @@ export const paintTool = {
   },
 
   click(bench, point) {
-    if (hasToken()) dab(bench, [point], Infinity);
+    if (!hasToken()) return;
+    const { grid } = bench.world;
+    const isEdge = brushOf(bench).terrain === undefined;
+    paint(bench, [isEdge ? edgeNear(grid, point) : [grid.locate(point)]]);
   },
 
   grab(bench, start) {
     if (!hasToken()) return null;
-    let last = start;
-    return (point) => {
-      const dabs = Math.ceil((10 * distance(last, point)) / bench.world.grid.unit) || 1;
-      const count = Math.min(dabs, MOST_DABS);
-      const points = Array.from({ length: count + 1 }, (_, i) => mix(last, point, i / count));
-      dab(bench, points, EDGE_REACH);
-      last = point;
-    };
+    const isEdge = brushOf(bench).terrain === undefined;
+    const stroke = (isEdge ? edgeStroke : hexStroke)(bench.world.grid, start);
+    return (point) => paint(bench, stroke(point));
   },
 
   async run(_, { bench, show, grid }) {

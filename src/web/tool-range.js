@@ -20,7 +20,7 @@ export const rangeTool = {
     { name: "shape", label: "Area", type: "choice", choices: ["disk", "ring", "cone"] },
   ],
 
-  start: (spot) => ({ from: spot(-2, 0), to: spot(3, -3), shape: "disk" }),
+  start: (spot) => ({ from: spot(-2, 0), to: spot(4.5, -2), shape: "disk" }),
 
   async run({ from, to, shape }, { ask, outline, grid }) {
     const { range } = await ask("range", { from, to });
@@ -39,7 +39,7 @@ export const rangeTool = {
       detail: `${counted(hexes.length, "hex", "hexes")} in the ${shape} of radius ${radius}`,
       tags: [{ point: grid.center(to), text: counted(range, "step") }],
       draw(pen) {
-        pen.spotlight(rings, 0.32);
+        pen.spotlight(rings, 0.24);
         pen.fill(pen.hexes(line.hexes), INK.aim, 0.6);
         pen.trace(pen.line([grid.center(from), grid.center(to)]), INK.white, 2);
       },

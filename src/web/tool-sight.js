@@ -17,7 +17,7 @@ import { INK } from "./pen.js";
 /** @type {Record<string, string>} */
 const CAUSES = {
   opaque: "something opaque",
-  height: "high ground",
+  height: "something tall",
   void: "a gap in the map",
   barrier: "a barrier",
 };
@@ -55,7 +55,7 @@ function drawShot(pen, from, to, obstacle) {
   const block = edge ? mix(edge[0], edge[1], 0.5) : grid.center(obstacle.hex);
   const stop = mix(start, end, distance(start, block) / distance(start, end));
   const outline = edge ? pen.line(edge) : pen.hexes([obstacle.hex]);
-  pen.trace(pen.line([stop, end]), INK.white, width / 2, [1, 8]);
+  pen.trace(pen.line([stop, end]), INK.white, width, [0.1, 2.6 * width]);
   pen.fill(outline, INK.bad, 0.55);
   pen.trace(outline, INK.bad, edge ? 1.6 * width : 0.7 * width);
   pen.trace(pen.line([start, stop]), INK.bad, width);
@@ -69,8 +69,8 @@ function drawShot(pen, from, to, obstacle) {
  */
 function drawHextor(pen, from, hextor, dashes) {
   const [start, next] = [from, pen.grid.neighbor(from, hextor)].map(pen.grid.center, pen.grid);
-  const tip = mix(start, next, Math.max(1.6, 36 / pen.zoom));
-  pen.trace(pen.arrow(start, tip, pen.size(0.4, 8, 16)), INK.white, pen.size(0.1, 2, 4), dashes);
+  const tip = mix(start, next, Math.max(2, 56 / pen.zoom));
+  pen.trace(pen.arrow(start, tip, pen.size(0.4, 12, 18)), INK.white, pen.size(0.1, 3, 5), dashes);
 }
 
 /** @type {Tool} */
@@ -143,7 +143,7 @@ export const viewTool = {
     return {
       headline: `${counted(hexes.length, "hex", "hexes")} in sight`,
       detail: `From ${from.join(", ")}, out to a range of ${radius}`,
-      draw: (pen) => pen.spotlight(rings, 0.56),
+      draw: (pen) => pen.spotlight(rings, 0.5),
     };
   },
 };

@@ -40,7 +40,7 @@ export class Workbench {
    */
   static async prepare(tool, world, stage, host, address) {
     await tool.load?.();
-    const values = tool.start(await world.spotsNear(stage.camera.center), world);
+    const values = tool.start(await world.spotsIn(stage.camera), world);
     for (const field of tool.fields(world)) {
       const text = address?.get(field.name) ?? null;
       if (text !== null) values[field.name] = parseField(field, text) ?? values[field.name];

@@ -11,6 +11,7 @@ import { Roads } from "./roads.js";
  * @import {Layout, Point, Rect} from "./grid.js"
  * @import {Kind, Look} from "./looks.js"
  * @import {Road} from "./roads.js"
+ * @import {View} from "./view.js"
  *
  * @typedef {object} Description
  * @property {number} version
@@ -124,12 +125,14 @@ export class World {
   }
 
   /**
-   * For setting out a tool's pieces near a point. No hex is given out twice while others are left.
-   * @param {Point} point
+   * For setting out a tool's pieces in a view, closer together if it is small. No hex is given out
+   * twice while others are left.
+   * @param {View} view
    * @returns {Promise<Spot>}
    */
-  async spotsNear(point) {
+  async spotsIn({ center: point, width, scale }) {
     const { grid } = this;
+    const pace = Math.min(grid.unit, width / scale / (2.2 * SPOT_HEXES));
     let center = point;
     let free = await this.#openHexesNear(center);
     if (free.length === 0) {
@@ -137,7 +140,7 @@ export class World {
       free = await this.#openHexesNear(center);
     }
     return (right, down) => {
-      const wanted = [center[0] + right * grid.unit, center[1] + down * grid.unit];
+      const wanted = [center[0] + right * pace, center[1] + down * pace];
       const found = nearest(free, (hex) => grid.center(hex), wanted) ?? grid.locate(center);
       free = free.filter((hex) => hex !== found);
       return found;

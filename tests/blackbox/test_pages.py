@@ -1,0 +1,45 @@
+"""How the explorer's files are served. tests/browser has the tests of what they do."""
+
+from support import ROOT, Case
+
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+class Pages(Case):
+    @classmethod
+    def setUpClass(cls):
+        cls.daemon = cls.serve_for_class("--demo")
+
+    def test_the_greeting_gives_the_address(self):
+        self.assertIn(f"Explore: {self.daemon.url}/\nTry: ", self.daemon.greeting)
+        self.assertEqual(self.daemon.get("/").body, (ROOT / "src/web/index.html").read_bytes())
+
+    def test_every_file_is_compiled_in_and_served_under_a_strict_policy(self):
+        files = [file for file in (ROOT / "src/web").iterdir() if file.name != "local.am"]
+        self.assertGreater(len(files), 10)
+        for file in files:
+            with self.subTest(file.name):
+                reply = self.daemon.get(f"/web/{file.name}")
+                self.assertEqual(reply.body, file.read_bytes())
+                self.assertEqual(reply.headers.get_content_type(), TYPES[file.suffix])
+                self.assertEqual(reply.headers["X-Content-Type-Options"], "nosniff")
+                policy = reply.headers["Content-Security-Policy"]
+                self.assertIn("default-src 'none'", policy)
+                self.assertNotIn("unsafe", policy)
+
+    def test_a_browser_asks_again_and_is_spared_what_it_has(self):
+        first = self.daemon.get("/")
+        self.assertEqual(first.headers["Cache-Control"], "no-cache")
+        has = {"If-None-Match": first.headers["ETag"]}
+        self.assertEqual(self.daemon.get("/", headers=has).status, 304)
+        self.assertEqual(self.daemon.get("/web/main.js", headers=has).status, 200)
+
+    def test_nothing_else_is_served(self):
+        for path in "/web/", "/web/absent.js", "/web/local.am", "/web/..%2Fweb%2Fmain.js":
+            self.assertProblem(self.daemon.get(path), 404, "not_found")
+        self.assertProblem(self.daemon.post("/", {}), 405, "bad_method")

@@ -1,0 +1,75 @@
+// Forking, painting and following.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { GREEN, RED, TOKEN, eventually, plainMap, serveSite } from "./explorer-support.js";
+
+describe("the explorer's live maps", () => {
+  const site = serveSite({ "field.json": plainMap() });
+
+  async function fork(visit, name) {
+    await visit.page.waitForSelector("#controls .primary:enabled");
+    await visit.page.getByRole("textbox", { name: "Fork as" }).fill(name);
+    await visit.press("Fork");
+  }
+
+  it("paints a fork while a second tab follows, and lets the token out nowhere", async () => {
+    const painter = await site.visit("map=field&tool=paint");
+    const urls = [];
+    painter.page.on("request", (request) => urls.push(request.url()));
+    await painter.giveToken();
+    await fork(painter, "match");
+    await painter.hasInAddress("map", "match");
+    const link = await painter.page.getByRole("link", { name: "second tab" }).getAttribute("href");
+    const watcher = await site.visit(`${link.slice(1)}&tool=fire&from=0,-3&to=0,3`);
+    await watcher.shows("#answer", "Clear shot");
+
+    await painter.drag([-4, 1], [4, -1]);
+    await painter.press("wall");
+    await painter.drag([-3, 1], [3, 0]);
+    await watcher.shows("#answer", "Blocked by a barrier");
+
+    await watcher.press("Paint");
+    await watcher.hasColor([2, 3], GREEN);
+    await painter.press("red");
+    await painter.drag([1, 3], [3, 3]);
+    await watcher.hasColor([2, 3], RED);
+    const { version } = await eventually(async () => {
+      assert.deepEqual((await painter.ask("cells", { hexes: [3, 3] })).terrains, ["red"]);
+      return site.ask("match");
+    });
+    await watcher.shows("#status", `v${version}`);
+    assert.deepEqual((await site.ask("field", "cells", { hexes: [2, 3] })).terrains, ["green"]);
+
+    const snippets = [await painter.snippet("curl"), await painter.snippet("fetch")];
+    assert.match(snippets[0], /-X PATCH[^]*Bearer \$TOKEN/);
+    const stored = await painter.page.context().storageState({ indexedDB: true });
+    const texts = [...urls, ...snippets, painter.page.url(), await painter.page.content()];
+    assert.ok(!JSON.stringify([texts, stored]).includes(TOKEN));
+
+    await site.request("DELETE", "/v1/maps/match");
+    await watcher.shows("#notice", "deleted");
+  });
+
+  it("opens a private map by the token, and shows each refusal", async () => {
+    await site.request("PUT", "/v1/maps/secret", { fork: "field" });
+    const visit = await site.visit("map=secret&tool=paint", { isRefused: true });
+    await visit.shows("#answer", "Nothing to show");
+    await visit.giveToken();
+    await visit.hasColor([2, 2], GREEN);
+    await site.request("PATCH", "/v1/maps/secret", { cells: [{ hex: [2, 2], terrain: "red" }] });
+    await visit.hasColor([2, 2], RED);
+
+    await visit.page.getByRole("combobox", { name: "Map" }).selectOption("field");
+    await visit.hasInAddress("tool", "paint");
+    await visit.press("red");
+    await visit.click([0, 0]);
+    await visit.shows("#reply", "read_only");
+    await fork(visit, "secret");
+    await visit.shows("#reply", "stale_version");
+    await visit.giveToken("not-the-right-token");
+    await visit.settled();
+    await fork(visit, "other");
+    await visit.shows("#reply", "unauthorized");
+  });
+});

@@ -1,0 +1,116 @@
+// Drawing the map, and getting about on it.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { GREEN, RED, eventually, plainMap, serveSite } from "./explorer-support.js";
+
+const redCell = (hex) => ({ hex, terrain: "red", elevation: 0 });
+
+describe("the explorer's map", () => {
+  const site = serveSite({
+    "squashed.json": plainMap({
+      coords: "even-q",
+      layout: { width: 0.007, height: 0.004, side: 0.003, origin: [900, -40] },
+      cells: [redCell([-3, 2])],
+    }),
+    "huge.json": plainMap({
+      coords: "odd-r",
+      shape: { type: "rectangle", width: 2048, height: 2048 },
+      cells: Array.from({ length: 900 }, (_, i) => redCell([500 + (i % 30), Math.floor(i / 30)])),
+    }),
+    "empty.json": plainMap({ shape: undefined, fill: undefined, cells: [] }),
+  });
+
+  it("draws each hex where it is, and reads it out in every system", async () => {
+    const visit = await site.visit("map=squashed&tool=paint");
+    await visit.hasColor([-3, 2], RED);
+    await visit.hasColor([-2, 2], GREEN);
+    await visit.hover([-3, 2]);
+    await visit.shows("#ground", "redelevation 0");
+    const systems = await visit.page.locator("#coordinates dt").allTextContents();
+    assert.equal(systems.length, 11);
+    for (const into of systems) {
+      const [hex] = (await visit.ask("convert", { hexes: [-3, 2], into })).hexes;
+      await visit.shows("#coordinates", `${into}${hex.join(", ")}`);
+    }
+  });
+
+  it("fetches only what is in view of a huge map, near and far", async () => {
+    const visit = await site.visit("map=huge&tool=paint&at=500,0&zoom=20");
+    await visit.hasColor([500, 0], RED);
+    await visit.hasColor([499, 0], GREEN);
+    await visit.press("Whole map");
+    await eventually(() => assert.ok(visit.address.get("zoom") < 1));
+    await visit.hasColor([515, 15], RED);
+    await visit.hasColor([-900, 900], GREEN);
+    const bytes = await visit.page.evaluate(() =>
+      performance.getEntriesByType("resource").reduce((sum, each) => sum + each.decodedBodySize, 0),
+    );
+    // Listing every hex would take over 20 bytes each.
+    assert.ok(bytes < 2 * 2048 * 2048, `${bytes} bytes`);
+  });
+
+  it("pans and zooms by mouse and keyboard", async () => {
+    const visit = await site.visit("tool=range&from=9,9&at=24,15&zoom=30", {
+      reducedMotion: "reduce",
+    });
+    const { mouse, keyboard } = visit.page;
+    const held = await visit.pixelOf([30, 20]);
+    await mouse.move(...held);
+    await mouse.wheel(0, -240);
+    await visit.hasInAddress("zoom", "60");
+    (await visit.pixelOf([30, 20])).forEach((each, i) => assert.ok(Math.abs(each - held[i]) < 2));
+
+    const [x, y] = visit.address.get("at").split(",").map(Number);
+    await mouse.down();
+    await mouse.move(held[0] - 120, held[1]);
+    await visit.hasInAddress("at", `${(x + 2).toFixed(2)},${y.toFixed(2)}`);
+    await mouse.up();
+
+    await keyboard.press("ArrowUp");
+    await visit.hasInAddress("at", `${(x + 2).toFixed(2)},${(y - 2).toFixed(2)}`);
+    await keyboard.press("-");
+    await visit.hasInAddress("zoom", "35.68");
+    await keyboard.press("Enter");
+    const unit = 32 * Math.sqrt(3);
+    const { hexes } = await visit.ask("locate", { points: [(x + 2) * unit, (y - 2) * unit] });
+    await visit.hasInAddress("to", hexes[0].join());
+  });
+
+  it("fits a dark phone, and takes taps and pinches", async () => {
+    const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+    const visit = await site.visit("at=24,15&zoom=20", { ...phone, colorScheme: "dark" });
+    const look = await visit.page.evaluate(() => ({
+      width: document.documentElement.scrollWidth,
+      background: getComputedStyle(document.body).backgroundColor,
+    }));
+    assert.deepEqual(look, { width: 360, background: "rgb(20, 24, 36)" });
+
+    await visit.page.touchscreen.tap(...(await visit.pixelOf([26, 22])));
+    await visit.hasInAddress("to", "26,22");
+    const screen = await visit.page.context().newCDPSession(visit.page);
+    for (const [type, spread] of [
+      ["touchStart", 40],
+      ["touchMove", 80],
+    ]) {
+      const touchPoints = [-1, 1].map((side) => ({ x: 180 + side * spread, y: 140 }));
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+    }
+    await visit.hasInAddress("zoom", "40");
+  });
+
+  it("says what is wrong with an address, a map or the connection", async () => {
+    const visit = await site.visit("map=absent", { isRefused: true });
+    await visit.shows("#answer", (await site.ask("absent")).detail);
+    await visit.page.getByRole("combobox", { name: "Map" }).selectOption("empty");
+    await visit.shows("#reply", "off_map");
+    await visit.page.goto(
+      `${site.url}/#map=demo&tool=none&at=x&zoom=-1&from=1e9&budget=&blocked=;,`,
+    );
+    await visit.shows("#answer", "hexes in reach");
+    await eventually(() => assert.ok(visit.address.get("zoom") > 0));
+    await visit.page.context().setOffline(true);
+    await visit.hover([20, 20]);
+    await visit.shows("#answer", "could not be reached");
+  });
+});

@@ -1,0 +1,181 @@
+// Works the explorer as a person would. Where hexes lie comes from the daemon, not from the page.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { after, afterEach, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { makeFolder, openPage, startBrowser, startDaemon } from "./support.js";
+
+export const TOKEN = "a-token-for-the-tests";
+const PATIENCE = 20000;
+
+/** Tries again until the check throws nothing. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE; ; await sleep(20)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+class Visit {
+  constructor(site, page) {
+    this.site = site;
+    this.page = page;
+  }
+
+  get address() {
+    return new URLSearchParams(new URL(this.page.url()).hash.slice(1));
+  }
+
+  async settled() {
+    await this.page.waitForSelector("#answer b");
+    await this.page.waitForSelector("#map[aria-busy=false]");
+  }
+
+  async shows(selector, text) {
+    await eventually(async () => {
+      const shown = await this.page.textContent(selector);
+      assert.ok(shown.includes(text), `${selector} has "${shown}", without "${text}"`);
+    });
+  }
+
+  hasInAddress(name, value) {
+    return eventually(() => assert.equal(this.address.get(name), value));
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Asks the daemon about the open map. */
+  ask(query, parameters) {
+    return this.site.ask(this.address.get("map"), query, parameters);
+  }
+
+  /** Where a hex's centre is in the window, by the view in the address bar. */
+  async pixelOf(hex) {
+    await eventually(() => assert.ok(this.address.has("zoom")));
+    const { layout } = await this.site.ask(this.address.get("map"));
+    const [point] = (await this.ask("centers", { hexes: [hex] })).points;
+    const along = layout.orientation === "flat" ? layout.width : layout.height;
+    const area = (layout.width * layout.height * (along + layout.side)) / (2 * along);
+    const unit = layout.size ? Math.sqrt(3) * layout.size : Math.sqrt((2 * area) / Math.sqrt(3));
+    const at = this.address.get("at").split(",");
+    const box = await this.page.locator("#map").boundingBox();
+    return [box.x + box.width / 2, box.y + box.height / 2].map(
+      (middle, i) =>
+        middle + ((point[i] - layout.origin[i]) / unit - at[i]) * this.address.get("zoom"),
+    );
+  }
+
+  async hover(hex) {
+    await this.page.mouse.move(...(await this.pixelOf(hex)));
+  }
+
+  async click(hex) {
+    await this.page.mouse.click(...(await this.pixelOf(hex)));
+  }
+
+  async drag(from, to) {
+    await this.hover(from);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.pixelOf(to)), { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Waits until the canvas has about this colour at a hex. */
+  async hasColor(hex, rgb) {
+    const pixel = await this.pixelOf(hex);
+    await eventually(async () => {
+      const seen = await this.page.locator("#map").evaluate((canvas, [x, y]) => {
+        const { left, top } = canvas.getBoundingClientRect();
+        return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+      }, pixel);
+      assert.ok(
+        rgb.every((each, i) => Math.abs(each - seen[i]) < 12),
+        `${hex} is ${seen}`,
+      );
+    });
+  }
+
+  /** The snippet on show, in "curl" or "fetch". */
+  async snippet(language) {
+    await this.press(language);
+    return this.page.textContent("#request");
+  }
+
+  async giveToken(token = TOKEN) {
+    await this.page.fill("#token", token);
+    await this.press("Use");
+  }
+}
+
+/**
+ * Serves the demo and these files to a suite, with live maps on. After each test its pages are
+ * closed, and must have had no uncaught error and no breach of the Content-Security-Policy.
+ */
+export function serveSite(files = {}) {
+  let daemon, browser;
+  const pages = [];
+  const site = {
+    async request(method, route, body) {
+      const headers = { Authorization: `Bearer ${TOKEN}` };
+      const reply = await fetch(site.url + route, { method, headers, body: JSON.stringify(body) });
+      return reply.status === 204 ? null : reply.json();
+    },
+    ask(map, query = "", parameters = undefined) {
+      const route = `/v1/maps/${encodeURIComponent(map)}/${query}`;
+      return site.request(parameters ? "POST" : "GET", route, parameters);
+    },
+    async visit(fragment = "", options = {}) {
+      const page = await openPage(browser, `${site.url}/#${fragment}`, options);
+      pages.push(page);
+      const visit = new Visit(site, page);
+      await visit.settled();
+      await eventually(() => assert.ok(visit.address.has("zoom") || options.isRefused));
+      return visit;
+    },
+  };
+  before(async () => {
+    const secrets = makeFolder({ token: TOKEN });
+    const live = [
+      "--state",
+      path.join(secrets, "state"),
+      "--token-file",
+      path.join(secrets, "token"),
+    ];
+    const maps = Object.keys(files).length > 0 ? [makeFolder(files)] : [];
+    [daemon, browser] = await Promise.all([
+      startDaemon("--demo", ...live, ...maps),
+      startBrowser(),
+    ]);
+    site.url = daemon.url;
+  });
+  afterEach(async () => {
+    const used = pages.splice(0);
+    await Promise.all(used.map((page) => page.context().close()));
+    assert.deepEqual(
+      used.flatMap((page) => page.faults),
+      [],
+    );
+  });
+  after(() => Promise.all([browser?.close(), daemon?.stop()]));
+  return site;
+}
+
+export const GREEN = [0, 160, 0];
+export const RED = [200, 0, 0];
+
+/** A map document: flat green ground, with red to put on it. */
+export function plainMap(fields = {}) {
+  return {
+    format: "hexmap/1",
+    terrains: { green: { color: `rgb(${GREEN})` }, red: { color: `rgb(${RED})` } },
+    shape: { type: "hexagon", radius: 6 },
+    fill: "green",
+    ...fields,
+  };
+}
