@@ -94,6 +94,8 @@ class Opening(PostgresCase):
     def test_a_database_that_will_not_do_is_refused(self):
         latin = cluster().new_database("ENCODING LATIN1 TEMPLATE template0")
         self.assertRefused("--encoding UTF8", "--state", latin)
+        read_only = "&options=--default_transaction_read_only%3Don"
+        self.assertRefused("standby", "--state", self.state + read_only)
         self.assertRefused("lacks a privilege", "--state", cluster().url("postgres"))
         self.sql("CREATE SCHEMA hexmapd; CREATE TABLE hexmapd.maps (name text)")
         self.assertRefused("does not hold the tables")
