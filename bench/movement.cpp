@@ -25,7 +25,7 @@ namespace
 
 using Vertex = BoostGraph::Vertex;
 
-constexpr size_t blocked_hexes = 200;
+constexpr uint32_t blocked_hexes = 200;
 constexpr int reach_budget = 20;
 
 enum class Goal {
@@ -39,7 +39,7 @@ struct PathWork {
     hexmap_map *(*make)(int32_t size);
     int32_t size;
     const char *target = "";
-    size_t blocked = 0;
+    uint32_t blocked = 0;
     Goal goal = Goal::connected;
 };
 
@@ -225,6 +225,20 @@ void compare_flow(const std::string &name, hexmap_map *map)
     });
 }
 
+// Each edit starts from the same map, which has been edited before and has a small index.
+void time_edits(int32_t size)
+{
+    Bench bench(edited_map(size));
+    terrain_require(hexmap_index_build(bench.map, HEXMAP_NONE, hexmap_index_least_size(bench.map),
+                                       nullptr, bench.scratch));
+    std::vector<hexmap_hex> hexes(2000);
+    for (hexmap_hex &hex : hexes)
+        hex = terrain_random_hex(&bench.state, size);
+    double edit =
+        time_each(hexes, [&](hexmap_hex hex) { hexmap_map_release(with_lake_at(bench.map, hex)); });
+    std::printf("| edit of one cell, %d² | | | | %.2f | | | | |\n", size, edit);
+}
+
 void write_work(int32_t size, const char *map_path, const char *pairs_path)
 {
     require(size >= 2 && size <= 4096, "SIZE is from 2 to 4096");
@@ -251,6 +265,7 @@ void compare_all(const char *only, const std::vector<std::string> &files)
     const PathWork paths[] = {{"path, noise 64²", noise_map, 64, "3; 10"},
                               {"path, noise 256²", noise_map, 256, "3; 12"},
                               {"path, noise 1024²", noise_map, 1024, "3; 25"},
+                              {"path, edited 64²", edited_map, 64, "3"},
                               {"path, edited 256²", edited_map, 256, "3"},
                               {"path, 200 blocked 256²", noise_map, 256, "", blocked_hexes},
                               {"path, open ground 256²", open_map, 256},
@@ -273,6 +288,9 @@ void compare_all(const char *only, const std::vector<std::string> &files)
         compare_reach(name, "", roads_map(256));
     if (const char *name = "flow, noise 256²"; wanted(name))
         compare_flow(name, noise_map(256));
+    for (int32_t size : {64, 2048})
+        if (wanted("edit of one cell"))
+            time_edits(size);
     for (const std::string &file : files) {
         std::string base = file.substr(file.rfind('/') + 1);
         if (std::string name = "path, " + base; wanted(name))

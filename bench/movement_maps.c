@@ -47,7 +47,7 @@ hexmap_map *edited_map(int32_t size)
 {
     hexmap_map *map = noise_map(size);
     uint64_t state = SEED;
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < size; i++) {
         hexmap_map *next = with_lake_at(map, terrain_random_hex(&state, size));
         hexmap_map_release(map);
         map = next;

@@ -8,7 +8,7 @@ HEXMAP_BEGIN_DECLS
 
 hexmap_map *noise_map(int32_t size);
 
-/* After a thousand edits of one cell each, so that its cells lie in scattered pages. */
+/* After `size` edits of one cell each, so that its cells lie in scattered pages. */
 hexmap_map *edited_map(int32_t size);
 
 /* With hills, barriers and roads, and a default profile that minds slopes. */

@@ -76,13 +76,11 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
 hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                           hexmap_scratch *scratch, hexmap_flow_result *result)
 {
-    if (request->within < 0)
-        return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, request->profile, request->budget, &work);
     if (status == HEXMAP_OK)
-        status = hexmap_check_on_map(map, request->to, request->to_count);
+        status = hexmap_goals_check(map, request->to, request->to_count, request->within);
     if (status == HEXMAP_OK)
         status = hexmap_check_on_map(map, request->from, request->from_count);
     if (status != HEXMAP_OK)

@@ -9,6 +9,12 @@ hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes
     return HEXMAP_OK;
 }
 
+hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
+                                 int32_t within)
+{
+    return within < 0 ? HEXMAP_BAD_VALUE : hexmap_check_on_map(map, to, to_count);
+}
+
 static void add_goal(search *work, goal candidate)
 {
     goal *last = search_append(work, &work->goals, sizeof candidate);

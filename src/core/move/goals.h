@@ -13,6 +13,10 @@ typedef struct goal {
 /* HEXMAP_OFF_MAP unless every one is on the map. */
 hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes, size_t count);
 
+/* Checks a request's `to` and `within`. */
+hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
+                                 int32_t within);
+
 /* Lists the map's hexes within range in the search's `goals`, each once. */
 void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within);
 

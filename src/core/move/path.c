@@ -154,13 +154,11 @@ static bool stay(search *work, hexmap_hex hex)
 hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
                           hexmap_scratch *scratch, hexmap_path_result *result)
 {
-    if (request->within < 0)
-        return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
     if (status == HEXMAP_OK)
-        status = hexmap_check_on_map(map, request->to, request->to_count);
+        status = hexmap_goals_check(map, request->to, request->to_count, request->within);
     if (status != HEXMAP_OK)
         return status;
     uint32_t start;
