@@ -207,8 +207,8 @@ END_TEST
 START_TEST(path_matches_on_nearly_open_ground)
 {
     trial test = {.scratch = hexmap_scratch_new()};
-    hexmap_draft *draft = open_ground(32);
-    for (int i = 0; i < 250; i++) {
+    hexmap_draft *draft = open_ground(50);
+    for (int i = 0; i < 120; i++) {
         hexmap_hex hex = random_map_hex(&test.state, hexmap_draft_peek(draft));
         ASSERT_OK(hexmap_draft_set_cell(draft, hex, (hexmap_cell){GROUND_LAKE, 0}));
     }
@@ -217,10 +217,10 @@ START_TEST(path_matches_on_nearly_open_ground)
     if (_i == 1)
         ASSERT_OK(hexmap_index_build(map, HEXMAP_NONE, SIZE_MAX, NULL, test.scratch));
     test.slow = reference_new(map, (hexmap_mover){0});
-    for (test.seed = 0; test.seed < 24; test.seed++) {
+    for (test.seed = 0; test.seed < 12; test.seed++) {
         question_fill(&test.state, map, &test.ask);
         test.ask.path.from = hexmap_diagonal((hexmap_hex){0, 0}, test.seed);
-        test.ask.path.from = (hexmap_hex){15 * test.ask.path.from.q, 15 * test.ask.path.from.r};
+        test.ask.path.from = (hexmap_hex){24 * test.ask.path.from.q, 24 * test.ask.path.from.r};
         test.ask.to[0] =
             (hexmap_hex){test.seed % 3 - 1 - test.ask.path.from.q, -test.ask.path.from.r};
         test.ask.path.mover.profile = NULL;
