@@ -19,7 +19,8 @@ class Front(Nginx):
     def __init__(self, folder, daemon):
         make_certificate = (
             "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
-            f"-subj /CN={HOST} -addext subjectAltName=DNS:{HOST} -keyout key.pem -out certificate.pem"
+            f"-subj /CN={HOST} -addext subjectAltName=DNS:{HOST} "
+            "-keyout key.pem -out certificate.pem"
         )
         subprocess.run(make_certificate.split(), cwd=folder, check=True, capture_output=True)
         self.folder = folder

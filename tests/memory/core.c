@@ -189,8 +189,8 @@ static uint64_t draw(uint64_t seed, long index)
     PERSIST(hexmap_outline_trace(&layout, hexes, COUNT_OF(hexes), &outline));
     PERSIST(hexmap_curve_route(&layout, hexes, COUNT_OF(hexes), &route));
     PERSIST(hexmap_curve_join(&(hexmap_join){{0, 0}, {1, 0}, {3, 2}, {4, 2}}, &join));
-    const double lengths[] = {route.length, join.length};
-    uint64_t hash = mix(0, lengths, sizeof lengths);
+    uint64_t hash = mix(0, &route.length, sizeof route.length);
+    hash = mix(hash, &join.length, sizeof join.length);
     hash = mix(hash, outline.corners, outline.starts[outline.ring_count] * sizeof(hexmap_point));
     hexmap_outline_free(&outline);
     hexmap_curve_free(&route);
