@@ -192,7 +192,8 @@ export class Explorer {
         const world = await World.open(client);
         if (signal.aborted) return;
         this.#show(world);
-        await this.#prepare(this.#benches.get(this.#tool)?.address);
+        if (this.#bench?.tool === this.#tool && this.#bench.suits(world)) this.#bench.update(world);
+        else await this.#prepare(this.#benches.get(this.#tool)?.address);
       },
       connected: (isLive) => {
         if (isLive) dismissNotice();
@@ -210,14 +211,15 @@ export class Explorer {
    */
   #applyPatch({ cells = [], edges = [], ...others }, version) {
     const world = this.#world;
+    if (world && version <= world.version) return true;
     if (!world || Object.keys(others).length > 0) return false;
     const hexes = [...cells.map(({ hex }) => hex), ...edges.flatMap(({ between }) => between)];
     const points = hexes.map(world.grid.center, world.grid);
     if (!points.every((point) => holds(world.bounds, point))) return false;
-    world.version = Math.max(world.version, version);
+    world.version = version;
     this.stage.tiles?.invalidate(around(points, 2 * world.grid.extent));
     showStatus(world, this.#isLive);
-    this.#bench?.mapChanged();
+    this.#bench?.update(world);
     return true;
   }
 }

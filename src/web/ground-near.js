@@ -2,6 +2,7 @@
 
 import { HEXTORS, hexKey, widen } from "./grid.js";
 import { LIGHT, cssColor, shadeOf, shaded } from "./looks.js";
+import { ownFrame } from "./pacing.js";
 
 /**
  * @import {Hex} from "./coords.js"
@@ -35,10 +36,13 @@ export async function paintNear(pen, world) {
   const failed = results.find((result) => result.error);
   if (failed) throw new Error(failed.error.detail);
 
+  await ownFrame();
   const cells = placeCells(pen, world, results[0]);
   fillCells(pen, cells);
-  drawSteps(pen, cells);
-  if (pen.zoom >= DETAIL_ZOOM) cells.forEach((cell) => drawSymbol(pen, cell));
+  if (pen.zoom >= DETAIL_ZOOM) {
+    drawSteps(pen, cells);
+    cells.forEach((cell) => drawSymbol(pen, cell));
+  }
   drawBarriers(pen, world, results[1]);
   world.roads.draw(pen);
 }
@@ -111,7 +115,7 @@ function drawSteps(pen, cells) {
       const steps = Math.floor(height) - Math.floor(height - drops[hextor]);
       if (steps >= 1) addSide(facing[hextor] > 0 ? lit : dark, hextor);
       if (steps >= 2 && facing[hextor] <= 0) addSide(cliffs, hextor, 0.05 * zoom);
-      if (steps === 0 && hextor < 3 && zoom >= DETAIL_ZOOM) addSide(lines, hextor);
+      if (steps === 0 && hextor < 3) addSide(lines, hextor);
     }
   }
   pen.stroke(lines, "#10202c1c", pen.size(0.022, 0.6, 1.5));

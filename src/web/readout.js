@@ -2,8 +2,8 @@
 
 import { SYSTEMS, sameHex } from "./coords.js";
 import { byId, element, fill, swatch } from "./dom.js";
-import { oneAtATime } from "./latest.js";
 import { notify } from "./notice.js";
+import { oneAtATime } from "./pacing.js";
 
 /**
  * @import {Hex} from "./coords.js"

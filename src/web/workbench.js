@@ -4,8 +4,8 @@ import { replyOf, send } from "./api.js";
 import { fieldText, isOnMap, parseField } from "./fields.js";
 import { holds } from "./grid.js";
 import { drawHandles, handleAt, handlesOf, placed } from "./handles.js";
-import { oneAtATime } from "./latest.js";
 import { messageOf } from "./notice.js";
+import { oneAtATime } from "./pacing.js";
 import { showAnswer, showControls } from "./panel.js";
 import { INK } from "./pen.js";
 import { readOut } from "./readout.js";
@@ -82,7 +82,17 @@ export class Workbench {
     this.#isClosed = true;
   }
 
-  mapChanged() {
+  /**
+   * Whether the controls on show also fit this version of the map.
+   * @param {World} world
+   */
+  suits(world) {
+    return JSON.stringify(this.tool.fields(world)) === JSON.stringify(this.fields);
+  }
+
+  /** @param {World} world a later version of the map, or the same one since patched */
+  update(world) {
+    this.world = world;
     this.refresh();
     this.#point(this.pointer);
   }
@@ -114,14 +124,14 @@ export class Workbench {
   set(changes) {
     this.values = { ...this.values, ...changes };
     this.host.changed();
-    this.#update();
+    this.#askIfChanged();
   }
 
   /** @param {Point | null} point */
   hover(point) {
     this.#point(point);
     this.stage.canvas.classList.toggle("grabbing", Boolean(point && this.#handleAt(point)));
-    this.#update();
+    this.#askIfChanged();
   }
 
   /** @param {Point} point */
@@ -207,7 +217,7 @@ export class Workbench {
     };
   }
 
-  #update() {
+  #askIfChanged() {
     this.stage.redraw();
     if (JSON.stringify(this.#previewed()) !== this.#shownValues) this.refresh();
   }

@@ -1,4 +1,13 @@
-// Keeping up with a pointer that moves faster than replies come.
+// Spreading work out, so that the page keeps up with the pointer.
+
+/** @type {Promise<unknown>} */
+let lastTurn = Promise.resolve();
+
+/** Waits for a frame that no other caller has. */
+export function ownFrame() {
+  lastTurn = lastTurn.then(() => new Promise(requestAnimationFrame));
+  return lastTurn;
+}
 
 /**
  * Gives a function that starts the job. Calls made while it runs start it just once more.
