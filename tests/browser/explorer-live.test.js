@@ -62,7 +62,10 @@ describe("the explorer's live maps", () => {
     await visit.page.getByRole("textbox", { name: "Fork as" }).fill("half typed");
     await site.request("PATCH", "/v1/maps/secret", { terrains: { red: { color: "#00f" } } });
     await visit.hasColor([2, 2], [0, 0, 255]);
-    assert.equal(await visit.page.getByRole("textbox", { name: "Fork as" }).inputValue(), "half typed");
+    assert.equal(
+      await visit.page.getByRole("textbox", { name: "Fork as" }).inputValue(),
+      "half typed",
+    );
 
     await visit.page.getByRole("combobox", { name: "Map" }).selectOption("field");
     await visit.hasInAddress("tool", "paint");
