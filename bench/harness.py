@@ -1,16 +1,21 @@
-"""What the benchmarks of running servers share. Every server is our own, on loopback."""
+"""What the benchmarks of the programs share. Every server is our own, on loopback.
 
+The programs are those in the folder $HEXMAP_BUILD, or else build/release.
+"""
+
+import argparse
 import contextlib
 import http.client
+import json
 import os
-import re
+import resource
 import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("HEXMAP_BUILD", ROOT / "build" / "release")).resolve()
@@ -45,32 +50,61 @@ def generate_map(path: Path, size: int, seed: int = 1) -> Path:
     return path
 
 
-class Server:
+def noise_map(folder: Path, size: int) -> tuple[Path, Any]:
+    """bench/movement's map, named noise, and its random pairs with Boost's costs and time."""
+    document, listed = folder / "noise.json", folder / "pairs.json"
+    output(BUILD / "bench" / "movement", "--write", size, document, listed)
+    return document, json.loads(listed.read_text())
+
+
+def allow_many_connections() -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def cpu_seconds(process: int) -> float:
+    """User and system time of its threads, and of its running children."""
+    total = 0.0
+    for thread in Path(f"/proc/{process}/task").iterdir():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            total += int((thread / "schedstat").read_text().split()[0]) / 1e9
+            total += sum(map(cpu_seconds, map(int, (thread / "children").read_text().split())))
+    return total
+
+
+class Client:
+    """One connection, which opens with its first request."""
+
+    def __init__(self, port: int) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        self.headers: dict[str, str] = {}
+
+    def ask(self, path: str, body: bytes | None = None, method: str | None = None) -> bytes:
+        method = method or ("GET" if body is None else "POST")
+        self.connection.request(method, path, body, self.headers)
+        response = self.connection.getresponse()
+        reply = response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{method} {path[:80]}: {reply!r}")
+        return reply
+
+
+class Server(Client):
     def __init__(self, process: subprocess.Popen[bytes], port: int) -> None:
+        super().__init__(port)
         self.process = process
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
     def connect(self) -> socket.socket:
         return socket.create_connection(("127.0.0.1", self.port), timeout=60)
-
-    def ask(self, path: str, body: bytes | None = None) -> bytes:
-        self._connection.request("GET" if body is None else "POST", path, body)
-        response = self._connection.getresponse()
-        reply = response.read()
-        if response.status >= 400:
-            raise RuntimeError(f"{path[:80]}: {reply!r}")
-        return reply
 
     def metric(self, name: str) -> float:
         lines = self.ask("/metrics").decode().splitlines()
         return next(float(line.split()[1]) for line in lines if line.startswith(name + " "))
 
     def cpu_seconds(self) -> float:
-        """User and system time, of all its threads."""
-        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
-        return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
+        return cpu_seconds(self.process.pid)
 
     def memory(self, kind: str = "VmRSS") -> int:
         """Resident bytes; VmHWM is the most that there have been."""
@@ -99,6 +133,7 @@ def running(command: list[str], port: int) -> Iterator[Server]:
                 time.sleep(0.002)
             yield server
         finally:
+            server.connection.close()
             made.terminate()
 
 
@@ -110,63 +145,30 @@ def hexmapd(
     return running(command, port)
 
 
-@dataclass
-class Load:
-    """What wrk saw, with the server's CPU time for each request."""
-
-    requests: int
-    rate: float
-    p99_ms: float
-    errors: int
-    cpu_us: float
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def start_wrk(
-    url: str, *options: object, seconds: int, connections: int, cores: list[int] = CLIENT_CORE
-) -> subprocess.Popen[str]:
-    command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}", "--timeout=30", "--latency"]
-    return subprocess.Popen(
-        on_cores(cores, *command, *options, url), stdout=subprocess.PIPE, text=True
-    )
-
-
-def read_wrk(report: str, cpu_seconds: float = 0) -> Load:
-    def find(pattern: str) -> list[str]:
-        match = re.search(pattern, report)
-        return list(match.groups()) if match else ["0"]
-
-    requests = int(find(r"(\d+) requests in")[0])
-    p99, unit = find(r"99%\s+([\d.]+)(\w+)")
-    errors = find(r"Non-2xx.*: (\d+)") + find(r"connect (\d+), read (\d+), write (\d+)")
-    return Load(
-        requests,
-        rate=float(find(r"Requests/sec:\s+([\d.]+)")[0]),
-        p99_ms=float(p99) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit],
-        errors=sum(map(int, errors)),
-        cpu_us=1e6 * cpu_seconds / requests,
-    )
-
-
-def wrk(
-    server: Server, path: str, *options: object, seconds: int = 1, connections: int = 64
-) -> Load:
-    """Fails if any request does."""
-    before = server.cpu_seconds()
-    driver = start_wrk(server.url + path, *options, seconds=seconds, connections=connections)
-    load = read_wrk(driver.communicate()[0], server.cpu_seconds() - before)
-    if load.errors:
-        raise RuntimeError(f"{path}: {load.errors} requests failed")
-    return load
-
-
-def post_script(path: Path, body: str) -> list[object]:
-    """Options that make wrk POST the body."""
-    path.write_text(f'wrk.method = "POST"\nwrk.body = [==[{body}]==]\n')
-    return ["-s", path]
+def print_headings(*headings: str) -> None:
+    """Starts a Markdown table."""
+    print(f"\n| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")
 
 
 def print_table(headings: list[str], rows: Iterable[Iterable[object]]) -> None:
-    """In Markdown, a row at a time."""
-    print(f"\n| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")
+    print_headings(*headings)
     for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+        print_row(*row)
+
+
+def run_parts(method: str | None, **parts: Callable[[Path], None]) -> None:
+    """Runs the parts that the command line names, or all of them, each in a folder of its own."""
+    parser = argparse.ArgumentParser(
+        description=method, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", metavar="PART", help=", ".join(parts))
+    names = parser.parse_args().names or list(parts)
+    if unknown := [name for name in names if name not in parts]:
+        parser.error(f"there is no part {unknown[0]}; choose from: {', '.join(parts)}")
+    for name in names:
+        with scratch_folder() as folder:
+            parts[name](folder)

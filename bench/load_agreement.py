@@ -1,7 +1,5 @@
 """Whether hexmap load and wrk report the same figures for the same requests.
 
-Usage: load_agreement.py BUILD_FOLDER [SECONDS]
-
 One hexmapd thread serves a generated 256 x 256 map on one processor, over loopback. On another,
 the two tools take turns with 8 connections and the same script, after a warm-up that lets the
 daemon build its indexes.
@@ -12,13 +10,13 @@ tools report what they measured.
 """
 
 import json
-import os
-import re
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
+import harness
+import wrk
+from harness import BUILD, CLIENT_CORE, hexmapd, on_cores, output, print_table
+
+SECONDS = 2
 WORKLOADS = ["--mix=game --batch=50", "--mix=far-path", "--mix=game"]
 WRK_REPORT = """
 function done(summary, latency)
@@ -40,41 +38,25 @@ end
 """
 
 
-def output(*command: object) -> str:
-    return subprocess.check_output([str(word) for word in command], text=True)
-
-
-def compare(tool: Path, url: str, workload: str, seconds: int, script: Path) -> None:
-    load = [tool, "load", url, "-c8", *workload.split()]
+def row(url: str, workload: str, script: Path) -> list[str]:
+    load = on_cores(CLIENT_CORE, BUILD / "hexmap", "load", url, "-c8", *workload.split())
     script.write_text(output(*load, "--write-wrk=-") + WRK_REPORT)
     output(*load, "-d0.5")
-    report = json.loads(output(*load, "-d", seconds, "--json"))
-    lines = output("wrk", "-t1", "-c8", "-d", seconds, "-s", script, url).splitlines()
+    report = json.loads(output(*load, "-d", SECONDS, "--json"))
     ours = [report["all"][key] for key in ("requests_per_second", "p50_ms", "p99_ms")]
-    pairs = zip(ours, map(float, lines[-1].split()), ("0f", "2f", "2f"))
-    cells = [f"{a:.{form}} / {b:.{form}}" for a, b, form in pairs]
-    print(f"| `{workload}` | {' | '.join(cells)} | {'yes' if report['was_bottleneck'] else 'no'} |")
+    driver = wrk.start(url, "-s", script, seconds=SECONDS, connections=8)
+    theirs = map(float, driver.communicate()[0].splitlines()[-1].split())
+    cells = [f"{a:.{digits}f} / {b:.{digits}f}" for a, b, digits in zip(ours, theirs, (0, 2, 2))]
+    return [f"`{workload}`", *cells, "yes" if report["was_bottleneck"] else "no"]
 
 
-def main(build: Path, seconds: int, folder: Path) -> None:
-    serving, driving = sorted(os.sched_getaffinity(0))[:2]
-    world = folder / "world.json"
-    output(build / "hexmap", "generate", "--width=256", "--height=256", "-o", world)
-    os.sched_setaffinity(0, {serving})
-    command = [str(build / "hexmapd"), "--listen=127.0.0.1:0", "--threads=1", str(world)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
-        try:
-            os.sched_setaffinity(0, {driving})
-            found = (re.search(r"Listening on (\S+)", line) for line in daemon.stdout or [])
-            url = next(match[1] for match in found if match)
-            print("| hexmap load / wrk | Requests a second | p50 ms | p99 ms | Own bottleneck |")
-            print("|---|---|---|---|---|")
-            for workload in WORKLOADS:
-                compare(build / "hexmap", url, workload, seconds, folder / "requests.lua")
-        finally:
-            daemon.terminate()
+def compare(folder: Path) -> None:
+    with hexmapd("--threads=1", harness.generate_map(folder / "world.json", 256)) as ours:
+        print_table(
+            ["hexmap load / wrk", "Requests a second", "p50 ms", "p99 ms", "Own bottleneck"],
+            (row(ours.url, workload, folder / "requests.lua") for workload in WORKLOADS),
+        )
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 2, Path(name))
+    harness.run_parts(__doc__, mixes=compare)

@@ -1,4 +1,4 @@
-"""How hexmapd behaves when it is pressed: pressure.py [PART...]
+"""How hexmapd behaves when it is pressed.
 
 The daemon has its default settings and every core, which the clients share with it. The map is a
 generated one of 1024 x 1024, and a heavy request is a `flow` over all of it.
@@ -9,22 +9,27 @@ import json
 import resource
 import signal
 import statistics
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from harness import ALL_CORES, BUILD, Server, hexmapd, print_table, read_wrk, start_wrk
+import wrk
+from harness import ALL_CORES, BUILD, Server, hexmapd, print_table
 
 MIB = 1 << 20
 LIGHT = "/v1/maps/world/neighbors?hex=500,500"
 
 
+def large_map(folder: Path) -> Path:
+    return harness.generate_map(folder / "world.json", 1024)
+
+
 def heavy_path(ours: Server) -> str:
     markers = json.loads(ours.ask("/v1/maps/world"))["markers"].values()
-    column, row = min((each["hex"] for each in markers), key=lambda h: abs(h[0] - h[1]))
+    places: list[list[int]] = [each["hex"] for each in markers]
+    column, row = min(places, key=lambda h: abs(h[0] - h[1]))
     return f"/v1/maps/world/flow?to={column},{row}"
 
 
@@ -44,30 +49,30 @@ def light_p99(ours: Server) -> float:
 
 
 def fairness_rows(world: Path) -> Iterator[list[object]]:
-    for connections, settings in [(0, []), (16, []), (64, ["--max-queue=16"])]:
+    crowds: dict[int, list[str]] = {0: [], 16: [], 64: ["--max-queue=16"]}
+    for connections, settings in crowds.items():
         with hexmapd(world, *settings, cores=ALL_CORES) as ours:
             heavy = heavy_path(ours)
             alone = min(milliseconds(ours, heavy) for _ in range(3))
             if connections == 0:
                 yield ["None", f"{alone:.0f}", f"{light_p99(ours):.2f}", ""]
                 continue
-            flood = start_wrk(ours.url + heavy, seconds=5, connections=connections, cores=ALL_CORES)
+            flood = wrk.start(ours.url + heavy, seconds=5, connections=connections, cores=ALL_CORES)
             p99 = light_p99(ours)
-            refused = read_wrk(flood.communicate()[0]).errors
+            refused = wrk.read(flood.communicate()[0]).errors
         name = f"{connections} clients" + (", past a full queue" if refused else "")
         yield [name, f"{alone:.0f}", f"{p99:.2f}", f"1/{alone / p99:.0f}"]
 
 
-def time_fairness(world: Path) -> None:
+def time_fairness(folder: Path) -> None:
     headings = ["Heavy load", "One heavy request, ms", "Light p99, ms", "Share of a heavy one"]
-    print_table(headings, fairness_rows(world))
+    print_table(headings, fairness_rows(large_map(folder)))
 
 
-def hold_connections(world: Path) -> None:
+def hold_connections(folder: Path) -> None:
     count = 10000
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with hexmapd(world, cores=ALL_CORES) as ours, contextlib.ExitStack() as stack:
+    harness.allow_many_connections()
+    with hexmapd(large_map(folder), cores=ALL_CORES) as ours, contextlib.ExitStack() as stack:
         before = ours.memory()
         sockets = [stack.enter_context(ours.connect()) for _ in range(count)]
         for sock in sockets:
@@ -86,13 +91,13 @@ def stall(ours: Server, request: bytes, until: float) -> None:
             time.sleep(2)
 
 
-def press_memory(world: Path) -> None:
+def press_memory(folder: Path) -> None:
     cap, address_space, clients = 128 * MIB, 1024 * MIB, 300
     body = b"[" + b"{}," * (MIB + MIB // 4) + b"{}]"
     post = b"POST /v1/batch HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body)
     huge = b"GET /v1/area?center=0,0&radius=800 HTTP/1.1\r\nHost: localhost\r\n\r\n"
     requests = [post + body, post + body[:-1], huge] * (clients // 3)
-    with hexmapd(world, f"--request-memory={cap}", cores=ALL_CORES) as ours:
+    with hexmapd(large_map(folder), f"--request-memory={cap}", cores=ALL_CORES) as ours:
         resource.prlimit(ours.process.pid, resource.RLIMIT_AS, (address_space, address_space))
         before, until = ours.memory(), time.monotonic() + 5
         crowd = [threading.Thread(target=stall, args=(ours, each, until)) for each in requests]
@@ -110,37 +115,33 @@ def press_memory(world: Path) -> None:
     )
 
 
-def soak_rows(world: Path) -> Iterator[list[object]]:
+def soak_rows(folder: Path) -> Iterator[list[object]]:
     """Rounds of a game's mix, a web page's and mistakes, with a reload in each."""
     with hexmapd("--demo", cores=ALL_CORES) as ours:
-        scripts = [world.with_name(f"{mix}.lua") for mix in ["game", "web"]]
+        scripts = [folder / f"{mix}.lua" for mix in ["game", "web"]]
         for script in scripts:
             mix = f"--mix={script.stem}"
             harness.output(BUILD / "hexmap", "load", ours.url, mix, "--write-wrk", script)
         total = 0
         while total < 3_000_000:
             for script in scripts:
-                total += harness.wrk(ours, "", "-s", script, seconds=4).requests
-            mistakes = start_wrk(ours.url + "/v1/maps/demo/path?form=1", seconds=1, connections=64)
-            total += read_wrk(mistakes.communicate()[0]).requests
+                total += wrk.run(ours, "", "-s", script, seconds=4).requests
+            mistakes = wrk.start(ours.url + "/v1/maps/demo/path?form=1", seconds=1, connections=64)
+            total += wrk.read(mistakes.communicate()[0]).requests
             ours.process.send_signal(signal.SIGHUP)
             ours.wait_until_quiet()
             yield [f"{total:,}", f"{ours.memory() / MIB:.1f}"]
 
 
-def soak(world: Path) -> None:
-    print_table(["Mixed requests so far", "Resident, MiB"], soak_rows(world))
+def soak(folder: Path) -> None:
+    print_table(["Mixed requests so far", "Resident, MiB"], soak_rows(folder))
 
-
-PARTS = {
-    "fairness": time_fairness,
-    "connections": hold_connections,
-    "memory": press_memory,
-    "soak": soak,
-}
 
 if __name__ == "__main__":
-    with harness.scratch_folder() as scratch:
-        generated = harness.generate_map(scratch / "world.json", 1024)
-        for part in sys.argv[1:] or PARTS:
-            PARTS[part](generated)
+    harness.run_parts(
+        __doc__,
+        fairness=time_fairness,
+        connections=hold_connections,
+        memory=press_memory,
+        soak=soak,
+    )

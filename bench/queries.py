@@ -1,10 +1,10 @@
 """Every query through every interface, at three sizes: queries.py [--map FILE] [--seed N] [NAME...]
 
-A figure is the daemon's CPU time for one query, in µs, over a fifth of a second of requests from one
-client. So GET and POST include waking the daemon, which the last row shows alone. A batch holds as
-many copies as fit its limits. The tool's figure is the wall time of `hexmap query` with that batch,
-less that of an empty one. An item is a hex or point of the request or the reply, whichever has more,
-and the last column is a batch's time for each against `area`'s at the same size.
+A figure is the daemon's CPU time for one query, in µs, over a fifth of a second of requests from
+one client. So GET and POST include waking the daemon, which the last row shows alone. A batch holds
+as many copies as fit its limits. The tool's figure is the wall time of `hexmap query` with that
+batch, less that of an empty one. An item is a hex or point of the request or the reply, whichever
+has more, and the last column is a batch's time for each against `area`'s at the same size.
 
 The map is a generated one of 1024 x 1024, unless given, and the queries start from a random place.
 """

@@ -1,7 +1,5 @@
 """Replicas on PostgreSQL, beside a single daemon on SQLite.
 
-Usage: replicas.py BUILD_FOLDER [writes|delay|queries|memory]...
-
 A throw-away PostgreSQL with its default settings, the daemons and the load all share this machine,
 and talk over loopback. The cluster is in TMPDIR, which must be a real disk. Each daemon has one
 event loop, and no path indexes, as most of a great many matches would have none. A match is a fork
@@ -29,61 +27,37 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from live import any_edit, chance, level, open_stream, send_all
-from live_rig import TOKEN, Daemon, Request
+import harness
+from harness import cpu_seconds, print_headings, print_row
+from matches import Daemon, Request, any_edit, chance, level, live_daemon, match_names
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "blackbox"))
+sys.path.append(str(harness.ROOT / "tests" / "blackbox"))
 from postgres_cluster import Cluster  # noqa: E402
 
 SIZE = 256
 
 
 class Fleet(contextlib.ExitStack):
-    def __init__(self, build: Path, folder: Path, cluster: Cluster) -> None:
+    def __init__(self, folder: Path, cluster: Cluster) -> None:
         super().__init__()
-        self.build, self.folder, self.cluster = build, folder, cluster
-        self.level = level(build, folder, SIZE)
+        self.folder, self.cluster = folder, cluster
+        self.level = level(folder, SIZE)
         self.url = cluster.new_database()
 
     def daemon(self, *options: str) -> Daemon:
         settings = "--index-memory=0", *options
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return self.enter_context(Daemon(self.build, folder, self.level, *settings))
+        return self.enter_context(live_daemon(folder, self.level, *settings))
 
     def replica(self) -> Daemon:
         return self.daemon(f"--state={self.url}", "--live-memory=8G")
-
-    def fork(self, daemon: Daemon, names: Sequence[str]) -> None:
-        send_all(daemon, [("PUT", name, {"fork": self.level.stem}) for name in names])
 
     def database_bytes(self) -> int:
         return int(self.cluster.sql(self.url, "SELECT pg_database_size(current_database())"))
 
 
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def headings(*cells: str) -> None:
-    print(f"\n| {' | '.join(cells)} |\n|---|{'--:|' * (len(cells) - 1)}")
-
-
-def matches(count: int) -> list[str]:
-    return [f"match-{number}" for number in range(count)]
-
-
 def edits(names: Sequence[str], each: int) -> list[Request]:
     return [("PATCH", name, any_edit(SIZE)) for _ in range(each) for name in names]
-
-
-def cpu_seconds(process: int) -> float:
-    """Of its threads, and of its running children."""
-    total = 0.0
-    for thread in Path(f"/proc/{process}/task").iterdir():
-        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-            total += int((thread / "schedstat").read_text().split()[0]) / 1e9
-            total += sum(map(cpu_seconds, map(int, (thread / "children").read_text().split())))
-    return total
 
 
 def cpu_meter(*processes: int) -> Callable[[float], float]:
@@ -99,39 +73,39 @@ def writes(fleet: Fleet) -> None:
 
         requests = {each: edits(names, 6000 // len(names)) for each, names in shares.items()}
         assert fleet.cluster.process
-        ours = cpu_meter(*(each.process.pid for each in shares))
+        ours = cpu_meter(*(each.server.process.pid for each in shares))
         theirs = cpu_meter(fleet.cluster.process.pid)
         with ThreadPoolExecutor(len(shares)) as threads:
             rate = sum(threads.map(drive, shares))
         cpu = [f"{meter(2 * rate):.0f}" for meter in (ours, theirs)]
-        row(title, str(writers), f"{rate:,.0f}", *cpu)
+        print_row(title, str(writers), f"{rate:,.0f}", *cpu)
         return 2 * rate
 
-    names = matches(600)
+    names = match_names(600)
     single, first = fleet.daemon(), fleet.replica()
     for daemon in single, first:
-        fleet.fork(daemon, names)
-    headings("Edits", "Writers", "A second", "Daemons' µs", "PostgreSQL's µs")
+        daemon.fork(fleet.level, names)
+    print_headings("Edits", "Writers", "A second", "Daemons' µs", "PostgreSQL's µs")
     measure("SQLite, 600 maps", 192, {single: names})
     measure("One replica, 600 maps", 1, {first: names})
     measure("One replica, 600 maps", 192, {first: names})
     three = [first, fleet.replica(), fleet.replica()]
     shares: dict[Daemon, Sequence[str]] = {
-        each: matches(1200)[600 + i :: 3] for i, each in enumerate(three)
+        each: match_names(1200)[600 + i :: 3] for i, each in enumerate(three)
     }
     for daemon, share in shares.items():
-        fleet.fork(daemon, share)
+        daemon.fork(fleet.level, share)
     measure("Three replicas, 600 maps", 192, shares)
     measure("Three replicas racing for one map", 192, dict.fromkeys(three, names[:1]))
-    follower = cpu_meter(three[1].process.pid)
+    follower = cpu_meter(three[1].server.process.pid)
     count = measure("One replica, with two following", 192, {first: names})
-    row("A follower that has none of those maps loaded", "", "", f"{follower(count):.1f}", "")
+    print_row("A follower that has none of those maps loaded", "", "", f"{follower(count):.1f}", "")
 
 
 def delay(fleet: Fleet) -> None:
     writer = fleet.replica()
-    fleet.fork(writer, ["m"])
-    stream = open_stream(fleet.replica())
+    writer.fork(fleet.level, ["m"])
+    stream = fleet.replica().listen_to("m")
     writer.connection.connect()
     sender = writer.connection.sock
     replies, events = [], []
@@ -139,7 +113,7 @@ def delay(fleet: Fleet) -> None:
         time.sleep(0.002)
         body = json.dumps(any_edit(SIZE)).encode()
         sent = time.perf_counter()
-        writer.connection.request("PATCH", "/v1/maps/m", body, {"Authorization": f"Bearer {TOKEN}"})
+        writer.connection.request("PATCH", "/v1/maps/m", body, writer.headers)
         arrivals: dict[object, float] = {}
         while awaited := [each for each in (sender, stream) if each not in arrivals]:
             for each in select.select(awaited, [], [])[0]:
@@ -149,14 +123,14 @@ def delay(fleet: Fleet) -> None:
             raise RuntimeError(f"no event for version {version}")
         replies.append(arrivals[sender])
         events.append(arrivals[stream])
-    headings("Delay, ms", "Median", "p99")
+    print_headings("Delay, ms", "Median", "p99")
     for title, times in [
         ("From sending an edit to its reply", replies),
         ("From sending it to its event on another replica", events),
         ("From its reply to that event", [b - a for a, b in zip(replies, events)]),
     ]:
         marks = statistics.quantiles(times, n=100)
-        row(title, f"{marks[49]:.2f}", f"{marks[98]:.2f}")
+        print_row(title, f"{marks[49]:.2f}", f"{marks[98]:.2f}")
 
 
 def questions(daemon: Daemon, names: Sequence[str]) -> Iterator[tuple[str, list[Request]]]:
@@ -176,21 +150,23 @@ def questions(daemon: Daemon, names: Sequence[str]) -> Iterator[tuple[str, list[
 
 def queries(fleet: Fleet) -> None:
     def measure(daemon: Daemon, requests: list[Request]) -> tuple[float, float]:
-        meter = cpu_meter(daemon.process.pid)
+        meter = cpu_meter(daemon.server.process.pid)
         rate = daemon.rate(requests, 8, 1)
         return rate, meter(rate)
 
-    names = matches(1000)
+    names = match_names(1000)
     pair, history = (fleet.replica(), fleet.daemon()), edits(names, 10)
     for daemon in pair:
-        fleet.fork(daemon, names)
-        send_all(daemon, history)
-    headings("Query", "Replica, a second", "Single daemon", "Ratio", "Replica's µs", "Single's µs")
+        daemon.fork(fleet.level, names)
+        daemon.send_all(history)
+    print_headings(
+        "Query", "Replica, a second", "Single daemon", "Ratio", "Replica's µs", "Single's µs"
+    )
     for title, requests in questions(pair[0], names):
         turns = [measure(daemon, requests) for daemon in pair * 2]
         (ours, our_cpu), (theirs, their_cpu) = max(turns[0::2]), max(turns[1::2])
         rates = f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}"
-        row(title, *rates, f"{our_cpu:.1f}", f"{their_cpu:.1f}")
+        print_row(title, *rates, f"{our_cpu:.1f}", f"{their_cpu:.1f}")
 
 
 MULTIPLY_MAPS = """
@@ -201,49 +177,50 @@ FROM hexmapd.maps, generate_series(1, 99) AS copy
 
 
 def resident_kb(daemon: Daemon) -> float:
-    return daemon.metric("process_resident_memory_bytes") / 1000
+    return daemon.server.memory() / 1000
 
 
 def memory(fleet: Fleet) -> None:
     def report(title: str) -> None:
         resident = (resident_kb(replica) - empty) / len(names)
         stored = (fleet.database_bytes() - bare) / 1000 / len(names)
-        row(title, f"{resident:.1f}", f"{stored:.1f}")
+        print_row(title, f"{resident:.1f}", f"{stored:.1f}")
 
-    names, replica = matches(1000), fleet.replica()
+    names, replica = match_names(1000), fleet.replica()
     empty, bare = resident_kb(replica), fleet.database_bytes()
-    headings("A match", "Memory, kB", "Database, kB")
-    fleet.fork(replica, names)
+    print_headings("A match", "Memory, kB", "Database, kB")
+    replica.fork(fleet.level, names)
     report("Just forked")
     for total, added in (10, 10), (100, 90):
-        send_all(replica, edits(names, added))
+        replica.send_all(edits(names, added))
         report(f"After {total} edits")
     fleet.cluster.sql(fleet.url, MULTIPLY_MAPS)
     started = time.perf_counter()
     newcomer = fleet.replica()
     seconds = time.perf_counter() - started
-    each = (resident_kb(newcomer) - empty) / newcomer.metric("hexmapd_stored_maps")
-    row("Not loaded", f"{each:.2f}", "")
-    headings("With 100,000 maps", "Result")
-    row("Starting a second replica", f"{seconds:.2f} s")
+    each = (resident_kb(newcomer) - empty) / newcomer.server.metric("hexmapd_stored_maps")
+    print_row("Not loaded", f"{each:.2f}", "")
+    print_headings("With 100,000 maps", "Result")
+    print_row("Starting a second replica", f"{seconds:.2f} s")
     more = edits(names, 6)
-    row("Edits a second on the first, from 192 writers", f"{replica.rate(more, 192, 1):,.0f}")
+    print_row("Edits a second on the first, from 192 writers", f"{replica.rate(more, 192, 1):,.0f}")
     started = time.perf_counter()
-    send_all(newcomer, [("GET", name, None) for name in names])
+    newcomer.send_all([("GET", name, None) for name in names])
     rate = len(names) / (time.perf_counter() - started)
-    row("Edited matches loaded a second", f"{rate:,.0f}")
-    row("Edits a second once the other has those loaded too", f"{replica.rate(more, 192, 1):,.0f}")
+    print_row("Edited matches loaded a second", f"{rate:,.0f}")
+    print_row(
+        "Edits a second once the other has those loaded too", f"{replica.rate(more, 192, 1):,.0f}"
+    )
 
 
-def main(build: Path, wanted: list[str]) -> None:
-    parts = {part.__name__: part for part in (writes, delay, queries, memory)}
-    for name in wanted or parts:
-        with Cluster() as cluster, tempfile.TemporaryDirectory(dir=build) as folder:
-            with Fleet(build, Path(folder), cluster) as fleet:
-                parts[name](fleet)
+def with_fleet(part: Callable[[Fleet], None]) -> Callable[[Path], None]:
+    def run(folder: Path) -> None:
+        with Cluster() as cluster, Fleet(folder, cluster) as fleet:
+            part(fleet)
+
+    return run
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]).resolve(), sys.argv[2:])
+    parts = writes, delay, queries, memory
+    harness.run_parts(__doc__, **{part.__name__: with_fleet(part) for part in parts})

@@ -1,4 +1,4 @@
-"""hexmapd over HTTP, beside nginx, Fastify and Boost.Graph: serving.py [PART...]
+"""hexmapd over HTTP, beside nginx, Fastify and Boost.Graph.
 
 Each server has one core, and wrk has another, with 64 connections. The servers take turns for a
 second each, and a figure is the median of the rounds. CPU is the server's user and system time for
@@ -14,13 +14,13 @@ import json
 import random
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import harness
-from harness import BUILD, SERVER_CORE, Load, Server, hexmapd, on_cores, print_table, wrk
+import wrk
+from harness import SERVER_CORE, Server, hexmapd, on_cores, print_table
 
 ROUNDS = 5
 AREA = "area?center=3,-2&radius=10"
@@ -61,12 +61,15 @@ def small_queries(count: int) -> str:
         return [dice.randrange(48), dice.randrange(36)]
 
     kinds = [("range", ["from", "to"]), ("hextor", ["from", "to"]), ("neighbors", ["hex"])]
-    chosen = (dice.choice(kinds) for _ in range(count))
-    queries = [{"query": query, **{name: place() for name in names}} for query, names in chosen]
+    queries: list[dict[str, object]] = []
+    for _ in range(count):
+        query, names = dice.choice(kinds)
+        places: dict[str, object] = {name: place() for name in names}
+        queries.append({"query": query, **places})
     return json.dumps({"queries": queries}, separators=(",", ":"))
 
 
-def take_turns(runs: dict[str, Callable[[], Load]]) -> dict[str, tuple[float, float]]:
+def take_turns(runs: dict[str, Callable[[], wrk.Load]]) -> dict[str, tuple[float, float]]:
     """The median CPU and rate of each."""
     rounds = [{name: run() for name, run in runs.items()} for _ in range(ROUNDS)]
     return {
@@ -79,17 +82,19 @@ def take_turns(runs: dict[str, Callable[[], Load]]) -> dict[str, tuple[float, fl
 
 
 def time_small(folder: Path) -> None:
-    batch = harness.post_script(folder / "batch.lua", small_queries(1000))
+    batch = wrk.post_script(folder / "batch.lua", small_queries(1000))
     with nginx(folder) as constant, hexmapd("--demo") as ours:
         found = take_turns(
             {
-                "nginx, a constant": lambda: wrk(constant, "/v1/range?from=3,4&to=40,17"),
-                "`range`": lambda: wrk(ours, "/v1/range?from=3,4&to=40,17"),
-                "`hextor`": lambda: wrk(ours, "/v1/hextor?from=3,4&to=40,17"),
-                "`neighbors`": lambda: wrk(ours, "/v1/neighbors?hex=3,4"),
-                "`neighbors` on a map": lambda: wrk(ours, "/v1/maps/demo/neighbors?hex=3,4"),
-                "`area`, radius 10": lambda: wrk(ours, f"/v1/{AREA}"),
-                "Batch of 1,000": lambda: wrk(ours, "/v1/maps/demo/batch", *batch, connections=8),
+                "nginx, a constant": lambda: wrk.run(constant, "/v1/range?from=3,4&to=40,17"),
+                "`range`": lambda: wrk.run(ours, "/v1/range?from=3,4&to=40,17"),
+                "`hextor`": lambda: wrk.run(ours, "/v1/hextor?from=3,4&to=40,17"),
+                "`neighbors`": lambda: wrk.run(ours, "/v1/neighbors?hex=3,4"),
+                "`neighbors` on a map": lambda: wrk.run(ours, "/v1/maps/demo/neighbors?hex=3,4"),
+                "`area`, radius 10": lambda: wrk.run(ours, f"/v1/{AREA}"),
+                "Batch of 1,000": lambda: wrk.run(
+                    ours, "/v1/maps/demo/batch", *batch, connections=8
+                ),
             }
         )
     floor = found["nginx, a constant"][0]
@@ -110,12 +115,12 @@ def time_node(_: Path) -> None:
         for way in ["loop", "honeycomb"]:
             if sorted(json.loads(node.ask(f"/{way}/{AREA}"))["hexes"]) != expected:
                 raise RuntimeError(f"{way} gives other hexes")
-            wrk(node, f"/{way}/{AREA}")  # warms up its compiler
+            wrk.run(node, f"/{way}/{AREA}")  # warms up its compiler
         found = take_turns(
             {
-                "hexmapd": lambda: wrk(ours, f"/v1/{AREA}"),
-                "Fastify, a hand-written loop": lambda: wrk(node, f"/loop/{AREA}"),
-                "Fastify with honeycomb-grid": lambda: wrk(node, f"/honeycomb/{AREA}"),
+                "hexmapd": lambda: wrk.run(ours, f"/v1/{AREA}"),
+                "Fastify, a hand-written loop": lambda: wrk.run(node, f"/loop/{AREA}"),
+                "Fastify with honeycomb-grid": lambda: wrk.run(node, f"/honeycomb/{AREA}"),
             }
         )
     best = found["hexmapd"][1]
@@ -129,9 +134,7 @@ def time_node(_: Path) -> None:
 
 
 def path_row(folder: Path, size: int) -> list[object]:
-    document, listed = folder / "noise.json", folder / "pairs.json"
-    harness.output(BUILD / "bench" / "movement", "--write", size, document, listed)
-    work = json.loads(listed.read_text())
+    document, work = harness.noise_map(folder, size)
     pairs = work["pairs"]
     queries = [{"query": "path", "from": pair["from"], "to": pair["to"]} for pair in pairs]
     body = json.dumps({"queries": queries}).encode()
@@ -156,21 +159,35 @@ def time_paths(folder: Path) -> None:
     )
 
 
+def keep_only_ground(path: Path) -> None:
+    document = json.loads(path.read_bytes())
+    for key in ("edges", "roads", "markers"):
+        del document[key]
+    path.write_text(json.dumps(document))
+
+
+def load_row(name: str, document: Path, hexes: int) -> list[object]:
+    started = time.perf_counter()
+    with hexmapd(document) as ours:
+        seconds = time.perf_counter() - started
+        ours.ask(f"/v1/maps/{document.stem}/neighbors?hex=9,9")
+        resident, peak = (ours.memory(kind) / hexes for kind in ["VmRSS", "VmHWM"])
+    return [
+        name,
+        f"{seconds:.2f}",
+        f"{1e9 * seconds / hexes:.0f}",
+        f"{resident:.1f}",
+        f"{peak:.0f}",
+    ]
+
+
 def load_rows(folder: Path) -> Iterator[list[object]]:
+    document = folder / "large.json"
     for size in [512, 1024, 2048, 4096]:
-        document = harness.generate_map(folder / "large.json", size)
-        started = time.perf_counter()
-        with hexmapd(document) as ours:
-            seconds = time.perf_counter() - started
-            ours.ask("/v1/maps/large/neighbors?hex=9,9")
-            resident, peak = (ours.memory(kind) / size**2 for kind in ["VmRSS", "VmHWM"])
-        yield [
-            f"{size}²",
-            f"{seconds:.2f}",
-            f"{1e9 * seconds / size**2:.0f}",
-            f"{resident:.1f}",
-            f"{peak:.0f}",
-        ]
+        harness.generate_map(document, size)
+        yield load_row(f"{size}²", document, size**2)
+    keep_only_ground(document)
+    yield load_row(f"{size}², only terrain and elevation", document, size**2)
 
 
 def time_loads(folder: Path) -> None:
@@ -178,9 +195,5 @@ def time_loads(folder: Path) -> None:
     print_table(headings, load_rows(folder))
 
 
-PARTS = {"small": time_small, "node": time_node, "paths": time_paths, "loads": time_loads}
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        with harness.scratch_folder() as scratch:
-            PARTS[part](scratch)
+    harness.run_parts(__doc__, small=time_small, node=time_node, paths=time_paths, loads=time_loads)

@@ -1,16 +1,9 @@
-#!/usr/bin/env python3
-"""Loading maps: a 1024 x 1024 Tiled map beside Tiled, and documents as they grow.
-
-Usage: bench/tiled.py BUILD_FOLDER [tiled|documents]
+"""Loading a Tiled map of 1024 x 1024, beside Tiled.
 
 Each figure is the best of three runs of a whole process: its wall time, and its peak
 resident memory from GNU time. hexmap loads the map and answers one `range` query. Tiled
 opens the same file and exports it as TMX; its time for a 1 x 1 map is shown too, and
 the last ratio leaves that start-up out. The map is one layer of 24 tiles in short runs.
-
-Documents are what `hexmap generate` writes: whole, and with only terrain and elevation.
-"Held" is how much more memory hexmapd has resident, once it is listening, than it has
-with a map of one hex.
 """
 
 import base64
@@ -20,12 +13,14 @@ import os
 import random
 import struct
 import subprocess
-import sys
-import tempfile
 import time
 import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Callable, Iterator, NamedTuple
+from typing import NamedTuple
+
+import harness
+from harness import BUILD, print_table
 
 SIDE = 1024
 RUNS = 3
@@ -44,6 +39,9 @@ class Cost(NamedTuple):
     seconds: float
     peak_bytes: int
 
+    def cells(self) -> list[str]:
+        return [f"{self.seconds * 1000:.0f}", f"{self.peak_bytes / MIB:.0f}"]
+
 
 def measure_once(command: list[str]) -> Cost:
     start = time.perf_counter()
@@ -60,8 +58,8 @@ def measure(*command: object) -> Cost:
     return min(measure_once([str(word) for word in command]) for _ in range(RUNS))
 
 
-def measure_load(build: Path, path: Path) -> Cost:
-    return measure(build / "hexmap", "query", path, "range", "from=0,0", "to=0,0")
+def measure_load(path: Path) -> Cost:
+    return measure(BUILD / "hexmap", "query", path, "range", "from=0,0", "to=0,0")
 
 
 def measure_tiled(path: Path) -> Cost:
@@ -120,86 +118,23 @@ def encodings() -> Iterator[tuple[str, str, str]]:
             yield "JSON, zlib", "json", as_tmj(encoding="base64", compression=name, data=data)
 
 
-def compare_with_tiled(build: Path, folder: Path) -> None:
-    tiny = folder / "tiny.tmx"
-    tiny.write_text(as_tmx(1, 'encoding="csv"', "1"))
-    start_up = measure_tiled(tiny).seconds
-    print(f"Tiled starts and exports a 1 x 1 map in {start_up * 1000:.0f} ms.\n")
-    print("| Encoding | hexmap ms | MiB | Tiled ms | MiB | Ratio | Less start-up |")
-    print("|---|---|---|---|---|---|---|")
+def rows(folder: Path, start_up: float) -> Iterator[list[str]]:
     for name, extension, text in encodings():
         path = folder / f"level.{extension}"
         path.write_text(text)
-        ours, theirs = measure_load(build, path), measure_tiled(path)
-        print(
-            f"| {name} | {ours.seconds * 1000:.0f} | {ours.peak_bytes / MIB:.0f} "
-            f"| {theirs.seconds * 1000:.0f} | {theirs.peak_bytes / MIB:.0f} "
-            f"| {theirs.seconds / ours.seconds:.1f} "
-            f"| {(theirs.seconds - start_up) / ours.seconds:.1f} |",
-            flush=True,
-        )
+        ours, theirs = measure_load(path), measure_tiled(path)
+        ratios = [f"{(theirs.seconds - less) / ours.seconds:.1f}" for less in (0, start_up)]
+        yield [name, *ours.cells(), *theirs.cells(), *ratios]
 
 
-def resident_bytes(build: Path, path: Path) -> int:
-    socket = path.with_suffix(".socket")
-    command = [str(build / "hexmapd"), "--listen", f"unix:{socket}", str(path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as daemon:
-        try:
-            assert daemon.stdout
-            next(line for line in daemon.stdout if b"curl" in line)
-            pages = int(Path(f"/proc/{daemon.pid}/statm").read_text().split()[1])
-        finally:
-            daemon.terminate()
-    return pages * os.sysconf("SC_PAGE_SIZE")
-
-
-def generate(build: Path, path: Path, side: int) -> None:
-    size = ["--shape", "rectangle", "--width", str(side), "--height", str(side)]
-    command = [str(build / "hexmap"), "generate", *size, "-o", str(path)]
-    subprocess.run(command, check=True, capture_output=True)
-
-
-def keep_only_ground(path: Path) -> None:
-    document = json.loads(path.read_bytes())
-    for key in ("edges", "roads", "markers"):
-        del document[key]
-    path.write_text(json.dumps(document))
-
-
-def print_document(build: Path, path: Path, side: int, content: str, idle: int) -> None:
-    hexes = side * side
-    load = measure_load(build, path)
-    print(
-        f"| {side} x {side}, {content} | {path.stat().st_size / MIB:.0f} "
-        f"| {load.seconds * 1000:.0f} | {load.seconds * 1e9 / hexes:.0f} "
-        f"| {load.peak_bytes / hexes:.1f} "
-        f"| {(resident_bytes(build, path) - idle) / hexes:.1f} |",
-        flush=True,
-    )
-
-
-def measure_documents(build: Path, folder: Path) -> None:
-    path = folder / "map.json"
-    generate(build, path, 1)
-    idle = resident_bytes(build, path)
-    print("| Document | File MiB | Load ms | ns a hex | Peak B a hex | Held B a hex |")
-    print("|---|---|---|---|---|---|")
-    for side in (1024, 4096):
-        generate(build, path, side)
-        print_document(build, path, side, "whole", idle)
-        keep_only_ground(path)
-        print_document(build, path, side, "ground only", idle)
-
-
-def main() -> None:
-    parts = {"tiled": compare_with_tiled, "documents": measure_documents}
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(parts):
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[2:] or parts:
-            parts[name](Path(sys.argv[1]).resolve(), Path(folder))
-            print()
+def compare(folder: Path) -> None:
+    tiny = folder / "tiny.tmx"
+    tiny.write_text(as_tmx(1, 'encoding="csv"', "1"))
+    start_up = measure_tiled(tiny).seconds
+    headings = ["Encoding", "hexmap ms", "MiB", "Tiled ms", "MiB", "Ratio", "Less start-up"]
+    print_table(headings, rows(folder, start_up))
+    print(f"\nTiled starts and exports a 1 x 1 map in {start_up * 1000:.0f} ms.")
 
 
 if __name__ == "__main__":
-    main()
+    harness.run_parts(__doc__, encodings=compare)
