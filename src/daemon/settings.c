@@ -162,6 +162,21 @@ static int take_line(void *context, const char *section, const char *name, const
     return !state->failed;
 }
 
+/* As fgets, but CR ends a line too: otherwise a first comment would hide a whole file of them. */
+static char *next_line(char *line, int size, void *file)
+{
+    int length = 0;
+    for (int next = 0; next != '\n' && length < size - 1 && (next = getc(file)) != EOF;) {
+        if (next == '\r' && (next = getc(file)) != '\n') {
+            ungetc(next, file);
+            next = '\n';
+        }
+        line[length++] = (char)next;
+    }
+    line[length] = '\0';
+    return length > 0 ? line : NULL;
+}
+
 static bool read_file(reading *state, const char *path)
 {
     /* Debian's inih takes its options at run time. */
@@ -169,10 +184,14 @@ static bool read_file(reading *state, const char *path)
     ini_stop_on_first_error = true;
     ini_inline_comment_prefixes = "#;";
     ini_max_line = PATH_MAX;
-    errno = 0;
-    int line = ini_parse(path, take_line, state);
-    if (line < 0 || errno == EISDIR)
-        return problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s: %s", path, strerror(errno));
+    FILE *file = fopen(path, "re");
+    int line = file ? ini_parse_stream(next_line, file, take_line, state) : -1;
+    int failure = line < 0 || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (failure)
+        return problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s: %s", path,
+                           strerror(failure));
     return line == 0 ||
            problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s, line %d: %s", path, line,
                        state->failed ? state->error->detail

@@ -103,6 +103,12 @@ class SettingTest(Case):
         self.assertEqual(daemon.get("/v1/maps").json["maps"][0]["name"], "île")
         self.assertProblem(daemon.post("/v1/range", b" " * 1537), 413, "too_large", says="1536")
 
+    def test_every_kind_of_line_end(self):
+        for end in ["\n", "\r\n", "\r"]:
+            for last in ["", end]:
+                config = self.config(end.join(["# mine", "", "demo = yes", "threads = x"]) + last)
+                self.assertIn("line 4: threads", run_daemon("--check", "--config", config).stderr)
+
     def test_mistakes_name_their_place_and_cure(self):
         for arguments, env, says in [
             (["--config", self.config("\nmax-bdy = 1")], {}, r'line 2: max-bdy.*"max-body"'),
