@@ -99,10 +99,18 @@ static bool read_flags(reading *state, int argc, char **argv)
     return argp_parse(&parser, argc, argv, 0, NULL, state) == 0;
 }
 
+/* No shell takes the quotes off, and kept, they would name a folder or origin that nobody meant. */
+static bool check_unquoted(const char *value, problem *error)
+{
+    bool is_quoted = (value[0] == '"' || value[0] == '\'') && strchr(value + 1, value[0]);
+    return !is_quoted || problem_set(error, PROBLEM_BAD_VALUE, NULL,
+                                     "write the value without quotes, even if it has spaces");
+}
+
 static bool apply_variable(reading *state, const char *name, char *value)
 {
     const setting *which = find_setting(name, state->error);
-    if (!which)
+    if (!which || !check_unquoted(value, state->error))
         return false;
     if (which->type != SETTING_LIST)
         return value[0] == '\0' || apply(state, FROM_ENVIRONMENT, which, value);
@@ -140,7 +148,7 @@ static bool apply_line(reading *state, const char *section, const char *name, co
         return problem_set(state->error, PROBLEM_BAD_VALUE, NULL,
                            "there are no sections; remove [%s]", section);
     const setting *which = find_setting(name, state->error);
-    if (!which)
+    if (!which || !check_unquoted(value, state->error))
         return false;
     if (which->is_action)
         return problem_set(state->error, PROBLEM_BAD_VALUE, NULL,

@@ -115,6 +115,8 @@ class SettingTest(Case):
             (["--config", self.config("demo")], {}, "line 1: expected NAME = VALUE"),
             (["--config", self.config("[a]\ndemo = 1")], {}, "no sections"),
             (["--config", self.config("threads = x"), "--threads", 1], {}, "line 1: threads"),
+            (["--config", self.config('state = "my maps"')], {}, "line 1: state: .*without quotes"),
+            ([], {"HEXMAPD_CORS": "'https://a.example'"}, "HEXMAPD_CORS: .*without quotes"),
             (["--config", "/no/such.conf"], {}, "such.conf: No such file"),
             (["--config", self.folder()], {}, "Is a directory"),
             ([], {"HEXMAPD_THREDS": "1"}, 'HEXMAPD_THREDS: unknown.*"threads"'),
