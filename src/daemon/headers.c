@@ -101,6 +101,14 @@ static bool is_host_served(const char *host, const text_list *allowed)
     return false;
 }
 
+bool host_name_check(const char *name, problem *error)
+{
+    return !strpbrk(name, "/*, \t") ||
+           problem_set(
+               error, PROBLEM_BAD_VALUE, NULL,
+               "expected one name such as maps.example, with no scheme or *; not \"%.100s\"", name);
+}
+
 bool headers_admit(exchange *request)
 {
     const request_headers *headers = &request->headers;

@@ -7,6 +7,9 @@
 /* Fails if a proxy and this server could disagree on where the request ends, or whom it is for. */
 bool headers_read(exchange *request, const char *version);
 
+/* Fails for a value of allow-host that no Host could match. */
+bool host_name_check(const char *name, problem *error);
+
 /* Fails if the request is for a host that is not served, or its body is compressed. */
 bool headers_admit(exchange *request);
 

@@ -1,6 +1,7 @@
 #include "daemon/settings.h"
 
 #include "daemon/cors.h"
+#include "daemon/headers.h"
 #include "daemon/listener.h"
 #include "store/live/backend.h"
 
@@ -30,7 +31,8 @@ const setting setting_table[] = {
      .check = cors_origin_check},
     {"allow-host", SETTING_LIST, AT(hosts), "NAME",
      .summary = "A Host name to answer to, besides localhost and IP addresses. Others are refused "
-                "on loopback, and everywhere once this is set. May be repeated."},
+                "on loopback, and everywhere once this is set. May be repeated.",
+     .check = host_name_check},
     {"access-log", SETTING_FLAG, AT(access_log), .summary = "Log each request."},
 
     {"state", SETTING_TEXT, AT(state), "DIR_OR_URL",

@@ -125,6 +125,9 @@ class SettingTest(Case):
             (["--max-body", "4Q"], {}, "--max-body: expected a size from 1 to 1G"),
             (["--listen", "8066"], {}, "HOST:PORT"),
             (["--cors", "https://game.example/"], {}, "last slash"),
+            (["--allow-host", "https://maps.example"], {}, "allow-host: expected one name"),
+            (["--allow-host", "a.example,b.example"], {}, "allow-host: expected one name"),
+            (["--allow-host", "*"], {}, "allow-host: expected one name"),
             (["--nonsense"], {}, "nonsense"),
         ]:
             result = run_daemon("--check", *arguments, env=env)
