@@ -133,6 +133,9 @@ static const char *cure_for(const json_error_t *syntax)
         return "nest it less deeply";
     case json_error_numeric_overflow:
         return "use a smaller number";
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return "leave out \\u0000, which no text here can hold";
     default:
         return "write plain JSON in UTF-8, with double quotes and no comments or trailing commas";
     }

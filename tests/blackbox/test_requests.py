@@ -99,6 +99,10 @@ class RequestTest(Case):
     def test_bad_bodies(self):
         for body in [b"", b"{", b'{"to": 1, "to": 2}', b"\xff", b"[" * 5000]:
             self.assertProblem(self.daemon.post("/v1/range", body), 400, "bad_json")
+        for body in [{"coords": "\0"}, {"\0": 1}]:
+            self.assertProblem(
+                self.daemon.post("/v1/range", body), 400, "bad_json", says="leave out"
+            )
         self.assertProblem(self.daemon.post("/v1/range", [1]), 400, "bad_value")
 
     def test_a_failure_in_a_batch_stays_in_its_place(self):

@@ -22,7 +22,8 @@ static bool answer_range(query_call *call)
 const query range_query = {
     .name = "range",
     .summary = "The distance between two hexes.",
-    .parameters = {[FROM] = HEX_ON_MAP("from", "One hex."), [TO] = HEX_ON_MAP("to", "The other.")},
+    .parameters = {[FROM] = HEX_ON_MAP("from", "Where to measure from."),
+                   [TO] = HEX_ON_MAP("to", "Where to measure to.")},
     .reply = {{"range", "integer", .summary = "The distance in steps."}},
     .example = "{\"from\": [14, 18], \"to\": [17, 13]}",
     .answer = answer_range,
