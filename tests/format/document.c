@@ -129,6 +129,7 @@ END_TEST
 
 static const char *const same_maps[] = {
     GRID("'terrain':[['grass',null,'rock'],['grass']],'elevation':[[0,9,-2.0],[null]]"),
+    GRID("'terrain':[['grass',' ','rock'],['grass',' ']],'elevation':[[0,0,-2]]"),
     GRID("'terrain':['. #  ','.',''],'elevation':[' 0  0 -2 ']"),
     GRID("'legend':{'x':'rock'},'terrain':['  ','  . x','  .'],'corner':[-2,-1],"
          "'elevation':[null,[0,0,0,0,-2]]"),

@@ -112,17 +112,25 @@ static bool read_symbols(const grid_reader *reader, const field *row)
     return true;
 }
 
+/* A terrain may be named by a space, and then the name wins. */
+static bool is_gap(const field *entry, const hexmap_map *map)
+{
+    const char *name = json_string_value(entry->json);
+    return field_is_absent(entry) || (name && strcmp(name, " ") == 0 &&
+                                      hexmap_map_find(map, HEXMAP_TERRAINS, name) == HEXMAP_NONE);
+}
+
 static bool read_terrain_row(const grid_reader *reader, const field *row)
 {
     if (json_is_string(row->json))
         return read_symbols(reader, row);
     if (!json_is_array(row->json))
         return field_expected(row, "a row: text made of symbols, or a list of terrain names");
+    const hexmap_map *map = edited_map(reader->edit);
     for (size_t column = 0; column < json_array_size(row->json); column++) {
         field entry = field_element(row, column);
         hexmap_id id = HEXMAP_NONE;
-        if (!field_is_absent(&entry) &&
-            !read_name(&entry, edited_map(reader->edit), HEXMAP_TERRAINS, &id))
+        if (!is_gap(&entry, map) && !read_name(&entry, map, HEXMAP_TERRAINS, &id))
             return false;
         reader->cells[column].terrain = (uint16_t)id;
     }
