@@ -85,7 +85,8 @@ static bool answer_in_batch(query_job *job, json_t *object)
     uint64_t listed = job->listed;
     if (run_batched(job, object))
         return true;
-    if (job->exhausted || job->error->code == PROBLEM_OVERLOADED)
+    /* A writer that has failed has no text left to go back in. */
+    if (job->exhausted || job->error->code == PROBLEM_OVERLOADED || !is_written(job))
         return false;
     out->length = start;
     job->listed = listed;

@@ -160,6 +160,23 @@ START_TEST(queries_and_batches)
 }
 END_TEST
 
+/* The last point is refused, after the hexes before it have passed the reply's budget. */
+START_TEST(a_batch_whose_query_fails_after_its_reply_has)
+{
+    writer line = {0};
+    write_format(&line, "/batch {\"queries\": [{\"query\": \"locate\", \"points\": [");
+    for (int i = 0; i < 500; i++)
+        write_format(&line, "[1e6,1e6],");
+    write_format(&line, "[1e18,0]]}]}%c", '\0');
+    writer out = {.memory = &(budget){.limit = 4096}};
+    problem error;
+    ck_assert(!ask(NULL, NULL, line.data, &out, &error));
+    ck_assert(is_out_of_memory(&error));
+    writer_free(&out);
+    writer_free(&line);
+}
+END_TEST
+
 /* Automake's test driver sets the variable. */
 static void enter_source_folder(void)
 {
@@ -175,4 +192,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, files_and_folders);
     tcase_add_test(tests, patches);
     tcase_add_test(tests, queries_and_batches);
+    tcase_add_test(tests, a_batch_whose_query_fails_after_its_reply_has);
 }
