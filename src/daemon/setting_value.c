@@ -42,7 +42,7 @@ static setting_text number_text(const setting *which, int64_t number)
 {
     setting_text result = {""};
     const unit *in = units_of(which);
-    while (in[1].name && (number % in->size != 0 || (number == 0 && in->name[0])))
+    while (number == 0 ? strcmp(in->name, "") != 0 : number % in->size != 0)
         in++;
     snprintf(result.text, sizeof result.text, "%lld%s", (long long)(number / in->size), in->name);
     return result;
