@@ -26,8 +26,7 @@ typedef struct host_and_port {
 
 static const char *unix_path(const char *address)
 {
-    size_t length = strlen(unix_prefix);
-    return strncmp(address, unix_prefix, length) == 0 ? address + length : NULL;
+    return starts_with(address, unix_prefix) ? address + strlen(unix_prefix) : NULL;
 }
 
 static bool split_address(const char *address, host_and_port *parts)

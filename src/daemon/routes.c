@@ -92,13 +92,8 @@ const char *route_label_name(size_t label)
     return NULL;
 }
 
-typedef struct segment {
-    const char *start;
-    size_t length;
-} segment;
-
 typedef struct path_parts {
-    segment map, query;
+    text_span map, query;
 } path_parts;
 
 static bool matches(const char *pattern, const char *path, path_parts *parts)
@@ -106,7 +101,7 @@ static bool matches(const char *pattern, const char *path, path_parts *parts)
     *parts = (path_parts){0};
     for (; *pattern; pattern++) {
         if (*pattern == '*' || *pattern == '?') {
-            segment found = {path, (size_t)(strchrnul(path, '/') - path)};
+            text_span found = {path, (size_t)(strchrnul(path, '/') - path)};
             *(*pattern == '*' ? &parts->map : &parts->query) = found;
             path += found.length;
             if (found.length == 0)
@@ -119,7 +114,7 @@ static bool matches(const char *pattern, const char *path, path_parts *parts)
 }
 
 /* What is too long for a name, or has a NUL in it, comes out as something that names nothing. */
-static void copy_segment(segment from, char *text, size_t size)
+static void copy_segment(text_span from, char *text, size_t size)
 {
     size_t length = from.length < size ? from.length : size - 1;
     *(char *)mempcpy(text, from.start, length) = '\0';
@@ -127,7 +122,7 @@ static void copy_segment(segment from, char *text, size_t size)
         text[0] = '\0';
 }
 
-static bool choose_query(exchange *request, segment named)
+static bool choose_query(exchange *request, text_span named)
 {
     char name[128];
     copy_segment(named, name, sizeof name);

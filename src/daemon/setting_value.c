@@ -99,16 +99,6 @@ static bool replace_text(char **value, const char *text, problem *error)
     return *value || problem_out_of_memory(error);
 }
 
-static bool append_text(text_list *list, const char *text, problem *error)
-{
-    char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (!items)
-        return problem_out_of_memory(error);
-    list->items = items;
-    items[list->count] = NULL;
-    return replace_text(&items[list->count++], text, error);
-}
-
 bool setting_parse(const setting *which, const char *text, settings *all, problem *error)
 {
     if (text[0] == '\0')
@@ -122,7 +112,7 @@ bool setting_parse(const setting *which, const char *text, settings *all, proble
     case SETTING_TEXT:
         return replace_text(value, text, error);
     case SETTING_LIST:
-        return append_text(value, text, error);
+        return text_list_add(value, text, error);
     default:
         return parse_number(which, text, value, error);
     }
@@ -135,10 +125,6 @@ void setting_clear(const setting *which, settings *all)
         free(*text);
         *text = NULL;
     } else if (which->type == SETTING_LIST) {
-        text_list *list = value_of(which, all);
-        for (size_t i = 0; i < list->count; i++)
-            free(list->items[i]);
-        free(list->items);
-        *list = (text_list){0};
+        text_list_free(value_of(which, all));
     }
 }

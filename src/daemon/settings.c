@@ -125,7 +125,7 @@ static bool read_environment(reading *state)
 {
     static const char prefix[] = "HEXMAPD_";
     for (char **each = environ; *each; each++) {
-        if (strncmp(*each, prefix, strlen(prefix)) != 0)
+        if (!starts_with(*each, prefix))
             continue;
         char *value = strdup(*each + strlen(prefix));
         if (!value)

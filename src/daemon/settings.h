@@ -2,15 +2,11 @@
 #ifndef DAEMON_SETTINGS_H
 #define DAEMON_SETTINGS_H
 
+#include "format/text.h"
 #include "query/query.h"
 #include "store/clock.h"
 
 #include <stdio.h>
-
-typedef struct text_list {
-    char **items;
-    size_t count;
-} text_list;
 
 /* Sizes are in bytes. Text is NULL if it is not set. */
 typedef struct settings {

@@ -1,5 +1,7 @@
 #include "format/arena.h"
 
+#include "format/text.h"
+
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -143,17 +145,16 @@ static const char *cure_for(const json_error_t *syntax)
 
 json_t *parse_json(const char *text, size_t length, problem *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     jmp_buf exit;
     if (setjmp(exit)) {
         parser_exit = NULL;
         problem_out_of_memory(error);
         return NULL;
     }
-    size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    text_span json = span_without_byte_order_mark((text_span){text, length});
     json_error_t syntax;
     parser_exit = &exit;
-    json_t *value = json_loadb(length > 0 ? text + skipped : "", length - skipped,
+    json_t *value = json_loadb(length > 0 ? json.start : "", json.length,
                                JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &syntax);
     parser_exit = NULL;
     if (!value)

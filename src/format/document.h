@@ -4,6 +4,7 @@
 
 #include "format/arena.h"
 #include "format/field.h"
+#include "format/text.h"
 #include "format/writer.h"
 
 /* Hears what a load found or left out, a line at a time. `say` may be NULL. */
@@ -18,17 +19,11 @@ typedef struct load_listener {
  */
 hexmap_map *map_file_load(const char *path, load_listener listener, problem *error);
 
-typedef struct path_list {
-    char **paths;
-    size_t count;
-} path_list;
-
 /*
  * Appends the path or, for a folder, the maps directly in it, sorted: not tilesets or other files,
  * and not a Tiled map that a document beside it imports. The list starts zeroed.
  */
-bool map_files_find(const char *path, path_list *list, problem *error);
-void path_list_free(path_list *list);
+bool map_files_find(const char *path, text_list *list, problem *error);
 
 /* The next two are called inside the arena that holds the JSON. Neither opens a file. */
 

@@ -247,16 +247,16 @@ static void end_claim(const void *node, VISIT when, void *context)
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
 {
     loading pass = {.maps = maps, .reporter = reporter};
-    path_list files = {0};
+    text_list files = {0};
     for (size_t i = 0; i < maps->path_count; i++)
         note_outcome(&pass, map_files_find(maps->paths[i], &files, &pass.error));
     pass.is_list_whole = pass.failures == 0;
     if (maps->with_demo)
         note_outcome(&pass, load_demo(&pass));
     for (size_t i = 0; i < files.count; i++)
-        note_outcome(&pass, load_file(&pass, files.paths[i]));
+        note_outcome(&pass, load_file(&pass, files.items[i]));
     twalk_r(maps->shelves, end_claim, &pass);
-    path_list_free(&files);
+    text_list_free(&files);
     /* Parsing takes many times a map's own memory. Give that back to the system. */
     malloc_trim(0);
     return pass.failures;

@@ -1,6 +1,7 @@
 #include "tool/align_import.h"
 
 #include "format/document/file.h"
+#include "format/text.h"
 #include "tool/cli.h"
 
 #include <assimp/cimport.h>
@@ -15,8 +16,6 @@
 /* GlobalScale turns an FBX file's centimetres into the metres that its editor showed. */
 static const unsigned STEPS = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                               aiProcess_GlobalScale | aiProcess_PreTransformVertices;
-
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 /* Turns each indent into empty lines, except after a backslash, which continues a line. */
 static void remove_indents(char *text, size_t length)
@@ -42,15 +41,15 @@ static const struct aiScene *read_tidied(const char *path, const char *name, boo
     problem error;
     if (!read_named_file(path, &bytes, &error))
         fail("%s: %s", name, error.detail);
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    size_t start = bytes.length >= mark && !memcmp(bytes.data, BYTE_ORDER_MARK, mark) ? mark : 0;
-    if (bytes.length == start)
+    size_t length = span_without_byte_order_mark((text_span){bytes.data, bytes.length}).length;
+    char *text = bytes.data + bytes.length - length;
+    if (length == 0)
         fail("%s: the file is empty", name);
     if (is_obj)
-        remove_indents(bytes.data + start, bytes.length - start);
+        remove_indents(text, length);
     /* assimp knows GLB only by its extension, and tries the other formats if that is wrong. */
-    const struct aiScene *scene = aiImportFileFromMemory(
-        bytes.data + start, (unsigned)(bytes.length - start), STEPS, is_obj ? "obj" : "glb");
+    const struct aiScene *scene =
+        aiImportFileFromMemory(text, (unsigned)length, STEPS, is_obj ? "obj" : "glb");
     writer_free(&bytes);
     return scene;
 }

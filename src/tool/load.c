@@ -1,10 +1,10 @@
 /* hexmap load: drives a running daemon with a seeded mix of valid queries. */
+#include "format/text.h"
 #include "tool/cli.h"
 #include "tool/commands.h"
 #include "tool/load/report.h"
 #include "tool/output.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -194,13 +194,14 @@ static void complete(request *wanted)
         wanted->limits.requests = INT64_MAX;
 }
 
-/* Without a byte-order mark, or the space round it. */
-static const char *trimmed(writer *text)
+/* The caller frees it. */
+static char *read_token(const char *path)
 {
-    while (text->length > 0 && isspace((unsigned char)text->data[text->length - 1]))
-        text->data[--text->length] = '\0';
-    const char *start = text->data + (strncmp(text->data, "\uFEFF", 3) == 0 ? 3 : 0);
-    return start + strspn(start, " \t\r\n");
+    writer content = read_input(path);
+    text_span found = token_in_file((text_span){content.data, content.length});
+    char *token = require_memory(strndup(found.start, found.length));
+    writer_free(&content);
+    return token;
 }
 
 static script prepare(request *wanted)
@@ -226,12 +227,9 @@ int load_command(int argc, char **argv)
     parse_command_line(&(struct argp){options, parse_option, "URL", .doc = help}, argc, argv,
                        &wanted);
     complete(&wanted);
-    writer secret = {0};
-    if (wanted.token_file) {
-        secret = read_input(wanted.token_file);
-        wanted.daemon.token = trimmed(&secret);
-    }
-
+    char *secret = wanted.token_file ? read_token(wanted.token_file) : NULL;
+    if (secret)
+        wanted.daemon.token = secret;
     FILE *stream = output_open(wanted.wrk_script ? wanted.wrk_script : wanted.output);
     script plan = prepare(&wanted);
     bool passed = true;
@@ -245,6 +243,6 @@ int load_command(int argc, char **argv)
     output_close(stream);
     script_free(&plan);
     client_close(&wanted.daemon);
-    writer_free(&secret);
+    free(secret);
     return passed ? EXIT_SUCCESS : EXIT_THRESHOLD;
 }

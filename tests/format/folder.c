@@ -39,20 +39,20 @@ START_TEST(a_folder_gives_only_its_maps)
         ck_assert(file && fputs(files[i].text, file) >= 0 && fclose(file) == 0);
     }
     problem error;
-    path_list list = {0};
+    text_list list = {0};
     ck_assert(map_files_find("notes.txt", &list, &error) && map_files_find("./", &list, &error));
 
-    ck_assert_str_eq(list.paths[0], "notes.txt");
+    ck_assert_str_eq(list.items[0], "notes.txt");
     size_t found = 1;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         remove(files[i].name);
         if (files[i].is_map) {
             ck_assert_uint_lt(found, list.count);
-            ck_assert_str_eq(list.paths[found++] + strlen("./"), files[i].name);
+            ck_assert_str_eq(list.items[found++] + strlen("./"), files[i].name);
         }
     }
     ck_assert_uint_eq(list.count, found);
-    path_list_free(&list);
+    text_list_free(&list);
     ck_assert(remove("folder.json") == 0 && remove("pipe.json") == 0 && remove(folder) == 0);
 }
 END_TEST

@@ -92,11 +92,11 @@ static bool patch_and_export(const char *text, writer *out, problem *error)
 
 static bool list_folder(const char *path, writer *out, problem *error)
 {
-    path_list list = {0};
+    text_list list = {0};
     bool found = map_files_find(path, &list, error);
     for (size_t i = 0; found && i < list.count; i++)
-        write_string(out, list.paths[i]);
-    path_list_free(&list);
+        write_string(out, list.items[i]);
+    text_list_free(&list);
     return found && (!out->failed || problem_out_of_memory(error));
 }
 

@@ -10,22 +10,7 @@ enum {
     TOKEN_MAX = 1024
 };
 
-/* Text that need not end with a NUL. */
-typedef struct span {
-    const char *start;
-    size_t length;
-} span;
-
-static span trimmed(span text)
-{
-    while (text.length > 0 && isspace((unsigned char)text.start[0]))
-        text = (span){text.start + 1, text.length - 1};
-    while (text.length > 0 && isspace((unsigned char)text.start[text.length - 1]))
-        text.length--;
-    return text;
-}
-
-static bool is_fit_token(span token)
+static bool is_fit_token(text_span token)
 {
     for (size_t i = 0; i < token.length; i++)
         if (!isgraph((unsigned char)token.start[i]))
@@ -35,7 +20,6 @@ static bool is_fit_token(span token)
 
 bool access_read_token(server *shared, problem *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *path = shared->config->token_file;
     if (!path)
         return true;
@@ -49,8 +33,7 @@ bool access_read_token(server *shared, problem *error)
         return problem_set(error, PROBLEM_BAD_VALUE, NULL,
                            "%s: %s; --token-file takes a file that holds the token", path,
                            strerror(failure));
-    size_t skipped = memcmp(content, byte_order_mark, 3) == 0 ? 3 : 0;
-    span token = trimmed((span){content + skipped, length - skipped});
+    text_span token = token_in_file((text_span){content, length});
     shared->token_digest = edition_stamp_of(token.start, token.length);
     return is_fit_token(token) ||
            problem_set(error, PROBLEM_BAD_VALUE, NULL,
@@ -67,7 +50,8 @@ live_pass access_pass(const exchange *request)
     const char *header = request->headers.authorization;
     live_pass pass = {0};
     if (header && strncasecmp(header, scheme, strlen(scheme)) == 0) {
-        span secret = trimmed((span){header + strlen(scheme), strlen(header) - strlen(scheme)});
+        text_span secret =
+            span_trimmed((text_span){header + strlen(scheme), strlen(header) - strlen(scheme)});
         pass = live_pass_of_key(secret.start, secret.length);
         pass.has_token =
             shared->config->token_file &&

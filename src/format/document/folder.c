@@ -33,19 +33,6 @@ static file_identity identify(const char *path)
     return (file_identity){status.st_dev, status.st_ino};
 }
 
-/* Takes the path, which is NULL if there was no memory for it. */
-static bool append_path(path_list *list, char *path, problem *error)
-{
-    char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
-    if (!paths) {
-        free(path);
-        return problem_out_of_memory(error);
-    }
-    list->paths = paths;
-    paths[list->count++] = path;
-    return true;
-}
-
 static bool mentions(const writer *text, const char *words)
 {
     return memmem(text->data, text->length, words, strlen(words)) != NULL;
@@ -54,7 +41,7 @@ static bool mentions(const writer *text, const char *words)
 static void examine_json(candidate *file, json_t *json, arena *pool)
 {
     const char *format = json_string_value(json_object_get(json, "format"));
-    bool is_document = (format && strncmp(format, "hexmap", strlen("hexmap")) == 0) ||
+    bool is_document = (format && starts_with(format, "hexmap")) ||
                        json_is_object(json_object_get(json, "terrains"));
     bool is_tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
     file->is_map = is_document || is_tiled;
@@ -97,7 +84,7 @@ static bool is_imported(const candidate *file, const candidate *files, size_t co
     return false;
 }
 
-static bool append_maps(const char *folder, struct dirent **entries, size_t count, path_list *list,
+static bool append_maps(const char *folder, struct dirent **entries, size_t count, text_list *list,
                         problem *error)
 {
     candidate *files = calloc(count + 1, sizeof *files);
@@ -115,9 +102,8 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
     }
     for (size_t i = 0; i < count; i++) {
         if (valid && files[i].is_map && !is_imported(&files[i], files, count))
-            valid = append_path(list, files[i].path, error);
-        else
-            free(files[i].path);
+            valid = text_list_add(list, files[i].path, error);
+        free(files[i].path);
     }
     free(files);
     return valid;
@@ -135,11 +121,11 @@ static int by_bytes(const struct dirent **left, const struct dirent **right)
     return strcmp((*left)->d_name, (*right)->d_name);
 }
 
-bool map_files_find(const char *path, path_list *list, problem *error)
+bool map_files_find(const char *path, text_list *list, problem *error)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return append_path(list, strdup(path), error);
+        return text_list_add(list, path, error);
     struct dirent **entries;
     int count = scandir(path, &entries, may_be_map, by_bytes);
     if (count < 0)
@@ -151,12 +137,4 @@ bool map_files_find(const char *path, path_list *list, problem *error)
         free(entries[i]);
     free(entries);
     return valid;
-}
-
-void path_list_free(path_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (path_list){0};
 }

@@ -9,16 +9,10 @@
 #include <stdlib.h>
 #include <unistr.h>
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The absolute folder that a file is in, with no slash at its end, to free(). NULL on failure. */
 static char *folder_of(const char *path)
 {
-    size_t length = (size_t)(file_name(path) - path);
+    size_t length = (size_t)(basename(path) - path);
     char *folder = length > 0 ? strndup(path, length) : strdup(".");
     char *absolute = folder ? realpath(folder, NULL) : NULL;
     free(folder);
@@ -56,7 +50,7 @@ static bool find_import_path(writer *route, const char *path, const char *destin
     free(to);
     if (!found)
         return false;
-    write_bytes(route, file_name(path), strlen(file_name(path)) + 1);
+    write_bytes(route, basename(path), strlen(basename(path)) + 1);
     if (route->failed)
         return problem_out_of_memory(error);
     return !u8_check((const uint8_t *)route->data, route->length) ||

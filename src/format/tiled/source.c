@@ -8,12 +8,10 @@
 /* Standard input has no extension to go by. */
 static bool is_xml(const char *path, const writer *text)
 {
-    static const char lead_in[] = "\xef\xbb\xbf \t\r\n";
-    size_t at = 0;
-    while (at < text->length && memchr(lead_in, text->data[at], sizeof lead_in - 1))
-        at++;
-    if (at < text->length && (text->data[at] == '<' || text->data[at] == '{'))
-        return text->data[at] == '<';
+    text_span content =
+        span_trimmed(span_without_byte_order_mark((text_span){text->data, text->length}));
+    if (content.length > 0 && (content.start[0] == '<' || content.start[0] == '{'))
+        return content.start[0] == '<';
     return has_extension(path, "tmx") || has_extension(path, "tsx");
 }
 
@@ -87,7 +85,7 @@ bool fail_at_line(const field *element)
 {
     json_t *line = json_object_get(element->json, XML_LINE_KEY);
     problem *error = element->error;
-    if (line && strncmp(error->detail, "line ", strlen("line ")) != 0)
+    if (line && !starts_with(error->detail, "line "))
         problem_set(error, error->code, error->field, "line %" JSON_INTEGER_FORMAT ": %s",
                     json_integer_value(line), error->detail);
     return false;

@@ -1,6 +1,7 @@
 #include "store/live/backend.h"
 
 #include "config.h"
+#include "format/text.h"
 #include "store/live/postgres.h"
 #include "store/live/sqlite_file.h"
 
@@ -32,11 +33,6 @@ bool postgres_import(const char *url, backend *source, size_t *map_count, proble
     return lacks_libpq(error);
 }
 #endif
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool is_postgres_url(const char *location)
 {

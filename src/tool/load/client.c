@@ -1,5 +1,6 @@
 #include "tool/load/client.h"
 
+#include "format/text.h"
 #include "tool/cli.h"
 
 #include <math.h>
@@ -115,7 +116,7 @@ static void split_url(client *daemon, const char *text)
     daemon->map_path = path;
     /* The URL is not repeated, since it may hold a secret. */
     if (!parsed || !origin || !path || strpbrk(origin, "?#@") ||
-        (strncmp(origin, "http://", 7) != 0 && strncmp(origin, "https://", 8) != 0))
+        (!starts_with(origin, "http://") && !starts_with(origin, "https://")))
         fail_usage("URL must be like http://HOST:PORT or http://HOST:PORT/v1/maps/NAME, with no "
                    "user or query; give a key with --key");
     origin[strlen(origin) - 1] = '\0';
