@@ -74,6 +74,7 @@ libformat_a_SOURCES = \
 	src/format/field.c src/format/field.h \
 	src/format/number.c src/format/number.h \
 	src/format/problem.c src/format/problem.h \
+	src/format/suggestion.c src/format/suggestion.h \
 	src/format/text.c src/format/text.h \
 	src/format/writer.c src/format/writer.h
 

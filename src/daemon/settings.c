@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "daemon/setting_value.h"
+#include "format/suggestion.h"
 
 #include <argp.h>
 #include <ctype.h>

@@ -1,5 +1,7 @@
 #include "format/field.h"
 
+#include "format/suggestion.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

@@ -60,13 +60,4 @@ void problem_write(writer *out, const problem *error);
 /* Replaces control characters and broken UTF-8 with '?', so that users' text stays text. */
 void make_printable(char *text);
 
-/* Finds the known name that is most like a mistyped one. Start with {.wanted = name}. */
-typedef struct suggestion {
-    const char *wanted;
-    const char *nearest; /* NULL until a name has been considered */
-    size_t distance;
-} suggestion;
-
-void suggestion_consider(suggestion *best, const char *name);
-
 #endif

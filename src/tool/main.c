@@ -1,5 +1,6 @@
 /* hexmap: finds the command, and hands it the rest of the command line. */
 #include "config.h"
+#include "format/suggestion.h"
 
 #include "tool/align.h"
 #include "tool/cli.h"

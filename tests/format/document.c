@@ -1,4 +1,5 @@
 /* Documents and patches, by example. In the JSON here, ' stands for ". */
+#include "format/suggestion.h"
 #include "maps.h"
 #include "support/suite.h"
 

@@ -2,6 +2,7 @@
 #include "format/document/edit.h"
 #include "format/document/json.h"
 #include "format/document/symbols.h"
+#include "format/suggestion.h"
 
 const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *name)
 {

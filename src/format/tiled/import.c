@@ -3,6 +3,7 @@
 
 #include "format/document/edit.h"
 #include "format/document/json.h"
+#include "format/suggestion.h"
 #include "format/tiled/importer.h"
 
 static const char *plural(size_t count, const char *ending)
