@@ -42,6 +42,10 @@ void document_write(writer *out, const hexmap_map *map, bool is_public);
 /* The members terrains, barriers, profiles, roads and markers, into an object that is open. */
 void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords);
 
+/* By their enums' values, and then NULL. */
+extern const char *const orientation_names[];
+extern const char *const shape_names[];
+
 /* `orientation` is the default. */
 bool read_layout(const field *value, hexmap_orientation orientation, hexmap_layout *layout);
 void write_layout(writer *out, const hexmap_layout *layout);

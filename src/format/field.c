@@ -192,13 +192,19 @@ bool read_point(const field *value, hexmap_point *result)
     return valid;
 }
 
+coords_names all_coords_names(void)
+{
+    coords_names names = {{NULL}};
+    for (hexmap_coords coords = 0; coords < HEXMAP_COORDS_COUNT; coords++)
+        names.each[coords] = hexmap_coords_name(coords);
+    return names;
+}
+
 bool read_coords(const field *value, hexmap_coords *result)
 {
-    const char *names[HEXMAP_COORDS_COUNT + 1] = {NULL};
-    for (hexmap_coords coords = 0; coords < HEXMAP_COORDS_COUNT; coords++)
-        names[coords] = hexmap_coords_name(coords);
+    coords_names names = all_coords_names();
     int index;
-    if (!read_choice(value, names, &index))
+    if (!read_choice(value, names.each, &index))
         return false;
     *result = (hexmap_coords)index;
     return true;

@@ -86,6 +86,13 @@ bool optional_int32(const field *object, const char *key, int32_t min, int32_t m
                     int32_t *result);
 bool optional_real(const field *object, const char *key, double min, double max, double *result);
 
+/* By their enum's values, and then NULL. */
+typedef struct coords_names {
+    const char *each[HEXMAP_COORDS_COUNT + 1];
+} coords_names;
+
+coords_names all_coords_names(void);
+
 /* A hex as its user wrote it, for a message. */
 typedef struct hex_text {
     char text[48];

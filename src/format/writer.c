@@ -20,7 +20,7 @@ void writer_free(writer *out)
     *out = (writer){.memory = out->memory, .spaced = out->spaced};
 }
 
-static bool give_up(writer *out)
+bool writer_fail(writer *out)
 {
     writer_free(out);
     out->failed = true;
@@ -30,16 +30,16 @@ static bool give_up(writer *out)
 bool writer_grow(writer *out, size_t more)
 {
     if (out->failed || more > SIZE_MAX / 4)
-        return give_up(out);
+        return writer_fail(out);
     size_t capacity = out->capacity ? out->capacity + out->capacity / 2 : FIRST_CAPACITY;
     if (capacity <= out->length + more)
         capacity = out->length + more + 1;
     if (!budget_take(out->memory, capacity - out->capacity))
-        return give_up(out);
+        return writer_fail(out);
     out->capacity = capacity;
     char *data = realloc(out->data, capacity);
     if (!data)
-        return give_up(out);
+        return writer_fail(out);
     out->data = data;
     return true;
 }

@@ -22,6 +22,8 @@ typedef struct writer {
 } writer;
 
 void writer_free(writer *out);
+/* As if it had run out of memory. Gives false. */
+bool writer_fail(writer *out);
 
 /* Takes back the last comma and ends the line. The text is then `data`, `length` bytes long. */
 void writer_finish(writer *out);

@@ -93,12 +93,11 @@ static error_t parse_grid_option(int key, const char *text, hexmap_align_options
         grid->size = option_length("--size", text);
         return 0;
     case OPTION_ORIENTATION:
-        grid->orientation = (hexmap_orientation)option_choice(
-            "--orientation", text, (const char *[]){"pointy", "flat", NULL});
+        grid->orientation =
+            (hexmap_orientation)option_choice("--orientation", text, orientation_names);
         return 0;
     case OPTION_SHAPE:
-        grid->shape = (hexmap_shape_type)option_choice(
-            "--shape", text, (const char *[]){"hexagon", "circle", "rectangle", NULL});
+        grid->shape = (hexmap_shape_type)option_choice("--shape", text, shape_names);
         return 0;
     case OPTION_NEAR:
         grid->near = option_real("--near", text, -HEXMAP_POINT_MAX, HEXMAP_POINT_MAX);

@@ -64,10 +64,8 @@ typedef struct request {
 
 static int option_coords(const char *text)
 {
-    const char *names[HEXMAP_COORDS_COUNT + 1] = {0};
-    for (hexmap_coords coords = 0; coords < HEXMAP_COORDS_COUNT; coords++)
-        names[coords] = hexmap_coords_name(coords);
-    return option_choice("--coords", text, names);
+    coords_names names = all_coords_names();
+    return option_choice("--coords", text, names.each);
 }
 
 static int32_t option_length(const char *option, const char *text, int32_t min, bool *given)
@@ -78,8 +76,6 @@ static int32_t option_length(const char *option, const char *text, int32_t min, 
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-    static const char *const shapes[] = {"hexagon", "circle", "rectangle", NULL};
-    static const char *const orientations[] = {"pointy", "flat", NULL};
     request *wanted = state->input;
     switch (key) {
     case 'o':
@@ -89,7 +85,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         wanted->map.seed = (uint64_t)option_integer("--seed", text, 0, INT64_MAX);
         return 0;
     case OPTION_SHAPE:
-        wanted->shape = option_choice("--shape", text, shapes);
+        wanted->shape = option_choice("--shape", text, shape_names);
         return 0;
     case OPTION_WIDTH:
         wanted->map.shape.width = option_length("--width", text, 1, &wanted->has_sides);
@@ -111,7 +107,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         wanted->coords = option_coords(text);
         return 0;
     case OPTION_ORIENTATION:
-        wanted->orientation = option_choice("--orientation", text, orientations);
+        wanted->orientation = option_choice("--orientation", text, orientation_names);
         return 0;
     case OPTION_HEX_SIZE:
         wanted->hex_size = option_real("--hex-size", text, 1e-6, 1e6);

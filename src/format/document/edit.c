@@ -21,6 +21,13 @@ bool check_status(const field *value, hexmap_status status)
                       HEXMAP_BOX_MAX, HEXMAP_COORD_MAX);
 }
 
+bool blame_the_map(problem *error)
+{
+    if (error->code != PROBLEM_OVERLOADED)
+        error->code = PROBLEM_BAD_MAP;
+    return false;
+}
+
 bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex)
 {
     return field_fail(value, PROBLEM_OFF_MAP,

@@ -1,8 +1,7 @@
 /* Layouts to and from JSON. */
 #include "format/document/edit.h"
 
-static const char *const orientations[] = {
-    [HEXMAP_POINTY] = "pointy", [HEXMAP_FLAT] = "flat", NULL};
+const char *const orientation_names[] = {[HEXMAP_POINTY] = "pointy", [HEXMAP_FLAT] = "flat", NULL};
 
 static bool has(const field *object, const char *key)
 {
@@ -59,7 +58,7 @@ bool read_layout_over(const field *value, hexmap_layout *layout)
     hexmap_layout before = *layout;
     int orientation = (int)before.orientation;
     if (!read_object(value, known) ||
-        !(field_is_absent(&named) || read_choice(&named, orientations, &orientation)) ||
+        !(field_is_absent(&named) || read_choice(&named, orientation_names, &orientation)) ||
         !read_measures(value, (hexmap_orientation)orientation, layout))
         return false;
     layout->origin = before.origin;
@@ -87,7 +86,7 @@ void write_layout(writer *out, const hexmap_layout *layout)
 {
     write_open(out, '{');
     write_key(out, "orientation");
-    write_string(out, orientations[layout->orientation]);
+    write_string(out, orientation_names[layout->orientation]);
     if (layout->size > 0) {
         write_length(out, "size", layout->size);
     } else {

@@ -2,6 +2,11 @@
 #include "format/document/edit.h"
 #include "format/document/symbols.h"
 
+const char *const shape_names[] = {[HEXMAP_HEXAGON] = "hexagon",
+                                   [HEXMAP_CIRCLE] = "circle",
+                                   [HEXMAP_RECTANGLE] = "rectangle",
+                                   NULL};
+
 static bool check_extents(const field *document, bool importing)
 {
     field grid = field_member(document, "grid");
@@ -69,10 +74,6 @@ static bool read_settings(const field *document, const hexmap_settings *imported
 
 static bool read_shape(const field *value, hexmap_shape *shape)
 {
-    static const char *const types[] = {[HEXMAP_HEXAGON] = "hexagon",
-                                        [HEXMAP_CIRCLE] = "circle",
-                                        [HEXMAP_RECTANGLE] = "rectangle",
-                                        NULL};
     static const char *const round[] = {"type", "radius", NULL};
     static const char *const square[] = {"type", "width", "height", NULL};
     field type = field_member(value, "type");
@@ -80,7 +81,7 @@ static bool read_shape(const field *value, hexmap_shape *shape)
     field width = field_member(value, "width");
     field height = field_member(value, "height");
     int index;
-    if (!read_object(value, NULL) || !read_choice(&type, types, &index))
+    if (!read_object(value, NULL) || !read_choice(&type, shape_names, &index))
         return false;
     *shape = (hexmap_shape){.type = (hexmap_shape_type)index};
     if (shape->type != HEXMAP_RECTANGLE)
@@ -105,14 +106,6 @@ static bool apply_extent(const editor *edit, const field *document)
     return read_shape(&outline, &shape) &&
            read_name(&fill, edited_map(edit), HEXMAP_TERRAINS, &terrain) &&
            check_status(&outline, hexmap_draft_fill(edit->draft, shape, terrain));
-}
-
-/* Whatever is wrong with a document, clients see one code. */
-static bool blame_the_map(problem *error)
-{
-    if (error->code != PROBLEM_OVERLOADED)
-        error->code = PROBLEM_BAD_MAP;
-    return false;
 }
 
 bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,

@@ -92,7 +92,7 @@ static void write_overrides(writer *out, const char *key, const hexmap_override 
         return;
     hexmap_override *sorted = calloc(count, sizeof *sorted);
     if (!sorted) {
-        fail_writer(out);
+        writer_fail(out);
         return;
     }
     memcpy(sorted, overrides, count * sizeof *sorted);
@@ -142,7 +142,7 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
 {
     named_id *sorted = sort_by_name(map, kind);
     if (!sorted) {
-        fail_writer(out);
+        writer_fail(out);
         return;
     }
     open_block(out, 1, kind_names[kind].many, '{');
@@ -177,7 +177,7 @@ static void write_edges(writer *out, const hexmap_map *map)
         return;
     hexmap_edge *edges = calloc(count, sizeof *edges);
     if (!edges) {
-        fail_writer(out);
+        writer_fail(out);
         return;
     }
     hexmap_map_edges(map, edges);

@@ -32,13 +32,6 @@ static inline void close_block(writer *out, size_t depth, char bracket)
         write_close(out, bracket);
 }
 
-/* For memory that an export needs and cannot get. */
-static inline void fail_writer(writer *out)
-{
-    writer_free(out);
-    out->failed = true;
-}
-
 typedef struct named_id {
     const char *name;
     hexmap_id id;

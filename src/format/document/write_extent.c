@@ -236,7 +236,7 @@ static void write_grid(grid_writer *grid)
     begin_member(out, 2, "corner");
     write_hex(out, hex_in(grid, 0, 0), grid->box.coords);
     if (!choose_symbols(grid))
-        fail_writer(out);
+        writer_fail(out);
     write_rows(grid, "terrain", write_terrain_row);
     if (!is_level(grid))
         write_rows(grid, "elevation", write_elevation_row);

@@ -106,8 +106,7 @@ static bool check_rule_terrains(const importer *import, const field *rules)
 static bool blame_tiled_file(const importer *import, const map_source *wrapper)
 {
     problem *error = import->map.error;
-    if (error->code != PROBLEM_OVERLOADED)
-        error->code = PROBLEM_BAD_MAP;
+    blame_the_map(error);
     return wrapper != import->map.source && problem_prefix(error, import->map.source->path);
 }
 

@@ -117,7 +117,7 @@ static void add_value(pg_link *link, value given)
         if (literal)
             pg_add(link, literal);
         else
-            link->script.failed = true;
+            writer_fail(&link->script);
         PQfreemem(literal);
     }
 }
@@ -134,7 +134,8 @@ void pg_add_values(pg_link *link, const char *prepared, const value *values, siz
 value pg_json(pg_link *link, writer *json)
 {
     writer_finish(json);
-    link->script.failed |= json->failed;
+    if (json->failed)
+        writer_fail(&link->script);
     return json->failed ? text("") : (value){VALUE_TEXT, (int64_t)json->length, json->data};
 }
 
