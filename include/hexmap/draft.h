@@ -45,6 +45,13 @@ HEXMAP_API hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **m
                                              hexmap_fault *fault);
 
 /*
+ * Ends a run of changes that came to `status`: finishes the draft if that is HEXMAP_OK, and gives
+ * the first failure. Either way the draft is gone. After a failure it may be NULL.
+ */
+HEXMAP_API hexmap_status hexmap_draft_conclude(hexmap_draft *draft, hexmap_status status,
+                                               hexmap_map **map);
+
+/*
  * The draft so far, for the functions of hexmap/map.h only, until its next change. The id of
  * something removed gives NULL.
  */

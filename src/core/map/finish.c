@@ -232,3 +232,12 @@ hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_
     hexmap_draft_free(draft);
     return HEXMAP_OK;
 }
+
+hexmap_status hexmap_draft_conclude(hexmap_draft *draft, hexmap_status status, hexmap_map **map)
+{
+    if (status == HEXMAP_OK)
+        status = hexmap_draft_finish(draft, map, NULL);
+    if (status != HEXMAP_OK)
+        hexmap_draft_free(draft);
+    return status;
+}

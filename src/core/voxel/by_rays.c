@@ -82,5 +82,5 @@ hexmap_status hexmap_align_rays(const hexmap_scene *scene, double level,
     hexmap_draft *draft = NULL;
     status = hexmap_site_draft(&area, &(terrain_probe){points, ray_height, &cast}, &draft);
     free(cast.heights);
-    return hexmap_site_finish(draft, status, map);
+    return hexmap_draft_conclude(draft, status, map);
 }

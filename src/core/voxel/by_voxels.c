@@ -37,5 +37,5 @@ hexmap_status hexmap_align_voxels(const hexmap_scene *scene, const hexmap_voxels
     status = hexmap_site_draft(&area, &probe, &draft);
     if (status == HEXMAP_OK)
         status = hexmap_site_add_walls(&area, voxels, &probe.points, draft);
-    return hexmap_site_finish(draft, status, map);
+    return hexmap_draft_conclude(draft, status, map);
 }

@@ -113,12 +113,3 @@ hexmap_status hexmap_site_draft(const site *area, const terrain_probe *probe, he
     free(seats);
     return status;
 }
-
-hexmap_status hexmap_site_finish(hexmap_draft *draft, hexmap_status status, hexmap_map **map)
-{
-    if (status == HEXMAP_OK)
-        status = hexmap_draft_finish(draft, map, NULL);
-    if (status != HEXMAP_OK)
-        hexmap_draft_free(draft);
-    return status;
-}

@@ -56,9 +56,6 @@ hexmap_normal hexmap_seat_normal(const seat *place);
 /* A draft with every hex seated. The caller frees it, even after a failure; it starts as NULL. */
 hexmap_status hexmap_site_draft(const site *area, const terrain_probe *probe, hexmap_draft **draft);
 
-/* Ends the draft: finishes it if `status` is success, and otherwise frees it. */
-hexmap_status hexmap_site_finish(hexmap_draft *draft, hexmap_status status, hexmap_map **map);
-
 /* Puts a barrier wherever voxels stand in the way between two neighbouring centres. */
 hexmap_status hexmap_site_add_walls(const site *area, const hexmap_voxels *voxels,
                                     const lattice *columns, hexmap_draft *draft);

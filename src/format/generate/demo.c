@@ -199,6 +199,6 @@ hexmap_map *generate_demo(void)
         status = hexmap_draft_set_marker(draft, &marker);
     }
     hexmap_map *map = NULL;
-    finish_or_free(draft, status, &map);
+    hexmap_draft_conclude(draft, status, &map);
     return map;
 }

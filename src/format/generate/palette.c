@@ -85,12 +85,3 @@ hexmap_status palette_draft_new(const hexmap_settings *settings, hexmap_draft **
         status = hexmap_draft_set_profile(*draft, &profiles[i]);
     return status;
 }
-
-hexmap_status finish_or_free(hexmap_draft *draft, hexmap_status status, hexmap_map **map)
-{
-    if (status == HEXMAP_OK)
-        status = hexmap_draft_finish(draft, map, NULL);
-    if (status != HEXMAP_OK)
-        hexmap_draft_free(draft);
-    return status;
-}

@@ -36,7 +36,4 @@ uint16_t palette_terrain(char symbol);
 /* A draft with the palette and no hexes. The caller frees it even on failure. */
 hexmap_status palette_draft_new(const hexmap_settings *settings, hexmap_draft **draft);
 
-/* Finishes the draft if `status` is HEXMAP_OK, and frees it in any case. */
-hexmap_status finish_or_free(hexmap_draft *draft, hexmap_status status, hexmap_map **map);
-
 #endif

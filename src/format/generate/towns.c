@@ -181,7 +181,7 @@ hexmap_status world_settle(world *land, hexmap_map **map)
 
     /* Only a finished map can be searched. */
     hexmap_map *roadless = NULL;
-    status = finish_or_free(land->draft, status, &roadless);
+    status = hexmap_draft_conclude(land->draft, status, &roadless);
     land->draft = NULL;
     if (status == HEXMAP_OK)
         status = hexmap_draft_from(roadless, &land->draft);
@@ -189,5 +189,5 @@ hexmap_status world_settle(world *land, hexmap_map **map)
         status = add_roads(land, roadless, towns, districts);
     hexmap_map_release(roadless);
     free(towns);
-    return finish_or_free(land->draft, status, map);
+    return hexmap_draft_conclude(land->draft, status, map);
 }
