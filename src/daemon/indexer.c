@@ -1,7 +1,7 @@
 #include "daemon/indexer.h"
 
-#include "daemon/pool.h"
 #include "store/clock.h"
+#include "store/pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,7 +73,7 @@ indexer *indexer_start(size_t max_bytes)
     builder->max_bytes = max_bytes;
     builder->build.run = build;
     builder->meter = hexmap_index_meter_new();
-    builder->thread = pool_start("indexer", 1, 1, NULL);
+    builder->thread = pool_start((pool_options){"indexer", .threads = 1, .gives_way = true});
     if (builder->meter && builder->thread)
         return builder;
     indexer_stop(builder);

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#define VERSION_WAIT SECOND
-
 /* Takes over `found`, which may be NULL. */
 static bool use_file(exchange *request, edition *found)
 {
@@ -48,7 +46,7 @@ void maps_await(exchange *request, exchange_step *next)
     if (request->error->code == PROBLEM_UNKNOWN_MAP)
         stored_ask(request, &(live_request){.action = LIVE_READ, .pass = access_pass(request)},
                    next);
-    else if (clock_now() - request->arrived < VERSION_WAIT)
+    else if (clock_now() - request->arrived < LIVE_VERSION_WAIT)
         loop_nap(request, next);
     else
         reply_problem(request);

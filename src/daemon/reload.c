@@ -54,7 +54,9 @@ static void reload(task *work, workspace *space)
 
 bool reloader_start(reloader *self, server *shared)
 {
-    *self = (reloader){shared, pool_start("reloader", 1, 1, NULL), .work.run = reload};
+    *self =
+        (reloader){shared, pool_start((pool_options){"reloader", .threads = 1, .gives_way = true}),
+                   .work.run = reload};
     return self->thread != NULL;
 }
 

@@ -43,8 +43,11 @@ bool server_start(server *shared, problem *error)
     shared->request_memory.limit = (size_t)config->request_memory;
     if (!stored_open(shared, error))
         return false;
-    shared->workers = pool_start("worker", (size_t)config->workers, (size_t)config->max_queue,
-                                 &shared->request_memory);
+    shared->workers = pool_start((pool_options){.name = "worker",
+                                                .threads = (size_t)config->workers,
+                                                .max_queue = (size_t)config->max_queue,
+                                                .memory = &shared->request_memory,
+                                                .gives_way = true});
     shared->indexes = indexer_start((size_t)config->index_memory);
     return (shared->workers && shared->indexes && start_loops(shared)) ||
            problem_set(error, PROBLEM_OVERLOADED, NULL,

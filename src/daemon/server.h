@@ -3,10 +3,10 @@
 #define DAEMON_SERVER_H
 
 #include "daemon/indexer.h"
-#include "daemon/pool.h"
 #include "daemon/settings.h"
 #include "store/files.h"
 #include "store/live/live.h"
+#include "store/pool.h"
 
 typedef struct server {
     const settings *config;

@@ -3,13 +3,13 @@
 #include "config.h"
 #include "daemon/setting_value.h"
 #include "format/suggestion.h"
+#include "store/cores.h"
 
 #include <argp.h>
 #include <ctype.h>
 #include <errno.h>
 #include <ini.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -205,12 +205,6 @@ static bool read_file(reading *state, const char *path)
            problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s, line %d: %s", path, line,
                        state->failed ? state->error->detail
                                      : "expected NAME = VALUE, in a file saved as UTF-8");
-}
-
-static int64_t usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 bool settings_read(settings *read, int argc, char **argv, problem *error)

@@ -17,6 +17,11 @@ typedef struct edition_stamp {
     uint8_t bytes[EDITION_STAMP_SIZE];
 } edition_stamp;
 
+static inline bool same_stamp(edition_stamp a, edition_stamp b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
 typedef struct edition {
     atomic_uint references;
     hexmap_map *map;

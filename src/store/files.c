@@ -174,7 +174,7 @@ static bool publish(loading *pass, shelf *place, hexmap_map *map)
     edition_stamp stamp;
     if (!stamp_content(map, &stamp))
         return problem_out_of_memory(&pass->error);
-    if (place->current && memcmp(&place->current->stamp, &stamp, sizeof stamp) == 0)
+    if (place->current && same_stamp(place->current->stamp, stamp))
         return true;
     edition *fresh = edition_new(place->name, map, place->version + 1, stamp);
     if (!fresh)

@@ -1,10 +1,10 @@
 #include "tool/align_threads.h"
 
+#include "store/cores.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 enum {
     PROGRESS_TRIANGLES = 4096,
@@ -45,8 +45,7 @@ static void *add_share(void *argument)
 
 static uint16_t default_threads(void)
 {
-    cpu_set_t processors;
-    int count = sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
+    int count = usable_cores();
     return (uint16_t)(count < DEFAULT_THREADS_MAX ? count : DEFAULT_THREADS_MAX);
 }
 

@@ -1,31 +1,26 @@
 #include "tool/progress.h"
 
+#include "store/clock.h"
+
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-static const double QUIET_SECONDS = 0.3;
-static const double REDRAW_SECONDS = 0.1;
+#define QUIET_TIME (300 * MILLISECOND)
+#define REDRAW_PERIOD (100 * MILLISECOND)
+
 static const char ERASE_LINE[] = "\r\033[K";
 
-static double next_redraw;
+static nanoseconds next_redraw;
 static bool is_shown;
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static bool redraw_is_due(void)
 {
-    double now = seconds_now();
+    nanoseconds now = clock_now();
     if (next_redraw == 0)
-        next_redraw = now + QUIET_SECONDS;
+        next_redraw = now + QUIET_TIME;
     if (now < next_redraw)
         return false;
-    next_redraw = now + REDRAW_SECONDS;
+    next_redraw = now + REDRAW_PERIOD;
     return isatty(STDERR_FILENO);
 }
 

@@ -13,7 +13,4 @@ void progress_fraction(const char *task, double fraction);
 /* Messages, output and exiting all do this themselves. */
 void progress_clear(void);
 
-/* Seconds on a clock that only goes forward. */
-double seconds_now(void);
-
 #endif

@@ -37,11 +37,6 @@ typedef struct map_head {
     bool is_public;
 } map_head;
 
-static inline bool same_stamp(edition_stamp a, edition_stamp b)
-{
-    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
-}
-
 static inline bool same_version(const map_head *a, const map_head *b)
 {
     return a->version == b->version && same_stamp(a->stamp, b->stamp);

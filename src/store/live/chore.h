@@ -3,8 +3,7 @@
 #define STORE_LIVE_CHORE_H
 
 #include "store/live/live.h"
-
-#include <pthread.h>
+#include "store/pool.h"
 
 /* The first member of each kind of chore. */
 typedef struct chore {
@@ -12,25 +11,16 @@ typedef struct chore {
     void (*finish)(struct chore *self, live_store *store); /* on the keeper's thread; frees it */
     bool ok;
     problem error;
+
+    /* For its way to a pool and back. */
+    live_store *store;
+    task work;
     STAILQ_ENTRY(chore) link;
 } chore;
 
 STAILQ_HEAD(chore_queue, chore);
 
-/* Runs chores in order, and hands each to the keeper. */
-typedef struct worker {
-    live_store *store;
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    struct chore_queue queue;
-    bool is_running;
-} worker;
-
-bool worker_start(worker *self, live_store *store);
-void worker_add(worker *self, chore *added);
-
-/* Does nothing if it never started. */
-void worker_stop(worker *self);
+/* For the keeper, which is handed the chore again when the pool has run it. */
+void chore_assign(live_store *store, thread_pool *to, chore *added);
 
 #endif

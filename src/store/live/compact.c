@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct compacting {
-    chore task;
+    chore errand;
     entry *map;
     map_head head; /* these three are the map's, as it was when the chore began */
     backlog covered;
@@ -31,9 +31,9 @@ static bool store_snapshot(live_store *store, compacting *job)
                          .version = job->head.version,
                          .forget_through = replayable_from < job->head.version ? replayable_from
                                                                                : job->head.version};
-    bool stored = store->database->compact(store->database, &wanted, &job->task.error);
+    bool stored = store->database->compact(store->database, &wanted, &job->errand.error);
     store->has_lost_track |= !stored;
-    return note_availability(store, stored, &job->task.error);
+    return note_availability(store, stored, &job->errand.error);
 }
 
 static void finish(chore *self, live_store *store)
@@ -68,12 +68,12 @@ void compact_if_due(live_store *store, entry *map)
         free(job);
         return;
     }
-    *job = (compacting){.task = {.run = pack, .finish = finish},
+    *job = (compacting){.errand = {.run = pack, .finish = finish},
                         .map = entry_retain(map),
                         .head = map->head,
                         .covered = map->behind,
                         .origins = map->origins,
                         .content = content};
     map->is_compacting = true;
-    keeper_assign(store, &store->packer, &job->task);
+    chore_assign(store, store->packer, &job->errand);
 }

@@ -32,12 +32,6 @@ void keeper_take_chore(live_store *store, chore *done)
     wake_if_due(store);
 }
 
-void keeper_assign(live_store *store, worker *to, chore *added)
-{
-    store->open_chores++;
-    worker_add(to, added);
-}
-
 /* Sleeps until the inbox has had `count` things, `descriptor` is readable, or time is up. */
 static void doze(live_store *store, size_t count, int descriptor, nanoseconds duration)
 {
@@ -66,10 +60,10 @@ static bool empty_inbox(live_store *store)
     bool is_keeping = store->is_keeping;
     pthread_mutex_unlock(&store->inbox_lock);
 
-    for (chore *task; (task = STAILQ_FIRST(&done));) {
+    for (chore *next; (next = STAILQ_FIRST(&done));) {
         STAILQ_REMOVE_HEAD(&done, link);
         store->open_chores--;
-        task->finish(task, store);
+        next->finish(next, store);
     }
     return is_keeping || store->open_chores > 0;
 }

@@ -16,6 +16,9 @@ enum {
     LIVE_KEY_LENGTH = 32
 };
 
+/* How long a read waits for the version that it asks for. */
+#define LIVE_VERSION_WAIT SECOND
+
 typedef struct live_store live_store;
 
 typedef struct live_options {
@@ -101,7 +104,7 @@ live_event live_next_event(live_store *store, live_listener *listener);
 void live_leave(live_store *store, live_listener *listener);
 
 typedef enum live_action {
-    LIVE_READ,   /* loads the map, and waits up to a second for `min_version` */
+    LIVE_READ,   /* loads the map, and waits for `min_version` */
     LIVE_LISTEN, /* the same, then attaches `listener` */
     LIVE_PUT,
     LIVE_PATCH,

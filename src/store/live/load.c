@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct loading {
-    chore task;
+    chore errand;
     entry *map;
     stored_map stored;
     base *origin;
@@ -40,11 +40,11 @@ static void conclude(live_store *store, loading *job)
 {
     entry *map = job->map;
     map->is_loading = false;
-    if (job->task.ok) {
+    if (job->errand.ok) {
         STAILQ_CONCAT(&store->ready, &map->parked);
     } else {
-        blame_store(&job->task.error);
-        requests_fail(store, &map->parked, &job->task.error);
+        blame_store(&job->errand.error);
+        requests_fail(store, &map->parked, &job->errand.error);
     }
     patch_list_free(&job->stored.patches);
     base_release(&store->bases, job->origin);
@@ -79,7 +79,7 @@ static void install(chore *self, live_store *store)
 static bool read_once(live_store *store, loading *job)
 {
     backend *database = store->database;
-    problem *error = &job->task.error;
+    problem *error = &job->errand.error;
     patch_list_free(&job->stored.patches);
     job->stored = (stored_map){0};
     if (!database->load(database, job->map->name, 0, &job->stored, error))
@@ -105,7 +105,7 @@ static bool read_stored(live_store *store, loading *job)
         if (job->origin || job->stored.head.version == 0)
             return true;
     }
-    return problem_set(&job->task.error, PROBLEM_BAD_MAP, NULL, "its snapshot is missing");
+    return problem_set(&job->errand.error, PROBLEM_BAD_MAP, NULL, "its snapshot is missing");
 }
 
 void load_then(live_store *store, entry *map, live_request *request)
@@ -123,14 +123,14 @@ void load_then(live_store *store, entry *map, live_request *request)
         requests_fail(store, &map->parked, &error);
         return;
     }
-    *job = (loading){.task = {.run = build, .finish = install}, .map = entry_retain(map)};
+    *job = (loading){.errand = {.run = build, .finish = install}, .map = entry_retain(map)};
     map->is_loading = true;
-    job->task.ok = read_stored(store, job);
+    job->errand.ok = read_stored(store, job);
     if (job->origin) {
-        keeper_assign(store, &store->loader, &job->task);
+        chore_assign(store, store->loader, &job->errand);
         return;
     }
-    if (job->task.ok)
+    if (job->errand.ok)
         directory_remove(store, map);
     conclude(store, job);
 }

@@ -11,7 +11,7 @@ enum {
 hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena *pool, writer *echo,
                         backlog *behind, problem *error)
 {
-    int64_t started = clock_now();
+    nanoseconds started = clock_now();
     arena_enter(pool);
     field edits = field_root(parse_json(text, length, error), error);
     hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, echo) : NULL;

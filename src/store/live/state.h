@@ -51,7 +51,7 @@ typedef struct entry {
 struct live_store {
     live_options options;
     backend *database;
-    worker loader, packer; /* two, so that no read waits behind a large upload */
+    thread_pool *loader, *packer; /* a thread each, so that no read waits behind a large upload */
     waiting_room waiting;
 
     pthread_rwlock_t directory_lock;
@@ -104,7 +104,6 @@ bool keeper_start(live_store *store);
 void keeper_stop(live_store *store);
 void keeper_take_request(live_store *store, live_request *request);
 void keeper_take_chore(live_store *store, chore *done);
-void keeper_assign(live_store *store, worker *to, chore *added);
 
 /* directory.c. All but the first three are for the keeper. */
 

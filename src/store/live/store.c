@@ -10,8 +10,9 @@
 
 static bool start_threads(live_store *store, problem *error)
 {
-    return (worker_start(&store->loader, store) && worker_start(&store->packer, store) &&
-            keeper_start(store)) ||
+    store->loader = pool_start((pool_options){"loader", .threads = 1});
+    store->packer = pool_start((pool_options){"packer", .threads = 1});
+    return (store->loader && store->packer && keeper_start(store)) ||
            problem_set(error, PROBLEM_OVERLOADED, NULL,
                        "cannot start the store's threads; raise the limits on tasks and files");
 }
@@ -57,8 +58,8 @@ void live_close(live_store *store)
 {
     await_requests(store);
     keeper_stop(store);
-    worker_stop(&store->loader);
-    worker_stop(&store->packer);
+    pool_stop(store->loader);
+    pool_stop(store->packer);
     waiting_stop(&store->waiting);
     if (store->wake_descriptor >= 0)
         close(store->wake_descriptor);

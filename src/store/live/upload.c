@@ -97,10 +97,10 @@ static void resume_packed(chore *self, live_store *store)
 }
 
 /* The steps below give false when they have passed the request on, or refused it. */
-static bool hand_to_packer(live_store *store, upload *job, chore task)
+static bool hand_to_packer(live_store *store, upload *job, chore errand)
 {
-    job->task = task;
-    keeper_assign(store, &store->packer, &job->task);
+    job->errand = errand;
+    chore_assign(store, store->packer, &job->errand);
     return false;
 }
 

@@ -5,7 +5,7 @@
 #include "store/live/state.h"
 
 typedef struct upload {
-    chore task;
+    chore errand;
     live_request *request;
     budget *memory;
     bool is_read, is_public;

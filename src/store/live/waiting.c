@@ -35,7 +35,7 @@ static void refuse(live_store *store, live_request *request, int64_t version)
 }
 
 /* False if the request is to go on waiting. */
-static bool settle(live_store *store, live_request *request, int64_t now)
+static bool settle(live_store *store, live_request *request, nanoseconds now)
 {
     int64_t version = directory_version(store, request->name, &request->pass);
     if (version < wanted_version(request) && now < request->deadline)
@@ -50,7 +50,7 @@ static bool settle(live_store *store, live_request *request, int64_t now)
 static void settle_all(live_store *store, struct request_queue *queue)
 {
     struct request_queue left = STAILQ_HEAD_INITIALIZER(left);
-    int64_t now = clock_now();
+    nanoseconds now = clock_now();
     for (live_request *request; (request = STAILQ_FIRST(queue));) {
         STAILQ_REMOVE_HEAD(queue, link);
         if (!settle(store, request, now))
@@ -108,8 +108,8 @@ bool waiting_start(waiting_room *room, live_store *store)
 
 void waiting_admit(waiting_room *room, live_request *request)
 {
-    int64_t now = clock_now();
-    request->deadline = now + SECOND;
+    nanoseconds now = clock_now();
+    request->deadline = now + LIVE_VERSION_WAIT;
     if (settle(room->store, request, now))
         return;
     pthread_mutex_lock(&room->lock);

@@ -1,5 +1,6 @@
 #include "tool/load/drive.h"
 
+#include "store/clock.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 
@@ -44,6 +45,11 @@ static void interrupt(int number)
 {
     is_interrupted = true;
     signal(number, SIG_DFL);
+}
+
+static double seconds_now(void)
+{
+    return clock_seconds(clock_now());
 }
 
 static void count_cause(outcome *result, const char *text, uint64_t count)
@@ -250,12 +256,12 @@ static connection *open_connections(run *test, const client *daemon)
 static double seconds_starved(void)
 {
     FILE *statistics = fopen("/proc/self/schedstat", "r");
-    double nanoseconds = 0;
+    double waited = 0;
     if (!statistics)
         return 0;
-    bool is_known = fscanf(statistics, "%*f %lf", &nanoseconds) == 1;
+    bool is_known = fscanf(statistics, "%*f %lf", &waited) == 1;
     fclose(statistics);
-    return is_known ? nanoseconds * 1e-9 : 0;
+    return is_known ? waited / (double)SECOND : 0;
 }
 
 outcome *drive(const client *daemon, const script *plan, pace limits)

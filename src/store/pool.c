@@ -1,4 +1,4 @@
-#include "daemon/pool.h"
+#include "store/pool.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ struct thread_pool {
     pthread_cond_t has_work;
     task_queue queue;
     pool_load load;
-    size_t max_queue;
+    pool_options options;
     bool stopping;
     size_t count;
     worker each[];
@@ -48,36 +48,38 @@ static void *work(void *context)
 {
     worker *self = context;
     id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + NICENESS);
+    if (self->workers->options.gives_way)
+        setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + NICENESS);
     for (task *next = next_task(self->workers, false); next; next = next_task(self->workers, true))
         next->run(next, &self->space);
     return NULL;
 }
 
-static bool add_worker(thread_pool *workers, const char *name, budget *memory)
+static bool add_worker(thread_pool *workers)
 {
     worker *added = &workers->each[workers->count];
-    *added = (worker){.workers = workers, .space = {{.memory = memory}, hexmap_scratch_new()}};
+    *added = (worker){.workers = workers,
+                      .space = {{.memory = workers->options.memory}, hexmap_scratch_new()}};
     if (!added->space.scratch || pthread_create(&added->thread, NULL, work, added) != 0) {
         hexmap_scratch_free(added->space.scratch);
         return false;
     }
-    pthread_setname_np(added->thread, name);
+    pthread_setname_np(added->thread, workers->options.name);
     workers->count++;
     return true;
 }
 
-thread_pool *pool_start(const char *name, size_t threads, size_t max_queue, budget *memory)
+thread_pool *pool_start(pool_options options)
 {
-    thread_pool *workers = calloc(1, sizeof *workers + threads * sizeof(worker));
+    thread_pool *workers = calloc(1, sizeof *workers + options.threads * sizeof(worker));
     if (!workers)
         return NULL;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->has_work, NULL);
     STAILQ_INIT(&workers->queue);
-    workers->max_queue = max_queue;
-    while (workers->count < threads) {
-        if (!add_worker(workers, name, memory)) {
+    workers->options = options;
+    while (workers->count < options.threads) {
+        if (!add_worker(workers)) {
             pool_stop(workers);
             return NULL;
         }
@@ -104,7 +106,8 @@ void pool_stop(thread_pool *workers)
 bool pool_submit(thread_pool *workers, task *work)
 {
     pthread_mutex_lock(&workers->lock);
-    bool has_room = workers->load.queued < workers->max_queue;
+    size_t most = workers->options.max_queue;
+    bool has_room = most == 0 || workers->load.queued < most;
     if (has_room) {
         STAILQ_INSERT_TAIL(&workers->queue, work, link);
         workers->load.queued++;

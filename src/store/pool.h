@@ -1,6 +1,6 @@
-/* Threads that take tasks from a bounded queue, at a lower priority than the event loops. */
-#ifndef DAEMON_POOL_H
-#define DAEMON_POOL_H
+/* Threads that take tasks from a queue. */
+#ifndef STORE_POOL_H
+#define STORE_POOL_H
 
 #include "format/arena.h"
 
@@ -24,10 +24,17 @@ typedef STAILQ_HEAD(task_queue, task) task_queue;
 
 typedef struct thread_pool thread_pool;
 
-/* `memory`, which may be NULL, caps the threads' arenas. NULL on failure. */
-thread_pool *pool_start(const char *name, size_t threads, size_t max_queue, budget *memory);
+typedef struct pool_options {
+    const char *name;
+    size_t threads;
+    size_t max_queue; /* 0 for no limit */
+    budget *memory;   /* caps the threads' arenas; may be NULL */
+    bool gives_way;   /* runs at a lower priority than the event loops */
+} pool_options;
 
-/* Runs what is queued first. */
+/* NULL on failure. */
+thread_pool *pool_start(pool_options options);
+/* Runs what is queued first. NULL is ignored. */
 void pool_stop(thread_pool *workers);
 
 /* False if the queue is full. */
