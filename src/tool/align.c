@@ -1,8 +1,8 @@
 /* hexmap align: lays a hex grid over a 3D scene. */
 #include "tool/align.h"
 
-#include "tool/align_import.h"
-#include "tool/align_threads.h"
+#include "tool/align/import.h"
+#include "tool/align/threads.h"
 #include "tool/cli.h"
 #include "tool/maps.h"
 #include "tool/output.h"

@@ -1,5 +1,5 @@
 /* hexmap rules: the starter document that wraps a Tiled map. */
-#include "format/tiled/rules.h"
+#include "format/tiled/starter.h"
 #include "tool/cli.h"
 #include "tool/commands.h"
 #include "tool/maps.h"
@@ -45,8 +45,8 @@ int rules_command(int argc, char **argv)
     FILE *stream = output_open(files.output);
     writer text = {.spaced = true};
     problem error;
-    if (!tiled_write_rules(&text, files.map, stream == stdout ? NULL : files.output,
-                           remarks_listener(files.quiet), &error)) {
+    if (!tiled_write_starter(&text, files.map, stream == stdout ? NULL : files.output,
+                             remarks_listener(files.quiet), &error)) {
         writer_free(&text);
         fail("%s", error.detail);
     }

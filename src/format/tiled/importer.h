@@ -59,7 +59,7 @@ tile *tile_add(importer *import, const tiled_layer *layer, uint32_t gid);
 /* Fails because one of a tile's properties does not fit. */
 bool tile_fail(const importer *import, const tile *used, const char *property, const char *wanted);
 
-/* match.c */
+/* rules.c */
 bool read_rules(importer *import, const field *list);
 
 /* Sets the tile's rule, and marks every rule that matches it. */

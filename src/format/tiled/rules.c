@@ -1,104 +1,164 @@
-#include "format/tiled/rules.h"
+/* A wrapper's import rules: reading them, and matching tiles against them. */
+#include "format/tiled/importer.h"
+#include "format/tiled/property.h"
 
-#include "format/document/edit.h"
-#include "format/document/file.h"
-#include "format/document/write.h"
-#include "format/tiled/import.h"
+#include <fnmatch.h>
+#include <stdio.h>
 
-#include <errno.h>
-#include <stdlib.h>
-#include <unistr.h>
-
-/* The absolute folder that a file is in, with no slash at its end, to free(). NULL on failure. */
-static char *folder_of(const char *path)
+static bool is_pattern(const json_t *value)
 {
-    size_t length = (size_t)(basename(path) - path);
-    char *folder = length > 0 ? strndup(path, length) : strdup(".");
-    char *absolute = folder ? realpath(folder, NULL) : NULL;
-    free(folder);
-    if (absolute && strcmp(absolute, "/") == 0)
-        absolute[0] = '\0';
-    return absolute;
+    return json_is_string(value) || json_is_number(value) || json_is_boolean(value);
 }
 
-/* Writes the steps from one such folder to another, each with a slash after it. */
-static void write_steps(writer *out, const char *from, const char *to)
+/* Appends the pattern as text. */
+static bool read_pattern(const field *value, arena *pool, json_t *patterns)
 {
-    size_t shared = 0;
-    for (size_t i = 0; i == 0 || (from[i - 1] == to[i - 1] && from[i - 1]); i++)
-        if ((from[i] == '/' || !from[i]) && (to[i] == '/' || !to[i]))
-            shared = i;
-    for (from += shared; *from; from++)
-        if (*from == '/')
-            write_format(out, "../");
-    if (to[shared])
-        write_format(out, "%s/", to + shared + 1);
+    if (!is_pattern(value->json))
+        return field_expected(value, "a pattern such as \"Forest*\", a number, true or false, or a "
+                                     "list of those; reach into a class with dots, as in \"a.b\"");
+    return json_array_append_new(patterns, json_string(property_text(value->json, pool))) == 0 ||
+           problem_out_of_memory(value->error);
 }
 
-static bool find_import_path(writer *route, const char *path, const char *destination,
-                             problem *error)
+static bool read_patterns(const field *value, arena *pool, json_t *patterns)
 {
-    char *from = folder_of(destination ? destination : path);
-    char *to = from ? folder_of(path) : NULL;
-    if (to)
-        write_steps(route, from, to);
-    else
-        problem_set(error, PROBLEM_BAD_MAP, NULL, "%s: cannot find its folder: %s",
-                    from || !destination ? path : destination, strerror(errno));
-    bool found = to != NULL;
-    free(from);
-    free(to);
-    if (!found)
+    if (!json_is_array(value->json))
+        return read_pattern(value, pool, patterns);
+    for (size_t i = 0; i < json_array_size(value->json); i++) {
+        field pattern = field_element(value, i);
+        if (!read_pattern(&pattern, pool, patterns))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves each key with a list of patterns as text. */
+static bool read_when(const field *when, arena *pool, import_rule *rule)
+{
+    if (!json_is_object(when->json))
+        return field_expected(when, "what to match, such as {\"layer\": \"Walls\"}");
+    rule->when = json_object();
+    const char *key;
+    json_t *json;
+    json_object_foreach (when->json, key, json) {
+        field value = field_child(when, key, json);
+        json_t *patterns = json_array();
+        if (json_object_set_new(rule->when, key, patterns) != 0)
+            return problem_out_of_memory(when->error);
+        if (!read_patterns(&value, pool, patterns))
+            return false;
+    }
+    return true;
+}
+
+static bool read_rule(const field *value, arena *pool, import_rule *rule)
+{
+    static const char *const known[] = {"when", "terrain", "elevation", NULL};
+    field when = field_member(value, "when");
+    field elevation = field_member(value, "elevation");
+    int32_t level = 0;
+    if (!read_object(value, known) || !read_when(&when, pool, rule) ||
+        !optional_text(value, "terrain", &rule->terrain_name) ||
+        !optional_int32(value, "elevation", INT16_MIN, INT16_MAX, &level))
         return false;
-    write_bytes(route, basename(path), strlen(basename(path)) + 1);
-    if (route->failed)
-        return problem_out_of_memory(error);
-    return !u8_check((const uint8_t *)route->data, route->length) ||
-           problem_set(error, PROBLEM_BAD_MAP, NULL,
-                       "%s: a document can only name a path that is UTF-8; rename it", path);
+    rule->sets_terrain = json_object_get(value->json, "terrain") != NULL;
+    rule->sets_elevation = !field_is_absent(&elevation);
+    rule->elevation = (int16_t)level;
+    return true;
 }
 
-static void write_wrapper(writer *out, const hexmap_map *map, const char *file)
+bool read_rules(importer *import, const field *list)
 {
-    write_open(out, '{');
-    begin_member(out, 1, "format");
-    write_string(out, DOCUMENT_FORMAT);
-    open_block(out, 1, "import", '{');
-    begin_member(out, 2, "file");
-    write_string(out, file);
-    open_block(out, 2, "rules", '[');
-    close_block(out, 2, ']');
-    close_block(out, 1, '}');
-    write_named(out, map, HEXMAP_TERRAINS, hexmap_map_settings(map)->coords);
-    close_block(out, 0, '}');
+    if (!field_is_absent(list) && !read_array(list, &import->rule_count))
+        return false;
+    if (import->rule_count > RULES_MAX)
+        return field_expected(list, "at most %d rules", RULES_MAX);
+    import->rule_terrains = json_object();
+    import->rules = tiled_allocate(&import->map, import->rule_count, sizeof *import->rules);
+    for (size_t i = 0; import->rules && i < import->rule_count; i++) {
+        field rule = field_element(list, i);
+        if (!read_rule(&rule, import->map.pool, &import->rules[i]))
+            return false;
+        const char *name = import->rules[i].terrain_name;
+        if (name && json_object_set(import->rule_terrains, name, json_true()) != 0)
+            return problem_out_of_memory(list->error);
+    }
+    return import->rules != NULL;
 }
 
-static hexmap_map *load_tiled_only(const map_source *source, problem *error)
+/* A tile, with the texts that rules compare. */
+typedef struct subject {
+    const tile *used;
+    char id[12];
+    const char *numbered_name; /* what its terrain is called if another has the plain name */
+    json_t *texts;             /* of the properties asked for so far */
+    bool out_of_memory;
+} subject;
+
+static const char *property_of(subject *about, const char *key, arena *pool)
 {
-    arena pool = {0};
-    arena_enter(&pool);
-    json_t *json = parse_source(source, error);
-    hexmap_map *map = NULL;
-    if (is_tiled_file(json))
-        map = tiled_load(source, json, &pool, error);
-    else if (json)
-        problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file");
-    arena_leave(&pool);
-    arena_free(&pool);
-    return map;
+    json_t *text = json_object_get(about->texts, key);
+    json_t *value = text ? NULL : find_nested_property(about->used->properties, key);
+    if (value) {
+        text = json_string(property_text(value, pool));
+        about->out_of_memory |= json_object_set_new(about->texts, key, text) != 0;
+    }
+    return json_string_value(text);
 }
 
-bool tiled_write_rules(writer *out, const char *path, const char *destination,
-                       load_listener listener, problem *error)
+static const char *text_of(subject *about, const char *key, arena *pool)
 {
-    hexmap_map *map = load_tiled_only(&(map_source){path, read_regular_file, listener}, error);
-    if (!map)
-        return problem_prefix(error, path);
-    writer route = {0};
-    bool found = find_import_path(&route, path, destination, error);
-    if (found)
-        write_wrapper(out, map, route.data);
-    writer_free(&route);
-    hexmap_map_release(map);
-    return found;
+    const tile *used = about->used;
+    const char *const built_in[][2] = {{"name", used->name},
+                                       {"kind", used->kind[0] ? used->kind : NULL},
+                                       {"layer", used->layer->name},
+                                       {"tileset", used->tileset->name},
+                                       {"id", about->id}};
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        if (strcmp(key, built_in[i][0]) == 0)
+            return built_in[i][1];
+    return property_of(about, key, pool);
+}
+
+static bool key_matches(subject *about, const char *key, const json_t *patterns, arena *pool)
+{
+    const char *text = text_of(about, key, pool);
+    for (size_t i = 0; text && i < json_array_size(patterns); i++) {
+        const char *pattern = json_string_value(json_array_get(patterns, i));
+        if (fnmatch(pattern, text, 0) == 0 ||
+            (strcmp(key, "name") == 0 && strcmp(pattern, about->numbered_name) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool rule_matches(subject *about, const import_rule *rule, arena *pool)
+{
+    const char *key;
+    json_t *patterns;
+    json_object_foreach (rule->when, key, patterns) {
+        if (!key_matches(about, key, patterns, pool))
+            return false;
+    }
+    return true;
+}
+
+bool match_rules(importer *import, tile *used)
+{
+    used->rule = NO_RULE;
+    if (import->rule_count == 0)
+        return true;
+    subject about = {.used = used, .texts = json_object()};
+    snprintf(about.id, sizeof about.id, "%u", used->gid - used->tileset->first_gid);
+    about.numbered_name = json_string_value(json_sprintf("%s#%s", used->name, about.id));
+    about.out_of_memory = !about.numbered_name;
+    for (size_t i = 0; i < import->rule_count && !about.out_of_memory; i++) {
+        import_rule *rule = &import->rules[i];
+        bool matters = used->rule == NO_RULE || !rule->matched;
+        if (matters && rule_matches(&about, rule, import->map.pool)) {
+            rule->matched = true;
+            used->rule = used->rule == NO_RULE ? (uint16_t)i : used->rule;
+        }
+    }
+    return !about.out_of_memory || problem_out_of_memory(import->map.error);
 }

@@ -1,4 +1,4 @@
-#include "tool/align_import.h"
+#include "tool/align/import.h"
 
 #include "format/document/file.h"
 #include "format/text.h"

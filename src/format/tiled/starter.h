@@ -1,6 +1,6 @@
 /* The starter document that wraps a Tiled map. */
-#ifndef FORMAT_TILED_RULES_H
-#define FORMAT_TILED_RULES_H
+#ifndef FORMAT_TILED_STARTER_H
+#define FORMAT_TILED_STARTER_H
 
 #include "format/document.h"
 
@@ -9,7 +9,7 @@
  * found. `destination` is the file that the document will be saved as, so that the import's path
  * can be right from there; if NULL, the document is taken to go beside the map.
  */
-bool tiled_write_rules(writer *out, const char *path, const char *destination,
-                       load_listener listener, problem *error);
+bool tiled_write_starter(writer *out, const char *path, const char *destination,
+                         load_listener listener, problem *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tool/align_threads.h"
+#include "tool/align/threads.h"
 
 #include "store/cores.h"
 #include "tool/cli.h"
