@@ -50,8 +50,7 @@ class LiveDaemon(Daemon):
         return self.read(f"{name}/cells", hexes=list(at)).json["elevations"][0]
 
     def figure(self, name):
-        lines = self.get("/metrics", headers=AUTH).body.decode().splitlines()
-        return next(float(line.split()[1]) for line in lines if line.startswith(name + " "))
+        return self.metric(name, AUTH)
 
 
 class Listener:

@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import threading
 
 from live_support import LiveDaemon
 from postgres_cluster import free_port, unprivileged
@@ -40,19 +38,11 @@ class Nginx(LiveDaemon):
             config = config.replace(shipped, str(used))
         (folder / "shipped.conf").write_text(config)
         (folder / "nginx.conf").write_text(FRAME)
-        self._log = open(folder / "error.log", "a+", encoding="utf-8")
-        self._local, self._connections = threading.local(), []
         # A copy, since another user may be unable to reach a program in the checkout.
         nginx = shutil.copy(shutil.which("nginx") or "/usr/sbin/nginx", folder)
         if owner := unprivileged():
             for path in folder, *folder.iterdir():
                 os.chown(path, owner["user"], owner["group"])
-        self.process = subprocess.Popen(
-            [nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"],
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            cwd=folder,
-            **owner,
-        )
+        self._launch([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], cwd=folder, **owner)
         wait_until(lambda: (folder / "nginx.pid").exists() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log

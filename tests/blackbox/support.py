@@ -74,18 +74,9 @@ class Daemon:
     """A running hexmapd. Leaving a `with` block stops it, and checks that it stopped cleanly."""
 
     def __init__(self, *arguments, listen="127.0.0.1:0", env=None, prefix=(), **popen):
-        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")
-        self._local = threading.local()
-        self._connections = []
         address = ["--listen", listen] if listen else []
-        self.process = subprocess.Popen(
-            [*prefix, HEXMAPD, *address, *map(str, arguments)],
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            text=True,
-            env={**os.environ, **(env or {})},
-            **popen,
-        )
+        command = [*prefix, HEXMAPD, *address, *map(str, arguments)]
+        self._launch(command, env={**os.environ, **(env or {})}, **popen)
         self.greeting = ""
         while "Try: " not in self.greeting:
             line = self.process.stdout.readline()
@@ -96,6 +87,14 @@ class Daemon:
         self.url = re.search(r"Listening on (\S+)", self.greeting)[1]
         parts = urllib.parse.urlsplit(self.url)
         self.host, self.port = parts.hostname, parts.port
+
+    def _launch(self, command, **popen):
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")
+        self._local = threading.local()
+        self._connections = []
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=self._log, text=True, **popen
+        )
 
     @property
     def log(self):
@@ -128,8 +127,8 @@ class Daemon:
     def post(self, path, body, headers=None):
         return self.request("POST", path, body, headers)
 
-    def metric(self, name):
-        text = self.get("/metrics").body.decode()
+    def metric(self, name, headers=None):
+        text = self.get("/metrics", headers=headers).body.decode()
         return float(re.search(rf"^{re.escape(name)} (\S+)$", text, re.MULTILINE)[1])
 
     def reload(self):
