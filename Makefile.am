@@ -103,10 +103,12 @@ include packaging/local.am
 # clang-tidy, with one stamp a source so that it runs in parallel and only on what changed.
 
 TIDY_FILES = $(shell cd $(top_srcdir) && find src tests bench examples -name '*.c' 2>/dev/null)
+# The analyser's default depth would take half of the ten minutes that all the tests have.
+TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=20000
 tidy: $(patsubst %,tidy/%.ok,$(TIDY_FILES))
 tidy/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- -std=c11 -I. $(AM_CPPFLAGS) $(BENCH_CPPFLAGS) >$@.log 2>&1 \
+	@clang-tidy --quiet $< -- -std=c11 -I. $(AM_CPPFLAGS) $(TIDY_FLAGS) >$@.log 2>&1 \
 		|| { cat $@.log; exit 1; }
 	@touch $@
 .PHONY: tidy

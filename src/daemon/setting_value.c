@@ -5,18 +5,18 @@
 #include <strings.h>
 
 typedef struct unit {
-    const char *name;
-    int64_t size;
+    char symbol[4];
+    int64_t size; /* 0 ends a list */
 } unit;
 
 /* Largest first. A number is written in the first unit that divides it. */
 static const unit byte_units[] = {
     {"G", 1 << 30},   {"GiB", 1 << 30}, {"GB", 1 << 30}, {"M", 1 << 20},
     {"MiB", 1 << 20}, {"MB", 1 << 20},  {"K", 1 << 10},  {"KiB", 1 << 10},
-    {"KB", 1 << 10},  {"", 1},          {NULL, 0},
+    {"KB", 1 << 10},  {"", 1},          {"", 0},
 };
-static const unit time_units[] = {{"", SECOND}, {"s", SECOND}, {"ms", MILLISECOND}, {NULL, 0}};
-static const unit no_units[] = {{"", 1}, {NULL, 0}};
+static const unit time_units[] = {{"", SECOND}, {"s", SECOND}, {"ms", MILLISECOND}, {"", 0}};
+static const unit no_units[] = {{"", 1}, {"", 0}};
 
 /* NULL unless the setting is a number. */
 static const unit *units_of(const setting *which)
@@ -42,9 +42,9 @@ static setting_text number_text(const setting *which, int64_t number)
 {
     setting_text result = {""};
     const unit *in = units_of(which);
-    while (number == 0 ? strcmp(in->name, "") != 0 : number % in->size != 0)
+    while (number == 0 ? in->symbol[0] != '\0' : number % in->size != 0)
         in++;
-    snprintf(result.text, sizeof result.text, "%lld%s", (long long)(number / in->size), in->name);
+    snprintf(result.text, sizeof result.text, "%lld%s", (long long)(number / in->size), in->symbol);
     return result;
 }
 
@@ -64,10 +64,10 @@ static bool parse_number(const setting *which, const char *text, int64_t *result
     char *suffix;
     double number = strtod(text, &suffix);
     const unit *in = units_of(which);
-    while (in->name && strcasecmp(in->name, suffix + strspn(suffix, " ")) != 0)
+    while (in->size && strcasecmp(in->symbol, suffix + strspn(suffix, " ")) != 0)
         in++;
     number *= (double)in->size;
-    if (suffix == text || !in->name || !(number >= (double)which->min) ||
+    if (suffix == text || !in->size || !(number >= (double)which->min) ||
         number > (double)which->max || (which->type == SETTING_COUNT && number != trunc(number)))
         return problem_set(
             error, PROBLEM_BAD_VALUE, NULL, "expected %s from %s to %s, not \"%.60s\"",

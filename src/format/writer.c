@@ -17,7 +17,9 @@ void writer_free(writer *out)
 {
     free(out->data);
     budget_give_back(out->memory, out->capacity);
-    *out = (writer){.memory = out->memory, .spaced = out->spaced};
+    out->data = NULL;
+    out->length = out->capacity = 0;
+    out->failed = false;
 }
 
 bool writer_fail(writer *out)
@@ -61,7 +63,9 @@ void write_format(writer *out, const char *format, ...)
 
 static char last_byte(const writer *out)
 {
-    return out->length > 0 ? out->data[out->length - 1] : (char)0;
+    if (out->length == 0)
+        return '\0';
+    return out->data[out->length - 1];
 }
 
 static void take_back_comma(writer *out)
