@@ -5,75 +5,80 @@
 #include <strings.h>
 
 typedef struct unit {
-    char symbol[4];
-    int64_t size; /* 0 ends a list */
+    const char *symbol;
+    int64_t size;
 } unit;
 
 /* Largest first. A number is written in the first unit that divides it. */
 static const unit byte_units[] = {
-    {"G", 1 << 30},   {"GiB", 1 << 30}, {"GB", 1 << 30}, {"M", 1 << 20},
-    {"MiB", 1 << 20}, {"MB", 1 << 20},  {"K", 1 << 10},  {"KiB", 1 << 10},
-    {"KB", 1 << 10},  {"", 1},          {"", 0},
+    {"G", 1 << 30},  {"GiB", 1 << 30}, {"GB", 1 << 30},  {"M", 1 << 20},  {"MiB", 1 << 20},
+    {"MB", 1 << 20}, {"K", 1 << 10},   {"KiB", 1 << 10}, {"KB", 1 << 10}, {"", 1},
 };
-static const unit time_units[] = {{"", SECOND}, {"s", SECOND}, {"ms", MILLISECOND}, {"", 0}};
-static const unit no_units[] = {{"", 1}, {"", 0}};
+static const unit time_units[] = {{"", SECOND}, {"s", SECOND}, {"ms", MILLISECOND}};
+static const unit no_units[] = {{"", 1}};
 
-/* NULL unless the setting is a number. */
-static const unit *units_of(const setting *which)
-{
-    switch (which->type) {
-    case SETTING_BYTES:
-        return byte_units;
-    case SETTING_SECONDS:
-        return time_units;
-    case SETTING_COUNT:
-        return no_units;
-    default:
-        return NULL;
-    }
-}
+typedef struct quantity {
+    const char *name;
+    const unit *units;
+    size_t unit_count;
+} quantity;
+
+/* No units for a type that is not a number. */
+static const quantity quantities[SETTING_LIST + 1] = {
+    [SETTING_COUNT] = {"a whole number", no_units, COUNT_OF(no_units)},
+    [SETTING_BYTES] = {"a size", byte_units, COUNT_OF(byte_units)},
+    [SETTING_SECONDS] = {"seconds", time_units, COUNT_OF(time_units)},
+};
 
 static void *value_of(const setting *which, settings *all)
 {
     return (char *)all + which->offset;
 }
 
+/* Empty unless the setting is a number. */
 static setting_text number_text(const setting *which, int64_t number)
 {
     setting_text result = {""};
-    const unit *in = units_of(which);
-    while (number == 0 ? in->symbol[0] != '\0' : number % in->size != 0)
-        in++;
-    snprintf(result.text, sizeof result.text, "%lld%s", (long long)(number / in->size), in->symbol);
+    const quantity *kind = &quantities[which->type];
+    for (size_t i = 0; i < kind->unit_count && !result.text[0]; i++) {
+        const unit *in = &kind->units[i];
+        if (number % in->size == 0)
+            snprintf(result.text, sizeof result.text, "%lld%s", (long long)(number / in->size),
+                     number == 0 ? "" : in->symbol);
+    }
     return result;
 }
 
 setting_text setting_default_text(const setting *which)
 {
-    return units_of(which) ? number_text(which, which->usual) : (setting_text){""};
+    return number_text(which, which->usual);
 }
 
 void setting_reset(const setting *which, settings *all)
 {
-    if (units_of(which))
+    if (quantities[which->type].units)
         *(int64_t *)value_of(which, all) = which->usual;
+}
+
+/* NaN unless the text is a number, followed by one of the quantity's units. */
+static double measure(const quantity *kind, const char *text)
+{
+    char *suffix;
+    double number = strtod(text, &suffix);
+    for (size_t i = 0; i < kind->unit_count && suffix != text; i++)
+        if (strcasecmp(kind->units[i].symbol, suffix + strspn(suffix, " ")) == 0)
+            return number * (double)kind->units[i].size;
+    return NAN;
 }
 
 static bool parse_number(const setting *which, const char *text, int64_t *result, problem *error)
 {
-    char *suffix;
-    double number = strtod(text, &suffix);
-    const unit *in = units_of(which);
-    while (in->size && strcasecmp(in->symbol, suffix + strspn(suffix, " ")) != 0)
-        in++;
-    number *= (double)in->size;
-    if (suffix == text || !in->size || !(number >= (double)which->min) ||
-        number > (double)which->max || (which->type == SETTING_COUNT && number != trunc(number)))
+    const quantity *kind = &quantities[which->type];
+    double number = measure(kind, text);
+    bool is_in_range = number >= (double)which->min && number <= (double)which->max;
+    if (!is_in_range || (which->type == SETTING_COUNT && number != trunc(number)))
         return problem_set(
-            error, PROBLEM_BAD_VALUE, NULL, "expected %s from %s to %s, not \"%.60s\"",
-            which->type == SETTING_BYTES     ? "a size"
-            : which->type == SETTING_SECONDS ? "seconds"
-                                             : "a whole number",
+            error, PROBLEM_BAD_VALUE, NULL, "expected %s from %s to %s, not \"%.60s\"", kind->name,
             number_text(which, which->min).text, number_text(which, which->max).text, text);
     *result = llround(number);
     return true;
