@@ -28,7 +28,7 @@ bool blame_the_map(problem *error)
     return false;
 }
 
-bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex)
+static bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex)
 {
     return field_fail(value, PROBLEM_OFF_MAP,
                       "%s, in %s, is not on the map; correct it, or give that hex a terrain in "

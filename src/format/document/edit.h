@@ -32,7 +32,6 @@ const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *na
 bool check_status(const field *value, hexmap_status status);
 /* Whatever is wrong with a document, clients see one code. Gives false. */
 bool blame_the_map(problem *error);
-bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex);
 bool read_hex_on_map(const editor *edit, const field *value, hexmap_hex *hex);
 
 /*
