@@ -142,6 +142,8 @@ def path_row(folder: Path, size: int) -> list[object]:
         results = json.loads(ours.ask("/v1/maps/noise/batch", body))["results"]
         if [each["cost"] for each in results] != [pair["cost"] for pair in pairs]:
             raise RuntimeError("the costs differ from Boost's")
+        for _ in range(3):  # enough searching to earn an index
+            ours.ask("/v1/maps/noise/batch", body)
         ours.wait_until_quiet()
         times = []
         for _ in range(ROUNDS):

@@ -41,7 +41,7 @@ typedef struct hexmap_reach_request {
     size_t max_hexes;
 } hexmap_reach_request;
 
-/* Where a move can end, `from` included: cheapest first, then by r, then by q. */
+/* Where a move can end, `from` included: cheapest first. */
 typedef struct hexmap_reach_result {
     size_t count;
     const hexmap_hex *hexes;
@@ -107,7 +107,7 @@ typedef struct hexmap_flow_request {
     size_t max_hexes;
 } hexmap_flow_request;
 
-/* The hexes that have a path to a goal, and its cost: cheapest first, then by r, then by q. */
+/* The hexes that have a path to a goal, and its cost: cheapest first. */
 typedef struct hexmap_flow_result {
     size_t count;
     const hexmap_hex *hexes;
@@ -161,6 +161,12 @@ HEXMAP_API size_t hexmap_index_meter_bytes(const hexmap_index_meter *meter);
  */
 HEXMAP_API bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profile *profile,
                                        hexmap_id *id);
+
+/*
+ * Whether an index for that `id` is likely to repay its cost: paths that had none have searched the
+ * map several times over. An edited map carries on the count, unless the edit cost it an index.
+ */
+HEXMAP_API bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id);
 
 /* The bytes of a full index of this map, and of the smallest that is of any use. */
 HEXMAP_API size_t hexmap_index_size(const hexmap_map *map);

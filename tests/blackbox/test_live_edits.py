@@ -93,7 +93,8 @@ def any_batch(chance):
 class Edits(LiveCase):
     def build_index(self, daemon):
         def has_one():
-            daemon.read("m/path", to=[19, 19], **{"from": [-19, -19]})
+            across = {"query": "path", "from": [-19, -19], "to": [19, 19]}
+            daemon.succeed("POST", "m/batch", {"queries": [across] * 100})
             return daemon.metric(INDEX_BYTES) > 0
 
         wait_until(has_one, "an index")

@@ -115,6 +115,14 @@ class RefereeTest(Case):
             self.assertEqual(flow["costs"][flow["hexes"].index(start)], cost)
             self.assertEqual((flow["hexes"][0], flow["next"][0]), (goal, None))
 
+    def test_short_paths_earn_no_index(self):
+        daemon = self.serve("--demo")
+        step = {"query": "path", "from": [24, 17], "to": [25, 17]}
+        for _ in range(20):
+            reply = daemon.post("/v1/maps/demo/batch", {"queries": [step] * 500})
+            self.assertTrue(reply.json["results"][0]["found"])
+        self.assertEqual(daemon.metric("hexmapd_index_memory_bytes"), 0)
+
     def test_an_index_is_built_unasked_and_changes_no_byte(self):
         dice = random.Random(2)
         ends = [[dice.randrange(48), dice.randrange(36)] for _ in range(400)]

@@ -175,26 +175,49 @@ hexmap_status hexmap_draft_set_normal(hexmap_draft *draft, hexmap_hex hex, hexma
     return write_normal(draft, index, normal) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
 }
 
-static void mark_side(uint16_t *marks, int hextor, const hexmap_barrier *barrier)
+static void mark_side(uint8_t *sides, int hextor, bool is_set)
 {
-    unsigned both = MARK_BARRIER | MARK_OPAQUE_BARRIER;
-    unsigned wanted = !barrier ? 0 : barrier->opaque ? both : MARK_BARRIER;
-    *marks = (uint16_t)((*marks & ~(both << hextor)) | wanted << hextor);
+    *sides = (uint8_t)((*sides & ~(1U << hextor)) | (unsigned)is_set << hextor);
+}
+
+/* The bytes on either side of an edge, to write. False when out of memory. */
+static bool edit_sides(hexmap_draft *draft, plane *values, uint32_t index, int hextor,
+                       uint8_t *sides[2])
+{
+    const hexmap_map *map = draft->map;
+    const uint32_t indices[2] = {index, frame_neighbor(&map->frame, index, hextor)};
+    bool is_sparse = values == &map->walls && !map_keeps_walls_dense(map);
+    for (int i = 0; i < 2; i++) {
+        sides[i] = is_sparse ? hexmap_plane_edit(values, indices[i])
+                             : hexmap_draft_edit_plane(draft, values, indices[i]);
+        if (!sides[i])
+            return false;
+    }
+    return true;
+}
+
+static void mark_edge(uint8_t *sides[2], int hextor, bool is_set)
+{
+    mark_side(sides[0], hextor, is_set);
+    mark_side(sides[1], (hextor + 3) % HEXMAP_HEXTORS, is_set);
 }
 
 bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, hexmap_id barrier)
 {
     hexmap_map *map = draft->map;
-    uint32_t beyond = frame_neighbor(&map->frame, index, hextor);
-    uint16_t *near = hexmap_draft_edit_plane(draft, &map->marks, index);
-    uint16_t *far = near ? hexmap_draft_edit_plane(draft, &map->marks, beyond) : NULL;
-    if (!far)
+    bool is_wall = barrier != HEXMAP_NONE && hexmap_map_barrier(map, barrier)->opaque;
+    bool changes_wall = is_wall != (map_walls_at(map, index) >> hextor & 1);
+    uint8_t *marks[2];
+    uint8_t *walls[2];
+    if (!edit_sides(draft, &map->marks, index, hextor, marks) ||
+        (changes_wall && !edit_sides(draft, &map->walls, index, hextor, walls)))
         return false;
     if (map_barrier_at(map, index, hextor) != barrier &&
         !hexmap_edge_table_set(&map->edges, edge_key(&map->frame, index, hextor), barrier))
         return false;
-    mark_side(near, hextor, hexmap_map_barrier(map, barrier));
-    mark_side(far, (hextor + 3) % HEXMAP_HEXTORS, hexmap_map_barrier(map, barrier));
+    mark_edge(marks, hextor, barrier != HEXMAP_NONE);
+    if (changes_wall)
+        mark_edge(walls, hextor, is_wall);
     return true;
 }
 

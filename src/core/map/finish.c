@@ -160,7 +160,7 @@ static hexmap_status pack(hexmap_draft *draft)
 }
 
 /* A barrier that was redefined may have become opaque, or clear. */
-static bool refresh_opaque_marks(hexmap_draft *draft)
+static bool refresh_walls(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
     for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
@@ -169,7 +169,7 @@ static bool refresh_opaque_marks(hexmap_draft *draft)
             continue;
         hexmap_edge edge = edge_of_entry(&map->frame, entry);
         uint32_t index = frame_index(&map->frame, edge.hex);
-        bool marked = map_marks_at(map, index) & (MARK_OPAQUE_BARRIER << edge.hextor);
+        bool marked = map_walls_at(map, index) >> edge.hextor & 1;
         if (marked != hexmap_map_barrier(map, edge.barrier)->opaque &&
             !hexmap_draft_write_edge(draft, index, edge.hextor, edge.barrier))
             return false;
@@ -206,7 +206,7 @@ static bool derive_costs(hexmap_map *map)
 static bool derive(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
-    if (draft->changed[HEXMAP_BARRIERS] && !refresh_opaque_marks(draft))
+    if (draft->changed[HEXMAP_BARRIERS] && !refresh_walls(draft))
         return false;
     if ((draft->changed[HEXMAP_TERRAINS] || draft->settings_changed) &&
         !derive_obstacle_heights(map))

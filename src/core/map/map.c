@@ -28,6 +28,7 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
         hexmap_shared_retain(map->catalogs[kind]);
     clone->cells = hexmap_plane_share(&map->cells);
     clone->marks = hexmap_plane_share(&map->marks);
+    clone->walls = hexmap_plane_share(&map->walls);
     clone->normals = hexmap_plane_share(&map->normals);
     clone->edges.slots = hexmap_plane_share(&map->edges.slots);
     hexmap_shared_retain(map->obstacle_heights);
@@ -41,6 +42,7 @@ void hexmap_map_release_planes(hexmap_map *map)
 {
     hexmap_plane_release(&map->cells);
     hexmap_plane_release(&map->marks);
+    hexmap_plane_release(&map->walls);
     hexmap_plane_release(&map->normals);
     hexmap_plane_release(&map->edges.slots);
     hexmap_shared_release(map->roads, NULL);

@@ -10,13 +10,12 @@
 #include "core/map/plane.h"
 #include "core/map/roads.h"
 
-/* A hex's marks say what is unusual about it. Shift the first two left by a hextor. */
+/* A hex's marks say what is unusual about it. Shift the first left by a hextor. */
 enum {
     MARK_BARRIER = 1 << 0,
-    MARK_OPAQUE_BARRIER = 1 << 6,
-    MARKS_OF_BARRIERS = (1 << 12) - 1,
-    MARK_ROAD = 1 << 12,
-    MARK_BRIDGE = 1 << 13
+    MARKS_OF_BARRIERS = (1 << HEXMAP_HEXTORS) - 1,
+    MARK_ROAD = 1 << 6,
+    MARK_BRIDGE = 1 << 7
 };
 
 /* Obstacle heights that every sight line is under, and over. */
@@ -31,7 +30,8 @@ struct hexmap_map {
 
     frame frame;
     plane cells;   /* of hexmap_cell; all zero off the map */
-    plane marks;   /* of uint16_t; unused on a map that never had one */
+    plane marks;   /* of uint8_t; unused on a map that never had one */
+    plane walls;   /* of uint8_t, a bit for each side with an opaque barrier; likewise */
     plane normals; /* of hexmap_normal; likewise */
     edge_table edges;
     extent extent;
@@ -50,11 +50,14 @@ static inline hexmap_cell map_cell_at(const hexmap_map *map, uint32_t index)
     return *(const hexmap_cell *)plane_at(&map->cells, index, sizeof(hexmap_cell));
 }
 
-static inline uint16_t map_marks_at(const hexmap_map *map, uint32_t index)
+static inline uint8_t map_marks_at(const hexmap_map *map, uint32_t index)
 {
-    if (!plane_is_used(&map->marks))
-        return 0;
-    return *(const uint16_t *)plane_at(&map->marks, index, sizeof(uint16_t));
+    return plane_byte(&map->marks, index);
+}
+
+static inline uint8_t map_walls_at(const hexmap_map *map, uint32_t index)
+{
+    return plane_byte(&map->walls, index);
 }
 
 static inline hexmap_normal map_normal_at(const hexmap_map *map, uint32_t index)
@@ -81,6 +84,12 @@ static inline bool map_find_hex(const hexmap_map *map, hexmap_hex hex, uint32_t 
 static inline bool normal_is_set(hexmap_normal normal)
 {
     return normal.x != 0 || normal.y != 0 || normal.up != 0;
+}
+
+/* Walls are few, so on a large map their plane is sparse: slower to read, but nearly free. */
+static inline bool map_keeps_walls_dense(const hexmap_map *map)
+{
+    return map->frame.size < 1 << 21;
 }
 
 /* Whether the profile's values are in range, and the map has everything that it names. */

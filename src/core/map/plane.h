@@ -57,6 +57,12 @@ static inline const void *plane_at(const plane *values, uint32_t index, size_t e
            index % PLANE_PAGE_ELEMENTS * element_size;
 }
 
+/* For a plane of bytes, which may be unused. */
+static inline uint8_t plane_byte(const plane *values, uint32_t index)
+{
+    return plane_is_used(values) ? *(const uint8_t *)plane_at(values, index, 1) : 0;
+}
+
 /* Gives an unused plane a dense block. Without one it is sparse: only written pages take memory. */
 bool hexmap_plane_allocate(plane *values);
 

@@ -20,9 +20,9 @@ hexmap_check_path_request hexmap_check_path_defaults(void)
 /* Whether one of the mover's roads runs that way, open or not. */
 static bool has_road(search *work, uint32_t from, uint32_t to)
 {
-    const road_link *link = rules_first_link(&work->rules, from);
-    for (; link; link = road_next_link(work->rules.roads, link))
-        if (link->other == to && link->leaves)
+    const road_link *link = rules_link_between(&work->rules, from, to);
+    for (; link; link = road_parallel_link(link))
+        if (link->leaves)
             return true;
     return false;
 }

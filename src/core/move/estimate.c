@@ -16,17 +16,16 @@ static uint64_t greater(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static void widen_aim(aim *target, bool is_new, const landmarks *marks, goal end)
+/* Makes an aim hold the hexes within range of one more, or of its first. */
+static void widen_hexagon(aim *target, bool is_new, hexmap_hex hex, int32_t within)
 {
-    const int32_t cube[CUBE_AXES] = {end.hex.q, end.hex.r, -end.hex.q - end.hex.r};
+    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
     for (int axis = 0; axis < CUBE_AXES; axis++) {
-        if (is_new || cube[axis] < target->min[axis])
-            target->min[axis] = cube[axis];
-        if (is_new || cube[axis] > target->max[axis])
-            target->max[axis] = cube[axis];
+        if (is_new || cube[axis] - within < target->min[axis])
+            target->min[axis] = cube[axis] - within;
+        if (is_new || cube[axis] + within > target->max[axis])
+            target->max[axis] = cube[axis] + within;
     }
-    if (marks->rows)
-        hexmap_landmarks_widen(marks, &target->bounds, end.index, is_new);
 }
 
 static void take_aim(estimator *guide, const search *work, size_t to_count)
@@ -39,7 +38,9 @@ static void take_aim(estimator *guide, const search *work, size_t to_count)
         bool is_new = !*target;
         if (is_new)
             *target = &guide->aims[guide->aim_count++];
-        widen_aim(*target, is_new, &guide->landmarks, goals[i]);
+        widen_hexagon(*target, is_new, goals[i].hex, 0);
+        if (guide->landmarks.rows)
+            hexmap_landmarks_widen(&guide->landmarks, &(*target)->bounds, goals[i].index, is_new);
     }
 }
 
@@ -61,13 +62,10 @@ static uint64_t least_via_jump(const estimator *guide, const road_network *roads
     return least;
 }
 
-void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
-                           size_t to_count)
+/* For an estimator that has its landmarks and aims. */
+static void weigh_range(estimator *guide, const move_rules *rules)
 {
-    const move_rules *rules = &work->rules;
     guide->grid = &rules->map->frame;
-    guide->landmarks = index ? index->landmarks : (landmarks){0};
-    take_aim(guide, work, to_count);
 
     /* Landmarks beat range, unless they were measured for a mover whose costs are lower. */
     bool has_own_costs =
@@ -81,6 +79,25 @@ void hexmap_estimator_init(estimator *guide, const search *work, const path_inde
         if (guide->least_via_jump != UINT64_MAX)
             guide->least_jump = rules->roads->least_jump;
     }
+}
+
+void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
+                           size_t to_count)
+{
+    guide->landmarks = index ? index->landmarks : (landmarks){0};
+    take_aim(guide, work, to_count);
+    weigh_range(guide, &work->rules);
+}
+
+void hexmap_estimator_init_by_range(estimator *guide, const search *work,
+                                    const hexmap_path_request *request)
+{
+    guide->landmarks = (landmarks){0};
+    guide->aim_count = request->to_count <= AIMS_MAX ? (uint32_t)request->to_count : 1;
+    for (size_t i = 0; i < request->to_count; i++)
+        widen_hexagon(&guide->aims[i % guide->aim_count], i < guide->aim_count, request->to[i],
+                      request->within);
+    weigh_range(guide, &work->rules);
 }
 
 uint64_t hexmap_estimate(const void *context, uint32_t index)

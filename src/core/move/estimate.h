@@ -33,6 +33,10 @@ typedef struct estimator {
 void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
                            size_t to_count);
 
+/* Needs no list of goals. The request has a `to`, and does not start within range of one. */
+void hexmap_estimator_init_by_range(estimator *guide, const search *work,
+                                    const hexmap_path_request *request);
+
 static inline uint64_t range_to(const aim *target, hexmap_hex hex)
 {
     const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};

@@ -8,7 +8,7 @@ void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
         if (!link || taken->entries[i].label != (uint32_t)work->labels[link->index] ||
             search_is_dead_end(work, link->index))
             continue;
-        for (; link && search_poll(work, 1); link = road_next_link(work->rules.roads, link)) {
+        for (; link && search_poll(work, 1); link = road_next_link(link)) {
             uint64_t offer = work->labels[link->index] - rules_road_cost(&work->rules, link, way);
             if ((int64_t)offer > (int64_t)work->labels[link->other]) {
                 work->labels[link->other] = offer;

@@ -97,9 +97,8 @@ static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, directi
                                        search_estimate *estimate, const void *guide)
 {
     uint64_t offers[BATCH_MAX * BATCH_SIDES];
-    uint64_t improved = work->rules.is_plain && work->dead_ends == 0
-                            ? relax_batch(work, taken, way, true, offers)
-                            : relax_batch(work, taken, way, false, offers);
+    uint64_t improved = search_is_plain(work) ? relax_batch(work, taken, way, true, offers)
+                                              : relax_batch(work, taken, way, false, offers);
 
     queue_entry reached[BATCH_MAX * HEXMAP_HEXTORS + 1];
     size_t count = 0;

@@ -1,4 +1,7 @@
-/* Every hex that a search can reach, in the order that results promise. */
+/*
+ * Every hex that a search can reach, in the order that it settles them. That depends only on the
+ * order of its sources, of hextors and of a hex's road links, and so never on indices.
+ */
 #ifndef CORE_MOVE_FLOOD_H
 #define CORE_MOVE_FLOOD_H
 
@@ -11,9 +14,10 @@ static inline bool hex_precedes(hexmap_hex a, hexmap_hex b)
 }
 
 /*
- * Runs the search to its end, and leaves `found.count` of its `hexes` and `costs`: cheapest first,
- * then by r, then by q. Forward it lists where a move can end, and backward where one can start.
+ * Runs the search, and adds to the `found.count` of its `hexes` and `costs`, cheapest first.
+ * Forward it lists where a move can end, and backward where one can start. True if it paused
+ * because there are more than `enough`.
  */
-hexmap_status hexmap_flood(search *work, direction way, size_t max_hexes);
+bool hexmap_flood(search *work, direction way, size_t enough);
 
 #endif

@@ -2,73 +2,170 @@
 #include "core/move/flood.h"
 #include "core/move/goals.h"
 
+#include <stdlib.h>
+
+enum {
+    STRETCH_HEXES = 128,
+    EQUALS_MAX = 32,
+    RANKS = 8 /* room for a hex's walks */
+};
+
 hexmap_flow_request hexmap_flow_defaults(void)
 {
     return (hexmap_flow_request){.budget = HEXMAP_NO_BUDGET, .max_hexes = SIZE_MAX};
 }
 
-static int64_t distance_squared(hexmap_hex a, hexmap_hex b)
+static uint64_t distance_squared(hexmap_hex a, hexmap_hex b)
 {
     int64_t q = a.q - b.q;
     int64_t r = a.r - b.r;
-    return q * q + q * r + r * r;
+    return (uint64_t)(q * q + q * r + r * r);
 }
 
-/* A step along a cheapest path, and the goal that the flow leads to from there. */
+/* The goal that the flow leads to from a hex. */
+typedef struct lead {
+    hexmap_hex goal;
+    uint64_t distance; /* squared */
+} lead;
+
+/* A step along a cheapest path. The best ends nearest to its goal, and then first by r and q. */
 typedef struct onward {
-    hexmap_hex hex, goal;
-    int64_t distance; /* between the two */
+    hexmap_hex hex;
+    uint32_t index;
+    uint64_t distance; /* of its lead; UINT64_MAX if there is no step */
 } onward;
 
-/* Of the steps that keep to a cheapest path, takes the one that ends nearest to its goal. */
-static onward choose_step(const search *work, hexmap_hex from, uint32_t index,
-                          const hexmap_hex *goals)
+/* Which walks keep to a cheapest path cannot be predicted, so this takes no branch on it. */
+static ALWAYS_INLINE onward best_walk(const search *work, hexmap_hex from, uint32_t index,
+                                      const lead *leads, bool is_plain)
 {
-    onward best = {.distance = INT64_MAX};
-    uint64_t cost = search_cost(work, index);
-    step_list steps;
-    steps_start(&steps, &work->rules, index, FORWARD);
-    search_keep_exact_walks(work, &steps, cost);
-    while (steps_next(&steps)) {
-        if (steps.cost > cost || search_cost(work, steps.other) != cost - steps.cost ||
-            search_is_dead_end(work, steps.other))
+    static const int by_r_and_q[HEXMAP_HEXTORS] = {2, 1, 3, 0, 4, 5};
+    step_cost walks[HEXMAP_HEXTORS];
+    if (is_plain)
+        rules_terrain_walks(&work->rules, index, FORWARD, walks);
+    else
+        rules_walks(&work->rules, index, FORWARD, walks);
+
+    const uint64_t *label = &work->labels[index];
+    const lead *near = &leads[index];
+    uint64_t least = UINT64_MAX; /* a distance, and then a rank */
+#pragma GCC unroll 6
+    for (uint64_t rank = 0; rank < HEXMAP_HEXTORS; rank++) {
+        int hextor = by_r_and_q[rank];
+        ptrdiff_t step = work->rules.steps[hextor];
+        bool is_wrong = label[step] - walks[hextor] != *label;
+        is_wrong |= !is_plain && search_is_dead_end(work, index + (uint32_t)step);
+        uint64_t key = (near[step].distance * RANKS + rank) | -(uint64_t)is_wrong;
+        least = key < least ? key : least;
+    }
+    if (least == UINT64_MAX)
+        return (onward){from, index, UINT64_MAX};
+    const frame *grid = &work->rules.map->frame;
+    int hextor = by_r_and_q[least % RANKS];
+    return (onward){hexmap_add(from, grid->hex_steps[hextor]), frame_neighbor(grid, index, hextor),
+                    least / RANKS};
+}
+
+static onward best_of_roads(const search *work, const road_link *link, const lead *leads,
+                            onward best)
+{
+    for (; link; link = road_next_link(link)) {
+        step_cost cost = rules_road_cost(&work->rules, link, FORWARD);
+        if (work->labels[link->other] - cost != work->labels[link->index] ||
+            search_is_dead_end(work, link->other))
             continue;
-        hexmap_hex hex = steps_other_hex(&steps, from);
-        int64_t distance = distance_squared(hex, goals[steps.other]);
+        hexmap_hex hex = frame_hex(&work->rules.map->frame, link->other);
+        uint64_t distance = leads[link->other].distance;
         if (distance < best.distance || (distance == best.distance && hex_precedes(hex, best.hex)))
-            best = (onward){hex, goals[steps.other], distance};
+            best = (onward){hex, link->other, distance};
     }
     return best;
 }
 
-/* Works outward from the goals, so each hex's onward steps already know where they lead. */
-static hexmap_status point_onward(search *work)
+/* Hexes of one cost do not lead to each other, so all can choose before any waits to be stored. */
+static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count, bool is_plain)
 {
-    const frame *grid = &work->rules.map->frame;
-    if (!search_reserve(work, &work->next, work->found.count, sizeof(hexmap_hex)) ||
-        !search_reserve(work, &work->spare, grid->size, sizeof(hexmap_hex)))
-        return work->status;
-    const hexmap_hex *hexes = work->hexes.data;
-    hexmap_hex *next = work->next.data;
-    hexmap_hex *goals = work->spare.data; /* by index */
-    for (size_t i = 0; i < work->found.count && search_poll(work, 1); i++) {
-        uint32_t index = frame_index(grid, hexes[i]);
-        onward step = search_cost(work, index) == 0 ? (onward){hexes[i], hexes[i], 0}
-                                                    : choose_step(work, hexes[i], index, goals);
+    const hexmap_hex *hexes = (const hexmap_hex *)work->hexes.data + first;
+    hexmap_hex *next = (hexmap_hex *)work->next.data + first;
+    lead *leads = work->spare.data; /* by index */
+    uint32_t indices[EQUALS_MAX];
+    uint32_t onward_indices[EQUALS_MAX];
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = frame_index(&work->rules.map->frame, hexes[i]);
+        onward step = best_walk(work, hexes[i], indices[i], leads, is_plain);
+        const road_link *link = rules_first_link(&work->rules, indices[i]);
+        if (link)
+            step = best_of_roads(work, link, leads, step);
         next[i] = step.hex;
-        goals[index] = step.goal;
+        onward_indices[i] = step.index;
     }
-    return work->status;
+    for (size_t i = 0; i < count; i++) {
+        hexmap_hex end = onward_indices[i] == indices[i] ? hexes[i] : leads[onward_indices[i]].goal;
+        leads[indices[i]] = (lead){end, distance_squared(hexes[i], end)};
+    }
 }
 
-static void start_at_goals(search *work, const hexmap_flow_request *request)
+/* Works outward from the goals, so each hex's onward steps already know where they lead. */
+static void point_onward(search *work, size_t first)
+{
+    if (!search_reserve(work, &work->next, work->found.count, sizeof(hexmap_hex)) ||
+        !search_reserve(work, &work->spare, work->rules.map->frame.size, sizeof(lead)))
+        return;
+    const hexmap_cost *costs = work->costs.data;
+    for (size_t end = first; end < work->found.count; first = end) {
+        while (end < work->found.count && end < first + EQUALS_MAX && costs[end] == costs[first])
+            end++;
+        if (search_is_plain(work))
+            point_equals(work, first, end - first, true);
+        else
+            point_equals(work, first, end - first, false);
+    }
+}
+
+/* Points each stretch of the flood while its hexes are still in the cache. */
+static void flood_and_point(search *work, size_t max_hexes)
+{
+    for (bool has_more = true; has_more;) {
+        size_t first = work->found.count;
+        has_more = hexmap_flood(work, BACKWARD, first + STRETCH_HEXES);
+        if (work->found.count > max_hexes)
+            search_fail(work, HEXMAP_TOO_LARGE);
+        if (work->status == HEXMAP_OK)
+            point_onward(work, first);
+    }
+}
+
+/* Most of the hexes in `from` are listed anyway, and need no flag. */
+static void flag_units(search *work, const hexmap_flow_request *request)
 {
     /* A move can start on a blocked hex, so the search reaches one but goes no further. */
     hexmap_search_flag_hexes(work, request->blocked, request->blocked_count, FLAG_BLOCKED);
     work->dead_ends = request->blocked_count > 0 ? FLAG_BLOCKED : 0;
-    hexmap_search_flag_hexes(work, request->from, request->from_count, FLAG_WANTED);
-    hexmap_goals_find(work, request->to, request->to_count, request->within);
-    const goal *goals = work->goals.memory.data;
+    for (size_t i = 0; i < request->from_count; i++) {
+        uint32_t index;
+        if (!map_find_hex(work->rules.map, request->from[i], &index))
+            search_fail(work, HEXMAP_OFF_MAP);
+        else if (!search_can_stand(work, index))
+            search_flag(work, index, FLAG_WANTED);
+    }
+}
+
+static int compare_goals(const void *left, const void *right)
+{
+    hexmap_hex a = ((const goal *)left)->hex;
+    hexmap_hex b = ((const goal *)right)->hex;
+    return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
+}
+
+static void start_at_goals(search *work, const hexmap_flow_request *request)
+{
+    hexmap_goals_find(work, request->to, request->to_count, request->within, request->max_hexes);
+    if (work->status != HEXMAP_OK)
+        return;
+    /* The order in which they were found depends on where the frame ends. */
+    goal *goals = work->goals.memory.data;
+    if (work->goals.count > 1)
+        qsort(goals, work->goals.count, sizeof *goals, compare_goals);
     for (size_t i = 0; i < work->goals.count; i++)
         search_add_source(work, goals[i].index);
 }
@@ -81,17 +178,14 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
         hexmap_search_begin(scratch, map, request->profile, request->budget, &work);
     if (status == HEXMAP_OK)
         status = hexmap_goals_check(map, request->to, request->to_count, request->within);
-    if (status == HEXMAP_OK)
-        status = hexmap_check_on_map(map, request->from, request->from_count);
     if (status != HEXMAP_OK)
         return status;
 
+    flag_units(work, request);
     start_at_goals(work, request);
-    status = hexmap_flood(work, BACKWARD, request->max_hexes);
-    if (status == HEXMAP_OK)
-        status = point_onward(work);
-    if (status == HEXMAP_OK)
+    flood_and_point(work, request->max_hexes);
+    if (work->status == HEXMAP_OK)
         *result = (hexmap_flow_result){work->found.count, work->hexes.data, work->costs.data,
                                        work->next.data};
-    return status;
+    return work->status;
 }

@@ -1,18 +1,15 @@
 #include "core/move/goals.h"
 
-hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes, size_t count)
-{
-    uint32_t index;
-    for (size_t i = 0; i < count; i++)
-        if (!map_find_hex(map, hexes[i], &index))
-            return HEXMAP_OFF_MAP;
-    return HEXMAP_OK;
-}
-
 hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
                                  int32_t within)
 {
-    return within < 0 ? HEXMAP_BAD_VALUE : hexmap_check_on_map(map, to, to_count);
+    if (within < 0)
+        return HEXMAP_BAD_VALUE;
+    uint32_t index;
+    for (size_t i = 0; i < to_count; i++)
+        if (!map_find_hex(map, to[i], &index))
+            return HEXMAP_OFF_MAP;
+    return HEXMAP_OK;
 }
 
 static void add_goal(search *work, goal candidate)
@@ -51,7 +48,8 @@ static void drop_holes(search *work)
  * Grows outward a ring at a time, so that overlaps cost nothing. Range takes no account of holes in
  * the map, and a box holds a shortest route between any two of its hexes.
  */
-void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within)
+void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
+                       size_t max_hexes)
 {
     for (size_t i = 0; i < to_count; i++) {
         uint32_t index = frame_index(&work->rules.map->frame, to[i]);
@@ -59,11 +57,16 @@ void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int3
             add_goal(work, (goal){to[i], index, (uint32_t)i});
     }
     size_t done = 0;
+    size_t standing = 0;
     for (int32_t ring = 0; ring < within && done < work->goals.count; ring++) {
         for (size_t end = work->goals.count; done < end; done++) {
+            goal inner = ((const goal *)work->goals.memory.data)[done];
+            standing += search_can_stand(work, inner.index);
+            if (standing > max_hexes)
+                search_fail(work, HEXMAP_TOO_LARGE);
             if (!search_poll(work, 1))
                 return;
-            add_neighbors(work, ((const goal *)work->goals.memory.data)[done]);
+            add_neighbors(work, inner);
         }
     }
     drop_holes(work);

@@ -10,14 +10,15 @@ typedef struct goal {
     uint32_t target; /* which `to` is nearest; the first of them, if several are */
 } goal;
 
-/* HEXMAP_OFF_MAP unless every one is on the map. */
-hexmap_status hexmap_check_on_map(const hexmap_map *map, const hexmap_hex *hexes, size_t count);
-
 /* Checks a request's `to` and `within`. */
 hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
                                  int32_t within);
 
-/* Lists the map's hexes within range in the search's `goals`, each once. */
-void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within);
+/*
+ * Lists the map's hexes within range in the search's `goals`, each once. It may fail the search as
+ * too large once more than `max_hexes` of them can be stood on.
+ */
+void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
+                       size_t max_hexes);
 
 #endif

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    SHORT_SEARCH = 64, /* hexes of any search that an index would not save */
+    DUE_FLOODS = 8     /* a quarter of a build, which keeps no request waiting */
 };
 
 struct hexmap_index_meter {
@@ -58,15 +60,17 @@ index_slots *hexmap_index_slots_new(const hexmap_map *map)
     if (!indexes)
         return NULL;
     indexes->count = count;
-    for (size_t i = 0; i < count; i++)
-        atomic_init(&indexes->slots[i], NULL);
+    for (size_t i = 0; i < count; i++) {
+        atomic_init(&indexes->slots[i].index, NULL);
+        atomic_init(&indexes->slots[i].lack, 0);
+    }
     return indexes;
 }
 
 void hexmap_index_slots_free(index_slots *indexes)
 {
     for (size_t i = 0; indexes && i < indexes->count; i++)
-        hexmap_shared_release(atomic_load(&indexes->slots[i]), clear_index);
+        hexmap_shared_release(atomic_load(&indexes->slots[i].index), clear_index);
     free(indexes);
 }
 
@@ -77,7 +81,7 @@ static index_state state_of(const path_index *index)
 
 static const path_index *ready_index(const hexmap_map *map, size_t profile)
 {
-    const path_index *index = atomic_load(&map->indexes->slots[profile]);
+    const path_index *index = atomic_load(&map->indexes->slots[profile].index);
     return state_of(index) == INDEX_READY ? index : NULL;
 }
 
@@ -89,10 +93,24 @@ const path_index *hexmap_index_for(const move_rules *rules)
 bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profile *profile, hexmap_id *id)
 {
     bool is_named = hexmap_profile_id(map, profile, id);
-    if (state_of(atomic_load(&map->indexes->slots[*id])) != INDEX_EMPTY)
+    if (state_of(atomic_load(&map->indexes->slots[*id].index)) != INDEX_EMPTY)
         return false;
     return is_named || (hexmap_profile_check(map, profile) == HEXMAP_OK &&
                         !hexmap_profile_is_cheaper(map, profile));
+}
+
+bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id)
+{
+    return id < map->indexes->count &&
+           atomic_load(&map->indexes->slots[id].lack) / DUE_FLOODS >= map->frame.size;
+}
+
+void hexmap_index_note_lack(const move_rules *rules, uint64_t hexes)
+{
+    /* Every thread reads the slot, so it is written no more than need be. */
+    if (hexes > SHORT_SEARCH && !rules->is_cheaper &&
+        !hexmap_index_is_due(rules->map, rules->profile))
+        atomic_fetch_add(&rules->map->indexes->slots[rules->profile].lack, hexes - SHORT_SEARCH);
 }
 
 size_t hexmap_map_index_bytes(const hexmap_map *map)
@@ -129,7 +147,7 @@ size_t hexmap_index_least_size(const hexmap_map *map)
 /* The slot's index, which is a new and empty one if it had none. NULL when out of memory. */
 static path_index *attach(const hexmap_map *map, hexmap_id profile)
 {
-    path_index *attached = atomic_load(&map->indexes->slots[profile]);
+    path_index *attached = atomic_load(&map->indexes->slots[profile].index);
     if (attached)
         return attached;
     path_index *index = hexmap_shared_new(sizeof *index);
@@ -139,7 +157,7 @@ static path_index *attach(const hexmap_map *map, hexmap_id profile)
     index->profile = profile;
     index->basis = hexmap_map_clone(map);
     if (index->basis &&
-        atomic_compare_exchange_strong(&map->indexes->slots[profile], &attached, index))
+        atomic_compare_exchange_strong(&map->indexes->slots[profile].index, &attached, index))
         return index;
     hexmap_shared_release(index, clear_index);
     return attached;

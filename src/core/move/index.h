@@ -31,10 +31,15 @@ typedef struct path_index {
     hexmap_index_meter *meter;
 } path_index;
 
-/* A map's indexes, by profile id. A slot is filled once, and keeps its index as long as the map. */
+typedef struct index_slot {
+    _Atomic(path_index *) index; /* filled once, and kept as long as the map */
+    atomic_size_t lack; /* hexes searched without one, on this map and those it was made from */
+} index_slot;
+
+/* A map's indexes, by profile id. */
 typedef struct index_slots {
     size_t count;
-    _Atomic(path_index *) slots[];
+    index_slot slots[];
 } index_slots;
 
 /* NULL when out of memory. */
@@ -43,6 +48,9 @@ void hexmap_index_slots_free(index_slots *indexes);
 
 /* The index that is ready to serve these rules, or NULL. */
 const path_index *hexmap_index_for(const move_rules *rules);
+
+/* Counts a search that had no index towards making one due. */
+void hexmap_index_note_lack(const move_rules *rules, uint64_t hexes);
 
 /* Gives a finished draft its slots, with those of its source's indexes that still hold. */
 bool hexmap_draft_inherit_indexes(hexmap_draft *draft);

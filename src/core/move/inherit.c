@@ -50,7 +50,7 @@ static bool has_cheaper_step(const move_rules *now, const move_rules *then, uint
 
 static bool has_cheaper_road(const move_rules *now, const move_rules *then)
 {
-    for (uint32_t number = 1; now->roads && number <= now->roads->link_count; number++) {
+    for (uint32_t number = 0; now->roads && number < now->roads->link_count; number++) {
         const road_link *link = &now->roads->links[number];
         step_cost cost = rules_road_cost(now, link, FORWARD);
         if (cost != STEP_CLOSED && is_cheaper_than(then, link->index, link->other, cost))
@@ -91,20 +91,32 @@ static bool still_holds(const hexmap_draft *draft, hexmap_id profile, hexmap_id 
     return holds;
 }
 
-static void inherit(hexmap_draft *draft, hexmap_id source_profile)
+/* The draft's slot for one of its source's profiles; NULL if that was removed. */
+static index_slot *slot_for(const hexmap_draft *draft, hexmap_id source_profile, hexmap_id *profile)
 {
-    path_index *index = atomic_load(&draft->source->indexes->slots[source_profile]);
-    if (!index || atomic_load(&index->state) == INDEX_EMPTY)
-        return;
-    hexmap_id profile = HEXMAP_NONE;
+    *profile = HEXMAP_NONE;
     if (source_profile != HEXMAP_NONE) {
         const char *name = hexmap_map_profile(draft->source, source_profile)->label.name;
-        profile = hexmap_map_find(draft->map, HEXMAP_PROFILES, name);
-        if (profile == HEXMAP_NONE)
-            return;
+        *profile = hexmap_map_find(draft->map, HEXMAP_PROFILES, name);
+        if (*profile == HEXMAP_NONE)
+            return NULL;
     }
-    if (still_holds(draft, profile, source_profile, index))
-        atomic_store(&draft->map->indexes->slots[profile], hexmap_shared_retain(index));
+    return &draft->map->indexes->slots[*profile];
+}
+
+/* A map that loses an index has to earn the next one. */
+static void inherit(hexmap_draft *draft, hexmap_id source_profile)
+{
+    index_slot *source = &draft->source->indexes->slots[source_profile];
+    path_index *index = atomic_load(&source->index);
+    bool has_index = index && atomic_load(&index->state) != INDEX_EMPTY;
+    size_t lack = atomic_load(&source->lack);
+    hexmap_id profile;
+    index_slot *slot = has_index || lack > 0 ? slot_for(draft, source_profile, &profile) : NULL;
+    if (slot && !has_index)
+        atomic_store(&slot->lack, lack);
+    else if (slot && still_holds(draft, profile, source_profile, index))
+        atomic_store(&slot->index, hexmap_shared_retain(index));
 }
 
 bool hexmap_draft_inherit_indexes(hexmap_draft *draft)

@@ -3,6 +3,7 @@
 #include "core/move/expand.h"
 #include "core/move/goals.h"
 #include "core/move/probe.h"
+#include "core/move/scout.h"
 #include "core/move/trace.h"
 
 enum {
@@ -122,22 +123,34 @@ static bool find_goal(search *work, const estimator *guide)
     return search_for_goal(work, hexmap_estimate, guide);
 }
 
-/* Leaves the path as hexmap_trace does. False if there is none. */
-static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
+static bool list_and_find_goal(search *work, const hexmap_path_request *request, uint32_t start,
+                               estimator *guide)
 {
     const path_index *index = hexmap_index_for(&work->rules);
-    hexmap_search_start_move(work, &request->mover, start);
-    hexmap_goals_find(work, request->to, request->to_count, request->within);
+    hexmap_goals_find(work, request->to, request->to_count, request->within, SIZE_MAX);
     keep_possible_goals(work, index, start);
     if (work->goals.count == 0 || work->status != HEXMAP_OK)
         return false;
 
+    hexmap_estimator_init(guide, work, index, request->to_count);
+    uint64_t before = work->work;
+    bool found = find_goal(work, guide);
+    if (!index)
+        hexmap_index_note_lack(&work->rules, work->work - before);
+    return found;
+}
+
+/* Leaves the path as hexmap_trace does. False if there is none. */
+static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
+{
+    hexmap_search_start_move(work, &request->mover, start);
     estimator guide;
-    hexmap_estimator_init(&guide, work, index, request->to_count);
-    if (!find_goal(work, &guide))
-        return false;
-    hexmap_trace(work, &guide, request);
-    return true;
+    bool found = hexmap_scout(work, request, &guide)
+                     ? work->goals.count > 0 && work->status == HEXMAP_OK
+                     : list_and_find_goal(work, request, start, &guide);
+    if (found)
+        hexmap_trace(work, &guide, request);
+    return found;
 }
 
 static bool stay(search *work, hexmap_hex hex)

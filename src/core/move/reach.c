@@ -18,8 +18,9 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
         return HEXMAP_OFF_MAP;
 
     hexmap_search_start_move(work, &request->mover, start);
-    status = hexmap_flood(work, FORWARD, request->max_hexes);
-    if (status == HEXMAP_OK)
+    if (hexmap_flood(work, FORWARD, request->max_hexes))
+        search_fail(work, HEXMAP_TOO_LARGE);
+    if (work->status == HEXMAP_OK)
         *result = (hexmap_reach_result){work->found.count, work->hexes.data, work->costs.data};
-    return status;
+    return work->status;
 }

@@ -123,9 +123,15 @@ void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned
 step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to)
 {
     step_cost least = STEP_CLOSED;
-    step_list steps;
-    for (steps_start(&steps, rules, from, FORWARD); steps_next(&steps);)
-        if (steps.other == to && steps.cost < least)
-            least = steps.cost;
+    step_cost walks[HEXMAP_HEXTORS];
+    rules_walks(rules, from, FORWARD, walks);
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        if (frame_neighbor(&rules->map->frame, from, hextor) == to && walks[hextor] < least)
+            least = walks[hextor];
+    const road_link *link = rules_link_between(rules, from, to);
+    for (; link; link = road_parallel_link(link)) {
+        step_cost cost = rules_road_cost(rules, link, FORWARD);
+        least = cost < least ? cost : least;
+    }
     return least;
 }

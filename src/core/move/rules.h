@@ -95,16 +95,28 @@ static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index, d
     rules_terrain_walks(rules, index, way, costs);
     if (rules->minds_slopes)
         hexmap_rules_add_slopes(rules, index, way, costs);
-    unsigned sides = map_marks_at(rules->map, index) % MARK_OPAQUE_BARRIER;
+    unsigned sides = map_marks_at(rules->map, index) & MARKS_OF_BARRIERS;
     if (sides != 0)
         hexmap_rules_add_barriers(rules, index, sides, costs);
 }
 
-/* NULL unless the hex is on a road that the mover uses. */
+static inline bool rules_is_on_road(const move_rules *rules, uint32_t index)
+{
+    return rules->roads && (map_marks_at(rules->map, index) & MARK_ROAD);
+}
+
+/* These two give NULL unless there is such a link, of a road that the mover uses. */
 static inline const road_link *rules_first_link(const move_rules *rules, uint32_t index)
 {
-    bool on_road = rules->roads && (map_marks_at(rules->map, index) & MARK_ROAD);
-    return on_road ? road_first_link(rules->roads, index) : NULL;
+    return rules_is_on_road(rules, index) ? road_first_link(rules->roads, index) : NULL;
+}
+
+static inline const road_link *rules_link_between(const move_rules *rules, uint32_t from,
+                                                  uint32_t to)
+{
+    return rules_is_on_road(rules, from)
+               ? hexmap_road_link_between(rules->roads, &rules->map->frame, from, to)
+               : NULL;
 }
 
 /* What it costs to take a road between the two ends of a link. */
@@ -171,7 +183,7 @@ static ALWAYS_INLINE bool steps_next(step_list *steps)
         steps->hextor = (int)steps->link->hextor;
         steps->other = steps->link->other;
         steps->cost = rules_road_cost(steps->rules, steps->link, steps->way);
-        steps->link = road_next_link(steps->rules->roads, steps->link);
+        steps->link = road_next_link(steps->link);
         if (steps->cost != STEP_CLOSED)
             return true;
     }

@@ -52,6 +52,14 @@ void hexmap_search_restart(search *work)
     hexmap_queue_clear(&work->open);
 }
 
+void hexmap_search_clear(search *work)
+{
+    const uint32_t *flagged = work->flagged.memory.data;
+    for (size_t i = 0; i < work->flagged.count; i++)
+        work->flags[flagged[i]] = 0;
+    work->flagged.count = work->goals.count = work->found.count = 0;
+}
+
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
 {
     if (!scratch->move.state)
@@ -59,10 +67,7 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
     search *work = scratch->move.state;
     if (!work)
         return NULL;
-    const uint32_t *flagged = work->flagged.memory.data;
-    for (size_t i = 0; i < work->flagged.count; i++)
-        work->flags[flagged[i]] = 0;
-    work->flagged.count = work->goals.count = work->found.count = 0;
+    hexmap_search_clear(work);
     if (!make_room(work, map->frame.size))
         return NULL;
 
@@ -70,6 +75,7 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
     work->status = HEXMAP_OK;
     work->open.status = &work->status;
     work->work = 0;
+    work->next_poll = SEARCH_POLL_WORK;
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;
     return work;

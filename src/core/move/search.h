@@ -30,7 +30,8 @@ typedef struct list {
 typedef struct search {
     const hexmap_scratch *scratch;
     hexmap_status status; /* after a failure, the search makes no progress */
-    size_t work;          /* since the last poll */
+    uint64_t work;        /* in hexes, so far */
+    uint64_t next_poll;
     move_rules rules;
     uint64_t budget;
 
@@ -60,6 +61,9 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_profile *profile, hexmap_cost budget, search **work);
 
+/* Forgets every flag, and empties `goals` and `found`. */
+void hexmap_search_clear(search *work);
+
 /* Forgets every label, and keeps the rules and flags. */
 void hexmap_search_restart(search *work);
 
@@ -74,8 +78,8 @@ static inline bool search_fail(search *work, hexmap_status status)
 static inline bool search_poll(search *work, size_t amount)
 {
     work->work += amount;
-    if (work->work >= SEARCH_POLL_WORK) {
-        work->work = 0;
+    if (work->work >= work->next_poll) {
+        work->next_poll = work->work + SEARCH_POLL_WORK;
         if (scratch_is_interrupted(work->scratch))
             return search_fail(work, HEXMAP_INTERRUPTED);
     }
@@ -130,6 +134,17 @@ static inline void search_add_source(search *work, uint32_t index)
 {
     search_zero_cost(work, index);
     queue_push(&work->open, (queue_entry){0, index, (uint32_t)work->top});
+}
+
+static inline bool search_can_stand(const search *work, uint32_t index)
+{
+    return !(work->flags[index] & FLAG_BLOCKED) && rules_can_stand(&work->rules, index);
+}
+
+/* Whether every hex is passed through, and a walk costs only its terrain. */
+static inline bool search_is_plain(const search *work)
+{
+    return work->rules.is_plain && work->dead_ends == 0;
 }
 
 static inline bool search_is_dead_end(const search *work, uint32_t index)

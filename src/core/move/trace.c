@@ -60,13 +60,14 @@ static inline bool is_plausible(const tracer *trace, const waypoint *point)
 /* Its `offline` is INT64_MAX if there is none. */
 static waypoint best_before(const tracer *trace, const waypoint *point)
 {
-    const search *work = trace->work;
+    search *work = trace->work;
     waypoint best = {.offline = INT64_MAX};
     step_list steps;
     steps_start(&steps, &work->rules, point->index, BACKWARD);
     if (trace->all_settled)
         search_keep_exact_walks(work, &steps, point->cost);
     while (steps_next(&steps)) {
+        work->work += steps.hextor == HEXMAP_NO_HEXTOR; /* a hex can have any number of jumps */
         uint64_t cost = point->cost - steps.cost;
         if (steps.cost > point->cost || search_cost(work, steps.other) < cost ||
             search_is_dead_end(work, steps.other))

@@ -149,7 +149,7 @@ static inline int32_t read_top(sweep *at, int32_t place, int32_t level)
 {
     const hexmap_map *map = at->world->map;
     uint32_t index = sextant_index(at->part, at->ring, place);
-    uint16_t marks = map_marks_at(map, index);
+    uint16_t marks = map_walls_at(map, index);
     if (marks & (at->walls[0] | at->walls[1] | at->walls[2]))
         add_shadows(at, place, marks);
     if (at->world->smoke && bits_has(at->world->smoke, index))
@@ -215,7 +215,7 @@ static hexmap_status sweep_rings(sweep *at)
     if (!make_room(at, 1))
         return HEXMAP_NO_MEMORY;
     append(&at->raised, (span){at->part->low, at->part->high, -PAST_ANY_SIGHT_LINE});
-    add_shadows(at, 0, map_marks_at(at->world->map, at->part->viewer_index));
+    add_shadows(at, 0, map_walls_at(at->world->map, at->part->viewer_index));
     finish_ring(at);
 
     hexmap_status status = HEXMAP_OK;

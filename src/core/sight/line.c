@@ -34,7 +34,7 @@ static hexmap_status walk_side(scene *world, const line *ray, side shift, hexmap
     *first = (hexmap_obstacle){0};
     while (!hexmap_equal(hex, ray->to)) {
         const step *taken = walk_on(&chain);
-        bool barred = map_marks_at(world->map, index) & wall_mark(taken->hextor);
+        bool barred = map_walls_at(world->map, index) & wall_mark(taken->hextor);
         hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
         index = frame_neighbor(&world->map->frame, index, taken->hextor);

@@ -118,7 +118,7 @@ static void add_walls(near_memory *near, const hexmap_map *map)
     for (int32_t place = 0; place < ring->spot_count; place++) {
 #pragma GCC unroll 12
         for (int w = 0; w < WEDGES; w++) {
-            uint16_t marks = map_marks_at(map, ring->spots[place].index[w]);
+            uint16_t marks = map_walls_at(map, ring->spots[place].index[w]);
             if (marks & ring->walls[w].any)
                 close_routes(near, place, w, marks);
         }

@@ -52,10 +52,10 @@ static inline hexmap_hex *scene_room(const scene *world, size_t count)
     return (hexmap_hex *)seen->data + world->seen_count;
 }
 
-/* The mark of an opaque barrier, for any hextor that is not negative. */
+/* The bit of a side among a hex's walls, for any hextor that is not negative. */
 static inline uint16_t wall_mark(int hextor)
 {
-    return (uint16_t)(MARK_OPAQUE_BARRIER << hextor % HEXMAP_HEXTORS);
+    return (uint16_t)(1U << hextor % HEXMAP_HEXTORS);
 }
 
 /*

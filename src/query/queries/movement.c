@@ -95,7 +95,8 @@ static void ask_for_index(const query_call *call, const hexmap_profile *profile)
 {
     const query_job *job = call->job;
     hexmap_id id;
-    if (job->want_index && hexmap_index_is_wanted(call->map, profile, &id))
+    if (job->want_index && hexmap_index_is_wanted(call->map, profile, &id) &&
+        hexmap_index_is_due(call->map, id))
         job->want_index(job->context, id);
 }
 
@@ -110,9 +111,10 @@ static bool answer_path(query_call *call)
     request.budget = read_budget(in);
     request.mover = read_mover(in);
     request.max_hexes = call_room(call);
-    ask_for_index(call, request.mover.profile);
     hexmap_path_result path;
-    if (!call_status(call, hexmap_path(call->map, &request, call->job->scratch, &path)))
+    hexmap_status status = hexmap_path(call->map, &request, call->job->scratch, &path);
+    ask_for_index(call, request.mover.profile);
+    if (!call_status(call, status))
         return false;
     reply_boolean(call, "found", path.found);
     if (!path.found)

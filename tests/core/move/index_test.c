@@ -103,6 +103,41 @@ START_TEST(a_written_out_profile_wants_the_plain_index_unless_it_is_cheaper)
 }
 END_TEST
 
+/* Returns how many paths it takes to make an index due, up to a limit. */
+static int paths_until_due(const hexmap_map *map, hexmap_hex to, int limit, hexmap_scratch *scratch)
+{
+    hexmap_path_request request = path_between((hexmap_hex){-10, -10}, &to);
+    int count = 0;
+    for (; count < limit && !hexmap_index_is_due(map, HEXMAP_NONE); count++)
+        ASSERT_OK(hexmap_path(map, &request, scratch, &(hexmap_path_result){0}));
+    return count;
+}
+
+START_TEST(an_index_is_earned_by_long_paths_across_edits)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    const hexmap_hex pond = {20, -20};
+    const hexmap_hex far = {10, 10};
+    hexmap_map *plain = finish_draft(open_ground(20));
+    hexmap_map *first = with_terrain(plain, pond, GROUND_LAKE);
+    ck_assert_int_eq(paths_until_due(first, (hexmap_hex){-8, -8}, 3000, scratch), 3000);
+    int needed = paths_until_due(plain, far, 1000, scratch);
+    ck_assert(needed > 8 && needed < 1000);
+
+    ck_assert_int_eq(paths_until_due(first, far, 5, scratch), 5);
+    hexmap_map *second = with_terrain(first, (hexmap_hex){-20, 20}, GROUND_LAKE);
+    ck_assert_int_eq(paths_until_due(second, far, 1000, scratch), needed - 5);
+    ASSERT_OK(hexmap_index_build(second, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
+    hexmap_map *drained = with_terrain(second, pond, GROUND_GRASS);
+    ck_assert_int_eq(paths_until_due(drained, far, 1000, scratch), needed);
+
+    hexmap_map *maps[] = {plain, first, second, drained};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        hexmap_map_release(maps[i]);
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
 typedef struct midway {
     hexmap_map *map, *edited;
     bool stops;
@@ -222,6 +257,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_index_is_shared_until_a_step_gets_cheaper);
     tcase_add_test(tests, a_written_out_profile_wants_the_plain_index_unless_it_is_cheaper);
+    tcase_add_test(tests, an_index_is_earned_by_long_paths_across_edits);
     tcase_add_loop_test(tests, a_map_made_during_a_build_gets_the_index, 0, 2);
     tcase_add_loop_test(tests, answers_hold_while_two_threads_build, 0, 3);
     tcase_add_loop_test(tests, each_failed_allocation_is_reported_and_harmless, 0, 4);

@@ -90,13 +90,24 @@ START_TEST(path_matches_with_indexes_and_after_edits)
 }
 END_TEST
 
+static void compare_path_to_wide_range(trial *test)
+{
+    test->ask.path.within = random_between(&test->state, 2, MAP_SIZE / 2);
+    compare_path(test);
+}
+
+START_TEST(path_matches_with_a_wide_range)
+{
+    run_trials(compare_path_to_wide_range, 200, false, 0);
+}
+END_TEST
+
+/* Cheapest first, and each hex once. */
 static void expect_ordered(const trial *test, const hexmap_hex *hexes, const hexmap_cost *costs,
                            size_t count)
 {
     for (size_t i = 1; i < count; i++)
-        EXPECT(costs[i - 1] < costs[i] ||
-                   (costs[i - 1] == costs[i] && reference_position(&test->slow, hexes[i - 1]) <
-                                                    reference_position(&test->slow, hexes[i])),
+        EXPECT(costs[i - 1] <= costs[i] && !hexes_have(hexes, i, hexes[i]),
                "seed %d: out of order at %zu", test->seed, i);
 }
 
@@ -266,7 +277,7 @@ START_TEST(answers_depend_on_content_alone)
         hexmap_map_release(twin);
     }
     hexmap_scratch_free(scratch);
-    ck_assert_uint_eq(total, 17905286772248217862U);
+    ck_assert_uint_eq(total, 3387608734712728442U);
 }
 END_TEST
 
@@ -275,6 +286,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, path_matches_the_reference);
     tcase_add_test(tests, path_matches_with_indexes_and_after_edits);
     tcase_add_loop_test(tests, path_matches_on_nearly_open_ground, 0, 2);
+    tcase_add_test(tests, path_matches_with_a_wide_range);
     tcase_add_test(tests, reach_matches_the_reference);
     tcase_add_loop_test(tests, flow_agrees_with_the_path_from_every_hex, 0, 2);
     tcase_add_test(tests, check_path_matches_the_reference);

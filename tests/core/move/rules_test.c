@@ -188,6 +188,56 @@ START_TEST(a_goal_that_is_walled_in_needs_no_flood)
 }
 END_TEST
 
+START_TEST(a_wide_range_is_not_listed)
+{
+    map = finish_draft(open_ground(100));
+    hexmap_scratch_set_interrupt(scratch, always_stop, NULL);
+    hexmap_hex to[40];
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(to); i++)
+        to[i] = HEX(50 - i, i);
+    question ask = {.path = path_between(HEX(-50, 0), to)};
+    ask.path.to_count = _i == 0 ? 1 : COUNT_OF(to);
+    ask.path.within = 95;
+    hexmap_path_result path;
+    ASSERT_OK(hexmap_path(map, &ask.path, scratch, &path));
+    ck_assert_int_eq(path.cost, 5);
+
+    ask.path.within = INT32_MAX;
+    ask.path.max_hexes = 100;
+    hexmap_flow_request flow = question_flow(&ask);
+    ck_assert_int_eq(hexmap_flow(map, &flow, scratch, &(hexmap_flow_result){0}), HEXMAP_TOO_LARGE);
+}
+END_TEST
+
+/* The road goes out from the centre and back, to every hex with an even q, and does so twice. */
+START_TEST(a_hub_leads_to_each_of_its_spokes)
+{
+    enum {
+        RADIUS = 20,
+        SPOKES = (RADIUS + 1) * (2 * RADIUS + 1)
+    };
+    hexmap_draft *draft = open_ground(2 * RADIUS);
+    static hexmap_hex tour[4 * SPOKES];
+    for (int32_t i = 0; i < 2 * SPOKES; i++)
+        tour[2 * i + 1] = HEX(i % (RADIUS + 1) * 2 - RADIUS, i % SPOKES / (RADIUS + 1) - RADIUS);
+    hexmap_road road = {{.name = "dear"}, tour, COUNT_OF(tour), .cost = 3};
+    ASSERT_OK(hexmap_draft_set_road(draft, &road));
+    road = (hexmap_road){{.name = "cheap"}, tour, 2, .cost = 2, .one_way = true};
+    ASSERT_OK(hexmap_draft_set_road(draft, &road));
+    map = finish_draft(draft);
+
+    for (int32_t i = 0; i < 2 * SPOKES; i++) {
+        const hexmap_hex step[] = {{0, 0}, {tour[i / 2 * 2 + 1].q + i % 2, tour[i / 2 * 2 + 1].r}};
+        hexmap_check_path_request request = {step, 2, HEXMAP_NO_BUDGET, {0}};
+        hexmap_check_path_result verdict;
+        ASSERT_OK(hexmap_check_path(map, &request, scratch, &verdict));
+        int32_t range = hexmap_range(step[0], step[1]);
+        hexmap_cost expected = range <= 1 ? range : i % 2 ? 0 : i == 0 ? 2 : 3;
+        EXPECT(verdict.cost == expected && verdict.valid == (expected > 0), "spoke %d", i);
+    }
+}
+END_TEST
+
 START_TEST(an_index_tells_two_continents_apart)
 {
     hexmap_draft *draft = open_ground(60);
@@ -214,5 +264,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_greatest_costs_add_up_exactly);
     tcase_add_test(tests, bad_requests_are_refused);
     tcase_add_test(tests, a_goal_that_is_walled_in_needs_no_flood);
+    tcase_add_loop_test(tests, a_wide_range_is_not_listed, 0, 2);
+    tcase_add_test(tests, a_hub_leads_to_each_of_its_spokes);
     tcase_add_test(tests, an_index_tells_two_continents_apart);
 }

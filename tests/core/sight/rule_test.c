@@ -120,8 +120,13 @@ END_TEST
 START_TEST(a_wall_blocks_neighbours_at_any_height)
 {
     hexmap_draft *draft = start_meadow(2);
+    /* A large map keeps its walls in another way. It grows before the wall is built, or after. */
+    const change corners[] = {
+        {{1500, 0}, {GRASS, 0}}, {{0, 1500}, {GRASS, 0}}, {{1500, 1500}, {GRASS, 0}}};
+    for (size_t i = 0; _i == 1 && i < COUNT_OF(corners); i++)
+        ASSERT_OK(hexmap_draft_set_cell(draft, corners[i].hex, corners[i].cell));
     ASSERT_OK(hexmap_draft_set_edge(draft, ORIGIN, 0, 1));
-    finish_map(draft, NULL, 0);
+    finish_map(draft, corners, _i == 2 ? COUNT_OF(corners) : 0);
     hexmap_sight sight = {.eye = HEXMAP_HEIGHT_MAX, .target = HEXMAP_HEIGHT_MAX};
     hexmap_shot shot = shoot((hexmap_hex){1, 0}, ORIGIN, &sight, 1);
     ck_assert_str_eq(hexmap_cause_name(shot.blocked_by.cause), "barrier");
@@ -234,7 +239,7 @@ void add_tests(TCase *tests)
     add_property_tests(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, worked_example, 0, COUNT_OF(examples));
-    tcase_add_test(tests, a_wall_blocks_neighbours_at_any_height);
+    tcase_add_loop_test(tests, a_wall_blocks_neighbours_at_any_height, 0, 3);
     tcase_add_test(tests, aim_runs_from_eye_to_target);
     tcase_add_loop_test(tests, the_steepest_lines_are_exact, 0, 4);
     tcase_add_test(tests, bad_arguments_are_refused);

@@ -1,0 +1,93 @@
+#include "core/move/scout.h"
+
+#include "core/move/expand.h"
+#include "core/move/goals.h"
+
+enum {
+    GOALS_FOR_EACH_HEX = 4,  /* that a list would have, for each hex that may be scouted */
+    RANGES_FOR_EACH_HEX = 16 /* that can be measured in the time that one takes to search */
+};
+
+typedef struct scout {
+    const hexmap_path_request *request;
+    int32_t clearance; /* from the start to the nearest goal */
+    int64_t allowance; /* of hexes to search */
+} scout;
+
+/* The first of them, if several are. */
+static uint32_t nearest_target(const hexmap_path_request *request, hexmap_hex hex)
+{
+    uint32_t nearest = 0;
+    int32_t least = INT32_MAX;
+    for (uint32_t i = 0; i < request->to_count; i++) {
+        int32_t range = hexmap_range(hex, request->to[i]);
+        if (range < least) {
+            least = range;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static scout scout_for(const hexmap_path_request *request, const frame *grid)
+{
+    hexmap_hex nearest = request->to[nearest_target(request, request->from)];
+    int64_t disk = 3 * (int64_t)request->within * (request->within + 1);
+    int64_t goals = request->to_count < (size_t)(grid->size / disk)
+                        ? (int64_t)request->to_count * disk
+                        : grid->size;
+    return (scout){request, hexmap_range(request->from, nearest) - request->within,
+                   goals / GOALS_FOR_EACH_HEX};
+}
+
+static void note_if_goal(scout *ahead, search *work, uint32_t index)
+{
+    const hexmap_path_request *request = ahead->request;
+    hexmap_hex hex = frame_hex(&work->rules.map->frame, index);
+    size_t effort = request->to_count / RANGES_FOR_EACH_HEX;
+    if (hexmap_range(request->from, hex) < ahead->clearance ||
+        (work->flags[index] & FLAG_NO_STOP) || !search_poll(work, effort))
+        return;
+    ahead->allowance -= (int64_t)effort;
+    uint32_t target = nearest_target(request, hex);
+    if (hexmap_range(hex, request->to[target]) > request->within)
+        return;
+    goal *last = search_append(work, &work->goals, sizeof *last);
+    if (last)
+        *last = (goal){hex, index, target};
+}
+
+/* False if the allowance runs out. */
+static bool settle_cheapest_goals(scout *ahead, search *work, const estimator *guide)
+{
+    for (batch taken; batch_take(work, &taken);) {
+        /* A goal's estimate is 0. */
+        for (uint32_t i = 0; i < taken.count; i++)
+            if (search_cost(work, taken.entries[i].index) == work->open.floor)
+                note_if_goal(ahead, work, taken.entries[i].index);
+        batch_expand(work, &taken, FORWARD, hexmap_estimate, guide);
+        if (work->goals.count > 0 && !queue_has_tie(&work->open))
+            return true;
+        ahead->allowance -= taken.count;
+        if (ahead->allowance < 0)
+            return false;
+    }
+    return true;
+}
+
+bool hexmap_scout(search *work, const hexmap_path_request *request, estimator *guide)
+{
+    if (request->within == 0 || request->to_count == 0)
+        return false;
+    const frame *grid = &work->rules.map->frame;
+    scout ahead = scout_for(request, grid);
+    if (ahead.allowance < ahead.clearance)
+        return false;
+    hexmap_estimator_init_by_range(guide, work, request);
+    if (settle_cheapest_goals(&ahead, work, guide))
+        return true;
+    hexmap_search_clear(work);
+    hexmap_search_restart(work);
+    hexmap_search_start_move(work, &request->mover, frame_index(grid, request->from));
+    return false;
+}
