@@ -131,6 +131,6 @@ hexmap_map *document_end(const editor *edit, const field *document, bool valid)
 
 hexmap_map *document_read(const field *document, arena *pool)
 {
-    editor edit;
+    editor edit = {0};
     return document_begin(document, NULL, pool, &edit) ? document_end(&edit, document, true) : NULL;
 }
