@@ -57,7 +57,7 @@ class Visit {
 
   /** Where a hex's centre is in the window, by the view in the address bar. */
   async pixelOf(hex) {
-    await eventually(() => assert.ok(this.address.has("zoom")));
+    await eventually(() => assert.ok(this.address.has("map") && this.address.has("zoom")));
     const { layout } = await this.site.ask(this.address.get("map"));
     const [point] = (await this.ask("centers", { hexes: [hex] })).points;
     const along = layout.orientation === "flat" ? layout.width : layout.height;
