@@ -5,6 +5,7 @@
 #include "daemon/loop.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -26,6 +27,13 @@ static int64_t allowed_connections(const settings *config)
     return spare;
 }
 
+/* Left alone, glibc raises both limits after a large request, and each thread then hoards. */
+static void limit_hoarding(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
 static bool start_loops(server *shared)
 {
     size_t count = (size_t)shared->config->threads;
@@ -39,6 +47,7 @@ static bool start_loops(server *shared)
 bool server_start(server *shared, problem *error)
 {
     const settings *config = shared->config;
+    limit_hoarding();
     shared->max_connections = allowed_connections(config);
     shared->request_memory.limit = (size_t)config->request_memory;
     if (!stored_open(shared, error))
