@@ -62,7 +62,7 @@ static inline int16_t terrain_lane(const landmark_block *row, uint32_t blocks)
     return row[blocks - 1].narrow[NARROW_LANES - 1];
 }
 
-/* These three are written lane by lane so that compilers make vector instructions of them. */
+/* These four are written lane by lane so that compilers make vector instructions of them. */
 static ALWAYS_INLINE int32_t narrow_rise(const landmark_block *from, const landmark_block *to,
                                          uint32_t blocks)
 {
@@ -87,6 +87,21 @@ static ALWAYS_INLINE int32_t rise_or_fall(const landmark_block *from, const land
             int16_t rise = (int16_t)(to->least[block].narrow[lane] - value);
             int16_t fall = (int16_t)(value - terrain - to->greatest_back[block].narrow[lane]);
             most[lane] = narrow_max(narrow_max(rise, fall), most[lane]);
+        }
+    }
+    return greatest_lane(most);
+}
+
+static ALWAYS_INLINE int32_t rise_or_fall_between(const landmark_block *from,
+                                                  const landmark_block *to, uint32_t blocks)
+{
+    int16_t terrain_rise = (int16_t)(terrain_lane(to, blocks) - terrain_lane(from, blocks));
+    int16_t most[NARROW_LANES] = {0};
+#pragma GCC unroll 4
+    for (uint32_t block = 0; block < blocks; block++) {
+        for (int lane = 0; lane < NARROW_LANES; lane++) {
+            int16_t rise = (int16_t)(to[block].narrow[lane] - from[block].narrow[lane]);
+            most[lane] = narrow_max(narrow_max(rise, (int16_t)(terrain_rise - rise)), most[lane]);
         }
     }
     return greatest_lane(most);
@@ -123,6 +138,25 @@ static ALWAYS_INLINE uint64_t landmarks_bound_to(const landmarks *marks, uint32_
     const landmark_block *row = landmarks_row(marks, index);
     return marks->is_reversible ? (uint64_t)rise_or_fall(row, to, marks->blocks)
                                 : landmarks_bound(marks, row, to->least);
+}
+
+/* A tighter bound, for two hexes that can be stood on. */
+static ALWAYS_INLINE uint64_t landmarks_bound_between(const landmarks *marks,
+                                                      const landmark_block *from,
+                                                      const landmark_block *to)
+{
+    return marks->is_reversible ? (uint64_t)rise_or_fall_between(from, to, marks->blocks)
+                                : landmarks_bound(marks, from, to);
+}
+
+/* If a hex is worth a look, its neighbours come next, and their rows are seldom cached. */
+static ALWAYS_INLINE void landmarks_prefetch_around(const landmarks *marks, const frame *grid,
+                                                    uint32_t index)
+{
+    const landmark_block *row = landmarks_row(marks, index);
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        __builtin_prefetch(row + grid->steps[hextor] * (ptrdiff_t)marks->blocks);
 }
 
 /* Makes an aim's bounds hold for one more hex, or for its first. */

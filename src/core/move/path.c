@@ -2,6 +2,7 @@
  */
 #include "core/move/expand.h"
 #include "core/move/goals.h"
+#include "core/move/meet.h"
 #include "core/move/probe.h"
 #include "core/move/scout.h"
 #include "core/move/trace.h"
@@ -11,6 +12,22 @@ enum {
     PROBE_INTERVAL = 64, /* hexes searched for each one probed */
     PROBE_HEXES = 4
 };
+
+/* When it pays to search from both ends. All but the first are in proportion to the range. */
+enum {
+    MEET_RANGE_LEAST = 128,
+    OPEN_GROUND_PARTS = 16, /* an estimate less than one part above the range's means many ties */
+    MAZE_TIMES = 4,         /* and one this many times as great, that the search cannot spread */
+    TIES_FOR_EACH_STEP = 8
+};
+
+/*
+ * A search from one end gives up on passing its first estimate, unless by then it has seen too many
+ * ties. It dives through those, while a search from both ends must settle them all.
+ */
+typedef struct handover {
+    uint64_t estimate, most_ties;
+} handover;
 
 hexmap_path_request hexmap_path_defaults(void)
 {
@@ -70,11 +87,7 @@ static ALWAYS_INLINE uint64_t one_aim_by_landmarks(const void *context, uint32_t
     const estimator *guide = context;
     landmarks full = guide->landmarks;
     full.blocks = LANDMARK_BLOCKS_MAX;
-
-    /* If the hex is worth a look, its neighbours come next, and their rows are seldom cached. */
-#pragma GCC unroll 6
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        __builtin_prefetch(landmarks_row(&full, frame_neighbor(guide->grid, index, hextor)));
+    landmarks_prefetch_around(&full, guide->grid, index);
     return landmarks_bound_to(&full, index, &guide->aims->bounds);
 }
 
@@ -93,64 +106,91 @@ static inline bool has_goal(const search *work, const batch *taken)
  * Stops with `open.floor` at the least cost. Where few hexes tie with the goal, it is quicker to
  * settle them all than to leave them to the trace.
  */
-static ALWAYS_INLINE bool search_for_goal(search *work, search_estimate *estimate,
-                                          const estimator *guide)
+static ALWAYS_INLINE outcome search_for_goal(search *work, search_estimate *estimate,
+                                             const estimator *guide, handover until)
 {
     probe flood = {0};
     size_t searched = 0;
     size_t limit = SIZE_MAX;
     for (batch taken; batch_take(work, &taken);) {
+        if (searched < until.most_ties && work->open.floor > until.estimate)
+            return OUTCOME_GAVE_UP;
         if (limit == SIZE_MAX && has_goal(work, &taken))
             limit = searched + searched / 2 + TIES_LEAST;
         batch_expand(work, &taken, FORWARD, estimate, guide);
         searched += taken.count;
         if (limit != SIZE_MAX && (searched > limit || !queue_has_tie(&work->open)))
-            return true;
+            return OUTCOME_FOUND;
         if (searched > PROBE_INTERVAL * (flood.granted + PROBE_HEXES) &&
             hexmap_probe_is_walled_in(&flood, work, PROBE_HEXES))
-            return false;
+            return OUTCOME_NO_PATH;
     }
-    return false;
+    return OUTCOME_NO_PATH;
 }
 
-static bool find_goal(search *work, const estimator *guide)
+static outcome find_goal(search *work, const estimator *guide, handover until)
 {
     const landmarks *marks = &guide->landmarks;
     if (guide->aim_count == 1 && !marks->rows)
-        return search_for_goal(work, one_aim_by_range, guide);
+        return search_for_goal(work, one_aim_by_range, guide, until);
     if (guide->aim_count == 1 && !guide->uses_range && marks->blocks == LANDMARK_BLOCKS_MAX)
-        return search_for_goal(work, one_aim_by_landmarks, guide);
-    return search_for_goal(work, hexmap_estimate, guide);
+        return search_for_goal(work, one_aim_by_landmarks, guide, until);
+    return search_for_goal(work, hexmap_estimate, guide, until);
 }
 
-static bool list_and_find_goal(search *work, const hexmap_path_request *request, uint32_t start,
-                               estimator *guide)
+/* Zeroed unless the path is long, has one end, and crosses mixed ground. */
+static handover handover_for(const search *work, const estimator *guide, const path_index *index,
+                             uint32_t start)
+{
+    if (guide->uses_range || work->goals.count > 1)
+        return (handover){0};
+    const goal *end = work->goals.memory.data;
+    uint64_t range = (uint64_t)hexmap_range(frame_hex(guide->grid, start), end->hex);
+    if (range < MEET_RANGE_LEAST || index->regions[start] == NO_REGION)
+        return (handover){0};
+    uint64_t straight = range * guide->least_step;
+    uint64_t estimate = hexmap_estimate(guide, start);
+    bool is_open = estimate >= straight && estimate < straight + straight / OPEN_GROUND_PARTS;
+    if (is_open || estimate > straight * MAZE_TIMES)
+        return (handover){0};
+    return (handover){estimate, range * TIES_FOR_EACH_STEP};
+}
+
+/* Gives up only if it may search from both ends. */
+static outcome list_and_find_goal(search *work, const hexmap_path_request *request, uint32_t start,
+                                  estimator *guide, bool may_meet)
 {
     const path_index *index = hexmap_index_for(&work->rules);
+    hexmap_search_start_move(work, &request->mover, start);
     hexmap_goals_find(work, request->to, request->to_count, request->within, SIZE_MAX);
     keep_possible_goals(work, index, start);
     if (work->goals.count == 0 || work->status != HEXMAP_OK)
-        return false;
+        return OUTCOME_NO_PATH;
 
     hexmap_estimator_init(guide, work, index, request->to_count);
+    handover until = index && may_meet ? handover_for(work, guide, index, start) : (handover){0};
     uint64_t before = work->work;
-    bool found = find_goal(work, guide);
+    outcome result = find_goal(work, guide, until);
     if (!index)
         hexmap_index_note_lack(&work->rules, work->work - before);
-    return found;
+    if (result != OUTCOME_GAVE_UP)
+        return result;
+    const goal *end = work->goals.memory.data;
+    return hexmap_meet(work, &guide->landmarks, start, end->index, until.most_ties);
 }
 
 /* Leaves the path as hexmap_trace does. False if there is none. */
 static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
-    hexmap_search_start_move(work, &request->mover, start);
     estimator guide;
-    bool found = hexmap_scout(work, request, &guide)
-                     ? work->goals.count > 0 && work->status == HEXMAP_OK
-                     : list_and_find_goal(work, request, start, &guide);
-    if (found)
+    outcome result = hexmap_scout(work, request, start, &guide);
+    if (result == OUTCOME_GAVE_UP)
+        result = list_and_find_goal(work, request, start, &guide, true);
+    if (result == OUTCOME_GAVE_UP)
+        result = list_and_find_goal(work, request, start, &guide, false);
+    if (result == OUTCOME_FOUND)
         hexmap_trace(work, &guide, request);
-    return found;
+    return result == OUTCOME_FOUND;
 }
 
 static bool stay(search *work, hexmap_hex hex)

@@ -69,6 +69,12 @@ static inline bool queue_has_tie(const queue *open)
     return open->buckets[0][open->floor % QUEUE_DIGITS].count > 0;
 }
 
+/* How many entries have the least key; 0 if that is not known yet. */
+static inline uint32_t queue_least_count(const queue *open)
+{
+    return open->occupied[0] ? open->buckets[0][__builtin_ctzll(open->occupied[0])].count : 0;
+}
+
 /*
  * Takes the newest entries that have the least key, at most `limit` of them, and returns how many.
  * They can be read until the next push.

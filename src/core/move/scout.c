@@ -57,8 +57,7 @@ static void note_if_goal(scout *ahead, search *work, uint32_t index)
         *last = (goal){hex, index, target};
 }
 
-/* False if the allowance runs out. */
-static bool settle_cheapest_goals(scout *ahead, search *work, const estimator *guide)
+static outcome settle_cheapest_goals(scout *ahead, search *work, const estimator *guide)
 {
     for (batch taken; batch_take(work, &taken);) {
         /* A goal's estimate is 0. */
@@ -67,27 +66,23 @@ static bool settle_cheapest_goals(scout *ahead, search *work, const estimator *g
                 note_if_goal(ahead, work, taken.entries[i].index);
         batch_expand(work, &taken, FORWARD, hexmap_estimate, guide);
         if (work->goals.count > 0 && !queue_has_tie(&work->open))
-            return true;
+            return OUTCOME_FOUND;
         ahead->allowance -= taken.count;
         if (ahead->allowance < 0)
-            return false;
+            return OUTCOME_GAVE_UP;
     }
-    return true;
+    return OUTCOME_NO_PATH;
 }
 
-bool hexmap_scout(search *work, const hexmap_path_request *request, estimator *guide)
+outcome hexmap_scout(search *work, const hexmap_path_request *request, uint32_t start,
+                     estimator *guide)
 {
     if (request->within == 0 || request->to_count == 0)
-        return false;
-    const frame *grid = &work->rules.map->frame;
-    scout ahead = scout_for(request, grid);
+        return OUTCOME_GAVE_UP;
+    scout ahead = scout_for(request, &work->rules.map->frame);
     if (ahead.allowance < ahead.clearance)
-        return false;
+        return OUTCOME_GAVE_UP;
+    hexmap_search_start_move(work, &request->mover, start);
     hexmap_estimator_init_by_range(guide, work, request);
-    if (settle_cheapest_goals(&ahead, work, guide))
-        return true;
-    hexmap_search_clear(work);
-    hexmap_search_restart(work);
-    hexmap_search_start_move(work, &request->mover, frame_index(grid, request->from));
-    return false;
+    return settle_cheapest_goals(&ahead, work, guide);
 }

@@ -9,10 +9,10 @@
 #include "core/move/estimate.h"
 
 /*
- * For a move that has been started, and not at a goal. True if that settles it: then `goals` has
- * the cheapest ends, if any, and the search and the guide are ready for a trace. Otherwise the move
- * has been started again.
+ * For a move that does not start at a goal. If it finds a path, `goals` has the cheapest ends, and
+ * the search and the guide are ready for a trace.
  */
-bool hexmap_scout(search *work, const hexmap_path_request *request, estimator *guide);
+outcome hexmap_scout(search *work, const hexmap_path_request *request, uint32_t start,
+                     estimator *guide);
 
 #endif

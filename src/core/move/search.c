@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_search(void *state)
+static void free_search(search *work)
 {
-    search *work = state;
     void *blocks[] = {work->labels,
                       work->flags,
                       work->flagged.memory.data,
@@ -22,6 +21,14 @@ static void free_search(void *state)
         free(blocks[i]);
     hexmap_queue_free(&work->open);
     free(work);
+}
+
+static void free_searches(void *state)
+{
+    search *first = state;
+    if (first->second)
+        free_search(first->second);
+    free_search(first);
 }
 
 /* Fresh zeroed memory costs nothing until it is touched, which growing the old would do. */
@@ -52,7 +59,7 @@ void hexmap_search_restart(search *work)
     hexmap_queue_clear(&work->open);
 }
 
-void hexmap_search_clear(search *work)
+static void clear_flags_and_lists(search *work)
 {
     const uint32_t *flagged = work->flagged.memory.data;
     for (size_t i = 0; i < work->flagged.count; i++)
@@ -60,14 +67,12 @@ void hexmap_search_clear(search *work)
     work->flagged.count = work->goals.count = work->found.count = 0;
 }
 
-search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
+/* The search may be NULL. */
+static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap_map *map)
 {
-    if (!scratch->move.state)
-        scratch->move = (scratch_part){calloc(1, sizeof(search)), free_search};
-    search *work = scratch->move.state;
     if (!work)
         return NULL;
-    hexmap_search_clear(work);
+    clear_flags_and_lists(work);
     if (!make_room(work, map->frame.size))
         return NULL;
 
@@ -79,6 +84,25 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;
     return work;
+}
+
+search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
+{
+    if (!scratch->move.state)
+        scratch->move = (scratch_part){calloc(1, sizeof(search)), free_searches};
+    return prepare(scratch->move.state, scratch, map);
+}
+
+search *hexmap_search_open_second(search *first)
+{
+    if (!first->second)
+        first->second = calloc(1, sizeof(search));
+    search *second = prepare(first->second, first->scratch, first->rules.map);
+    if (second) {
+        second->rules = first->rules;
+        hexmap_search_restart(second);
+    }
+    return second;
 }
 
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
@@ -107,6 +131,8 @@ void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t coun
 
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start)
 {
+    clear_flags_and_lists(work);
+    hexmap_search_restart(work);
     hexmap_search_flag_hexes(work, mover->blocked, mover->blocked_count, FLAG_BLOCKED);
     const uint32_t *blocked = work->flagged.memory.data;
     for (size_t i = 0; i < work->flagged.count; i++)

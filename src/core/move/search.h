@@ -21,6 +21,18 @@ enum {
     FLAG_PROBED = 1 << 5
 };
 
+/* Of one way of searching for a path. After giving up, the move must be started again. */
+typedef enum outcome {
+    OUTCOME_NO_PATH,
+    OUTCOME_FOUND,
+    OUTCOME_GAVE_UP
+} outcome;
+
+static inline outcome outcome_of(bool found)
+{
+    return found ? OUTCOME_FOUND : OUTCOME_NO_PATH;
+}
+
 /* A list in memory that only grows. */
 typedef struct list {
     growing memory;
@@ -52,6 +64,7 @@ typedef struct search {
     /* Kept here for the queries, so that their memory is reused. */
     growing changed_costs, spare, hexes, costs, next;
     list goals, found;
+    struct search *second; /* for the other end of a path; made on first use */
 } search;
 
 /* The scratch's search, with no flags, to give rules and restart. NULL when out of memory. */
@@ -61,8 +74,8 @@ search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_profile *profile, hexmap_cost budget, search **work);
 
-/* Forgets every flag, and empties `goals` and `found`. */
-void hexmap_search_clear(search *work);
+/* Another search with the same rules, no flags and no labels. NULL when out of memory. */
+search *hexmap_search_open_second(search *first);
 
 /* Forgets every label, and keeps the rules and flags. */
 void hexmap_search_restart(search *work);
@@ -116,7 +129,7 @@ static inline void search_flag(search *work, uint32_t index, uint8_t flag)
 /* Flags those of the hexes that are on the map. */
 void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag);
 
-/* Applies the mover's lists to all but the start, and queues that. */
+/* Forgets any earlier search, applies the mover's lists to all but the start, and queues that. */
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start);
 
 static inline uint64_t search_cost(const search *work, uint32_t index)

@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 void *__real_malloc(size_t size);
@@ -210,6 +211,121 @@ START_TEST(answers_hold_while_two_threads_build)
 }
 END_TEST
 
+enum {
+    STRIP_LENGTH = 190,
+    STRIP_WIDTH = 14
+};
+
+/* Mixed ground, long enough to be searched from both ends. Each variety adds to the one before. */
+static hexmap_map *long_strip(uint64_t *state, int variety)
+{
+    hexmap_draft *draft = open_ground(0);
+    hexmap_terrain wood = {.label.name = "wood", .cost = variety == 3 ? 900 : 3};
+    hexmap_id wood_id;
+    ASSERT_OK(hexmap_draft_set_terrain(draft, &wood, &wood_id));
+    for (int32_t i = 0; i < STRIP_LENGTH * STRIP_WIDTH; i++) {
+        hexmap_id terrain = random_chance(state, 25) ? wood_id : GROUND_GRASS;
+        hexmap_cell cell = {(uint16_t)(random_chance(state, 12) ? GROUND_LAKE : terrain),
+                            (int16_t)random_chance(state, 20)};
+        ASSERT_OK(
+            hexmap_draft_set_cell(draft, (hexmap_hex){i / STRIP_WIDTH, i % STRIP_WIDTH}, cell));
+    }
+    for (int i = 0; variety >= 1 && i < 200; i++) {
+        hexmap_hex hex = {random_between(state, 1, STRIP_LENGTH - 2), random_between(state, 1, 12)};
+        ASSERT_OK(hexmap_draft_set_edge(draft, hex, i % HEXMAP_HEXTORS, GROUND_WALL));
+    }
+    for (int32_t i = 0; variety >= 2 && i < 8; i++) {
+        const char name[] = {(char)('a' + i), 0};
+        const hexmap_hex hexes[] = {{20 * i + 9, i}, {20 * i + 10, i}, {20 * i + 15, i + 3}};
+        hexmap_road road = {{.name = name}, hexes, 3, .cost = 2, .one_way = i % 2, .bridge = i % 3};
+        ASSERT_OK(hexmap_draft_set_road(draft, &road));
+    }
+    return finish_draft(draft);
+}
+
+static void ask_along_strip(uint64_t *state, const hexmap_map *map, question *ask)
+{
+    question_fill(state, map, ask);
+    hexmap_hex ends[2];
+    for (int32_t i = 0; i < 2; i++)
+        ends[i] =
+            (hexmap_hex){160 * i + random_between(state, 0, 29), random_between(state, 0, 13)};
+    bool is_back = random_chance(state, 50);
+    ask->path.from = ends[is_back];
+    ask->to[0] = ends[!is_back];
+    ask->path.to_count = 1;
+    ask->path.within = 0;
+    ask->path.mover.profile = NULL;
+    ask->path.budget =
+        random_chance(state, 30) ? random_between(state, 170, 260) : HEXMAP_NO_BUDGET;
+    ask->must_stop[0] = random_chance(state, 20) ? ask->to[0] : ask->must_stop[0];
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        ask->blocked[hextor] = hexmap_neighbor(ask->to[0], hextor);
+}
+
+START_TEST(long_paths_are_the_same_with_an_index)
+{
+    hexmap_scratch *scratches[] = {hexmap_scratch_new(), hexmap_scratch_new()};
+    uint64_t states[] = {(uint64_t)_i, (uint64_t)_i};
+    hexmap_map *maps[] = {long_strip(&states[0], _i % 4), long_strip(&states[1], _i % 4)};
+    size_t bytes = hexmap_index_size(maps[1]) / (size_t)(1 + _i / 4);
+    ASSERT_OK(hexmap_index_build(maps[1], HEXMAP_NONE, bytes, NULL, scratches[1]));
+    for (int trial = 0; trial < 100; trial++) {
+        question ask;
+        ask_along_strip(states, maps[0], &ask);
+        hexmap_path_result paths[2];
+        for (int i = 0; i < 2; i++)
+            ASSERT_OK(hexmap_path(maps[i], &ask.path, scratches[i], &paths[i]));
+        size_t count = paths[0].count;
+        EXPECT(paths[0].cost == paths[1].cost && paths[1].count == count &&
+                   (count == 0 ||
+                    memcmp(paths[0].hexes, paths[1].hexes, count * sizeof(hexmap_hex)) == 0),
+               "trial %d differs", trial);
+    }
+    for (int i = 0; i < 2; i++) {
+        hexmap_map_release(maps[i]);
+        hexmap_scratch_free(scratches[i]);
+    }
+}
+END_TEST
+
+static hexmap_hex grass_across(const hexmap_map *map, int32_t q)
+{
+    hexmap_hex hex = {q, 0};
+    while (hexmap_map_cell(map, hex).terrain != GROUND_GRASS)
+        hex.r++;
+    return hex;
+}
+
+START_TEST(a_long_path_reports_each_failed_allocation)
+{
+    uint64_t state = 0;
+    hexmap_map *map = long_strip(&state, 0);
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    ASSERT_OK(hexmap_index_build(map, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
+    const hexmap_hex to = grass_across(map, 170);
+    hexmap_path_request request = path_between(grass_across(map, 21), &to);
+    hexmap_hex line[STRIP_WIDTH - 3]; /* a detour that the landmarks know nothing of */
+    for (int32_t r = 0; r < (int32_t)COUNT_OF(line); r++)
+        line[r] = (hexmap_hex){30, r};
+    request.mover = (hexmap_mover){.blocked = line, .blocked_count = COUNT_OF(line)};
+    hexmap_path_result path;
+    bool failed = true;
+    for (long nth = 1; failed; nth++) {
+        hexmap_scratch_free(scratch);
+        scratch = hexmap_scratch_new();
+        countdown = nth;
+        hexmap_status status = hexmap_path(map, &request, scratch, &path);
+        failed = countdown <= 0;
+        countdown = 0;
+        EXPECT(status == (failed ? HEXMAP_NO_MEMORY : HEXMAP_OK), "allocation %ld", nth);
+    }
+    ck_assert(path.found);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+}
+END_TEST
+
 static hexmap_status run_query(int which, const hexmap_map *map, const question *ask,
                                hexmap_scratch *scratch)
 {
@@ -260,5 +376,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_index_is_earned_by_long_paths_across_edits);
     tcase_add_loop_test(tests, a_map_made_during_a_build_gets_the_index, 0, 2);
     tcase_add_loop_test(tests, answers_hold_while_two_threads_build, 0, 3);
+    tcase_add_loop_test(tests, long_paths_are_the_same_with_an_index, 0, 8);
+    tcase_add_test(tests, a_long_path_reports_each_failed_allocation);
     tcase_add_loop_test(tests, each_failed_allocation_is_reported_and_harmless, 0, 4);
 }
