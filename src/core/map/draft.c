@@ -184,16 +184,10 @@ static void mark_side(uint8_t *sides, int hextor, bool is_set)
 static bool edit_sides(hexmap_draft *draft, plane *values, uint32_t index, int hextor,
                        uint8_t *sides[2])
 {
-    const hexmap_map *map = draft->map;
-    const uint32_t indices[2] = {index, frame_neighbor(&map->frame, index, hextor)};
-    bool is_sparse = values == &map->walls && !map_keeps_walls_dense(map);
-    for (int i = 0; i < 2; i++) {
-        sides[i] = is_sparse ? hexmap_plane_edit(values, indices[i])
-                             : hexmap_draft_edit_plane(draft, values, indices[i]);
-        if (!sides[i])
-            return false;
-    }
-    return true;
+    uint32_t beyond = frame_neighbor(&draft->map->frame, index, hextor);
+    sides[0] = hexmap_draft_edit_plane(draft, values, index);
+    sides[1] = sides[0] ? hexmap_draft_edit_plane(draft, values, beyond) : NULL;
+    return sides[1] != NULL;
 }
 
 static void mark_edge(uint8_t *sides[2], int hextor, bool is_set)
@@ -206,9 +200,10 @@ bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, he
 {
     hexmap_map *map = draft->map;
     bool is_wall = barrier != HEXMAP_NONE && hexmap_map_barrier(map, barrier)->opaque;
-    bool changes_wall = is_wall != (map_walls_at(map, index) >> hextor & 1);
+    bool changes_wall =
+        map_has_wall_plane(map) && is_wall != (map_walls_at(map, index) >> hextor & 1);
     uint8_t *marks[2];
-    uint8_t *walls[2];
+    uint8_t *walls[2] = {0};
     if (!edit_sides(draft, &map->marks, index, hextor, marks) ||
         (changes_wall && !edit_sides(draft, &map->walls, index, hextor, walls)))
         return false;

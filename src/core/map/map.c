@@ -170,6 +170,17 @@ hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor)
     return map_barrier_at(map, frame_index(&map->frame, hex), hextor);
 }
 
+uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index)
+{
+    unsigned walls = 0;
+    for (unsigned sides = map_marks_at(map, index) & MARKS_OF_BARRIERS; sides; sides &= sides - 1) {
+        int hextor = __builtin_ctz(sides);
+        const hexmap_barrier *barrier = hexmap_map_barrier(map, map_barrier_at(map, index, hextor));
+        walls |= (unsigned)(barrier && barrier->opaque) << hextor; /* a draft may have removed it */
+    }
+    return (uint8_t)walls;
+}
+
 size_t hexmap_map_edge_count(const hexmap_map *map)
 {
     return map->edges.count;

@@ -18,6 +18,8 @@ enum {
     MARK_BRIDGE = 1 << 7
 };
 
+#define WALL_PLANE_SIZE_LIMIT (1U << 23)
+
 /* Obstacle heights that every sight line is under, and over. */
 #define OBSTACLE_OPAQUE (1 << 20)
 #define OBSTACLE_VOID (OBSTACLE_OPAQUE + 1)
@@ -31,7 +33,7 @@ struct hexmap_map {
     frame frame;
     plane cells;   /* of hexmap_cell; all zero off the map */
     plane marks;   /* of uint8_t; unused on a map that never had one */
-    plane walls;   /* of uint8_t, a bit for each side with an opaque barrier; likewise */
+    plane walls;   /* of uint8_t; likewise, and on a large map */
     plane normals; /* of hexmap_normal; likewise */
     edge_table edges;
     extent extent;
@@ -55,9 +57,21 @@ static inline uint8_t map_marks_at(const hexmap_map *map, uint32_t index)
     return plane_byte(&map->marks, index);
 }
 
+/* A large map saves the byte for each hex, and looks up its barriers instead. */
+static inline bool map_has_wall_plane(const hexmap_map *map)
+{
+    return map->frame.size < WALL_PLANE_SIZE_LIMIT;
+}
+
+uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index);
+
+/* A bit for each side that has an opaque barrier. */
 static inline uint8_t map_walls_at(const hexmap_map *map, uint32_t index)
 {
-    return plane_byte(&map->walls, index);
+    if (plane_is_used(&map->walls))
+        return plane_byte(&map->walls, index);
+    bool has_barrier = !map_has_wall_plane(map) && (map_marks_at(map, index) & MARKS_OF_BARRIERS);
+    return has_barrier ? hexmap_map_look_up_walls(map, index) : 0;
 }
 
 static inline hexmap_normal map_normal_at(const hexmap_map *map, uint32_t index)
@@ -84,12 +98,6 @@ static inline bool map_find_hex(const hexmap_map *map, hexmap_hex hex, uint32_t 
 static inline bool normal_is_set(hexmap_normal normal)
 {
     return normal.x != 0 || normal.y != 0 || normal.up != 0;
-}
-
-/* Walls are few, so on a large map their plane is sparse: slower to read, but nearly free. */
-static inline bool map_keeps_walls_dense(const hexmap_map *map)
-{
-    return map->frame.size < 1 << 21;
 }
 
 /* Whether the profile's values are in range, and the map has everything that it names. */

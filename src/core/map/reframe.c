@@ -39,29 +39,13 @@ static void copy_hexes(const hexmap_map *from, hexmap_map *to, const uint16_t *t
         uint8_t marks = map_marks_at(from, index) & MARKS_OF_BARRIERS;
         if (marks)
             *(uint8_t *)element(&to->marks, target) = marks;
+        uint8_t walls = plane_is_used(&to->walls) ? map_walls_at(from, index) : 0;
+        if (walls)
+            *(uint8_t *)element(&to->walls, target) = walls;
         hexmap_normal normal = map_normal_at(from, index);
         if (normal_is_set(normal))
             *(hexmap_normal *)element(&to->normals, target) = normal;
     }
-}
-
-static bool copy_walls(const hexmap_map *from, hexmap_map *to)
-{
-    if (!plane_is_used(&from->walls))
-        return true;
-    if (map_keeps_walls_dense(to) && !hexmap_plane_allocate(&to->walls))
-        return false;
-    for (uint32_t index = 0; index < from->frame.size; index++) {
-        uint8_t walls = map_walls_at(from, index);
-        if (walls == 0)
-            continue;
-        uint8_t *stored =
-            hexmap_plane_edit(&to->walls, frame_index(&to->frame, frame_hex(&from->frame, index)));
-        if (!stored)
-            return false;
-        *stored = walls;
-    }
-    return true;
 }
 
 static bool copy_edges(const hexmap_map *from, hexmap_map *to, const uint16_t *barrier_ids)
@@ -95,8 +79,9 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
     if (!hexmap_plane_allocate(&moved.cells) ||
         (map->normal_count > 0 && !hexmap_plane_allocate(&moved.normals)) ||
         (has_edges && !hexmap_plane_allocate(&moved.marks)) ||
+        (has_edges && map_has_wall_plane(&moved) && !hexmap_plane_allocate(&moved.walls)) ||
         (has_edges && !hexmap_edge_table_init(&moved.edges, map->edges.count)) ||
-        !copy_edges(map, &moved, ids.barriers) || !copy_walls(map, &moved)) {
+        !copy_edges(map, &moved, ids.barriers)) {
         hexmap_map_release_planes(&moved);
         return HEXMAP_NO_MEMORY;
     }

@@ -5,13 +5,18 @@
 
 #include <stdlib.h>
 
+enum {
+    STEPS_IN_A_BUCKET = 3 /* on average; their links then fill about a cache line */
+};
+
 /* A link while the network is being made, with the hex that it is sorted by. */
 typedef struct loose_link {
     road_link link;
     hexmap_hex there;
 } loose_link;
 
-static road_network *new_network(const hexmap_map *map)
+/* `room` gets a count that the links cannot exceed. */
+static road_network *new_network(const hexmap_map *map, size_t *room)
 {
     uint64_t steps = 0;
     uint64_t jumps = 0;
@@ -21,15 +26,17 @@ static road_network *new_network(const hexmap_map *map)
         for (size_t i = 1; i < road->hex_count; i++)
             jumps += hexmap_range(road->hexes[i - 1], road->hexes[i]) > 1;
     }
+    uint64_t buckets = steps / STEPS_IN_A_BUCKET + 1;
     uint64_t size = sizeof(road_network) + (2 * steps + 1) * sizeof(road_link) +
-                    2 * jumps * sizeof(road_jump) + (steps + 1) * sizeof(uint32_t);
+                    2 * jumps * sizeof(road_jump) + (buckets + 1) * sizeof(uint32_t);
     road_network *roads = size <= UINT32_MAX ? hexmap_shared_new((size_t)size) : NULL;
     if (!roads)
         return NULL;
     roads->bucket_starts = (uint32_t *)(roads + 1);
-    roads->jumps = (road_jump *)(roads->bucket_starts + steps + 1);
+    roads->jumps = (road_jump *)(roads->bucket_starts + buckets + 1);
     roads->links = (road_link *)(roads->jumps + 2 * jumps);
-    roads->bucket_count = (uint32_t)steps;
+    roads->bucket_count = (uint32_t)buckets;
+    *room = (size_t)(2 * steps);
     roads->least_step = roads->least_jump = STEP_CLOSED;
     return roads;
 }
@@ -129,9 +136,8 @@ static void keep_bucket(road_network *roads, const frame *grid, loose_link *link
             keep_link(roads, grid, &links[i]);
 }
 
-static bool fill_network(road_network *roads, const hexmap_map *map)
+static bool fill_network(road_network *roads, const hexmap_map *map, size_t room)
 {
-    size_t room = (size_t)2 * roads->bucket_count;
     loose_link *links = calloc(2 * room, sizeof *links);
     if (!links)
         return false;
@@ -202,12 +208,14 @@ bool hexmap_draft_derive_roads(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
     size_t count = hexmap_map_count(map, HEXMAP_ROADS);
-    road_network *roads = count > 0 ? new_network(map) : NULL;
+    size_t room = 0;
+    road_network *roads = count > 0 ? new_network(map, &room) : NULL;
     if (count > 0 && !roads)
         return false;
 
     /* Wherever this fails, only hexes of the map's network have marks. */
-    if ((roads && !fill_network(roads, map)) || !refresh_marks_along(draft, roads, map->roads)) {
+    if ((roads && !fill_network(roads, map, room)) ||
+        !refresh_marks_along(draft, roads, map->roads)) {
         hexmap_shared_release(roads, NULL);
         return false;
     }

@@ -18,7 +18,7 @@ enum {
     MEET_RANGE_LEAST = 128,
     OPEN_GROUND_PARTS = 16, /* an estimate less than one part above the range's means many ties */
     MAZE_TIMES = 4,         /* and one this many times as great, that the search cannot spread */
-    TIES_FOR_EACH_STEP = 8
+    TIES_FOR_EACH_STEP = 16
 };
 
 /*

@@ -120,12 +120,12 @@ END_TEST
 START_TEST(a_wall_blocks_neighbours_at_any_height)
 {
     hexmap_draft *draft = start_meadow(2);
-    /* A large map keeps its walls in another way. It grows before the wall is built, or after. */
-    const change corners[] = {
-        {{1500, 0}, {GRASS, 0}}, {{0, 1500}, {GRASS, 0}}, {{1500, 1500}, {GRASS, 0}}};
-    for (size_t i = 0; _i == 1 && i < COUNT_OF(corners); i++)
-        ASSERT_OK(hexmap_draft_set_cell(draft, corners[i].hex, corners[i].cell));
+    /* A large map has no plane of walls. One that is reserved shrinks when it is finished. */
+    if (_i > 0)
+        ASSERT_OK(hexmap_draft_reserve(draft, (hexmap_box){HEXMAP_AXIAL, -2, -2, 2900, 2900}));
     ASSERT_OK(hexmap_draft_set_edge(draft, ORIGIN, 0, 1));
+    const change corners[] = {
+        {{2897, 0}, {GRASS, 0}}, {{0, 2897}, {GRASS, 0}}, {{2897, 2897}, {GRASS, 0}}};
     finish_map(draft, corners, _i == 2 ? COUNT_OF(corners) : 0);
     hexmap_sight sight = {.eye = HEXMAP_HEIGHT_MAX, .target = HEXMAP_HEIGHT_MAX};
     hexmap_shot shot = shoot((hexmap_hex){1, 0}, ORIGIN, &sight, 1);
