@@ -138,7 +138,7 @@ static void keep_bucket(road_network *roads, const frame *grid, loose_link *link
 
 static bool fill_network(road_network *roads, const hexmap_map *map, size_t room)
 {
-    loose_link *links = calloc(2 * room, sizeof *links);
+    loose_link *links = calloc(2 * room + 1, sizeof *links);
     if (!links)
         return false;
     size_t count = 0;

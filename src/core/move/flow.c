@@ -22,7 +22,20 @@ static uint64_t distance_squared(hexmap_hex a, hexmap_hex b)
     return (uint64_t)(q * q + q * r + r * r);
 }
 
-/* The goal that the flow leads to from a hex. */
+/* The same after a step to a neighbour, in a form whose first term serves for all six. */
+static ALWAYS_INLINE uint64_t distance_after(hexmap_hex from, hexmap_hex step, hexmap_hex to)
+{
+    int64_t q = from.q - to.q;
+    int64_t r = from.r - to.r;
+    return distance_squared(from, to) + (uint64_t)(1 + step.q * (2 * q + r) + step.r * (q + 2 * r));
+}
+
+static hexmap_hex first_goal(const search *work)
+{
+    return ((const goal *)work->goals.memory.data)->hex;
+}
+
+/* The goal that the flow leads to from a hex. With only one goal there is no need of `leads`. */
 typedef struct lead {
     hexmap_hex goal;
     uint64_t distance; /* squared */
@@ -35,11 +48,16 @@ typedef struct onward {
     uint64_t distance; /* of its lead; UINT64_MAX if there is no step */
 } onward;
 
+static const struct {
+    int hextor;
+    hexmap_hex step;
+} by_r_and_q[HEXMAP_HEXTORS] = {{2, {0, -1}}, {1, {1, -1}}, {3, {-1, 0}},
+                                {0, {1, 0}},  {4, {-1, 1}}, {5, {0, 1}}};
+
 /* Which walks keep to a cheapest path cannot be predicted, so this takes no branch on it. */
 static ALWAYS_INLINE onward best_walk(const search *work, hexmap_hex from, uint32_t index,
                                       const lead *leads, bool is_plain)
 {
-    static const int by_r_and_q[HEXMAP_HEXTORS] = {2, 1, 3, 0, 4, 5};
     step_cost walks[HEXMAP_HEXTORS];
     if (is_plain)
         rules_terrain_walks(&work->rules, index, FORWARD, walks);
@@ -47,21 +65,22 @@ static ALWAYS_INLINE onward best_walk(const search *work, hexmap_hex from, uint3
         rules_walks(&work->rules, index, FORWARD, walks);
 
     const uint64_t *label = &work->labels[index];
-    const lead *near = &leads[index];
     uint64_t least = UINT64_MAX; /* a distance, and then a rank */
 #pragma GCC unroll 6
     for (uint64_t rank = 0; rank < HEXMAP_HEXTORS; rank++) {
-        int hextor = by_r_and_q[rank];
+        int hextor = by_r_and_q[rank].hextor;
         ptrdiff_t step = work->rules.steps[hextor];
         bool is_wrong = label[step] - walks[hextor] != *label;
         is_wrong |= !is_plain && search_is_dead_end(work, index + (uint32_t)step);
-        uint64_t key = (near[step].distance * RANKS + rank) | -(uint64_t)is_wrong;
+        uint64_t distance = leads ? leads[index + step].distance
+                                  : distance_after(from, by_r_and_q[rank].step, first_goal(work));
+        uint64_t key = (distance * RANKS + rank) | -(uint64_t)is_wrong;
         least = key < least ? key : least;
     }
     if (least == UINT64_MAX)
         return (onward){from, index, UINT64_MAX};
     const frame *grid = &work->rules.map->frame;
-    int hextor = by_r_and_q[least % RANKS];
+    int hextor = by_r_and_q[least % RANKS].hextor;
     return (onward){hexmap_add(from, grid->hex_steps[hextor]), frame_neighbor(grid, index, hextor),
                     least / RANKS};
 }
@@ -75,7 +94,8 @@ static onward best_of_roads(const search *work, const road_link *link, const lea
             search_is_dead_end(work, link->other))
             continue;
         hexmap_hex hex = frame_hex(&work->rules.map->frame, link->other);
-        uint64_t distance = leads[link->other].distance;
+        uint64_t distance =
+            leads ? leads[link->other].distance : distance_squared(hex, first_goal(work));
         if (distance < best.distance || (distance == best.distance && hex_precedes(hex, best.hex)))
             best = (onward){hex, link->other, distance};
     }
@@ -83,11 +103,11 @@ static onward best_of_roads(const search *work, const road_link *link, const lea
 }
 
 /* Hexes of one cost do not lead to each other, so all can choose before any waits to be stored. */
-static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count, bool is_plain)
+static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count, lead *leads,
+                                       bool is_plain)
 {
     const hexmap_hex *hexes = (const hexmap_hex *)work->hexes.data + first;
     hexmap_hex *next = (hexmap_hex *)work->next.data + first;
-    lead *leads = work->spare.data; /* by index */
     uint32_t indices[EQUALS_MAX];
     uint32_t onward_indices[EQUALS_MAX];
     for (size_t i = 0; i < count; i++) {
@@ -99,7 +119,7 @@ static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count,
         next[i] = step.hex;
         onward_indices[i] = step.index;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; leads && i < count; i++) {
         hexmap_hex end = onward_indices[i] == indices[i] ? hexes[i] : leads[onward_indices[i]].goal;
         leads[indices[i]] = (lead){end, distance_squared(hexes[i], end)};
     }
@@ -108,17 +128,25 @@ static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count,
 /* Works outward from the goals, so each hex's onward steps already know where they lead. */
 static void point_onward(search *work, size_t first)
 {
+    bool needs_leads = work->goals.count > 1;
     if (!search_reserve(work, &work->next, work->found.count, sizeof(hexmap_hex)) ||
-        !search_reserve(work, &work->spare, work->rules.map->frame.size, sizeof(lead)))
+        (needs_leads &&
+         !search_reserve(work, &work->spare, work->rules.map->frame.size, sizeof(lead))))
         return;
+    lead *leads = work->spare.data; /* by index */
     const hexmap_cost *costs = work->costs.data;
     for (size_t end = first; end < work->found.count; first = end) {
         while (end < work->found.count && end < first + EQUALS_MAX && costs[end] == costs[first])
             end++;
-        if (search_is_plain(work))
-            point_equals(work, first, end - first, true);
+        /* Each call compiles to loops of its own. */
+        if (needs_leads && search_is_plain(work))
+            point_equals(work, first, end - first, leads, true);
+        else if (needs_leads)
+            point_equals(work, first, end - first, leads, false);
+        else if (search_is_plain(work))
+            point_equals(work, first, end - first, NULL, true);
         else
-            point_equals(work, first, end - first, false);
+            point_equals(work, first, end - first, NULL, false);
     }
 }
 
