@@ -32,7 +32,8 @@ static writer usual_result(operation *run, const char *input)
 
 static bool are_equal(const writer *one, const writer *other)
 {
-    return one->length == other->length && memcmp(one->data, other->data, one->length) == 0;
+    return one->length == other->length &&
+           (one->length == 0 || memcmp(one->data, other->data, one->length) == 0);
 }
 
 /* After each failure the same scratch and map must give the usual result again. */
