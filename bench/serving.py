@@ -2,7 +2,8 @@
 
 Each server has one core, and wrk has another, with 64 connections. The servers take turns for a
 second each, and a figure is the median of the rounds. CPU is the server's user and system time for
-each request. nginx returns a constant of the same size as the reply to `range`.
+each request. nginx returns a constant of the same size as the reply to `range`. A shared
+machine's speed drifts, so each ratio to nginx is taken between two adjacent seconds.
 
 The paths are bench/movement's random pairs, sent as one batch once the index is built, and timed by
 the client's clock; Boost is timed in process, just before. A load is timed from starting the daemon
@@ -23,6 +24,7 @@ import wrk
 from harness import SERVER_CORE, Server, hexmapd, on_cores, print_table
 
 ROUNDS = 5
+PAIRS = 9
 AREA = "area?center=3,-2&radius=10"
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
@@ -81,32 +83,38 @@ def take_turns(runs: dict[str, Callable[[], wrk.Load]]) -> dict[str, tuple[float
     }
 
 
+def beside(run: Callable[[], wrk.Load], floor: Callable[[], wrk.Load]) -> list[float]:
+    """The medians of its CPU, its rate, the floor's CPU, and their ratio in adjacent seconds."""
+    pairs = [(run(), floor()) for _ in range(PAIRS)]
+    figures = [(a.cpu_us, a.rate, b.cpu_us, a.cpu_us / b.cpu_us) for a, b in pairs]
+    return [statistics.median(column) for column in zip(*figures)]
+
+
 def time_small(folder: Path) -> None:
+    pair = "from=3,4&to=40,17"
     batch = wrk.post_script(folder / "batch.lua", small_queries(1000))
     with nginx(folder) as constant, hexmapd("--demo") as ours:
-        found = take_turns(
-            {
-                "nginx, a constant": lambda: wrk.run(constant, "/v1/range?from=3,4&to=40,17"),
-                "`range`": lambda: wrk.run(ours, "/v1/range?from=3,4&to=40,17"),
-                "`hextor`": lambda: wrk.run(ours, "/v1/hextor?from=3,4&to=40,17"),
-                "`neighbors`": lambda: wrk.run(ours, "/v1/neighbors?hex=3,4"),
-                "`neighbors` on a map": lambda: wrk.run(ours, "/v1/maps/demo/neighbors?hex=3,4"),
-                "`area`, radius 10": lambda: wrk.run(ours, f"/v1/{AREA}"),
-                "Batch of 1,000": lambda: wrk.run(
-                    ours, "/v1/maps/demo/batch", *batch, connections=8
-                ),
-            }
-        )
-    floor = found["nginx, a constant"][0]
+        runs: dict[str, Callable[[], wrk.Load]] = {
+            "`range`": lambda: wrk.run(ours, f"/v1/range?{pair}"),
+            "`hextor`": lambda: wrk.run(ours, f"/v1/hextor?{pair}"),
+            "`neighbors`": lambda: wrk.run(ours, "/v1/neighbors?hex=3,4"),
+            "`neighbors` on a map": lambda: wrk.run(ours, "/v1/maps/demo/neighbors?hex=3,4"),
+            "`area`, radius 10": lambda: wrk.run(ours, f"/v1/{AREA}"),
+            "Batch of 1,000": lambda: wrk.run(ours, "/v1/maps/demo/batch", *batch, connections=8),
+        }
+        found = {
+            name: beside(run, lambda: wrk.run(constant, f"/v1/range?{pair}"))
+            for name, run in runs.items()
+        }
     print_table(
-        ["Request", "CPU µs", "Requests a second", "Times nginx's CPU"],
+        ["Request", "Requests a second", "CPU µs", "nginx's CPU µs", "Times nginx's"],
         (
-            [name, f"{us:.2f}", f"{rate:,.0f}", f"{us / floor:.2f}"]
-            for name, (us, rate) in found.items()
+            [name, f"{rate:,.0f}", f"{us:.1f}", f"{floor:.1f}", f"{ratio:.2f}"]
+            for name, (us, rate, floor, ratio) in found.items()
         ),
     )
-    each = found["Batch of 1,000"][0] / 1000
-    print(f"\nA batch answers {floor / each:.1f} queries in the CPU of one nginx request.")
+    queries = 1000 / found["Batch of 1,000"][-1]
+    print(f"\nA batch answers {queries:.1f} queries in the CPU of one nginx request.")
 
 
 def time_node(_: Path) -> None:
