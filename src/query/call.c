@@ -1,6 +1,7 @@
 #include "query/call.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 bool call_fail(const query_call *call, int index, problem_code code, const char *format, ...)
@@ -47,6 +48,15 @@ bool job_work(query_job *job, uint64_t hexes)
 bool job_carry_on(query_job *job)
 {
     return !job->interrupt || !job->interrupt(job->context) || time_out(job);
+}
+
+/* A map of a few hexes can have a box of millions. Passing a place costs less than listing it. */
+bool call_scan(query_call *call, double most_places)
+{
+    const double places_for_a_hex = 4;
+    hexmap_box box = hexmap_map_box(call->map, hexmap_map_grid(call->map));
+    double places = fmin(most_places, (double)box.columns * box.rows);
+    return job_work(call->job, (uint64_t)(places / places_for_a_hex));
 }
 
 bool call_list(query_call *call, uint64_t count)

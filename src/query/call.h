@@ -44,6 +44,9 @@ bool call_check_limit(const query_call *call, int index, const char *what, int64
 /* Fails if the job's interrupt says to stop. */
 bool job_carry_on(query_job *job);
 
+/* Declares a pass over the map's box, or over at most that many of its places. */
+bool call_scan(query_call *call, double most_places);
+
 /* Counts hexes or points that the reply is about to list. */
 bool call_list(query_call *call, uint64_t count);
 

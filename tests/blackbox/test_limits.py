@@ -101,7 +101,8 @@ class LimitTest(Case):
 
     def test_a_full_queue_refuses_heavy_work_and_not_light(self):
         limits = ["--workers", 1, "--max-queue", 1, "--threads", 1, "--compute-timeout", 600]
-        daemon = self.serve(*limits, self.folder(wide=WIDE))
+        sparse = plain_map(0, cells=[{"hex": [1000, 1000], "terrain": "grass"}])
+        daemon = self.serve(*limits, self.folder(wide=WIDE, sparse=sparse))
         self.addCleanup(daemon.stop, signal.SIGKILL)
         for gauge in ["hexmapd_busy_workers", "hexmapd_queue_length"]:
             self.enter(daemon.connect()).sendall(endless_work())
@@ -109,6 +110,8 @@ class LimitTest(Case):
         refusal = daemon.get("/v1/maps/wide/flow?to=0,0")
         self.assertProblem(refusal, 503, "overloaded", says="max-queue")
         self.assertEqual(refusal.headers["Retry-After"], "1")
+        for whole_box in ["cells", "area?center=0,0&radius=2"]:
+            self.assertProblem(daemon.get(f"/v1/maps/sparse/{whole_box}"), 503, "overloaded")
         for light in ["range?from=0,0&to=3,3", "path?from=0,0&to=3,3", "view?from=0,0&radius=3"]:
             self.assertEqual(daemon.get(f"/v1/maps/wide/{light}").status, 200)
 

@@ -30,6 +30,8 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
         hexmap_area_fill(area, hexes);
         count = hexmap_map_filter(call->map, hexes, count);
     } else {
+        if (!call_scan(call, HEXMAP_BOX_MAX))
+            return false;
         hexmap_map_hexes(call->map, &call->layout, NULL, hexes, count);
         count = keep_in_area(area, hexes, count);
     }

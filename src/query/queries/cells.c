@@ -13,18 +13,21 @@ typedef struct hex_list {
 } hex_list;
 
 /* Rows and columns are at least half a hex apart, and the rim adds a few of each. */
-static size_t most_in_viewport(const query_call *call, hexmap_rect viewport)
+static double most_in_viewport(const query_call *call, hexmap_rect viewport)
 {
     double across = 2 * (viewport.max.x - viewport.min.x) / call->layout.width + 4;
     double down = 2 * (viewport.max.y - viewport.min.y) / call->layout.height + 4;
-    return (size_t)fmin(across * down, (double)hexmap_map_hex_count(call->map));
+    return across * down;
 }
 
 /* Without a viewport, all of the map's hexes. */
 static bool list_viewport(query_call *call, const argument *viewport, hex_list *chosen)
 {
     const hexmap_rect *rect = viewport->given ? &viewport->rect : NULL;
-    size_t capacity = rect ? most_in_viewport(call, *rect) : hexmap_map_hex_count(call->map);
+    double most = rect ? most_in_viewport(call, *rect) : INFINITY;
+    if (!call_scan(call, most))
+        return false;
+    size_t capacity = (size_t)fmin(most, (double)hexmap_map_hex_count(call->map));
     if (capacity > call_room(call))
         capacity = call_room(call) + 1;
     chosen->hexes = call_allocate(call, capacity, sizeof(hexmap_hex));
