@@ -2,7 +2,7 @@
 #ifndef TESTS_STORE_HARNESS_H
 #define TESTS_STORE_HARNESS_H
 
-#include "store/live/live.h"
+#include "store/live/listener.h"
 
 #include <semaphore.h>
 

@@ -7,6 +7,7 @@
 #define DAEMON_LIVE_STREAM_H
 
 #include "daemon/exchange.h"
+#include "store/live/listener.h"
 
 typedef struct stream stream;
 

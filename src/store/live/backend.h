@@ -32,7 +32,7 @@ int floor_slot(const char *name);
 typedef struct map_head {
     int64_t version;          /* from 1; 0 stands for no such map */
     edition_stamp stamp;      /* new with each version, and never the same for two maps */
-    edition_stamp key_digest; /* of its read key, which only CHANGE_PUT replaces */
+    edition_stamp key_digest; /* of its read key */
     int64_t hex_count;
     bool is_public;
 } map_head;
@@ -54,6 +54,7 @@ typedef struct stored_map {
     edition_stamp snapshot_digest;
     int64_t snapshot_version;
     patch_list patches; /* oldest first */
+    bool is_damaged;    /* the head or a patch fails its checksum, or cannot be read */
 } stored_map;
 
 typedef enum change_kind {
@@ -63,7 +64,7 @@ typedef enum change_kind {
      * itself too, to above the name's floor.
      */
     CHANGE_PUT,
-    /* Appends `patches`, and sets the head's version, stamp and hex count. */
+    /* Appends `patches`, and stores the whole head: a patch may come with a new key. */
     CHANGE_PATCH,
     /* Drops the head and its patches, and raises the name's floor to at least `head.version`. */
     CHANGE_DELETE

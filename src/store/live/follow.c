@@ -85,6 +85,7 @@ bool catch_up(live_store *store, problem *error)
 {
     listing news = {.store = store};
     bool everything = store->has_lost_track;
+    nanoseconds started = clock_now();
     store->listings++;
     bool ok = store->database->list(store->database, &everything, note_head, &news, error);
     store->has_lost_track = !ok;
@@ -96,5 +97,18 @@ bool catch_up(live_store *store, problem *error)
         ok = ok && (map->is_deleted || follow(store, map, error));
         entry_release(map);
     }
+    if (ok)
+        store->caught_up_at = started;
     return ok;
+}
+
+bool live_check_fresh(live_store *store, problem *error)
+{
+    nanoseconds limit = store->options.max_staleness;
+    if (!store->database->watch || limit == 0 || clock_now() - store->caught_up_at <= limit)
+        return true;
+    return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
+                       "this replica has not reached its database for over %g s, so its stored "
+                       "maps may be out of date; try again, or ask another replica",
+                       clock_seconds(limit));
 }

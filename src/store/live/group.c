@@ -107,7 +107,8 @@ static bool record_patch(slot *place, live_request *request, hexmap_map *edited,
     map_head head = place->change.head;
     patch_list *patches = &place->change.patches;
     /* The echo ends with a line break. */
-    if (echo->failed || !patch_list_add(patches, ++head.version, echo->data, echo->length - 1))
+    if (echo->failed ||
+        !patch_list_add(patches, ++head.version, head.stamp, echo->data, echo->length - 1))
         return false;
     head.stamp = patch_stamp(patches->items[patches->count - 1], head.stamp);
     head.hex_count = (int64_t)hexmap_map_hex_count(edited);

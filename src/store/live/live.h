@@ -22,9 +22,10 @@ enum {
 typedef struct live_store live_store;
 
 typedef struct live_options {
-    size_t memory;          /* bytes of loaded maps, past which idle ones are dropped */
-    size_t max_writes;      /* under way at once; more are refused as overloaded */
-    budget *request_memory; /* for parsing bodies; may be NULL */
+    size_t memory;             /* bytes of loaded maps, past which idle ones are dropped */
+    size_t max_writes;         /* under way at once; more are refused as overloaded */
+    nanoseconds max_staleness; /* see live_check_fresh; 0 for no limit */
+    budget *request_memory;    /* for parsing bodies; may be NULL */
 
     /* The store's threads call these. The first gives a reference to a file's map, or NULL. */
     edition *(*find_file)(void *context, const char *name);
@@ -55,6 +56,12 @@ live_pass live_pass_of_key(const char *key, size_t length);
 edition *live_find(live_store *store, const char *name, const live_pass *pass, int64_t min_version,
                    bool *is_worth_asking);
 
+/*
+ * Fails once a replica has been out of touch with its database for `max_staleness`: a key that it
+ * knows may have been revoked since, so it must show no stored map.
+ */
+bool live_check_fresh(live_store *store, problem *error);
+
 /* The one problem for a map that is missing or hidden. Gives false. */
 bool live_unknown_map(problem *error, const char *name);
 
@@ -68,40 +75,6 @@ typedef struct live_figures {
 } live_figures;
 
 live_figures live_measure(live_store *store);
-
-/* Follows one map. It holds only its place, so a slow one costs no memory. Starts zeroed. */
-typedef struct live_listener {
-    /* Says that there may be an event. Must be quick, and must not call the store. */
-    void (*wake)(struct live_listener *listener);
-    bool has_version; /* if not, it starts at the present */
-    int64_t version;  /* the last that it has had */
-
-    /* The store's. */
-    struct entry *map;
-    live_pass pass;
-    edition_stamp key_digest;
-    bool has_started, has_ended;
-    LIST_ENTRY(live_listener) link;
-} live_listener;
-
-typedef enum live_event_kind {
-    LIVE_NO_EVENT,
-    LIVE_EVENT_PATCH,
-    LIVE_EVENT_RESET,
-    LIVE_EVENT_DELETED,
-    LIVE_EVENTS_END /* after a delete, a reset that changed the key, or falling too far behind */
-} live_event_kind;
-
-typedef struct live_event {
-    live_event_kind kind;
-    int64_t version;
-    patch *change; /* for the caller to release; NULL in the other kinds */
-} live_event;
-
-live_event live_next_event(live_store *store, live_listener *listener);
-
-/* After this, `wake` is not called. */
-void live_leave(live_store *store, live_listener *listener);
 
 typedef enum live_action {
     LIVE_READ,   /* loads the map, and waits for `min_version` */
@@ -117,7 +90,7 @@ typedef struct live_request {
     const char *name;
     live_pass pass; /* for reads; the caller vouches for writes */
     int64_t min_version;
-    live_listener *listener;
+    struct live_listener *listener;
     const char *body;
     size_t body_length;
     const char *if_match, *if_none_match; /* quoted ETags, or "*"; may be NULL */

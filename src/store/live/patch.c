@@ -3,13 +3,14 @@
 #include <nettle/sha2.h>
 #include <stdlib.h>
 
-static patch *patch_new(int64_t version, const char *text, size_t length)
+static patch *patch_new(int64_t version, edition_stamp before, const char *text, size_t length)
 {
     patch *made = malloc(sizeof *made + length + 1);
     if (!made)
         return NULL;
     atomic_init(&made->references, 1);
     made->version = version;
+    made->before = before;
     made->length = length;
     *(char *)mempcpy(made->text, text, length) = '\0';
     return made;
@@ -38,7 +39,8 @@ edition_stamp patch_stamp(const patch *applied, edition_stamp before)
     return after;
 }
 
-bool patch_list_add(patch_list *list, int64_t version, const char *text, size_t length)
+bool patch_list_add(patch_list *list, int64_t version, edition_stamp before, const char *text,
+                    size_t length)
 {
     if (list->count == list->capacity) {
         size_t capacity = list->capacity ? 2 * list->capacity : 4;
@@ -48,7 +50,7 @@ bool patch_list_add(patch_list *list, int64_t version, const char *text, size_t 
         list->items = items;
         list->capacity = capacity;
     }
-    patch *made = patch_new(version, text, length);
+    patch *made = patch_new(version, before, text, length);
     if (made)
         list->items[list->count++] = made;
     return made != NULL;

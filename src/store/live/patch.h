@@ -6,10 +6,17 @@
 
 typedef struct patch {
     atomic_uint references;
-    int64_t version; /* the one that it made */
+    int64_t version;      /* the one that it made */
+    edition_stamp before; /* of the map that it was applied to; all zero if that is not known */
     size_t length;
     char text[]; /* UTF-8 with no line break, and a NUL after it */
 } patch;
+
+/* A patch with no text records a new key. It edits nothing, and no listener resumes across it. */
+static inline bool patch_is_key_change(const patch *stored)
+{
+    return stored->length == 0;
+}
 
 patch *patch_retain(patch *held);
 void patch_release(patch *held);
@@ -24,7 +31,8 @@ typedef struct patch_list {
 } patch_list;
 
 /* Copies the text. False when out of memory. */
-bool patch_list_add(patch_list *list, int64_t version, const char *text, size_t length);
+bool patch_list_add(patch_list *list, int64_t version, edition_stamp before, const char *text,
+                    size_t length);
 void patch_list_free(patch_list *list);
 
 #endif

@@ -119,8 +119,8 @@ static bool read_map_row(void *context, pg_row row)
     }
     const char *json = pg_text(row, LOADED_PATCH);
     return pg_is_null(row, LOADED_PATCH) ||
-           patch_list_add(&found->patches, pg_integer(row, LOADED_PATCH_VERSION), json,
-                          strlen(json));
+           patch_list_add(&found->patches, pg_integer(row, LOADED_PATCH_VERSION),
+                          (edition_stamp){{0}}, json, strlen(json));
 }
 
 static bool load(backend *self, const char *name, int64_t after, stored_map *found, problem *error)

@@ -191,8 +191,8 @@ static bool load(backend *self, const char *name, int64_t after, stored_map *fou
     sqlite3_stmt *row = start(db, LIST_PATCHES, (value[]){integer(map.last_patch), integer(after)});
     while (next_row(db, row)) {
         const char *json = (const char *)sqlite3_column_text(row, 1);
-        if (!json ||
-            !patch_list_add(&found->patches, sqlite3_column_int64(row, 0), json, strlen(json)))
+        if (!json || !patch_list_add(&found->patches, sqlite3_column_int64(row, 0),
+                                     (edition_stamp){{0}}, json, strlen(json)))
             note(db, SQLITE_NOMEM);
     }
     sqlite3_reset(row);

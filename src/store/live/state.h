@@ -11,6 +11,7 @@
 #include "store/live/base.h"
 #include "store/live/chore.h"
 #include "store/live/history.h"
+#include "store/live/listener.h"
 #include "store/live/waiting.h"
 
 /* What lies between a map and its base. */
@@ -57,6 +58,7 @@ struct live_store {
     pthread_rwlock_t directory_lock;
     table_link *directory, *public_maps, *private_maps;
     live_figures figures;
+    _Atomic nanoseconds caught_up_at; /* when the last listing that succeeded began */
 
     pthread_mutex_t inbox_lock;
     pthread_cond_t emptied;

@@ -1,0 +1,41 @@
+/* Following the changes to one stored map. A LIVE_LISTEN request attaches the listener. */
+#ifndef STORE_LIVE_LISTENER_H
+#define STORE_LIVE_LISTENER_H
+
+#include "store/live/live.h"
+
+/* Follows one map. It holds only its place, so a slow one costs no memory. Starts zeroed. */
+typedef struct live_listener {
+    /* Says that there may be an event. Must be quick, and must not call the store. */
+    void (*wake)(struct live_listener *listener);
+    bool has_version; /* if not, it starts at the present */
+    int64_t version;  /* the last that it has had */
+
+    /* The store's. */
+    struct entry *map;
+    live_pass pass;
+    edition_stamp key_digest;
+    bool has_started, has_ended;
+    LIST_ENTRY(live_listener) link;
+} live_listener;
+
+typedef enum live_event_kind {
+    LIVE_NO_EVENT,
+    LIVE_EVENT_PATCH,
+    LIVE_EVENT_RESET,
+    LIVE_EVENT_DELETED,
+    LIVE_EVENTS_END /* after a delete, a reset that changed the key, or falling too far behind */
+} live_event_kind;
+
+typedef struct live_event {
+    live_event_kind kind;
+    int64_t version;
+    patch *change; /* for the caller to release; NULL in the other kinds */
+} live_event;
+
+live_event live_next_event(live_store *store, live_listener *listener);
+
+/* After this, `wake` is not called. */
+void live_leave(live_store *store, live_listener *listener);
+
+#endif
