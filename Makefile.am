@@ -14,7 +14,7 @@ check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = src/core/libhexmap.sym
+EXTRA_DIST = src/core/libhexmap.sym CHANGELOG.md
 
 # libhexmap
 
