@@ -55,6 +55,10 @@ static void write_patch_change(writer *json, const map_change *change, size_t in
     write_map_summary(json, change->name, change->head.version, (size_t)change->head.hex_count);
     write_key(json, "stamp");
     pg_write_digest(json, &change->head.stamp);
+    write_key(json, "key_digest");
+    pg_write_digest(json, &change->head.key_digest);
+    write_key(json, "is_public");
+    write_integer(json, change->head.is_public);
     write_key(json, "old_version");
     write_integer(json, change->expected.version);
     write_key(json, "old_stamp");

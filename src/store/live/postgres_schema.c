@@ -118,9 +118,11 @@ static const char changes[] =
 
     /* A whole group's patches in one statement, which is several times faster than one each. */
     "PREPARE patch_maps (json) AS WITH advanced AS (UPDATE maps"
-    "  SET version = given.version, stamp = given.stamp, hex_count = given.hex_count"
+    "  SET version = given.version, stamp = given.stamp, hex_count = given.hex_count,"
+    "   key_digest = given.key_digest, is_public = given.is_public <> 0"
     "  FROM json_to_recordset($1) AS given (index int, name text, old_version bigint,"
-    "   old_stamp bytea, version bigint, stamp bytea, hex_count bigint, texts text[])"
+    "   old_stamp bytea, version bigint, stamp bytea, hex_count bigint, key_digest bytea,"
+    "   is_public int, texts text[])"
     "  WHERE maps.name = ANY (ARRAY[given.name])"
     "  AND (maps.version = old_version AND maps.stamp = old_stamp) IS TRUE RETURNING given.*),"
     " added AS (INSERT INTO patches SELECT name, old_version + number, text"

@@ -43,7 +43,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [PUT_MAP] = ("REPLACE INTO maps (" HEAD_COLUMNS ", name, snapshot, snapshot_version,"
                  " last_patch) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?1, 0)"),
     [ADVANCE_MAP] =
-        "UPDATE maps SET version = ?, stamp = ?, hex_count = ?, last_patch = ? WHERE id = ?",
+        ("UPDATE maps SET (" HEAD_COLUMNS ", last_patch) = (?, ?, ?, ?, ?, ?) WHERE id = ?"),
     [REBASE_MAP] = "UPDATE maps SET snapshot = ?, snapshot_version = ? WHERE id = ?",
     [DROP_MAP] = "DELETE FROM maps WHERE id = ?",
     [LIST_PATCHES] = (WITH_CHAIN "SELECT version, text FROM patches"
@@ -269,8 +269,9 @@ static void patch_map(database *db, const map_change *change, const map_row *old
     }
     const map_head *head = &change->head;
     run(db, ADVANCE_MAP,
-        (value[]){integer(head->version), digest(&head->stamp), integer(head->hex_count),
-                  integer(last), integer(old->id)});
+        (value[]){integer(head->version), digest(&head->stamp), digest(&head->key_digest),
+                  integer(head->hex_count), integer(head->is_public), integer(last),
+                  integer(old->id)});
 }
 
 static void delete_map(database *db, const map_change *change, const map_row *old)
