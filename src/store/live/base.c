@@ -1,9 +1,8 @@
 #include "store/live/base.h"
 
-#include "format/document.h"
+#include "store/live/snapshot.h"
 
 #include <stdlib.h>
-#include <zstd.h>
 
 static base *retain(base *held)
 {
@@ -89,57 +88,14 @@ void base_release(base_set *bases, base *held)
     free(held);
 }
 
-static bool compress(const writer *text, snapshot *packed)
-{
-    size_t room = ZSTD_compressBound(text->length);
-    char *buffer = malloc(room);
-    if (!buffer)
-        return false;
-    size_t length = ZSTD_compress(buffer, room, text->data, text->length, ZSTD_CLEVEL_DEFAULT);
-    char *bytes = ZSTD_isError(length) ? NULL : malloc(length);
-    if (bytes)
-        *packed =
-            (snapshot){edition_stamp_of(buffer, length), memcpy(bytes, buffer, length), length};
-    free(buffer);
-    return bytes != NULL;
-}
-
 bool base_pack(base *unready, problem *error)
 {
-    if (unready->packed.bytes)
-        return true;
-    writer text = {0};
-    document_write(&text, unready->map, false);
-    writer_finish(&text);
-    unready->text_length = text.length;
-    bool packed = !text.failed && compress(&text, &unready->packed);
-    writer_free(&text);
-    return packed || problem_out_of_memory(error);
-}
-
-static hexmap_map *read_packed(const snapshot *packed, size_t length, arena *pool, problem *error)
-{
-    char *text = arena_allocate(pool, length, 1);
-    if (!text || ZSTD_decompress(text, length, packed->bytes, packed->length) != length) {
-        problem_out_of_memory(error);
-        return NULL;
-    }
-    field document = field_root(parse_json(text, length, error), error);
-    return document.json ? document_read(&document, pool) : NULL;
+    return unready->packed.bytes ||
+           snapshot_pack(unready->map, &unready->packed, &unready->text_length, error);
 }
 
 bool base_unpack(base *unready, problem *error)
 {
-    if (unready->map)
-        return true;
-    const snapshot *packed = &unready->packed;
-    if (!same_stamp(edition_stamp_of(packed->bytes, packed->length), packed->digest))
-        return problem_set(error, PROBLEM_BAD_MAP, NULL, "its snapshot does not match its digest");
-    unready->text_length = (size_t)ZSTD_getFrameContentSize(packed->bytes, packed->length);
-    arena pool = {0};
-    arena_enter(&pool);
-    unready->map = read_packed(packed, unready->text_length, &pool, error);
-    arena_leave(&pool);
-    arena_free(&pool);
-    return unready->map != NULL;
+    return unready->map ||
+           (unready->map = snapshot_unpack(&unready->packed, &unready->text_length, error));
 }
