@@ -38,6 +38,14 @@ HEXMAP_API hexmap_status hexmap_draft_from(hexmap_map *map, hexmap_draft **draft
 HEXMAP_API void hexmap_draft_free(hexmap_draft *draft);
 
 /*
+ * Limits the work that the draft does from now on, in hexes, slots and things visited or copied.
+ * Only steps whose cost follows the size of the map or of a shape count, such as growing the map's
+ * box. A call or a finish that would pass the limit gives HEXMAP_INTERRUPTED before it takes that
+ * step, and can be made again under a higher limit. A draft starts with SIZE_MAX, which is none.
+ */
+HEXMAP_API void hexmap_draft_limit_work(hexmap_draft *draft, size_t max_work);
+
+/*
  * On success the draft is gone, and the caller holds the map's one reference. Otherwise the draft
  * remains, and `fault`, unless NULL, explains HEXMAP_OFF_MAP and HEXMAP_IN_USE.
  */

@@ -124,6 +124,17 @@ HEXMAP_API hexmap_profile hexmap_profile_defaults(void);
 HEXMAP_API hexmap_map *hexmap_map_retain(hexmap_map *map);
 HEXMAP_API void hexmap_map_release(hexmap_map *map);
 
+/* A new map that shares all of this one's content and has no path index. NULL when out of memory.
+ */
+HEXMAP_API hexmap_map *hexmap_map_without_indexes(const hexmap_map *map);
+
+/*
+ * The memory that `map` holds and does not share with `other`, or all of it if `other` is NULL.
+ * It includes the allocator's overhead, and leaves out path indexes. The time that this takes
+ * follows how much the two maps differ.
+ */
+HEXMAP_API size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other);
+
 /* Pointers that the functions below return live as long as the map. */
 HEXMAP_API const hexmap_settings *hexmap_map_settings(const hexmap_map *map);
 

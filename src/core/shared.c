@@ -7,6 +7,7 @@
 
 typedef struct header {
     alignas(max_align_t) atomic_size_t references;
+    size_t size;
 } header;
 
 static header *header_of(const void *block)
@@ -20,6 +21,7 @@ void *hexmap_shared_new(size_t size)
     if (!head)
         return NULL;
     atomic_init(&head->references, 1);
+    head->size = size;
     return head + 1;
 }
 
@@ -43,4 +45,17 @@ void hexmap_shared_release(void *block, void (*clear)(void *block))
 bool hexmap_shared_is_unique(const void *block)
 {
     return atomic_load_explicit(&header_of(block)->references, memory_order_acquire) == 1;
+}
+
+size_t hexmap_allocation_bytes(size_t size)
+{
+    const size_t alignment = alignof(max_align_t);
+    return (size + sizeof(size_t) + alignment - 1) / alignment * alignment;
+}
+
+size_t hexmap_shared_bytes(const void *block, const void *other)
+{
+    if (!block || block == other)
+        return 0;
+    return hexmap_allocation_bytes(sizeof(header) + header_of(block)->size);
 }

@@ -117,3 +117,15 @@ void hexmap_catalog_compact(catalog *things)
     things->removed = 0;
     index_names(things);
 }
+
+size_t hexmap_catalog_bytes(const catalog *things, const catalog *other)
+{
+    size_t bytes = hexmap_shared_bytes(things, other);
+    for (hexmap_id id = 1; things != other && id <= catalog_count(things); id++) {
+        const hexmap_label *item = catalog_get(things, id);
+        if (item && item != catalog_get(other, id))
+            bytes += hexmap_shared_bytes(
+                item, catalog_get(other, hexmap_catalog_find(other, item->name)));
+    }
+    return bytes;
+}

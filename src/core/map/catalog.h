@@ -34,6 +34,9 @@ bool hexmap_catalog_remove(catalog **things, hexmap_id id);
 /* Closes the gaps, keeping the order. */
 void hexmap_catalog_compact(catalog *things);
 
+/* The memory that `things` does not share with `other`. */
+size_t hexmap_catalog_bytes(const catalog *things, const catalog *other);
+
 void hexmap_catalog_release(catalog *things);
 
 #endif

@@ -72,6 +72,7 @@ cost_table *hexmap_cost_table_new(const hexmap_map *map)
     table->changes = (cost_change *)(table + 1);
     table->entries = (step_cost *)(table->changes + changes);
     table->change_ends = (size_t *)(table->entries + entries);
+    table->change_count = changes;
     table->entry_count = entries;
     table->first_barrier = entries_for(map, HEXMAP_TERRAINS);
     fill_entries(map, table);

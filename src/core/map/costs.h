@@ -26,6 +26,7 @@ typedef struct cost_table {
     /* Profile `id` makes the changes from change_ends[id - 1] up to change_ends[id]. */
     cost_change *changes;
     size_t *change_ends;
+    size_t change_count;
     hexmap_id default_profile;
 } cost_table;
 

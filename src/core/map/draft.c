@@ -14,6 +14,7 @@ hexmap_status hexmap_draft_new(const hexmap_settings *settings, hexmap_draft **d
         free(made);
         return HEXMAP_NO_MEMORY;
     }
+    made->work_left = SIZE_MAX;
     made->map->extent = hexmap_extent_empty();
     hexmap_status status = hexmap_draft_set_settings(made, settings);
     if (status == HEXMAP_OK)
@@ -32,6 +33,7 @@ hexmap_status hexmap_draft_from(hexmap_map *map, hexmap_draft **draft)
         free(made);
         return HEXMAP_NO_MEMORY;
     }
+    made->work_left = SIZE_MAX;
     made->source = hexmap_map_retain(map);
     *draft = made;
     return HEXMAP_OK;
@@ -48,6 +50,12 @@ void hexmap_draft_free(hexmap_draft *draft)
     hexmap_map_release(draft->map);
     hexmap_map_release(draft->source);
     free(draft);
+}
+
+void hexmap_draft_limit_work(hexmap_draft *draft, size_t max_work)
+{
+    draft->work_left = max_work;
+    draft->is_interrupted = false;
 }
 
 const hexmap_map *hexmap_draft_peek(const hexmap_draft *draft)
@@ -79,6 +87,8 @@ void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index
 {
     /* An edit of a shared map must not cost a whole plane, so there a new plane is sparse. */
     if (!plane_is_used(values) && !draft->source && !hexmap_plane_allocate(values))
+        return NULL;
+    if (draft->work_left != SIZE_MAX && !draft_spend(draft, hexmap_plane_edit_work(values)))
         return NULL;
     return hexmap_plane_edit(values, index);
 }
@@ -114,9 +124,9 @@ static hexmap_status remove_hex(hexmap_draft *draft, hexmap_hex hex)
     uint32_t index;
     if (!map_find_hex(map, hex, &index))
         return HEXMAP_OK;
-    hexmap_cell *stored = hexmap_plane_edit(&map->cells, index);
+    hexmap_cell *stored = hexmap_draft_edit_plane(draft, &map->cells, index);
     if (!stored || !write_normal(draft, index, (hexmap_normal){0, 0, 0}))
-        return HEXMAP_NO_MEMORY;
+        return draft_failure(draft);
     *stored = (hexmap_cell){HEXMAP_NONE, 0};
     map->hex_count--;
     draft->hexes_removed = true;
@@ -154,9 +164,10 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
     }
 
     uint32_t index = frame_index(&map->frame, hex);
-    hexmap_cell *stored = touch(draft, index) ? hexmap_plane_edit(&map->cells, index) : NULL;
+    hexmap_cell *stored =
+        touch(draft, index) ? hexmap_draft_edit_plane(draft, &map->cells, index) : NULL;
     if (!stored)
-        return HEXMAP_NO_MEMORY;
+        return draft_failure(draft);
     if (stored->terrain == HEXMAP_NONE) {
         map->hex_count++;
         hexmap_extent_add(&map->extent, hex);
@@ -172,7 +183,7 @@ hexmap_status hexmap_draft_set_normal(hexmap_draft *draft, hexmap_hex hex, hexma
         return HEXMAP_BAD_VALUE;
     if (!map_find_hex(draft->map, hex, &index))
         return HEXMAP_OFF_MAP;
-    return write_normal(draft, index, normal) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+    return write_normal(draft, index, normal) ? HEXMAP_OK : draft_failure(draft);
 }
 
 static void mark_side(uint8_t *sides, int hextor, bool is_set)
@@ -228,7 +239,11 @@ hexmap_status hexmap_draft_set_edge(hexmap_draft *draft, hexmap_hex hex, int hex
         return HEXMAP_OFF_MAP;
     if (hexmap_map_edge(map, hex, hextor) == barrier)
         return HEXMAP_OK;
+    const plane *slots = &map->edges.slots;
+    if (!draft_spend(draft, edge_table_is_full(&map->edges) ? slots->count
+                                                            : hexmap_plane_edit_work(slots)))
+        return HEXMAP_INTERRUPTED;
     uint32_t index = frame_index(&map->frame, hex);
     bool written = touch(draft, index) && hexmap_draft_write_edge(draft, index, hextor, barrier);
-    return written ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+    return written ? HEXMAP_OK : draft_failure(draft);
 }

@@ -18,6 +18,9 @@ struct hexmap_draft {
     hexmap_map *map;    /* the draft's own, until it is finished */
     hexmap_map *source; /* what it started from, or NULL */
 
+    size_t work_left;
+    bool is_interrupted; /* a step was refused since the limit was set */
+
     /* What finishing has to check and derive again. */
     bool changed[HEXMAP_KIND_COUNT];
     growing removals;
@@ -37,7 +40,25 @@ static inline bool draft_changes_costs(const hexmap_draft *draft)
            draft->changed[HEXMAP_PROFILES];
 }
 
-/* An element of the marks or the normals, to write; NULL when out of memory. */
+/* Comes before each step whose cost follows the map's size. False if it must not be taken. */
+static inline bool draft_spend(hexmap_draft *draft, size_t work)
+{
+    if (work > draft->work_left) {
+        draft->is_interrupted = true;
+        return false;
+    }
+    if (draft->work_left != SIZE_MAX)
+        draft->work_left -= work;
+    return true;
+}
+
+/* Why one of the draft's steps gave false or NULL. */
+static inline hexmap_status draft_failure(const hexmap_draft *draft)
+{
+    return draft->is_interrupted ? HEXMAP_INTERRUPTED : HEXMAP_NO_MEMORY;
+}
+
+/* An element of one of the draft's planes, to write; NULL on failure. */
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index);
 
 /* Makes the marks on both sides of an edge agree with its barrier, and stores that. */
@@ -54,6 +75,6 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
 /* Reframes so that the box holds this hex, with room to grow. */
 hexmap_status hexmap_draft_grow(hexmap_draft *draft, hexmap_hex hex);
 
-void hexmap_draft_tighten_extent(hexmap_draft *draft);
+bool hexmap_draft_tighten_extent(hexmap_draft *draft);
 
 #endif

@@ -38,7 +38,7 @@ static bool rehash(edge_table *table)
 
 bool hexmap_edge_table_set(edge_table *table, uint32_t key, hexmap_id barrier)
 {
-    if (2 * table->taken >= table->slots.count && !rehash(table))
+    if (edge_table_is_full(table) && !rehash(table))
         return false;
     return put(table, (edge_entry){key, barrier});
 }

@@ -52,6 +52,12 @@ static inline hexmap_id edge_table_get(const edge_table *table, uint32_t key)
     return edge_table_entry(table, edge_table_slot(table, key)).barrier;
 }
 
+/* Whether the next change rehashes the table. */
+static inline bool edge_table_is_full(const edge_table *table)
+{
+    return 2 * table->taken >= table->slots.count;
+}
+
 /* Makes an empty table with room for `count` edges. These two give false when out of memory. */
 bool hexmap_edge_table_init(edge_table *table, uint32_t count);
 bool hexmap_edge_table_set(edge_table *table, uint32_t key, hexmap_id barrier);

@@ -29,11 +29,13 @@ static bool has_gaps(const hexmap_map *map, hexmap_kind kind)
     return map->catalogs[kind] && map->catalogs[kind]->removed > 0;
 }
 
-static hexmap_status check_cells(const hexmap_draft *draft, hexmap_fault *fault)
+static hexmap_status check_cells(hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
     if (!has_gaps(map, HEXMAP_TERRAINS))
         return HEXMAP_OK;
+    if (!draft_spend(draft, map->frame.size))
+        return HEXMAP_INTERRUPTED;
     for (uint32_t index = 0; index < map->frame.size; index++) {
         hexmap_id id = map_cell_at(map, index).terrain;
         if (id != HEXMAP_NONE && !hexmap_map_terrain(map, id))
@@ -42,11 +44,13 @@ static hexmap_status check_cells(const hexmap_draft *draft, hexmap_fault *fault)
     return HEXMAP_OK;
 }
 
-static hexmap_status check_edges(const hexmap_draft *draft, hexmap_fault *fault)
+static hexmap_status check_edges(hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
     if (!draft->marked_hexes_removed && !has_gaps(map, HEXMAP_BARRIERS))
         return HEXMAP_OK;
+    if (!draft_spend(draft, map->edges.slots.count))
+        return HEXMAP_INTERRUPTED;
     for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
         edge_entry entry = edge_table_entry(&map->edges, slot);
         if (entry.barrier == HEXMAP_NONE)
@@ -63,11 +67,18 @@ static hexmap_status check_edges(const hexmap_draft *draft, hexmap_fault *fault)
     return HEXMAP_OK;
 }
 
-static hexmap_status check_roads(const hexmap_draft *draft, hexmap_fault *fault)
+static size_t road_work(const hexmap_map *map)
+{
+    return hexmap_map_count(map, HEXMAP_ROADS) + (map->roads ? map->roads->link_count : 0);
+}
+
+static hexmap_status check_roads(hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
     if (!draft->hexes_removed && !draft->changed[HEXMAP_ROADS])
         return HEXMAP_OK;
+    if (!draft_spend(draft, road_work(map)))
+        return HEXMAP_INTERRUPTED;
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++) {
         const hexmap_road *road = hexmap_map_road(map, id);
         for (size_t i = 0; road && i < road->hex_count; i++)
@@ -77,11 +88,13 @@ static hexmap_status check_roads(const hexmap_draft *draft, hexmap_fault *fault)
     return HEXMAP_OK;
 }
 
-static hexmap_status check_markers(const hexmap_draft *draft, hexmap_fault *fault)
+static hexmap_status check_markers(hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
     if (!draft->hexes_removed && !draft->changed[HEXMAP_MARKERS])
         return HEXMAP_OK;
+    if (!draft_spend(draft, hexmap_map_count(map, HEXMAP_MARKERS)))
+        return HEXMAP_INTERRUPTED;
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_MARKERS); id++) {
         const hexmap_marker *marker = hexmap_map_marker(map, id);
         if (marker && !hexmap_map_contains(map, marker->hex))
@@ -104,9 +117,23 @@ static bool names_something_removed(const hexmap_map *map, const hexmap_profile 
     return false;
 }
 
-static hexmap_status check_profiles(const hexmap_draft *draft, hexmap_fault *fault)
+/* Every finish visits the profiles. New definitions are also checked and turned into tables. */
+static size_t definition_work(const hexmap_draft *draft)
 {
     const hexmap_map *map = draft->map;
+    size_t profiles = hexmap_map_count(map, HEXMAP_PROFILES);
+    if (!draft_changes_costs(draft) && !draft->settings_changed)
+        return profiles;
+    size_t overrides = map->costs ? map->costs->change_count : 0;
+    return profiles + overrides + hexmap_map_count(map, HEXMAP_TERRAINS) +
+           hexmap_map_count(map, HEXMAP_BARRIERS);
+}
+
+static hexmap_status check_profiles(hexmap_draft *draft, hexmap_fault *fault)
+{
+    const hexmap_map *map = draft->map;
+    if (!draft_spend(draft, definition_work(draft)))
+        return HEXMAP_INTERRUPTED;
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++) {
         const hexmap_profile *profile = hexmap_map_profile(map, id);
         if (profile && (names_something_removed(map, profile, HEXMAP_TERRAINS, fault) ||
@@ -116,9 +143,9 @@ static hexmap_status check_profiles(const hexmap_draft *draft, hexmap_fault *fau
     return HEXMAP_OK;
 }
 
-static hexmap_status check(const hexmap_draft *draft, hexmap_fault *fault)
+static hexmap_status check(hexmap_draft *draft, hexmap_fault *fault)
 {
-    static hexmap_status (*const checks[])(const hexmap_draft *, hexmap_fault *) = {
+    static hexmap_status (*const checks[])(hexmap_draft *, hexmap_fault *) = {
         check_cells, check_edges, check_roads, check_markers, check_profiles};
     hexmap_status status = HEXMAP_OK;
     for (size_t i = 0; i < sizeof checks / sizeof *checks && status == HEXMAP_OK; i++)
@@ -140,7 +167,8 @@ static uint16_t *compact_ids(const catalog *things)
 static hexmap_status pack(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
-    hexmap_draft_tighten_extent(draft);
+    if (!hexmap_draft_tighten_extent(draft))
+        return HEXMAP_INTERRUPTED;
     hexmap_box box = hexmap_extent_smallest_box(&map->extent);
     bool wasteful = box_area(map->frame.box) > box_area(box) * 7 / 4 + 1024;
 
@@ -163,6 +191,8 @@ static hexmap_status pack(hexmap_draft *draft)
 static bool refresh_walls(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
+    if (!draft_spend(draft, map->edges.slots.count))
+        return false;
     for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
         edge_entry entry = edge_table_entry(&map->edges, slot);
         if (entry.barrier == HEXMAP_NONE)
@@ -213,7 +243,11 @@ static bool derive(hexmap_draft *draft)
         return false;
     if ((!map->costs || draft_changes_costs(draft)) && !derive_costs(map))
         return false;
-    if ((draft->changed[HEXMAP_ROADS] || draft->reframed) && !hexmap_draft_derive_roads(draft))
+    if ((draft->changed[HEXMAP_ROADS] || draft->reframed) &&
+        !(draft_spend(draft, road_work(map)) && hexmap_draft_derive_roads(draft)))
+        return false;
+    /* A profile that takes to the roads has them all compared with its index. */
+    if (draft->changed[HEXMAP_PROFILES] && !draft_spend(draft, road_work(map)))
         return false;
     return hexmap_draft_inherit_indexes(draft);
 }
@@ -225,7 +259,7 @@ hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_
     if (status == HEXMAP_OK)
         status = pack(draft);
     if (status == HEXMAP_OK && !derive(draft))
-        status = HEXMAP_NO_MEMORY;
+        status = draft_failure(draft);
     if (status != HEXMAP_OK)
         return status;
     *map = hexmap_map_retain(draft->map);

@@ -38,6 +38,41 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
     return clone;
 }
 
+hexmap_map *hexmap_map_without_indexes(const hexmap_map *map)
+{
+    hexmap_map *clone = hexmap_map_clone(map);
+    if (clone && !(clone->indexes = hexmap_index_slots_new(clone))) {
+        hexmap_map_release(clone);
+        return NULL;
+    }
+    return clone;
+}
+
+size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
+{
+    static const hexmap_map nothing;
+    if (map == other)
+        return 0;
+    if (!other)
+        other = &nothing;
+    size_t bytes = hexmap_shared_bytes(map, other) +
+                   hexmap_shared_bytes(map->settings.description, other->settings.description) +
+                   hexmap_plane_bytes(&map->cells, &other->cells) +
+                   hexmap_plane_bytes(&map->marks, &other->marks) +
+                   hexmap_plane_bytes(&map->walls, &other->walls) +
+                   hexmap_plane_bytes(&map->normals, &other->normals) +
+                   hexmap_plane_bytes(&map->edges.slots, &other->edges.slots) +
+                   hexmap_shared_bytes(map->obstacle_heights, other->obstacle_heights) +
+                   hexmap_shared_bytes(map->costs, other->costs) +
+                   hexmap_shared_bytes(map->roads, other->roads);
+    for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        bytes += hexmap_catalog_bytes(map->catalogs[kind], other->catalogs[kind]);
+    if (map->indexes)
+        bytes +=
+            hexmap_allocation_bytes(sizeof(index_slots) + map->indexes->count * sizeof(index_slot));
+    return bytes;
+}
+
 void hexmap_map_release_planes(hexmap_map *map)
 {
     hexmap_plane_release(&map->cells);

@@ -49,6 +49,10 @@ static void *copy_thing(const hexmap_label *label, size_t size, size_t extra)
 /* Takes the copy, which is NULL if there was no memory for it. */
 static hexmap_status put(hexmap_draft *draft, hexmap_kind kind, void *copy, hexmap_id *id)
 {
+    if (!draft_spend(draft, draft->changed[kind] ? 0 : hexmap_map_count(draft->map, kind))) {
+        hexmap_shared_release(copy, NULL);
+        return HEXMAP_INTERRUPTED;
+    }
     hexmap_id given = copy ? hexmap_catalog_put(&draft->map->catalogs[kind], copy) : HEXMAP_NONE;
     if (given == HEXMAP_NONE)
         return HEXMAP_NO_MEMORY;
@@ -171,6 +175,8 @@ hexmap_status hexmap_draft_remove(hexmap_draft *draft, hexmap_kind kind, const c
     hexmap_id id = hexmap_map_find(draft->map, kind, name);
     if (id == HEXMAP_NONE)
         return HEXMAP_UNKNOWN_NAME;
+    if (!draft_spend(draft, hexmap_map_count(draft->map, kind)))
+        return HEXMAP_INTERRUPTED;
     if (!growing_reserve(&draft->removals, draft->removal_count + 1, sizeof(removal)))
         return HEXMAP_NO_MEMORY;
     hexmap_label *thing = hexmap_shared_retain(draft->map->catalogs[kind]->items[id - 1]);

@@ -114,10 +114,19 @@ bool hexmap_plane_allocate(plane *values)
     return values->dense != NULL;
 }
 
+static bool is_written_in_place(const plane *values)
+{
+    return !values->directory && values->dense && hexmap_shared_is_unique(values->dense);
+}
+
+size_t hexmap_plane_edit_work(const plane *values)
+{
+    return values->directory || is_written_in_place(values) ? 0 : page_count(values);
+}
+
 void *hexmap_plane_edit(plane *values, uint32_t index)
 {
-    bool in_place = !values->directory && values->dense && hexmap_shared_is_unique(values->dense);
-    if (!in_place) {
+    if (!is_written_in_place(values)) {
         if (!own_directory(values))
             return NULL;
         plane_table **table = &values->directory->tables[index / PLANE_TABLE_ELEMENTS];
@@ -140,4 +149,25 @@ void hexmap_plane_release(plane *values)
     hexmap_shared_release(values->directory, clear_directory);
     hexmap_shared_release(values->dense, NULL);
     *values = plane_unused(values->count, values->element_size);
+}
+
+static size_t table_bytes(const plane_table *table, const plane_table *other)
+{
+    size_t bytes = hexmap_shared_bytes(table, other);
+    for (size_t i = 0; table != other && i < PLANE_TABLE_PAGES; i++)
+        if (table->copied[i])
+            bytes += hexmap_shared_bytes(table->pages[i], other ? other->pages[i] : NULL);
+    return bytes;
+}
+
+size_t hexmap_plane_bytes(const plane *values, const plane *other)
+{
+    const plane_directory *ours = values->directory;
+    const plane_directory *theirs = other->directory;
+    size_t bytes =
+        hexmap_shared_bytes(values->dense, other->dense) + hexmap_shared_bytes(ours, theirs);
+    for (size_t i = 0; ours && ours != theirs && i < ours->count; i++)
+        bytes +=
+            table_bytes(ours->tables[i], theirs && i < theirs->count ? theirs->tables[i] : NULL);
+    return bytes;
 }

@@ -69,6 +69,12 @@ bool hexmap_plane_allocate(plane *values);
 /* The element, to write until the plane is next shared; NULL when out of memory. */
 void *hexmap_plane_edit(plane *values, uint32_t index);
 
+/* The pages that the next edit has to lay a table over. */
+size_t hexmap_plane_edit_work(const plane *values);
+
+/* The memory that `values` does not share with `other`. */
+size_t hexmap_plane_bytes(const plane *values, const plane *other);
+
 plane hexmap_plane_share(const plane *values);
 
 /* Leaves the plane unused. */

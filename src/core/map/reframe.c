@@ -8,15 +8,18 @@ static bool is_occupied(const hexmap_map *map, uint32_t index)
            (map_marks_at(map, index) & MARKS_OF_BARRIERS);
 }
 
-void hexmap_draft_tighten_extent(hexmap_draft *draft)
+bool hexmap_draft_tighten_extent(hexmap_draft *draft)
 {
     if (!draft->extent_is_loose)
-        return;
+        return true;
     hexmap_map *map = draft->map;
+    if (!draft_spend(draft, map->frame.size))
+        return false;
     map->extent = hexmap_extent_empty();
     for (uint32_t index = 0; index < map->frame.size; index++)
         if (is_occupied(map, index))
             hexmap_extent_add(&map->extent, frame_hex(&map->frame, index));
+    return true;
 }
 
 /* New planes are dense and unshared, so writing to them cannot fail. */
@@ -68,6 +71,8 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
     hexmap_map *map = draft->map;
     hexmap_map moved = *map;
     moved.frame = hexmap_frame_for(box);
+    if (!draft_spend(draft, (size_t)map->frame.size + moved.frame.size + map->edges.slots.count))
+        return HEXMAP_INTERRUPTED;
     moved.cells = plane_unused(moved.frame.size, sizeof(hexmap_cell));
     moved.marks = plane_unused(moved.frame.size, sizeof(uint8_t));
     moved.walls = plane_unused(moved.frame.size, sizeof(uint8_t));
@@ -107,7 +112,8 @@ static hexmap_box with_room_to_grow(hexmap_box box)
 
 hexmap_status hexmap_draft_grow(hexmap_draft *draft, hexmap_hex hex)
 {
-    hexmap_draft_tighten_extent(draft);
+    if (!hexmap_draft_tighten_extent(draft))
+        return HEXMAP_INTERRUPTED;
     extent wanted = draft->map->extent;
     hexmap_extent_add(&wanted, hex);
     hexmap_box box = hexmap_extent_smallest_box(&wanted);

@@ -43,9 +43,12 @@ hexmap_status hexmap_draft_fill(hexmap_draft *draft, hexmap_shape shape, hexmap_
     if (box_area(box) > HEXMAP_BOX_MAX)
         return HEXMAP_TOO_LARGE;
 
+    if (!draft_spend(draft, (size_t)box_area(box)))
+        return HEXMAP_INTERRUPTED;
+
     hexmap_cell cell = {(uint16_t)terrain, 0};
     hexmap_status status = hexmap_draft_reserve(draft, box);
-    for (int32_t row = 0; row < box.rows; row++) {
+    for (int32_t row = 0; row < box.rows && status == HEXMAP_OK; row++) {
         for (int32_t column = 0; column < box.columns && status == HEXMAP_OK; column++) {
             hexmap_hex hex = hexmap_hex_at(box.column + column, box.row + row, box.coords);
             if (shape_holds(shape, hex))
