@@ -34,14 +34,14 @@ typedef struct reading {
 
 static const setting *find_setting(const char *name, problem *error)
 {
-    suggestion best = {.wanted = name};
+    suggestion best = suggestion_for(name);
     for (size_t i = 0; i < setting_count; i++) {
         if (strcmp(setting_table[i].name, name) == 0)
             return &setting_table[i];
         suggestion_consider(&best, setting_table[i].name);
     }
-    problem_set(error, PROBLEM_BAD_VALUE, NULL, "unknown setting; did you mean \"%s\"?",
-                best.nearest);
+    problem_set(error, PROBLEM_BAD_VALUE, NULL, "unknown setting; %s",
+                suggestion_advice(&best, "`hexmapd --help` lists them").text);
     return NULL;
 }
 

@@ -33,8 +33,12 @@ hexmap_map *document_read(const field *document, arena *pool);
 /*
  * A new map: `map` with a patch applied whole. Unless `echo` is NULL, writes the patch to it, on
  * one line, with its hexes in the map's own coords; applying that gives the same map.
+ *
+ * Unless `max_work` is 0, fails with PROBLEM_TIMED_OUT rather than do more than that much work of
+ * the kind that follows the map's size. The unit is that of hexmap_draft_limit_work.
  */
-hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, writer *echo);
+hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, size_t max_work,
+                           writer *echo);
 
 /* The whole map; laid out in lines for people if the writer is `spaced`. */
 void document_write(writer *out, const hexmap_map *map, bool is_public);
@@ -53,8 +57,7 @@ void write_layout(writer *out, const hexmap_layout *layout);
 /* Checks every name against the map. The profile points into the JSON and the arena. */
 bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap_profile *profile);
 
-/* The id of the terrain, barrier, road or profile that the text names; else suggests the nearest.
- */
+/* The id of the terrain, barrier, road or profile that the text names; else suggests one. */
 bool read_name(const field *value, const hexmap_map *map, hexmap_kind kind, hexmap_id *id);
 
 #endif

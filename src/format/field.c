@@ -100,13 +100,17 @@ bool read_object(const field *value, const char *const *known)
     json_object_foreach (known ? value->json : NULL, key, json) {
         if (find_name(known, key) >= 0 || find_name(notes, key) >= 0)
             continue;
-        suggestion best = {.wanted = key};
+        suggestion best = suggestion_for(key);
         for (size_t i = 0; known[i]; i++)
             suggestion_consider(&best, known[i]);
         field member = field_child(value, key, json);
+        const char *nearest = suggestion_nearest(&best);
+        if (!nearest)
+            return field_fail(&member, PROBLEM_UNKNOWN_PARAMETER,
+                              "unknown field; the fields here are %s", list_names(known).text);
         return field_fail(&member, PROBLEM_UNKNOWN_PARAMETER,
-                          "unknown field; did you mean \"%s\"? The fields here are %s",
-                          best.nearest, list_names(known).text);
+                          "unknown field; did you mean \"%s\"? The fields here are %s", nearest,
+                          list_names(known).text);
     }
     return true;
 }

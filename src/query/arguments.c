@@ -24,7 +24,7 @@ const parameter *parameter_at(const query *asked, int index)
 
 static void refuse_unknown(const query *asked, const char *name, problem *error)
 {
-    suggestion best = {.wanted = name};
+    suggestion best = suggestion_for(name);
     char names[256] = "";
     for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
         const char *known = parameter_at(asked, i)->name;
@@ -34,9 +34,14 @@ static void refuse_unknown(const query *asked, const char *name, problem *error)
         size_t length = strlen(names);
         snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", known);
     }
-    problem_set(error, PROBLEM_UNKNOWN_PARAMETER, name,
-                "%.100s: unknown parameter; did you mean \"%s\"? %s takes %s", name, best.nearest,
-                asked->name, names);
+    const char *nearest = suggestion_nearest(&best);
+    if (nearest)
+        problem_set(error, PROBLEM_UNKNOWN_PARAMETER, name,
+                    "%.100s: unknown parameter; did you mean \"%s\"? %s takes %s", name, nearest,
+                    asked->name, names);
+    else
+        problem_set(error, PROBLEM_UNKNOWN_PARAMETER, name,
+                    "%.100s: unknown parameter; %s takes %s", name, asked->name, names);
 }
 
 int parameter_find(const query *asked, const char *name, problem *error)

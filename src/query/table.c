@@ -30,10 +30,10 @@ const query *query_find(const char *name, problem *error)
     for (const query *const *each = queries; *each; each++)
         if ((*each)->name[0] == name[0] && strcmp((*each)->name, name) == 0)
             return *each;
-    suggestion best = {.wanted = name};
+    suggestion best = suggestion_for(name);
     for (const query *const *each = queries; *each; each++)
         suggestion_consider(&best, (*each)->name);
-    problem_set(error, PROBLEM_UNKNOWN_QUERY, NULL,
-                "there is no query \"%.100s\"; did you mean \"%s\"?", name, best.nearest);
+    problem_set(error, PROBLEM_UNKNOWN_QUERY, NULL, "there is no query \"%.100s\"; %s", name,
+                suggestion_advice(&best, "`hexmap query --list` and /openapi.json list them").text);
     return NULL;
 }

@@ -74,13 +74,14 @@ static int find_command_index(int argc, char **argv)
 
 static const command *find_command(const char *name)
 {
-    suggestion best = {.wanted = name};
+    suggestion best = suggestion_for(name);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(name, commands[i].name) == 0)
             return &commands[i];
         suggestion_consider(&best, commands[i].name);
     }
-    fail_usage("there is no command \"%s\"; the nearest is \"%s\"", name, best.nearest);
+    fail_usage("there is no command \"%s\"; %s", name,
+               suggestion_advice(&best, "see the help").text);
 }
 
 int main(int argc, char **argv)

@@ -319,7 +319,7 @@ class Wrappers(TiledCase):
         self.assertEqual(hexes_of(loaded["markers"]), {"m": [1, 0]})
         self.assertEqual(self.remarks.count("matches nothing"), 1)
         self.assertIn("import.rules[4] matches nothing", self.remarks)
-        self.assertIn('"Watr"; the nearest is "Water"', self.remarks)
+        self.assertIn('"Watr"; did you mean "Water"?', self.remarks)
 
     def test_the_starter_changes_nothing_wherever_it_is_saved(self):
         bare = self.tool("export", self.level)

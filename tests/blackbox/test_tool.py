@@ -74,7 +74,7 @@ class CommandLine(ToolTest):
     def test_mistakes_exit_with_2_and_say_the_cure(self):
         for words, line in [
             ("Commands:", ""),
-            ('nearest is "render"', "rendr"),
+            ('did you mean "render"', "rendr"),
             ("name a map", "export"),
             ("use -o FILE", "export demo out.json"),
             ("hexmap export --help", "export demo --fast"),

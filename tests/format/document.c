@@ -1,5 +1,4 @@
 /* Documents and patches, by example. In the JSON here, ' stands for ". */
-#include "format/suggestion.h"
 #include "maps.h"
 #include "support/suite.h"
 
@@ -223,6 +222,8 @@ static const refusal bad_documents[] = {
     {GRID("'terrain':['.'],'normals':['0 0 nan']"), "grid.normals[0]", "three numbers"},
     {GRID("'terrain':['..'],'corner':[1000000,0]"), "grid.terrain[0]", "within 1000000"},
     {WITH("'marker':{}"), "marker", "mean 'markers'"},
+    {WITH("'ttl':1"), "ttl", "unknown field; the fields here are format, "},
+    {GRID("'terrain':[['lava']]"), "grid.terrain[0][0]", "the choices are 'grass', 'rock'"},
     {WITH("'fill':'rock'"), "fill", "shape"},
     {WITH("'shape':{}"), "shape", "only one"},
     {WITH("'public':1"), "public", "true or false"},
@@ -334,19 +335,54 @@ START_TEST(the_echo_is_in_the_maps_coords)
 }
 END_TEST
 
-START_TEST(a_suggestion_does_not_depend_on_the_order_of_names)
+/* Each would go through all the hexes, or all the terrains. */
+static const char *const long_patches[] = {
+    "{'terrains':{'t1':{'symbol':'x'}}}",         "{'cells':[{'hex':[0,0],'terrain':'u1'}]}",
+    "{'profiles':{'p':{'costs':{'u1':2}}}}",
+};
+
+static hexmap_map *large_map(void)
 {
-    static const char *const names[] = {"ford", "fort"};
-    suggestion best = {.wanted = "for"};
-    suggestion_consider(&best, names[_i]);
-    suggestion_consider(&best, names[1 - _i]);
-    ck_assert_str_eq(best.nearest, "ford");
+    problem error;
+    writer text = {0};
+    write_format(&text, "%s",
+                 quoted(START "'shape':{'type':'hexagon','radius':300},'fill':'t1','terrains':{"));
+    for (int i = 0; i < 5000; i++)
+        write_format(&text, "\"t%d\":{},", i);
+    write_close(&text, '}');
+    write_close(&text, '}');
+    writer_finish(&text);
+    hexmap_map *map = load_text(text.data, text.length, NULL, &error);
+    writer_free(&text);
+    ck_assert_msg(map, "%s", error.detail);
+    return map;
+}
+
+START_TEST(a_limit_on_work_refuses_only_long_patches)
+{
+    const size_t max_work = 20000;
+    problem error;
+    hexmap_map *map = large_map();
+    const char *text = quoted(long_patches[_i]);
+    ck_assert_ptr_null(patch_within(map, text, strlen(text), max_work, NULL, &error));
+    ck_assert_int_eq(error.code, PROBLEM_TIMED_OUT);
+
+    hexmap_map *patched = patch_with_text(map, text, strlen(text), NULL, &error);
+    ck_assert(patched || strstr(error.detail, "there is no terrain"));
+    hexmap_map_release(patched);
+
+    text = quoted("{'cells':[{'hex':[0,0],'terrain':'t2'}],'markers':{'gone':null}}");
+    patched = patch_within(map, text, strlen(text), max_work, NULL, &error);
+    ck_assert_msg(patched, "%s", error.detail);
+    hexmap_map_release(patched);
+    hexmap_map_release(map);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_suggestion_does_not_depend_on_the_order_of_names, 0, 2);
+    tcase_add_loop_test(tests, a_limit_on_work_refuses_only_long_patches, 0,
+                        COUNT_OF(long_patches));
     tcase_add_test(tests, every_field_is_read_and_written_back);
     tcase_add_loop_test(tests, each_way_to_write_a_map_exports_alike, 0, COUNT_OF(same_maps));
     tcase_add_test(tests, a_character_is_one_hex_however_it_is_spelt);

@@ -31,18 +31,24 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
     return map_text_load(&source, &copy, error);
 }
 
-static inline hexmap_map *patch_with_text(hexmap_map *map, const char *text, size_t length,
-                                          writer *echo, problem *error)
+static inline hexmap_map *patch_within(hexmap_map *map, const char *text, size_t length,
+                                       size_t max_work, writer *echo, problem *error)
 {
     arena pool = {0};
     arena_enter(&pool);
     field patch = field_root(parse_json(text, length, error), error);
-    hexmap_map *patched = patch.json ? document_patch(map, &patch, &pool, echo) : NULL;
+    hexmap_map *patched = patch.json ? document_patch(map, &patch, &pool, max_work, echo) : NULL;
     arena_leave(&pool);
     arena_free(&pool);
     if (patched && echo)
         writer_finish(echo);
     return patched;
+}
+
+static inline hexmap_map *patch_with_text(hexmap_map *map, const char *text, size_t length,
+                                          writer *echo, problem *error)
+{
+    return patch_within(map, text, length, 0, echo, error);
 }
 
 /* To free(). */

@@ -7,12 +7,30 @@ const kind_words kind_names[HEXMAP_KIND_COUNT] = {
     [HEXMAP_PROFILES] = {"profile", "profiles"},
 };
 
+/* Looking at a name or a symbol takes about as long as copying this many hexes. */
+enum {
+    WORK_PER_THING = 16
+};
+
+static bool fail_over_work(problem *error)
+{
+    return problem_set(error, PROBLEM_TIMED_OUT, NULL,
+                       "the patch needs more work than it was allowed");
+}
+
+bool check_work(size_t things, size_t max_work, problem *error)
+{
+    return max_work == 0 || things <= max_work / WORK_PER_THING || fail_over_work(error);
+}
+
 bool check_status(const field *value, hexmap_status status)
 {
     if (status == HEXMAP_OK)
         return true;
     if (status == HEXMAP_NO_MEMORY)
         return problem_out_of_memory(value->error);
+    if (status == HEXMAP_INTERRUPTED)
+        return fail_over_work(value->error);
     if (status != HEXMAP_TOO_LARGE)
         return field_fail(value, PROBLEM_BAD_VALUE, "%s", hexmap_status_text(status));
     return field_fail(value, PROBLEM_OVER_LIMIT,
@@ -66,8 +84,7 @@ static bool apply_cell(const editor *edit, const field *item)
     hexmap_cell cell = hexmap_map_cell(edited_map(edit), hex);
     hexmap_id id = json_is_null(terrain.json) ? HEXMAP_NONE : cell.terrain;
     int32_t level = cell.elevation;
-    if (!(field_is_absent(&terrain) ||
-          read_name(&terrain, edited_map(edit), HEXMAP_TERRAINS, &id)) ||
+    if (!(field_is_absent(&terrain) || read_edited_name(edit, &terrain, HEXMAP_TERRAINS, &id)) ||
         !(field_is_absent(&elevation) || read_int32(&elevation, INT16_MIN, INT16_MAX, &level)))
         return false;
     cell = (hexmap_cell){(uint16_t)id, (int16_t)level};
@@ -110,7 +127,7 @@ static bool apply_edge(const editor *edit, const field *item)
                           hexmap_coords_name(edit->coords));
     hexmap_id id = HEXMAP_NONE;
     int hextor = hexmap_hextor(sides[0], sides[1]).hextor;
-    return (clearing || read_name(&barrier, edited_map(edit), HEXMAP_BARRIERS, &id)) &&
+    return (clearing || read_edited_name(edit, &barrier, HEXMAP_BARRIERS, &id)) &&
            check_status(item, hexmap_draft_set_edge(edit->draft, sides[0], hextor, id));
 }
 
@@ -140,13 +157,13 @@ bool apply_contents(const editor *edit, const field *document)
 static void explain_fault(const editor *edit, hexmap_status status, const hexmap_fault *fault,
                           problem *error)
 {
+    field root = field_root(NULL, error);
     if (status != HEXMAP_OFF_MAP && status != HEXMAP_IN_USE) {
-        problem_out_of_memory(error);
+        check_status(&root, status);
         return;
     }
     const kind_words *kind = &kind_names[fault->kind];
     hex_text hex = describe_hex(fault->hex, edit->coords);
-    field root = field_root(NULL, error);
     field cells = field_child(&root, "cells", NULL);
     field things = field_child(&root, kind->many, NULL);
     field thing = field_child(&things, fault->name, NULL);

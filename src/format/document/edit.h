@@ -3,6 +3,7 @@
 #define FORMAT_DOCUMENT_EDIT_H
 
 #include "format/document.h"
+#include "format/suggestion.h"
 
 #define DOCUMENT_FORMAT "hexmap/1"
 
@@ -11,6 +12,7 @@ typedef struct editor {
     hexmap_coords coords; /* of the hexes in the JSON */
     arena *pool;
     const hexmap_map *patched; /* the map before a patch; NULL for a document */
+    size_t max_work;           /* as document_patch takes it */
 } editor;
 
 typedef struct kind_words {
@@ -25,8 +27,14 @@ static inline const hexmap_map *edited_map(const editor *edit)
     return hexmap_draft_peek(edit->draft);
 }
 
-/* Empty if the map has nothing of that kind. */
-const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *name);
+/* Has considered every name of that kind. */
+suggestion suggest_name(const hexmap_map *map, hexmap_kind kind, const char *name);
+
+/* As read_name, in the draft and within the editor's limit on work. */
+bool read_edited_name(const editor *edit, const field *value, hexmap_kind kind, hexmap_id *id);
+
+/* Fails with PROBLEM_TIMED_OUT if going through so many named things is over the limit. */
+bool check_work(size_t things, size_t max_work, problem *error);
 
 /* True for HEXMAP_OK; otherwise blames the field. */
 bool check_status(const field *value, hexmap_status status);

@@ -2,42 +2,54 @@
 #include "format/document/edit.h"
 #include "format/document/json.h"
 #include "format/document/symbols.h"
-#include "format/suggestion.h"
 
-const char *nearest_name(const hexmap_map *map, hexmap_kind kind, const char *name)
+suggestion suggest_name(const hexmap_map *map, hexmap_kind kind, const char *name)
 {
-    suggestion best = {.wanted = name};
+    suggestion best = suggestion_for(name);
     for (hexmap_id other = 1; other <= hexmap_map_count(map, kind); other++) {
         const hexmap_label *label = hexmap_map_label(map, kind, other);
         if (label)
             suggestion_consider(&best, label->name);
     }
-    return best.nearest ? best.nearest : "";
+    return best;
 }
 
 static bool find_named(const field *value, const char *name, const hexmap_map *map,
-                       hexmap_kind kind, hexmap_id *id)
+                       hexmap_kind kind, size_t max_work, hexmap_id *id)
 {
     const kind_words *words = &kind_names[kind];
     *id = hexmap_map_find(map, kind, name);
     if (*id != HEXMAP_NONE)
         return true;
 
-    const char *nearest = nearest_name(map, kind, name);
-    if (!nearest[0])
+    if (!check_work(hexmap_map_count(map, kind), max_work, value->error))
+        return false;
+    suggestion best = suggest_name(map, kind, name);
+    if (best.count == 0)
         return field_fail(value, PROBLEM_BAD_VALUE,
                           "there is no %s \"%.100s\"; the map has none until \"%s\" defines one",
                           words->one, name, words->many);
-    return field_fail(value, PROBLEM_BAD_VALUE,
-                      "there is no %s \"%.100s\" in the map's \"%s\"; did you mean \"%.100s\"?",
-                      words->one, name, words->many, nearest);
+    return field_fail(value, PROBLEM_BAD_VALUE, "there is no %s \"%.100s\" in the map's \"%s\"; %s",
+                      words->one, name, words->many,
+                      suggestion_advice(&best, "none of them has a name like it").text);
+}
+
+static bool read_name_within(const field *value, const hexmap_map *map, hexmap_kind kind,
+                             size_t max_work, hexmap_id *id)
+{
+    const char *name = json_string_value(value->json);
+    return name ? find_named(value, name, map, kind, max_work, id)
+                : field_expected(value, "the name of a %s", kind_names[kind].one);
 }
 
 bool read_name(const field *value, const hexmap_map *map, hexmap_kind kind, hexmap_id *id)
 {
-    const char *name = json_string_value(value->json);
-    return name ? find_named(value, name, map, kind, id)
-                : field_expected(value, "the name of a %s", kind_names[kind].one);
+    return read_name_within(value, map, kind, 0, id);
+}
+
+bool read_edited_name(const editor *edit, const field *value, hexmap_kind kind, hexmap_id *id)
+{
+    return read_name_within(value, edited_map(edit), kind, edit->max_work, id);
 }
 
 /* The object's fields have been checked, so one that its kind lacks is absent. */
@@ -168,7 +180,7 @@ static bool apply_marker(const editor *edit, const field *thing)
 }
 
 static bool read_overrides(const field *costs, const hexmap_map *map, hexmap_kind kind, arena *pool,
-                           const hexmap_override **overrides, size_t *count)
+                           size_t max_work, const hexmap_override **overrides, size_t *count)
 {
     if (field_is_absent(costs))
         return true;
@@ -185,13 +197,15 @@ static bool read_overrides(const field *costs, const hexmap_map *map, hexmap_kin
         hexmap_override *override = &list[(*count)++];
         hexmap_id id;
         override->name = name;
-        if (!find_named(&cost, name, map, kind, &id) || !read_cost(&cost, kind, &override->cost))
+        if (!find_named(&cost, name, map, kind, max_work, &id) ||
+            !read_cost(&cost, kind, &override->cost))
             return false;
     }
     return true;
 }
 
-bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap_profile *profile)
+static bool read_profile_within(const field *value, const hexmap_map *map, arena *pool,
+                                size_t max_work, hexmap_profile *profile)
 {
     static const char *const known[] = {"costs",    "barriers", "climb",      "max_up",
                                         "max_down", "roads",    "properties", NULL};
@@ -199,9 +213,9 @@ bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap
     field barriers = field_member(value, "barriers");
     *profile = hexmap_profile_defaults();
     return read_object(value, known) && read_label(value, pool, &profile->label) &&
-           read_overrides(&costs, map, HEXMAP_TERRAINS, pool, &profile->costs,
+           read_overrides(&costs, map, HEXMAP_TERRAINS, pool, max_work, &profile->costs,
                           &profile->cost_count) &&
-           read_overrides(&barriers, map, HEXMAP_BARRIERS, pool, &profile->barriers,
+           read_overrides(&barriers, map, HEXMAP_BARRIERS, pool, max_work, &profile->barriers,
                           &profile->barrier_count) &&
            optional_int32(value, "climb", 0, HEXMAP_COST_MAX, &profile->climb) &&
            optional_int32(value, "max_up", 0, HEXMAP_NO_LIMIT, &profile->max_up) &&
@@ -209,10 +223,15 @@ bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap
            optional_boolean(value, "roads", &profile->roads);
 }
 
+bool read_profile(const field *value, const hexmap_map *map, arena *pool, hexmap_profile *profile)
+{
+    return read_profile_within(value, map, pool, 0, profile);
+}
+
 static bool apply_profile(const editor *edit, const field *thing)
 {
     hexmap_profile profile;
-    return read_profile(thing, edited_map(edit), edit->pool, &profile) &&
+    return read_profile_within(thing, edited_map(edit), edit->pool, edit->max_work, &profile) &&
            check_status(thing, hexmap_draft_set_profile(edit->draft, &profile));
 }
 
@@ -248,9 +267,10 @@ bool apply_removals(const editor *edit, const field *patch)
         const char *name;
         json_t *json;
         json_object_foreach (things.json, name, json) {
-            if (json_is_null(json) &&
-                hexmap_draft_remove(edit->draft, kind, name) == HEXMAP_NO_MEMORY)
-                return problem_out_of_memory(patch->error);
+            bool is_there = hexmap_map_find(edited_map(edit), kind, name) != HEXMAP_NONE;
+            if (json_is_null(json) && is_there &&
+                !check_status(&things, hexmap_draft_remove(edit->draft, kind, name)))
+                return false;
         }
     }
     return true;

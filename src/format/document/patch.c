@@ -78,22 +78,30 @@ static void echo_part(const translator *echo, const char *key, json_t *part)
         echo_object(echo, part, echo_named);
 }
 
-hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, writer *echo)
+static bool check_new_symbols(const editor *edit, const field *patch)
+{
+    const hexmap_map *map = edited_map(edit);
+    field terrains = field_member(patch, "terrains");
+    return json_object_size(terrains.json) == 0 ||
+           (check_work(hexmap_map_count(map, HEXMAP_TERRAINS), edit->max_work, patch->error) &&
+            check_symbols(patch, map));
+}
+
+hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, size_t max_work,
+                           writer *echo)
 {
     static const char *const known[] = {"cells",   "edges",    "terrains", "barriers", "roads",
                                         "markers", "profiles", "coords",   NULL};
     hexmap_coords own = hexmap_map_settings(map)->coords;
-    editor edit = {.coords = own, .pool = pool, .patched = map};
+    editor edit = {.coords = own, .pool = pool, .patched = map, .max_work = max_work};
     field coords = field_member(patch, "coords");
-    field terrains = field_member(patch, "terrains");
     if (!read_object(patch, known) ||
         !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
         !check_status(patch, hexmap_draft_from(map, &edit.draft)))
         return NULL;
 
     bool valid = apply_named(&edit, patch, HEXMAP_TERRAINS) && apply_contents(&edit, patch) &&
-                 apply_removals(&edit, patch) &&
-                 (field_is_absent(&terrains) || check_symbols(patch, edited_map(&edit)));
+                 apply_removals(&edit, patch) && check_new_symbols(&edit, patch);
     if (valid && echo) {
         echo_object(&(translator){echo, edit.coords, own}, patch->json, echo_part);
         valid = !echo->failed || problem_out_of_memory(patch->error);

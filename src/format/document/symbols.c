@@ -57,18 +57,34 @@ static bool fail_shared(const field *document, const hexmap_label *first,
                       first->name, second->name, first->symbol);
 }
 
+typedef struct symbol_owner {
+    ucs4_t code;
+    hexmap_id terrain;
+} symbol_owner;
+
+static int by_code_then_terrain(const void *left, const void *right)
+{
+    const symbol_owner *a = left;
+    const symbol_owner *b = right;
+    return a->code != b->code ? (int)a->code - (int)b->code : (int)a->terrain - (int)b->terrain;
+}
+
+/* It sorts the symbols, since clearing a symbol_table would cost a small patch far more. */
 bool check_symbols(const field *document, const hexmap_map *map)
 {
-    symbol_table *table = symbol_table_new(map);
-    if (!table)
+    size_t count = hexmap_map_count(map, HEXMAP_TERRAINS);
+    symbol_owner *owners = calloc(count + 1, sizeof *owners);
+    if (!owners)
         return problem_out_of_memory(document->error);
+    for (hexmap_id id = 1; id <= count; id++)
+        owners[id - 1] = (symbol_owner){terrain_code(map, id), id};
+    qsort(owners, count, sizeof *owners, by_code_then_terrain);
     bool valid = true;
-    for (hexmap_id id = 1; valid && id <= hexmap_map_count(map, HEXMAP_TERRAINS); id++) {
-        hexmap_id owner = table->terrains[terrain_code(map, id)];
-        if (owner != HEXMAP_NONE && owner != id)
-            valid = fail_shared(document, hexmap_map_label(map, HEXMAP_TERRAINS, owner),
-                                hexmap_map_label(map, HEXMAP_TERRAINS, id));
-    }
-    free(table);
+    for (size_t i = 1; valid && i < count; i++)
+        if (owners[i].code && owners[i].code == owners[i - 1].code)
+            valid =
+                fail_shared(document, hexmap_map_label(map, HEXMAP_TERRAINS, owners[i - 1].terrain),
+                            hexmap_map_label(map, HEXMAP_TERRAINS, owners[i].terrain));
+    free(owners);
     return valid;
 }

@@ -70,10 +70,11 @@ static void say_idle_terrains(const importer *import, const map_source *wrapper,
     const char *name;
     json_t *terrain;
     json_object_foreach (import->given_terrains, name, terrain) {
-        if (hexmap_map_find(map, HEXMAP_TERRAINS, name) == HEXMAP_NONE)
-            tiled_say(wrapper,
-                      "no tile or rule gives the terrain \"%.100s\"; the nearest is \"%.100s\"",
-                      name, nearest_name(map, HEXMAP_TERRAINS, name));
+        if (hexmap_map_find(map, HEXMAP_TERRAINS, name) != HEXMAP_NONE)
+            continue;
+        suggestion best = suggest_name(map, HEXMAP_TERRAINS, name);
+        tiled_say(wrapper, "no tile or rule gives the terrain \"%.100s\"; %s", name,
+                  suggestion_advice(&best, "`hexmap rules` lists the map's terrains").text);
     }
 }
 
@@ -84,20 +85,19 @@ static bool check_rule_terrains(const importer *import, const field *rules)
         const import_rule *rule = &import->rules[i];
         if (!rule->terrain_name || rule->terrain != HEXMAP_NONE)
             continue;
-        suggestion best = {.wanted = rule->terrain_name};
-        suggestion_consider(&best, nearest_name(map, HEXMAP_TERRAINS, best.wanted));
+        suggestion best = suggest_name(map, HEXMAP_TERRAINS, rule->terrain_name);
         const char *name;
         json_t *json;
         json_object_foreach (import->given_terrains, name, json) {
-            suggestion_consider(&best, name);
+            if (hexmap_map_find(map, HEXMAP_TERRAINS, name) == HEXMAP_NONE)
+                suggestion_consider(&best, name);
         }
         field item = field_element(rules, i);
         field terrain = field_member(&item, "terrain");
-        bool has_nearest = best.nearest[0] != '\0';
         return field_fail(&terrain, PROBLEM_BAD_MAP,
-                          "there is no terrain \"%.100s\"; add it to \"terrains\"%s%.100s%s",
-                          best.wanted, has_nearest ? ", or did you mean \"" : "", best.nearest,
-                          has_nearest ? "\"?" : "");
+                          "there is no terrain \"%.100s\" unless you add it to \"terrains\"; %s",
+                          rule->terrain_name,
+                          suggestion_advice(&best, "`hexmap rules` lists the map's terrains").text);
     }
     return true;
 }

@@ -14,7 +14,7 @@ hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena 
     nanoseconds started = clock_now();
     arena_enter(pool);
     field edits = field_root(parse_json(text, length, error), error);
-    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, echo) : NULL;
+    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, 0, echo) : NULL;
     arena_leave(pool);
     if (edited) {
         size_t time = (size_t)(clock_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
