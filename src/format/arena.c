@@ -143,22 +143,44 @@ static const char *cure_for(const json_error_t *syntax)
     }
 }
 
-json_t *parse_json(const char *text, size_t length, problem *error)
+/* The text is in one span, unless there is a callback. */
+typedef struct json_input {
+    text_span text;
+    json_load_callback_t read;
+    void *context;
+} json_input;
+
+static json_t *parse(const json_input *input, json_error_t *syntax, problem *error)
 {
+    const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
     jmp_buf exit;
     if (setjmp(exit)) {
         parser_exit = NULL;
         problem_out_of_memory(error);
         return NULL;
     }
-    text_span json = span_without_byte_order_mark((text_span){text, length});
-    json_error_t syntax;
     parser_exit = &exit;
-    json_t *value = json_loadb(length > 0 ? json.start : "", json.length,
-                               JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &syntax);
+    json_t *value = input->read ? json_load_callback(input->read, input->context,
+                                                     flags | JSON_DISABLE_EOF_CHECK, syntax)
+                                : json_loadb(input->text.start, input->text.length, flags, syntax);
     parser_exit = NULL;
     if (!value)
-        problem_set(error, PROBLEM_BAD_JSON, NULL, "line %d, column %d: %s; %s", syntax.line,
-                    syntax.column, syntax.text, cure_for(&syntax));
+        problem_set(error, PROBLEM_BAD_JSON, NULL, "line %d, column %d: %s; %s", syntax->line,
+                    syntax->column, syntax->text, cure_for(syntax));
+    return value;
+}
+
+json_t *parse_json(const char *text, size_t length, problem *error)
+{
+    json_error_t syntax;
+    text_span json = span_without_byte_order_mark((text_span){length > 0 ? text : "", length});
+    return parse(&(json_input){.text = json}, &syntax, error);
+}
+
+json_t *parse_json_start(json_load_callback_t read, void *context, size_t *used, problem *error)
+{
+    json_error_t syntax;
+    json_t *value = parse(&(json_input){.read = read, .context = context}, &syntax, error);
+    *used = value ? (size_t)syntax.position : 0;
     return value;
 }

@@ -37,4 +37,7 @@ void arena_free(arena *pool);
  */
 json_t *parse_json(const char *text, size_t length, problem *error);
 
+/* Likewise the first value of a text that comes in pieces. `used` is where that value ends. */
+json_t *parse_json_start(json_load_callback_t read, void *context, size_t *used, problem *error);
+
 #endif

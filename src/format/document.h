@@ -40,6 +40,18 @@ hexmap_map *document_read(const field *document, arena *pool);
 hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, size_t max_work,
                            writer *echo);
 
+/* Gives the next part of a text, up to `room` bytes, and its length: 0 at the end. */
+typedef struct text_source {
+    size_t (*read)(void *context, char *buffer, size_t room);
+    void *context;
+} text_source;
+
+/*
+ * Reads what document_write wrote, with little more memory than the map itself takes. It refuses a
+ * document whose members are in another order.
+ */
+hexmap_map *document_read_export(text_source source, problem *error);
+
 /* The whole map; laid out in lines for people if the writer is `spaced`. */
 void document_write(writer *out, const hexmap_map *map, bool is_public);
 

@@ -29,10 +29,24 @@ bool writer_fail(writer *out)
     return false;
 }
 
+/* The last byte stays, since it may be a comma to take back. */
+static bool drain(writer *out)
+{
+    if (!out->sink || out->length < 2)
+        return true;
+    if (!out->sink->write(out->sink->context, out->data, out->length - 1))
+        return false;
+    out->data[0] = out->data[out->length - 1];
+    out->length = 1;
+    return true;
+}
+
 bool writer_grow(writer *out, size_t more)
 {
-    if (out->failed || more > SIZE_MAX / 4)
+    if (out->failed || more > SIZE_MAX / 4 || !drain(out))
         return writer_fail(out);
+    if (out->sink && more < out->capacity - out->length)
+        return true;
     size_t capacity = out->capacity ? out->capacity + out->capacity / 2 : FIRST_CAPACITY;
     if (capacity <= out->length + more)
         capacity = out->length + more + 1;

@@ -12,13 +12,20 @@
 #include <hexmap.h>
 #include <string.h>
 
-/* Starts zeroed, apart from the first two fields. */
+/* Takes the next part of a text, or gives false. */
+typedef struct text_sink {
+    bool (*write)(void *context, const char *text, size_t length);
+    void *context;
+} text_sink;
+
+/* Starts zeroed, apart from `memory`, `spaced` and `sink`. */
 typedef struct writer {
     budget *memory; /* may be NULL */
     bool spaced;    /* for people: a space after each colon, and after commas outside hex lists */
     bool failed;
     char *data;
     size_t length, capacity;
+    const text_sink *sink; /* unless NULL, takes the text as the buffer fills; `data` is the rest */
 } writer;
 
 void writer_free(writer *out);

@@ -73,14 +73,40 @@ static inline bool exports_match(const hexmap_map *one, const hexmap_map *other)
     return match;
 }
 
-/* The map that loading the export gives, if that exports the same bytes; otherwise NULL. */
+/* A text that is read a few bytes at a time. */
+typedef struct trickle {
+    const char *at, *end;
+    size_t step;
+} trickle;
+
+static inline size_t read_trickle(void *context, char *buffer, size_t room)
+{
+    trickle *text = context;
+    size_t length = (size_t)(text->end - text->at);
+    length = length < text->step ? length : text->step;
+    length = length < room ? length : room;
+    memcpy(buffer, text->at, length);
+    text->at += length;
+    return length;
+}
+
+static inline hexmap_map *stream_text(const char *text, size_t length, size_t step, problem *error)
+{
+    trickle source = {text, text + length, step};
+    return document_read_export((text_source){read_trickle, &source}, error);
+}
+
+/* The map that loading the export gives, if both readers' maps export the same bytes; else NULL. */
 static inline hexmap_map *reload(const hexmap_map *map, bool spaced)
 {
     problem error;
     char *text = export_text(map, spaced);
     hexmap_map *again = load_text(text, strlen(text), NULL, &error);
+    hexmap_map *streamed = stream_text(text, strlen(text), SIZE_MAX, &error);
+    bool same = again && streamed && exports_match(map, again) && exports_match(map, streamed);
     free(text);
-    if (again && exports_match(map, again))
+    hexmap_map_release(streamed);
+    if (same)
         return again;
     hexmap_map_release(again);
     return NULL;

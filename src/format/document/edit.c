@@ -69,7 +69,7 @@ static bool apply_normal(const editor *edit, const field *value, hexmap_hex hex)
     return check_status(value, hexmap_draft_set_normal(edit->draft, hex, normal));
 }
 
-static bool apply_cell(const editor *edit, const field *item)
+bool apply_cell(const editor *edit, const field *item)
 {
     static const char *const known[] = {"hex", "terrain", "elevation", "normal", NULL};
     field place = field_member(item, "hex");
@@ -102,7 +102,7 @@ static bool read_edge_side(const editor *edit, const field *side, bool clearing,
            fail_off_map(edit, side, *hex);
 }
 
-static bool apply_edge(const editor *edit, const field *item)
+bool apply_edge(const editor *edit, const field *item)
 {
     static const char *const known[] = {"between", "barrier", NULL};
     field between = field_member(item, "between");

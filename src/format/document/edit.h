@@ -49,6 +49,11 @@ bool read_hex_on_map(const editor *edit, const field *value, hexmap_hex *hex);
 bool apply_named(const editor *edit, const field *document, hexmap_kind kind);
 bool apply_removals(const editor *edit, const field *patch);
 
+/* One item each. A thing's name is its field's key. */
+bool apply_thing(const editor *edit, const field *thing, hexmap_kind kind);
+bool apply_cell(const editor *edit, const field *item);
+bool apply_edge(const editor *edit, const field *item);
+
 bool apply_grid(const editor *edit, const field *grid);
 
 /* All that stands on the terrains and the extent: cells, edges and the other named things. */
@@ -68,5 +73,8 @@ bool read_layout_over(const field *value, hexmap_layout *layout);
 bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
                     editor *edit);
 hexmap_map *document_end(const editor *edit, const field *document, bool valid);
+
+/* Makes the draft from an object that holds only a document's format and settings. */
+bool document_begin_export(const field *document, arena *pool, editor *edit);
 
 #endif

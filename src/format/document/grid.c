@@ -1,6 +1,5 @@
 /* Reading a document's grid, a row at a time. */
-#include "format/document/edit.h"
-#include "format/document/symbols.h"
+#include "format/document/grid.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,13 +7,6 @@
 enum {
     CORNER_MAX = 4 * HEXMAP_COORD_MAX /* the corner itself need not be a hex of the map */
 };
-
-typedef struct grid_reader {
-    const editor *edit;
-    hexmap_box box;
-    symbol_table *symbols;
-    hexmap_cell *cells; /* the row being read */
-} grid_reader;
 
 static hexmap_hex hex_in(const grid_reader *reader, const field *row, size_t column)
 {
@@ -55,20 +47,15 @@ static size_t row_length(const json_t *row)
     return json_array_size(row);
 }
 
-static bool measure(const field *terrain, hexmap_box *box)
+bool grid_measure_row(grid_reader *reader, const field *row)
 {
-    size_t rows;
-    size_t columns = 1;
-    if (!read_array(terrain, &rows))
-        return false;
-    for (size_t i = 0; i < rows; i++) {
-        size_t length = row_length(json_array_get(terrain->json, i));
-        columns = length > columns ? length : columns;
-    }
-    if (rows > HEXMAP_BOX_MAX / columns)
-        return check_status(terrain, HEXMAP_TOO_LARGE);
-    box->columns = (int32_t)columns;
-    box->rows = (int32_t)rows;
+    size_t columns = reader->box.columns > 0 ? (size_t)reader->box.columns : 1;
+    size_t length = row_length(row->json);
+    columns = length > columns ? length : columns;
+    if (row->index >= HEXMAP_BOX_MAX / columns)
+        return check_status(row->parent, HEXMAP_TOO_LARGE);
+    reader->box.columns = (int32_t)columns;
+    reader->box.rows = (int32_t)row->index + 1;
     return true;
 }
 
@@ -212,6 +199,13 @@ static bool place_row(const grid_reader *reader, const field *row)
     return check_status(row, status);
 }
 
+bool grid_place_row(const grid_reader *reader, const field *terrain, const field *elevation)
+{
+    memset(reader->cells, 0, (size_t)reader->box.columns * sizeof *reader->cells);
+    return read_terrain_row(reader, terrain) && read_elevation_row(reader, elevation) &&
+           place_row(reader, terrain);
+}
+
 /* Moves *at past the number and the spaces after it. */
 static bool scan_real(const char **at, double *value)
 {
@@ -222,7 +216,7 @@ static bool scan_real(const char **at, double *value)
     return valid;
 }
 
-static bool place_normals(const grid_reader *reader, const field *row)
+bool grid_place_normals(const grid_reader *reader, const field *row)
 {
     const char *at = "";
     if (!field_is_absent(row) && !read_text(row, &at))
@@ -237,37 +231,64 @@ static bool place_normals(const grid_reader *reader, const field *row)
                               "entry %zu is not three numbers, x y up, with spaces between",
                               column + 1);
         hexmap_hex hex = hex_in(reader, row, column);
-        if (reader->cells[column].terrain != HEXMAP_NONE &&
+        if (hexmap_map_contains(edited_map(reader->edit), hex) &&
             !check_status(row, hexmap_draft_set_normal(reader->edit->draft, hex, normal)))
             return false;
     }
     return true;
 }
 
-static bool check_row_count(const grid_reader *reader, const field *rows)
+bool grid_check_row_count(const grid_reader *reader, const field *rows, size_t count)
 {
-    size_t count = 0;
-    if (!field_is_absent(rows) && !read_array(rows, &count))
-        return false;
     return count <= (size_t)reader->box.rows ||
-           field_expected(rows, "no more rows than the terrain's %d", reader->box.rows);
+           field_fail(rows, PROBLEM_BAD_VALUE, "give no more rows than the terrain's %d",
+                      reader->box.rows);
 }
 
-static bool read_rows(const grid_reader *reader, const field *grid)
+bool grid_begin(grid_reader *reader, const field *grid)
+{
+    if (!read_system(reader->edit, grid, &reader->box.coords) || !read_corner(grid, &reader->box))
+        return false;
+    reader->cells = calloc((size_t)reader->box.columns + 1, sizeof *reader->cells);
+    reader->symbols = symbol_table_new(edited_map(reader->edit));
+    if (!reader->cells || !reader->symbols)
+        return problem_out_of_memory(grid->error);
+    return read_legend(reader, grid) &&
+           check_status(grid, hexmap_draft_reserve(reader->edit->draft, reader->box));
+}
+
+void grid_reader_free(grid_reader *reader)
+{
+    free(reader->cells);
+    free(reader->symbols);
+}
+
+static bool check_rows(const grid_reader *reader, const field *rows)
+{
+    size_t count = 0;
+    return (field_is_absent(rows) || read_array(rows, &count)) &&
+           grid_check_row_count(reader, rows, count);
+}
+
+static bool read_rows(grid_reader *reader, const field *grid)
 {
     field terrain = field_member(grid, "terrain");
     field elevation = field_member(grid, "elevation");
     field normals = field_member(grid, "normals");
-    bool valid = check_row_count(reader, &elevation) && check_row_count(reader, &normals) &&
-                 check_status(grid, hexmap_draft_reserve(reader->edit->draft, reader->box));
-    for (size_t i = 0; valid && i < (size_t)reader->box.rows; i++) {
+    size_t count;
+    bool valid = read_array(&terrain, &count);
+    for (size_t i = 0; valid && i < count; i++) {
+        field row = field_element(&terrain, i);
+        valid = grid_measure_row(reader, &row);
+    }
+    valid = valid && grid_begin(reader, grid) && check_rows(reader, &elevation) &&
+            check_rows(reader, &normals);
+    for (size_t i = 0; valid && i < count; i++) {
         field terrain_row = field_element(&terrain, i);
         field elevation_row = field_element(&elevation, i);
         field normals_row = field_element(&normals, i);
-        memset(reader->cells, 0, (size_t)reader->box.columns * sizeof *reader->cells);
-        valid = read_terrain_row(reader, &terrain_row) &&
-                read_elevation_row(reader, &elevation_row) && place_row(reader, &terrain_row) &&
-                place_normals(reader, &normals_row);
+        valid = grid_place_row(reader, &terrain_row, &elevation_row) &&
+                grid_place_normals(reader, &normals_row);
     }
     return valid;
 }
@@ -277,15 +298,7 @@ bool apply_grid(const editor *edit, const field *grid)
     static const char *const known[] = {"terrain", "elevation", "normals", "corner",
                                         "coords",  "legend",    NULL};
     grid_reader reader = {.edit = edit};
-    field terrain = field_member(grid, "terrain");
-    if (!read_object(grid, known) || !read_system(edit, grid, &reader.box.coords) ||
-        !read_corner(grid, &reader.box) || !measure(&terrain, &reader.box))
-        return false;
-    reader.cells = arena_allocate(edit->pool, (size_t)reader.box.columns, sizeof *reader.cells);
-    reader.symbols = symbol_table_new(edited_map(edit));
-    bool valid = reader.cells && reader.symbols
-                     ? read_legend(&reader, grid) && read_rows(&reader, grid)
-                     : problem_out_of_memory(grid->error);
-    free(reader.symbols);
+    bool valid = read_object(grid, known) && read_rows(&reader, grid);
+    grid_reader_free(&reader);
     return valid;
 }

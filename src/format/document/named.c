@@ -235,13 +235,18 @@ static bool apply_profile(const editor *edit, const field *thing)
            check_status(thing, hexmap_draft_set_profile(edit->draft, &profile));
 }
 
-bool apply_named(const editor *edit, const field *document, hexmap_kind kind)
+bool apply_thing(const editor *edit, const field *thing, hexmap_kind kind)
 {
     static bool (*const appliers[HEXMAP_KIND_COUNT])(const editor *, const field *) = {
         [HEXMAP_TERRAINS] = apply_terrain, [HEXMAP_BARRIERS] = apply_barrier,
         [HEXMAP_ROADS] = apply_road,       [HEXMAP_MARKERS] = apply_marker,
         [HEXMAP_PROFILES] = apply_profile,
     };
+    return appliers[kind](edit, thing);
+}
+
+bool apply_named(const editor *edit, const field *document, hexmap_kind kind)
+{
     field things = field_member(document, kind_names[kind].many);
     if (field_is_absent(&things))
         return true;
@@ -253,7 +258,7 @@ bool apply_named(const editor *edit, const field *document, hexmap_kind kind)
     json_object_foreach (things.json, name, json) {
         field thing = field_child(&things, name, json);
         bool is_removal = edit->patched && json_is_null(json);
-        if (!is_removal && !appliers[kind](edit, &thing))
+        if (!is_removal && !apply_thing(edit, &thing, kind))
             return false;
     }
     return true;

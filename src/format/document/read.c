@@ -32,20 +32,22 @@ static bool check_extents(const field *document, bool importing)
     return true;
 }
 
+static bool check_format(const field *document)
+{
+    field format = field_member(document, "format");
+    const char *version = json_string_value(format.json);
+    return (version && strcmp(version, DOCUMENT_FORMAT) == 0) ||
+           field_expected(&format, "\"" DOCUMENT_FORMAT "\"");
+}
+
 static bool check_outline(const field *document, bool importing)
 {
     static const char *const known[] = {
         "format",   "coords", "layout", "terrains", "grid",     "shape", "fill", "import", "cells",
         "barriers", "edges",  "roads",  "markers",  "profiles", "eye",   "void", "public", NULL};
-    field format = field_member(document, "format");
     field terrains = field_member(document, "terrains");
-    const char *version = json_string_value(format.json);
     bool is_public;
-    if (!read_object(document, NULL))
-        return false;
-    if (!version || strcmp(version, DOCUMENT_FORMAT) != 0)
-        return field_expected(&format, "\"" DOCUMENT_FORMAT "\"");
-    if (!read_object(document, known))
+    if (!read_object(document, NULL) || !check_format(document) || !read_object(document, known))
         return false;
     if (!importing && field_is_absent(&terrains))
         return field_expected(&terrains, "the map's terrains, such as {\"grass\": {\"cost\": 1}}");
@@ -108,14 +110,27 @@ static bool apply_extent(const editor *edit, const field *document)
            check_status(&outline, hexmap_draft_fill(edit->draft, shape, terrain));
 }
 
-bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
-                    editor *edit)
+static bool begin_draft(const field *document, const hexmap_settings *imported, arena *pool,
+                        editor *edit)
 {
     hexmap_settings settings;
-    if (!check_outline(document, imported != NULL) || !read_settings(document, imported, &settings))
+    if (!read_settings(document, imported, &settings))
         return blame_the_map(document->error);
     *edit = (editor){.coords = settings.coords, .pool = pool};
     return check_status(document, hexmap_draft_new(&settings, &edit->draft));
+}
+
+bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
+                    editor *edit)
+{
+    if (!check_outline(document, imported != NULL))
+        return blame_the_map(document->error);
+    return begin_draft(document, imported, pool, edit);
+}
+
+bool document_begin_export(const field *document, arena *pool, editor *edit)
+{
+    return check_format(document) && begin_draft(document, NULL, pool, edit);
 }
 
 hexmap_map *document_end(const editor *edit, const field *document, bool valid)

@@ -170,30 +170,60 @@ void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coord
         write_named(out, map, kind, coords);
 }
 
-static void write_edges(writer *out, const hexmap_map *map)
+static void write_edge(writer *out, const hexmap_map *map, hexmap_edge edge)
 {
-    size_t count = hexmap_map_edge_count(map);
-    if (count == 0)
-        return;
+    hexmap_hex sides[] = {edge.hex, hexmap_neighbor(edge.hex, edge.hextor)};
+    begin_line(out, 2);
+    write_open(out, '{');
+    write_key(out, "between");
+    write_hexes(out, sides, COUNT_OF(sides), hexmap_map_settings(map)->coords);
+    write_key(out, "barrier");
+    write_string(out, hexmap_map_barrier(map, edge.barrier)->label.name);
+    write_close(out, '}');
+}
+
+static void write_listed_edges(writer *out, const hexmap_map *map, size_t count)
+{
     hexmap_edge *edges = calloc(count, sizeof *edges);
     if (!edges) {
         writer_fail(out);
         return;
     }
     hexmap_map_edges(map, edges);
-    open_block(out, 1, "edges", '[');
-    for (size_t i = 0; i < count; i++) {
-        hexmap_hex sides[] = {edges[i].hex, hexmap_neighbor(edges[i].hex, edges[i].hextor)};
-        begin_line(out, 2);
-        write_open(out, '{');
-        write_key(out, "between");
-        write_hexes(out, sides, COUNT_OF(sides), hexmap_map_settings(map)->coords);
-        write_key(out, "barrier");
-        write_string(out, hexmap_map_barrier(map, edges[i].barrier)->label.name);
-        write_close(out, '}');
-    }
-    close_block(out, 1, ']');
+    for (size_t i = 0; i < count; i++)
+        write_edge(out, map, edges[i]);
     free(edges);
+}
+
+/* In the order of hexmap_map_edges. */
+static void write_edges_in_box(writer *out, const hexmap_map *map, hexmap_box axial)
+{
+    for (int32_t r = axial.row; r < axial.row + axial.rows && !out->failed; r++) {
+        for (int32_t q = axial.column; q < axial.column + axial.columns; q++) {
+            for (int hextor = 0; hextor < HEXMAP_HEXTORS / 2; hextor++) {
+                hexmap_hex hex = {q, r};
+                hexmap_id barrier = hexmap_map_edge(map, hex, hextor);
+                if (barrier != HEXMAP_NONE)
+                    write_edge(out, map, (hexmap_edge){hex, hextor, barrier});
+            }
+        }
+    }
+}
+
+/* Where edges are dense, a sorted list of them would take more memory than the map does. */
+static void write_edges(writer *out, const hexmap_map *map)
+{
+    const size_t dense_places_per_edge = 16;
+    size_t count = hexmap_map_edge_count(map);
+    if (count == 0)
+        return;
+    hexmap_box axial = hexmap_map_box(map, HEXMAP_AXIAL);
+    open_block(out, 1, "edges", '[');
+    if ((uint64_t)axial.columns * (uint64_t)axial.rows / dense_places_per_edge <= count)
+        write_edges_in_box(out, map, axial);
+    else
+        write_listed_edges(out, map, count);
+    close_block(out, 1, ']');
 }
 
 static void write_setting(writer *out, const char *key, const char *text)

@@ -1,3 +1,4 @@
+/* The document streams through zstd in both directions, so its whole text is never in memory. */
 #include "store/live/snapshot.h"
 
 #include "format/document.h"
@@ -5,41 +6,85 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-static bool compress(const writer *text, snapshot *packed)
+typedef struct packer {
+    ZSTD_CCtx *zstd;
+    writer packed;
+} packer;
+
+static bool compress(packer *into, const char *text, size_t length, ZSTD_EndDirective directive)
 {
-    size_t room = ZSTD_compressBound(text->length);
-    char *buffer = malloc(room);
-    if (!buffer)
-        return false;
-    size_t length = ZSTD_compress(buffer, room, text->data, text->length, ZSTD_CLEVEL_DEFAULT);
-    char *bytes = ZSTD_isError(length) ? NULL : malloc(length);
-    if (bytes)
-        *packed =
-            (snapshot){edition_stamp_of(buffer, length), memcpy(bytes, buffer, length), length};
-    free(buffer);
-    return bytes != NULL;
+    const size_t room = ZSTD_CStreamOutSize();
+    ZSTD_inBuffer input = {text, length, 0};
+    size_t unflushed;
+    do {
+        ZSTD_outBuffer output = {writer_reserve(&into->packed, room), room, 0};
+        if (!output.dst)
+            return false;
+        unflushed = ZSTD_compressStream2(into->zstd, &output, &input, directive);
+        if (ZSTD_isError(unflushed))
+            return false;
+        into->packed.length += output.pos;
+    } while (directive == ZSTD_e_end ? unflushed > 0 : input.pos < input.size);
+    return true;
+}
+
+static bool compress_more(void *context, const char *text, size_t length)
+{
+    return compress(context, text, length, ZSTD_e_continue);
+}
+
+static bool count_more(void *context, const char *text, size_t length)
+{
+    (void)text;
+    *(size_t *)context += length;
+    return true;
+}
+
+static bool write_document(const hexmap_map *map, text_sink sink)
+{
+    writer text = {.sink = &sink};
+    document_write(&text, map, false);
+    writer_finish(&text);
+    bool written = !text.failed && sink.write(sink.context, text.data, text.length);
+    writer_free(&text);
+    return written;
 }
 
 bool snapshot_pack(const hexmap_map *map, snapshot *packed, size_t *text_length, problem *error)
 {
-    writer text = {0};
-    document_write(&text, map, false);
-    writer_finish(&text);
-    *text_length = text.length;
-    bool is_packed = !text.failed && compress(&text, packed);
-    writer_free(&text);
-    return is_packed || problem_out_of_memory(error);
+    /* A snapshot's frame starts with the document's length, which takes a pass of its own to find.
+     */
+    packer into = {.zstd = ZSTD_createCCtx()};
+    *text_length = 0;
+    bool compressed = into.zstd && write_document(map, (text_sink){count_more, text_length}) &&
+                      !ZSTD_isError(ZSTD_CCtx_setPledgedSrcSize(into.zstd, *text_length)) &&
+                      write_document(map, (text_sink){compress_more, &into}) &&
+                      compress(&into, NULL, 0, ZSTD_e_end);
+    ZSTD_freeCCtx(into.zstd);
+    size_t length = into.packed.length;
+    char *bytes = compressed ? malloc(length) : NULL;
+    if (bytes)
+        *packed = (snapshot){edition_stamp_of(into.packed.data, length),
+                             memcpy(bytes, into.packed.data, length), length};
+    writer_free(&into.packed);
+    return bytes || problem_out_of_memory(error);
 }
 
-static hexmap_map *read_packed(const snapshot *packed, size_t length, arena *pool, problem *error)
+typedef struct unpacker {
+    ZSTD_DCtx *zstd;
+    ZSTD_inBuffer input;
+    bool failed;
+} unpacker;
+
+static size_t decompress_more(void *context, char *text, size_t room)
 {
-    char *text = arena_allocate(pool, length, 1);
-    if (!text || ZSTD_decompress(text, length, packed->bytes, packed->length) != length) {
-        problem_out_of_memory(error);
-        return NULL;
-    }
-    field document = field_root(parse_json(text, length, error), error);
-    return document.json ? document_read(&document, pool) : NULL;
+    unpacker *from = context;
+    ZSTD_outBuffer output = {text, room, 0};
+    do
+        from->failed =
+            from->failed || ZSTD_isError(ZSTD_decompressStream(from->zstd, &output, &from->input));
+    while (!from->failed && output.pos == 0 && from->input.pos < from->input.size);
+    return output.pos;
 }
 
 hexmap_map *snapshot_unpack(const snapshot *packed, size_t *text_length, problem *error)
@@ -49,10 +94,12 @@ hexmap_map *snapshot_unpack(const snapshot *packed, size_t *text_length, problem
         return NULL;
     }
     *text_length = (size_t)ZSTD_getFrameContentSize(packed->bytes, packed->length);
-    arena pool = {0};
-    arena_enter(&pool);
-    hexmap_map *map = read_packed(packed, *text_length, &pool, error);
-    arena_leave(&pool);
-    arena_free(&pool);
+    unpacker from = {.zstd = ZSTD_createDCtx(), .input = {packed->bytes, packed->length, 0}};
+    hexmap_map *map =
+        from.zstd ? document_read_export((text_source){decompress_more, &from}, error) : NULL;
+    /* The digest has shown the bytes to be whole, so zstd can only have lacked memory. */
+    if (!from.zstd || from.failed)
+        problem_out_of_memory(error);
+    ZSTD_freeDCtx(from.zstd);
     return map;
 }

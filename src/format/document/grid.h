@@ -1,0 +1,33 @@
+/* Reading a grid in steps, for a caller that has only one row at a time. */
+#ifndef FORMAT_DOCUMENT_GRID_H
+#define FORMAT_DOCUMENT_GRID_H
+
+#include "format/document/edit.h"
+#include "format/document/symbols.h"
+
+/* Starts zeroed, apart from `edit`. */
+typedef struct grid_reader {
+    const editor *edit;
+    hexmap_box box;
+    symbol_table *symbols;
+    hexmap_cell *cells; /* the row being read */
+} grid_reader;
+
+/* First, with each row of `terrain`. */
+bool grid_measure_row(grid_reader *reader, const field *row);
+
+/* Then this reads the grid's `coords`, `corner` and `legend`, and makes room for the rows. */
+bool grid_begin(grid_reader *reader, const field *grid);
+
+/* A row's index says where it goes. An absent row of elevations is level. */
+bool grid_place_row(const grid_reader *reader, const field *terrain, const field *elevation);
+
+/* Once that row's hexes have been placed. */
+bool grid_place_normals(const grid_reader *reader, const field *row);
+
+/* Fails, blaming `rows`, if there are more of them than of terrain. */
+bool grid_check_row_count(const grid_reader *reader, const field *rows, size_t count);
+
+void grid_reader_free(grid_reader *reader);
+
+#endif
