@@ -337,6 +337,7 @@ END_TEST
 
 /* Each would go through all the hexes, or all the terrains. */
 static const char *const long_patches[] = {
+    "{'cells':[{'hex':[900,0],'terrain':'t1'}]}", "{'terrains':{'t0':null}}",
     "{'terrains':{'t1':{'symbol':'x'}}}",         "{'cells':[{'hex':[0,0],'terrain':'u1'}]}",
     "{'profiles':{'p':{'costs':{'u1':2}}}}",
 };

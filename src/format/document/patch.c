@@ -99,6 +99,8 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, siz
         !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
         !check_status(patch, hexmap_draft_from(map, &edit.draft)))
         return NULL;
+    if (max_work > 0)
+        hexmap_draft_limit_work(edit.draft, max_work);
 
     bool valid = apply_named(&edit, patch, HEXMAP_TERRAINS) && apply_contents(&edit, patch) &&
                  apply_removals(&edit, patch) && check_new_symbols(&edit, patch);
