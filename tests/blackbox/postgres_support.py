@@ -128,8 +128,8 @@ class Relay(Server):
                 client.shutdown(socket.SHUT_RDWR)
 
 
-def nginx_for_replicas(folder, ports):
+def nginx_for_replicas(folder, ports, changes={}):
     shipped = [f"127.0.0.1:{port}" for port in (8071, 8072, 8073)]
     used = [f"127.0.0.1:{port}" for port in ports]
     servers = dict(zip(shipped, used, strict=True))
-    return Nginx(folder, "nginx-replicas.conf", "listen 127.0.0.1:8066", servers)
+    return Nginx(folder, "nginx-replicas.conf", "listen 127.0.0.1:8066", {**servers, **changes})

@@ -1,58 +1,13 @@
 """conf/nginx.conf, in real nginx, in front of a daemon with live maps."""
 
-import http.client
-import ssl
-import subprocess
+import signal
 
 from live_support import AUTH, LEVEL, TOKEN, LiveCase, bulky, raised
-from nginx_support import Nginx
-from support import PATIENCE, wait_until
+from nginx_support import HOST, Front
+from support import wait_until
 
-HOST = "maps.example"
 CELL = "/v1/maps/match/cells?hexes=0,0"
 ORIGINS = ["https://one.example", "https://two.example"]
-
-
-class Front(Nginx):
-    """Its clients check the certificate, and ask for HOST, but only ever connect to loopback."""
-
-    def __init__(self, folder, daemon):
-        make_certificate = (
-            "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
-            f"-subj /CN={HOST} -addext subjectAltName=DNS:{HOST} "
-            "-keyout key.pem -out certificate.pem"
-        )
-        subprocess.run(make_certificate.split(), cwd=folder, check=True, capture_output=True)
-        self.folder = folder
-        self.tls = ssl.create_default_context(cafile=folder / "certificate.pem")
-        replacements = {
-            "listen [::]:443 ssl http2;": "",
-            "127.0.0.1:8066": f"127.0.0.1:{daemon.port}",
-            "/etc/ssl/hexmapd": folder,
-            "/var/cache/hexmapd-nginx": folder / "cache",
-        }
-        super().__init__(folder, "nginx.conf", "listen 443", replacements)
-
-    def connect(self):
-        return self.tls.wrap_socket(super().connect(), server_hostname=HOST)
-
-    def request(self, method, path, body=None, headers=None):
-        connection = http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE)
-        connection.sock, connection.auto_open = self.connect(), False
-        self._local.connection = connection
-        self._connections.append(connection)
-        return super().request(method, path, body, {"Host": HOST, **(headers or {})})
-
-    def cached(self, path, headers=None):
-        """The reply, and what the cache did. The log has a line for each earlier request."""
-        line = len(self._connections)
-        reply = self.get(path, headers=headers)
-        wait_until(lambda: self.access_log.read_text().count("\n") > line, "the log")
-        return reply, self.access_log.read_text().splitlines()[line].split("cache=")[1]
-
-    def files(self):
-        """All that nginx has written: logs, cache and temporary files."""
-        return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
 
 
 class Proxy(LiveCase):
@@ -127,6 +82,39 @@ class Proxy(LiveCase):
         for elevation in 1, 2:
             version = self.front.patch("match", raised(elevation))
             self.assertEqual(listener.next(), ("patch", version, raised(elevation)))
+
+    def test_a_listener_is_asked_to_reconnect_while_the_daemon_is_down(self):
+        self.front.fork("match")
+        listener = self.listen(self.front, "match")
+        self.front.patch("match", raised(1))
+        while "data" not in (last := listener.block()):
+            pass
+        self.daemon.stop(signal.SIGKILL)
+        resuming = {**AUTH, "Last-Event-ID": last["id"]}
+        listener = self.listen(self.front, "match", headers=resuming)
+        self.assertEqual([listener.block(), listener.block()], [{"retry": "1000"}, None])
+
+        self.start("--allow-host", HOST, listen=f"127.0.0.1:{self.daemon.port}")
+        version = self.front.patch("match", raised(2))
+        listener = self.listen(self.front, "match", headers=resuming)
+        self.assertEqual(listener.next(), ("patch", version, raised(2)))
+        self.assertProblem(self.front.get("/v1/maps/match/events"), 404, "unknown_map")
+        self.assertEqual(self.front.get("/v1/maps/level/events?since=x").status, 400)
+
+    def test_the_proxys_problem_is_like_the_daemons(self):
+        announced = {**AUTH, "Content-Length": str(1 << 30)}
+        own, daemons = (
+            each.request("PUT", "/v1/maps/match", headers=announced).json
+            for each in (self.front, self.daemon)
+        )
+        self.assertEqual({**own, "detail": ""}, {**daemons, "detail": ""})
+
+    def test_a_write_in_chunks_has_a_limit_too(self):
+        small = {"client_max_body_size 64m": "client_max_body_size 1k"}
+        front = self.enter(Front(self.folder(), self.daemon, small))
+        chunked = {"Transfer-Encoding": "chunked"}
+        reply = front.write("PUT", "match", b"800\r\n" + b" " * 0x800 + b"\r\n0\r\n\r\n", chunked)
+        self.assertProblem(reply, 413, "too_large", says="client_max_body_size")
 
     def test_bodies_have_the_daemons_limits(self):
         mebibyte = 1 << 20

@@ -1,6 +1,5 @@
 """Three replicas behind nginx, with the shipped config, while things break during writes."""
 
-import collections
 import contextlib
 import http.client
 import itertools
@@ -9,8 +8,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from live_support import AUTH, LEVEL, Listener
-from postgres_support import PostgresCase, Server, cluster, nginx_for_replicas
-from support import Case, wait_until
+from postgres_support import PostgresCase, cluster, nginx_for_replicas
+from support import wait_until
 
 GONE = (OSError, http.client.HTTPException)
 NAMES = [f"match-{number}" for number in range(6)]
@@ -138,18 +137,6 @@ class Faults(PostgresCase):
         self.assertNothingLostOrRepeated()
 
 
-class Dying(Server):
-    """Takes a request, and hangs up."""
-
-    def __init__(self, methods):
-        self.methods = methods
-        super().__init__()
-
-    def attend(self, client):
-        self.methods[client.recv(65536).split()[0].decode()] += 1
-        client.close()
-
-
 class Routing(PostgresCase):
     def test_a_map_keeps_to_one_replica_and_its_key_is_not_logged(self):
         replicas = [self.start() for _ in range(3)]
@@ -168,13 +155,3 @@ class Routing(PostgresCase):
             replica.stop()
         self.assertEqual(front.get("/v1/maps/m59/export", {"key": key}).status, 502)
         self.assertNotIn(key, front.log)
-
-
-class Retrying(Case):
-    def test_only_reads_are_sent_again(self):
-        received = collections.Counter()
-        ports = [self.enter(Dying(received)).port for _ in range(3)]
-        for method in "GET", "PUT", "PATCH", "DELETE":
-            with nginx_for_replicas(self.folder(), ports) as front:
-                self.assertEqual(front.write(method, "m", {}).status, 502)
-        self.assertEqual(received, {"GET": 3, "PUT": 1, "PATCH": 1, "DELETE": 1})

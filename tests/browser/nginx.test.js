@@ -1,0 +1,78 @@
+// A real EventSource of another origin, through conf/nginx.conf, while the daemon restarts.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import path from "node:path";
+import { it } from "node:test";
+import { TOKEN, eventually, plainMap } from "./explorer-support.js";
+import { ROOT, makeFolder, openPage, startBrowser, startDaemon } from "./support.js";
+
+// Prints its port, and runs until its input ends.
+const RUN_NGINX = `
+import pathlib, sys, types
+from nginx_support import Front
+with Front(pathlib.Path(sys.argv[1]), types.SimpleNamespace(port=sys.argv[2])) as front:
+    print(front.port, flush=True)
+    sys.stdin.read()
+`;
+
+async function startNginx(daemonPort) {
+  const runner = spawn("python3", ["-c", RUN_NGINX, makeFolder(), daemonPort], {
+    cwd: path.join(ROOT, "tests/blackbox"),
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const closed = once(runner, "close");
+  const [port] = await Promise.race([once(runner.stdout, "data"), closed]);
+  assert.equal(runner.exitCode, null, "nginx did not start");
+  return { url: `https://127.0.0.1:${Number(port)}`, stop: () => runner.stdin.end() && closed };
+}
+
+it("a listener behind nginx misses nothing over a restart, and ends with its map", async (t) => {
+  const [site, browser] = await Promise.all([startDaemon(), startBrowser()]);
+  t.after(() => Promise.all([browser.close(), site.stop()]));
+  const folder = makeFolder({ token: TOKEN });
+  const options = [`--state=${folder}/state`, `--token-file=${folder}/token`, `--cors=${site.url}`];
+  let daemon = await startDaemon(...options);
+  t.after(() => daemon.stop());
+  const { host, port } = new URL(daemon.url);
+  const nginx = await startNginx(port);
+  t.after(nginx.stop);
+
+  async function write(method, body) {
+    const headers = { Authorization: `Bearer ${TOKEN}`, Connection: "close" };
+    const url = `${daemon.url}/v1/maps/match`;
+    assert.ok((await fetch(url, { method, headers, body: JSON.stringify(body) })).ok);
+  }
+  const raise = (elevation) => write("PATCH", { cells: [{ hex: [0, 0], elevation }] });
+  await write("PUT", plainMap({ public: true }));
+
+  const page = await openPage(browser, `${site.url}/healthz`, {
+    ignoreHTTPSErrors: true,
+    bypassCSP: true,
+  });
+  const listener = await page.evaluateHandle((url) => {
+    const source = new EventSource(url);
+    const seen = { source, opened: 0, elevations: [] };
+    source.addEventListener("open", () => seen.opened++);
+    source.addEventListener("patch", ({ data }) => {
+      seen.elevations.push(JSON.parse(data).cells[0].elevation);
+    });
+    return seen;
+  }, `${nginx.url}/v1/maps/match/events`);
+  const comesTo = (look, expected) =>
+    eventually(async () => assert.deepEqual(await listener.evaluate(look), expected));
+
+  await comesTo((seen) => seen.opened, 1);
+  await raise(1);
+  await comesTo((seen) => seen.elevations, [1]);
+
+  await daemon.stop();
+  await comesTo((seen) => seen.opened >= 3, true);
+  daemon = await startDaemon(...options, "--listen", host);
+  await raise(2);
+  await comesTo((seen) => seen.elevations, [1, 2]);
+
+  await write("DELETE");
+  await comesTo((seen) => seen.source.readyState === EventSource.CLOSED, true);
+});
