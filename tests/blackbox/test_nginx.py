@@ -91,8 +91,8 @@ class Proxy(LiveCase):
             pass
         self.daemon.stop(signal.SIGKILL)
         resuming = {**AUTH, "Last-Event-ID": last["id"]}
-        listener = self.listen(self.front, "match", headers=resuming)
-        self.assertEqual([listener.block(), listener.block()], [{"retry": "1000"}, None])
+        reply = self.front.get("/v1/maps/match/events", headers=resuming)
+        self.assertEqual((reply.status, reply.body), (200, b"retry: 1000\n"))
 
         self.start("--allow-host", HOST, listen=f"127.0.0.1:{self.daemon.port}")
         version = self.front.patch("match", raised(2))

@@ -51,7 +51,7 @@ class EitherConfig:
         self.received.clear()
 
     def assertAsksToReconnect(self, reply):
-        self.assertEqual((reply.status, reply.body), (200, b"retry: 1000\n\n"))
+        self.assertEqual((reply.status, reply.body), (200, b"retry: 1000\n"))
         self.assertEqual(reply.headers.get_all("Content-Type"), ["text/event-stream"])
         self.assertEqual(reply.headers.get_all("Access-Control-Allow-Origin"), ["*"])
         self.assertEqual(reply.headers["Cache-Control"], "no-store")
