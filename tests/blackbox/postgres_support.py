@@ -40,11 +40,11 @@ class PostgresCase(LiveCase):
     def sql(self, script):
         return cluster().sql(self.state, script)
 
-    def start_with_relay(self, **options):
+    def start_with_relay(self, *more, **options):
         """A replica, whose `relay` is its way to the database."""
         relay = self.enter(Relay(cluster().port))
         url = self.state.replace(f":{cluster().port}/", f":{relay.port}/")
-        daemon = self.start("--state", url, **options)
+        daemon = self.start("--state", url, *more, **options)
         daemon.relay = relay
         return daemon
 
