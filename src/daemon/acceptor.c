@@ -2,6 +2,7 @@
 
 #include "daemon/log.h"
 #include "daemon/loop.h"
+#include "daemon/refusal.h"
 #include "daemon/reload.h"
 #include "daemon/systemd.h"
 
@@ -16,7 +17,7 @@
 typedef struct acceptor {
     server *shared;
     size_t next_loop;
-    lingering refused;
+    refusals refused;
     nanoseconds watchdog_period, watchdog_fed;
 } acceptor;
 
@@ -42,31 +43,18 @@ void acceptor_hold_signals(void)
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
-/* libmicrohttpd would just stop accepting, and leave the client to wait. */
-static void refuse(acceptor *self, int socket)
+/* While there is none, new connections wait in the kernel's backlog. */
+static bool has_room(const acceptor *self)
 {
-    problem error;
-    problem_set(&error, PROBLEM_OVERLOADED, NULL,
-                "too many connections are open; try again shortly, or raise the setting "
-                "max-connections and the limit on open files");
-    writer body = {0};
-    problem_write(&body, &error);
-    writer_finish(&body);
-    if (!body.failed)
-        dprintf(socket,
-                "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
-                "Retry-After: 1\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%.*s",
-                body.length, (int)body.length, body.data);
-    writer_free(&body);
-    self->shared->refused_connections++;
-    linger_on(&self->refused, socket);
+    return refusals_have_room(&self->refused) ||
+           self->shared->connections < self->shared->max_connections;
 }
 
 static void accept_waiting(acceptor *self, const listener *source)
 {
     const int most_at_once = 256;
     server *shared = self->shared;
-    for (int i = 0; i < most_at_once; i++) {
+    for (int i = 0; i < most_at_once && has_room(self); i++) {
         int socket = accept4(source->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
             /* The listener stays readable, so without a pause this would spin. */
@@ -74,8 +62,10 @@ static void accept_waiting(acceptor *self, const listener *source)
                 nanosleep(&(struct timespec){.tv_nsec = PAUSE_WITHOUT_DESCRIPTORS}, NULL);
             return;
         }
-        if (shared->connections >= shared->max_connections) {
-            refuse(self, socket);
+        /* A stream counts twice for an instant, so the limit may seem to be reached only now. */
+        if (shared->connections >= shared->max_connections && refusals_have_room(&self->refused)) {
+            shared->refused_connections++;
+            refusals_add(&self->refused, socket);
             continue;
         }
         shared->connections++;
@@ -109,18 +99,18 @@ static bool act_on_signal(int signals, reloader *maps)
 
 static void serve(acceptor *self, const listeners *sockets, int signals, reloader *maps)
 {
-    struct pollfd watched[1 + LISTENERS_MAX + LINGERING_MAX] = {{signals, POLLIN, 0}};
+    struct pollfd watched[1 + LISTENERS_MAX + REFUSALS_WATCHED_MAX] = {{signals, POLLIN, 0}};
     struct pollfd *listening = &watched[1];
-    for (size_t i = 0; i < sockets->count; i++)
-        listening[i] = (struct pollfd){sockets->each[i].socket, POLLIN, 0};
     do {
-        size_t refused = linger_watch(&self->refused, &listening[sockets->count]);
+        for (size_t i = 0; i < sockets->count; i++)
+            listening[i] = (struct pollfd){sockets->each[i].socket, has_room(self) ? POLLIN : 0, 0};
+        size_t refused = refusals_watch(&self->refused, &listening[sockets->count]);
         poll(watched, 1 + sockets->count + refused, TICK / MILLISECOND);
         for (size_t i = 0; i < sockets->count; i++)
             if (listening[i].revents)
                 accept_waiting(self, &sockets->each[i]);
         nanoseconds now = clock_now();
-        linger_drain(&self->refused, now);
+        refusals_tend(&self->refused, now);
         feed_watchdog(self, now);
     } while (!watched[0].revents || act_on_signal(signals, maps));
 }
@@ -133,7 +123,9 @@ bool acceptor_run(server *shared, const listeners *sockets, problem *error)
     if (signals < 0 || !reloader_start(&maps, shared))
         return problem_set(error, PROBLEM_OVERLOADED, NULL, "cannot wait for signals: %s",
                            strerror(errno));
-    acceptor self = {.shared = shared, .watchdog_period = systemd_watchdog_period()};
+    acceptor self = {.shared = shared,
+                     .refused.config = shared->config,
+                     .watchdog_period = systemd_watchdog_period()};
     systemd_tell("READY=1");
     serve(&self, sockets, signals, &maps);
 
@@ -142,7 +134,7 @@ bool acceptor_run(server *shared, const listeners *sockets, problem *error)
     sigset_t stops = stop_signals();
     pthread_sigmask(SIG_UNBLOCK, &stops, NULL);
     close(signals);
-    linger_close(&self.refused);
+    refusals_close(&self.refused);
     reloader_stop(&maps);
     return true;
 }

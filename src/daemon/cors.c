@@ -15,7 +15,7 @@ bool cors_origin_check(const char *origin, problem *error)
                        origin);
 }
 
-static const char *allowed_origin(const text_list *allowed, const char *origin)
+const char *cors_allowed_origin(const text_list *allowed, const char *origin)
 {
     for (size_t i = 0; i < allowed->count; i++) {
         if (strcmp(allowed->items[i], "*") == 0)
@@ -31,7 +31,7 @@ bool cors_add_headers(const exchange *request, struct MHD_Response *response)
     const text_list *allowed = &request->shared->config->cors;
     if (allowed->count == 0)
         return true;
-    const char *origin = allowed_origin(allowed, request->headers.origin);
+    const char *origin = cors_allowed_origin(allowed, request->headers.origin);
     if (!add_header(response, "Vary", "Origin"))
         return false;
     if (!origin)

@@ -6,6 +6,9 @@
 
 bool cors_origin_check(const char *origin, problem *error);
 
+/* The value for Access-Control-Allow-Origin, or NULL. `origin` may be NULL. */
+const char *cors_allowed_origin(const text_list *allowed, const char *origin);
+
 /* Adds nothing unless some origin is allowed. */
 bool cors_add_headers(const exchange *request, struct MHD_Response *response);
 

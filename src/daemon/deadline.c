@@ -1,12 +1,7 @@
 #include "daemon/deadline.h"
 
-#include "daemon/live/stream.h"
-
 #include <linux/tcp.h>
 #include <netinet/in.h>
-
-/* While others need its connection or its memory, this is all the time that a slow client gets. */
-#define PRESSED_PATIENCE (2 * SECOND)
 
 /* Lets a busy client send one more request, and hear from its reply that the connection ends. */
 #define STOPPING_IDLE_TIME (100 * MILLISECOND)
@@ -60,8 +55,6 @@ void deadlines_enforce(loop *self, nanoseconds now)
     server *shared = self->shared;
     bool is_pressed = server_is_pressed(shared);
     for (client *peer = LIST_FIRST(&self->clients); peer; peer = LIST_NEXT(peer, link)) {
-        if (peer->current.events)
-            stream_tend(peer->current.events, now);
         if (peer->phase == CLIENT_IDLE && (shared->stopping || now - peer->probed >= PROBE_PERIOD))
             notice_first_bytes(peer, now);
         if (now - peer->since <= time_allowed(peer, shared, is_pressed))

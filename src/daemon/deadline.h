@@ -7,6 +7,9 @@
 
 #include "daemon/loop.h"
 
+/* While others need its connection or its memory, this is all the time that a slow client gets. */
+#define PRESSED_PATIENCE (2 * SECOND)
+
 void deadlines_enforce(loop *self, nanoseconds now);
 
 #endif

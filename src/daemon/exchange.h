@@ -39,7 +39,7 @@ struct exchange {
     server *shared;
     problem *error;
 
-    const char *method_name, *path; /* as they were sent */
+    const char *method_name, *path, *version; /* as they were sent */
     http_method method;
     request_headers headers;
     const struct route *route;
@@ -57,9 +57,9 @@ struct exchange {
     bool wants_other_map;
     bool is_personal;              /* what the reply shows depends on who asks */
     char key[LIVE_KEY_LENGTH + 1]; /* that a PUT made */
-    struct stream *events;
-    unsigned status; /* 0 stands for 200 */
-    writer reply;    /* if it is large, or made on another thread */
+    struct event_stream *events;   /* until it has started */
+    unsigned status;               /* 0 stands for 200 */
+    writer reply;                  /* if it is large, or made on another thread */
     bool is_compressed;
 
     exchange_step *next;
@@ -69,7 +69,7 @@ struct exchange {
 typedef enum client_phase {
     CLIENT_IDLE,
     CLIENT_RECEIVING,
-    CLIENT_WORKING, /* or streaming: no deadline of the connection's applies */
+    CLIENT_WORKING, /* no deadline of the connection's applies */
     CLIENT_SENDING,
     CLIENT_DROPPED
 } client_phase;
@@ -84,6 +84,7 @@ typedef struct client {
     int socket;
     struct loop *home;
     struct MHD_Connection *connection;
+    struct event_stream *successor; /* takes the socket over when libmicrohttpd has done with it */
     task mail;
     TAILQ_ENTRY(client) nap_link;
 

@@ -63,6 +63,8 @@ static client *client_new(loop *self, struct MHD_Connection *connection)
 static void client_free(client *closed)
 {
     LIST_REMOVE(closed, link);
+    if (closed->successor)
+        stream_take_over(closed->successor, closed->socket);
     int kept = closed->lingers ? dup(closed->socket) : -1;
     if (kept >= 0)
         linger_on(&closed->home->refused, kept);
@@ -78,9 +80,9 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
         *attached = client_new(self, connection);
         return;
     }
-    self->shared->connections--;
     if (*attached)
         client_free(*attached);
+    self->shared->connections--;
 }
 
 typedef struct arrival {
@@ -146,7 +148,8 @@ static void end_naps(loop *self, nanoseconds now)
 static int wait_milliseconds(loop *self, nanoseconds until_sweep)
 {
     MHD_UNSIGNED_LONG_LONG asked;
-    if (MHD_get_timeout(self->http, &asked) == MHD_YES && asked == 0)
+    if (!TAILQ_EMPTY(&self->streams.due) ||
+        (MHD_get_timeout(self->http, &asked) == MHD_YES && asked == 0))
         return 0;
     nanoseconds wait = TAILQ_EMPTY(&self->napping) || until_sweep < NAP ? until_sweep : NAP;
     return (int)(wait / MILLISECOND) + 1;
@@ -158,7 +161,8 @@ static bool has_finished(loop *self)
     if (!self->shared->stopping)
         return false;
     read_mail(self);
-    return LIST_EMPTY(&self->clients) && self->unstarted == 0;
+    return LIST_EMPTY(&self->clients) && self->unstarted == 0 &&
+           TAILQ_EMPTY(&self->streams.quiet) && TAILQ_EMPTY(&self->streams.blocked);
 }
 
 static void *run(void *context)
@@ -166,12 +170,14 @@ static void *run(void *context)
     enum {
         HTTP,
         WAKE,
+        STREAMS,
         LINGERING
     };
     loop *self = context;
     struct pollfd watched[LINGERING + LINGERING_MAX] = {
         [HTTP] = {MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
         [WAKE] = {self->wake_event, POLLIN, 0},
+        [STREAMS] = {self->streams.epoll, POLLIN, 0},
     };
     nanoseconds swept = clock_now();
     while (!has_finished(self)) {
@@ -187,10 +193,14 @@ static void *run(void *context)
         end_naps(self, now);
         linger_drain(&self->refused, now);
         take_turn(self);
+        if (watched[STREAMS].revents)
+            streams_poll(&self->streams);
+        streams_send(&self->streams, now);
         /* After the turn, so that no client is blamed for bytes that were waiting to be read. */
         if (now - swept >= period) {
             swept = now;
             deadlines_enforce(self, now);
+            streams_tend(self, now);
         }
     }
     return NULL;
@@ -224,9 +234,10 @@ loop *loop_start(server *shared)
     STAILQ_INIT(&self->mail);
     TAILQ_INIT(&self->napping);
     self->wake_event = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    streams_init(&self->streams);
     self->space.scratch = hexmap_scratch_new();
     self->http = start_http(self);
-    if (self->wake_event < 0 || !self->space.scratch || !self->http ||
+    if (self->wake_event < 0 || self->streams.epoll < 0 || !self->space.scratch || !self->http ||
         pthread_create(&self->thread, NULL, run, self) != 0) {
         loop_free(self);
         return NULL;
@@ -247,6 +258,8 @@ void loop_free(loop *stopped)
     linger_close(&stopped->refused);
     if (stopped->wake_event >= 0)
         close(stopped->wake_event);
+    if (stopped->streams.epoll >= 0)
+        close(stopped->streams.epoll);
     hexmap_scratch_free(stopped->space.scratch);
     arena_free(&stopped->space.pool);
     writer_free(&stopped->out);

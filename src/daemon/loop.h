@@ -10,6 +10,7 @@
 
 #include "daemon/exchange.h"
 #include "daemon/linger.h"
+#include "daemon/live/stream.h"
 #include "daemon/metrics.h"
 
 #include <pthread.h>
@@ -24,6 +25,7 @@ typedef struct loop {
     LIST_HEAD(, client) clients;
     int unstarted; /* connections given to libmicrohttpd, which it has not started */
     lingering refused;
+    stream_set streams;
     TAILQ_HEAD(, client) napping; /* soonest to wake first */
 
     pthread_mutex_t mail_lock;

@@ -110,6 +110,7 @@ enum MHD_Result receive_request(void *context, struct MHD_Connection *connection
     if (!request->path) {
         request->path = path;
         request->method_name = method;
+        request->version = version;
         request->method = method_named(method);
         begin(request, version);
     } else if (*size > 0) {

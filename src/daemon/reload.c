@@ -42,6 +42,7 @@ static void reload(task *work, workspace *space)
     systemd_tell("RELOADING=1");
     size_t failures = load_and_report(self->shared->files);
     self->shared->failed_loads += failures;
+    self->shared->reloads++;
     problem clash;
     if (!stored_check_names(self->shared, &clash))
         report_failed(&clash);

@@ -2,6 +2,8 @@
 
 #include "daemon/cors.h"
 #include "daemon/headers.h"
+#include "daemon/live/events.h"
+#include "daemon/live/retry.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
 #include "daemon/routes.h"
@@ -23,7 +25,7 @@ static bool add_map_headers(const edition *map, struct MHD_Response *response)
            add_header(response, "ETag", map->etag);
 }
 
-static bool add_common_headers(const exchange *request, struct MHD_Response *response)
+bool reply_add_common_headers(const exchange *request, struct MHD_Response *response)
 {
     bool is_private = request->map ? request->map->is_private : request->is_personal;
     return (!request->map || add_map_headers(request->map, response)) &&
@@ -35,7 +37,7 @@ static bool add_common_headers(const exchange *request, struct MHD_Response *res
 void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size)
 {
     client *peer = request->peer;
-    bool is_queued = response && add_common_headers(request, response) &&
+    bool is_queued = response && reply_add_common_headers(request, response) &&
                      MHD_queue_response(peer->connection, status, response) == MHD_YES;
     if (response)
         MHD_destroy_response(response);
@@ -43,6 +45,12 @@ void reply_send(exchange *request, unsigned status, struct MHD_Response *respons
         client_drop(peer);
         return;
     }
+    reply_record(request, status, size);
+}
+
+void reply_record(exchange *request, unsigned status, size_t size)
+{
+    client *peer = request->peer;
     nanoseconds now = clock_now();
     nanoseconds took = now - request->arrived;
     client_enter(peer, CLIENT_SENDING, now);
@@ -79,12 +87,12 @@ void reply_problem(exchange *request)
     writer_free(&request->reply);
     home->out.length = 0;
     home->out.failed = false;
-    problem_write(&home->out, request->error);
-    writer_finish(&home->out);
+    bool is_stream = events_take_retry(request);
+    write_failure(&home->out, request->error, is_stream);
     size_t size = home->out.length;
 
     struct MHD_Response *response = copy_of(&home->out);
-    response = with_header(response, "Content-Type", "application/problem+json");
+    response = with_header(response, "Content-Type", failure_type(is_stream));
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
         response = with_header(response, "Retry-After", "1");
     if (code == PROBLEM_BAD_METHOD)
@@ -95,7 +103,7 @@ void reply_problem(exchange *request)
     if (!request->map)
         response = with_header(response, "Cache-Control", "no-store");
     tally_add(&home->counted.errors[code], 1);
-    reply_send(request, status, response, size);
+    reply_send(request, is_stream ? MHD_HTTP_OK : status, response, size);
 }
 
 static bool would_compress(const exchange *request)

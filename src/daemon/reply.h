@@ -21,6 +21,10 @@ void reply_empty(exchange *request, unsigned status);
  */
 void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size);
 
+/* The first and last parts of reply_send, for a reply that libmicrohttpd does not send. */
+bool reply_add_common_headers(const exchange *request, struct MHD_Response *response);
+void reply_record(exchange *request, unsigned status, size_t size);
+
 /* For a worker. Compresses the exchange's `reply`, if it is large and the client would like that.
  */
 void reply_compress(exchange *request);

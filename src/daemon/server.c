@@ -3,6 +3,7 @@
 #include "daemon/live/stored.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
+#include "daemon/refusal.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -19,7 +20,7 @@ static int64_t allowed_connections(const settings *config)
     if (setrlimit(RLIMIT_NOFILE, &descriptors) != 0)
         getrlimit(RLIMIT_NOFILE, &descriptors);
     int64_t limit = descriptors.rlim_cur > INT32_MAX ? INT32_MAX : (int64_t)descriptors.rlim_cur;
-    int64_t reserved = 24 + LINGERING_MAX + config->threads * (4 + LINGERING_MAX);
+    int64_t reserved = 24 + REFUSALS_WATCHED_MAX + config->threads * (5 + LINGERING_MAX);
     int64_t spare = limit - (reserved < limit / 2 ? reserved : limit / 2);
     if (spare >= config->max_connections)
         return config->max_connections;

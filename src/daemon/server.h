@@ -22,7 +22,7 @@ typedef struct server {
 
     int64_t max_connections; /* the setting, or what the limit on descriptors allows */
     _Atomic int64_t connections, streams;
-    _Atomic uint64_t refused_connections, failed_loads;
+    _Atomic uint64_t refused_connections, failed_loads, reloads;
     atomic_bool stopping;
 } server;
 

@@ -4,10 +4,8 @@
 #include "format/document.h"
 #include "format/number.h"
 
-#include <inttypes.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistr.h>
 
@@ -29,11 +27,12 @@ void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_st
     };
     char identity[EDITION_STAMP_SIZE + sizeof PACKAGE_VERSION + NUMBER_TEXT_MAX];
     char *end = mempcpy(identity, stamp.bytes, EDITION_STAMP_SIZE);
-    end = put_integer(stpcpy(end, PACKAGE_VERSION " "), version);
+    char *number = stpcpy(end, PACKAGE_VERSION " ");
+    end = put_integer(number, version);
     edition_stamp digest = edition_stamp_of(identity, (size_t)(end - identity));
-    char digits[BASE16_ENCODE_LENGTH(ETAG_BYTES) + 1] = "";
+    char *digits = stpcpy(mempcpy(stpcpy(etag, "\""), number, (size_t)(end - number)), "-");
     base16_encode_update(digits, ETAG_BYTES, digest.bytes);
-    snprintf(etag, EDITION_ETAG_SIZE, "\"%s\"", digits);
+    stpcpy(digits + BASE16_ENCODE_LENGTH((size_t)ETAG_BYTES), "\"");
 }
 
 /* A proxy that compresses may have put W/ before it. Its quotes keep it from matching in part. */
@@ -53,7 +52,8 @@ edition *edition_new(const char *name, hexmap_map *map, int64_t version, edition
     made->version = version;
     made->stamp = stamp;
     memcpy(made->name, name, name_size);
-    snprintf(made->version_text, sizeof made->version_text, "%" PRId64, version);
+    char number[NUMBER_TEXT_MAX];
+    memcpy(made->version_text, number, (size_t)(put_integer(number, version) - number));
     edition_make_etag(made->etag, version, stamp);
     return made;
 }

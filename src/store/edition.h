@@ -9,7 +9,7 @@
 enum {
     MAP_NAME_MAX = 128,
     EDITION_STAMP_SIZE = 16,
-    EDITION_ETAG_SIZE = 24
+    EDITION_ETAG_SIZE = 48
 };
 
 /* Tells one map's content from another's at the same version: a digest, or random bytes. */
@@ -46,7 +46,7 @@ void edition_release(edition *held);
 /* A digest of the bytes. */
 edition_stamp edition_stamp_of(const void *bytes, size_t length);
 
-/* The ETag that such an edition has. */
+/* The ETag that such an edition has: the version, a hyphen and a digest, in quotes. */
 void edition_make_etag(char etag[EDITION_ETAG_SIZE], int64_t version, edition_stamp stamp);
 
 /* Whether an If-Match or If-None-Match header lists the ETag, or is "*". */

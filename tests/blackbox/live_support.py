@@ -78,7 +78,9 @@ class Listener:
     def next(self):
         while (fields := self.block()) is not None:
             if "data" in fields:
-                return Event(fields["event"], int(fields["id"]), json.loads(fields["data"]))
+                self.last_id = fields["id"]
+                version = int(self.last_id.partition("-")[0])
+                return Event(fields["event"], version, json.loads(fields["data"]))
         return None
 
     def close(self):

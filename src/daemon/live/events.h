@@ -6,4 +6,7 @@
 
 void events_serve(exchange *request);
 
+/* Whether the exchange's problem is to go as a stream that says when to retry. */
+bool events_take_retry(const exchange *request);
+
 #endif

@@ -1,29 +1,53 @@
 /*
- * An open event stream. It holds one event at a time, and fetches the next when the client has
- * taken that one. With nothing to send, its connection is suspended. All of this is for its loop's
- * thread.
+ * Open event streams, which send a feed down a socket. All of this is for their loop's thread.
+ *
+ * libmicrohttpd walks every suspended connection to resume one, so idle listeners would slow each
+ * write. A stream therefore takes its socket over, and waits in an epoll set of its loop's.
  */
 #ifndef DAEMON_LIVE_STREAM_H
 #define DAEMON_LIVE_STREAM_H
 
 #include "daemon/exchange.h"
-#include "store/live/listener.h"
+#include "daemon/live/feed.h"
 
-typedef struct stream stream;
+typedef struct event_stream event_stream;
 
-/* A negative `since` starts at the present. NULL when out of memory. */
-stream *stream_new(exchange *request, int64_t since);
+TAILQ_HEAD(stream_queue, event_stream);
 
-/* For the store to attach. The stream of a file's map does without. */
-live_listener *stream_listener(stream *events);
+/* One loop's streams. Each is either quiet or blocked, in the order in which they last sent. */
+typedef struct stream_set {
+    int epoll;
+    struct stream_queue quiet, blocked;
+    struct stream_queue due; /* those that may have something to send */
+    uint64_t reloads_seen;
+    bool was_fresh;
+} stream_set;
 
-/* A step, for an exchange that has its `map` and `events`. */
+/* `epoll` is negative on failure. */
+void streams_init(stream_set *all);
+
+/* Call when `epoll` is readable. */
+void streams_poll(stream_set *all);
+
+/* Sends for a few of those that are due, so that a crowd of them holds up no request. */
+void streams_send(stream_set *all, nanoseconds now);
+
+/* A few times a second: sees to heartbeats, slow clients, reloads, a stale store and a stop. */
+void streams_tend(struct loop *home, nanoseconds now);
+
+/* Copies the feed. NULL when out of memory. */
+event_stream *stream_new(exchange *request, const feed *start);
+
+/* For the store to attach. */
+live_listener *stream_listener(event_stream *events);
+
+/* A step, for an exchange that has its `map` and `events`. The latter pass to its client. */
 void stream_start(exchange *request);
 
-/* A few times a second: sends heartbeats, notices a client that has left, and heeds a stop. */
-void stream_tend(stream *events, nanoseconds now);
+/* As libmicrohttpd is about to close the socket of such a client. */
+void stream_take_over(event_stream *events, int socket);
 
-/* When the exchange ends. NULL is ignored. */
-void stream_free(stream *events);
+/* NULL is ignored. */
+void stream_free(event_stream *events);
 
 #endif

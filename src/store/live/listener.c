@@ -1,14 +1,39 @@
 /* Listeners read a map's history at their own pace. */
 #include "store/live/state.h"
 
+static bool is_known(edition_stamp stamp)
+{
+    return !same_stamp(stamp, (edition_stamp){0});
+}
+
+/* All zero if that version is not kept, or its patch was stored without one. */
+static edition_stamp stamp_at(const entry *map, int64_t version)
+{
+    if (version == map->head.version)
+        return map->head.stamp;
+    const patch *next = history_after(&map->recent, version);
+    return next ? next->before : (edition_stamp){0};
+}
+
+void listener_settle(live_listener *listener, int64_t version, edition_stamp stamp)
+{
+    char etag[EDITION_ETAG_SIZE];
+    edition_make_etag(etag, version, stamp);
+    if (!listener->has_version)
+        listener->version = version;
+    else if (listener->etag[0] && (!is_known(stamp) || strcmp(listener->etag, etag) != 0))
+        listener->version = LIVE_NO_VERSION;
+    listener->stamp = stamp;
+}
+
 void listener_attach(live_store *store, entry *map, live_listener *listener, live_pass pass)
 {
     listener->map = entry_retain(map);
     listener->pass = pass;
-    listener->key_digest = map->head.key_digest;
-    if (!listener->has_version)
-        listener->version = map->head.version;
     pthread_rwlock_wrlock(&store->directory_lock);
+    listener->key_digest = map->head.key_digest;
+    int64_t start = listener->has_version ? listener->version : map->head.version;
+    listener_settle(listener, start, stamp_at(map, start));
     LIST_INSERT_HEAD(&map->listeners, listener, link);
     pthread_rwlock_unlock(&store->directory_lock);
 }
@@ -37,21 +62,32 @@ bool has_listeners(live_store *store, const entry *map)
     return found;
 }
 
+/* After a restore or a failover, a version's number may have passed to other content. */
+static bool is_on_course(const live_listener *listener, const entry *map)
+{
+    edition_stamp expected = stamp_at(map, listener->version);
+    if (is_known(expected) && is_known(listener->stamp))
+        return same_stamp(expected, listener->stamp);
+    return !listener->etag[0];
+}
+
 static live_event advance(live_listener *listener, const entry *map)
 {
     const map_head *head = &map->head;
     bool is_replaced = !same_stamp(listener->key_digest, head->key_digest);
-    patch *next = is_replaced ? NULL : history_after(&map->recent, listener->version);
+    bool carries_on = !is_replaced && is_on_course(listener, map);
+    patch *next = carries_on ? history_after(&map->recent, listener->version) : NULL;
     if (next)
         return (live_event){LIVE_EVENT_PATCH, next->version, patch_retain(next)};
     if (map->is_deleted) {
         listener->has_ended = true;
         return (live_event){LIVE_EVENT_DELETED, head->version + 1, NULL};
     }
-    if (listener->version == head->version && !is_replaced)
+    if (carries_on && listener->version == head->version)
         return (live_event){LIVE_NO_EVENT, head->version, NULL};
+    bool has_fallen_behind = listener->has_started && listener->version < head->version;
     listener->key_digest = head->key_digest;
-    listener->has_ended = is_replaced ? !pass_opens(&listener->pass, head) : listener->has_started;
+    listener->has_ended = is_replaced ? !pass_opens(&listener->pass, head) : has_fallen_behind;
     return (live_event){LIVE_EVENT_RESET, head->version, NULL};
 }
 
@@ -61,6 +97,7 @@ live_event live_next_event(live_store *store, live_listener *listener)
         return (live_event){LIVE_EVENTS_END, listener->version, NULL};
     pthread_rwlock_rdlock(&store->directory_lock);
     live_event event = advance(listener, listener->map);
+    listener->stamp = stamp_at(listener->map, event.version);
     pthread_rwlock_unlock(&store->directory_lock);
     listener->version = event.version;
     listener->has_started = true;

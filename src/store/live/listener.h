@@ -4,14 +4,19 @@
 
 #include "store/live/live.h"
 
+/* The version of a listener whose content is unknown. Its first event is a reset. */
+#define LIVE_NO_VERSION (-1)
+
 /* Follows one map. It holds only its place, so a slow one costs no memory. Starts zeroed. */
 typedef struct live_listener {
     /* Says that there may be an event. Must be quick, and must not call the store. */
     void (*wake)(struct live_listener *listener);
-    bool has_version; /* if not, it starts at the present */
-    int64_t version;  /* the last that it has had */
+    bool has_version;             /* if not, it starts at the present */
+    int64_t version;              /* the last that it has had */
+    char etag[EDITION_ETAG_SIZE]; /* of what it starts with; if empty, the version is trusted */
 
     /* The store's. */
+    edition_stamp stamp; /* of the last version that it has had; all zero if that is not known */
     struct entry *map;
     live_pass pass;
     edition_stamp key_digest;
@@ -32,6 +37,9 @@ typedef struct live_event {
     int64_t version;
     patch *change; /* for the caller to release; NULL in the other kinds */
 } live_event;
+
+/* Checks where a listener claims to start against a version and its stamp, and sets its place. */
+void listener_settle(live_listener *listener, int64_t version, edition_stamp stamp);
 
 live_event live_next_event(live_store *store, live_listener *listener);
 
