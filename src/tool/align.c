@@ -34,7 +34,6 @@ static const double SMALLEST_LENGTH = 1e-6;
 
 static const struct argp_option options[] = {
     OUTPUT_OPTION,
-    {"quiet", 'q', NULL, 0, "Do not report what was found or left out", 0},
     {.doc = "The grid:"},
     {"size", OPTION_SIZE, "LENGTH", 0, "Of a hex, centre to corner (required)", 0},
     {"orientation", OPTION_ORIENTATION, "WAY", 0, "pointy (the default) or flat", 0},
@@ -74,7 +73,7 @@ typedef struct request {
     char **paths;
     size_t path_count;
     const char *output;
-    bool quiet, by_rays;
+    bool by_rays;
     scene_axes axes;
     hexmap_align_options grid; /* size, eye and max_step are NAN until given */
     double voxel;              /* likewise */
@@ -122,9 +121,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     switch (key) {
     case 'o':
         wanted->output = text;
-        return 0;
-    case 'q':
-        wanted->quiet = true;
         return 0;
     case OPTION_UP:
         wanted->axes.z_up = option_choice("--up", text, (const char *[]){"y", "z", NULL}) == 1;
@@ -227,16 +223,17 @@ static void report(const request *wanted, const hexmap_scene *scene, const hexma
     for (size_t i = 0; i < scene->mesh_count; i++)
         read += scene->meshes[i].triangle_count;
     if (read > scene->triangle_count)
-        say("left out %zu of %zu triangles, which have no area or a corner that is not a number",
-            read - scene->triangle_count, read);
-    say("the scene runs from (%g, %g) to (%g, %g), at heights from %g to %g", scene->min[0] + 0.0,
-        scene->min[2] + 0.0, scene->max[0] + 0.0, scene->max[2] + 0.0, scene->min[1],
-        scene->max[1]);
-    say("hexes: %zu; edges with a wall or fence: %zu; height of a level: %g",
-        hexmap_map_hex_count(map), hexmap_map_edge_count(map),
-        hexmap_map_settings(map)->layout.level);
+        remark("left out %zu of %zu triangles, which have no area or a corner that is not a number",
+               read - scene->triangle_count, read);
+    remark("the scene runs from (%g, %g) to (%g, %g), at heights from %g to %g",
+           scene->min[0] + 0.0, scene->min[2] + 0.0, scene->max[0] + 0.0, scene->max[2] + 0.0,
+           scene->min[1], scene->max[1]);
+    remark("hexes: %zu; edges with a wall or fence: %zu; height of a level: %g",
+           hexmap_map_hex_count(map), hexmap_map_edge_count(map),
+           hexmap_map_settings(map)->layout.level);
     if (isinf(wanted->grid.near) && scene->max[1] - scene->min[1] > wanted->grid.eye)
-        say("hexes sit on the highest surface; for floors under a roof, give --near their height");
+        remark(
+            "hexes sit on the highest surface; for floors under a roof, give --near their height");
 }
 
 int align_command(int argc, char **argv)
@@ -253,8 +250,7 @@ int align_command(int argc, char **argv)
     hexmap_map *map = make_map(&wanted, &scene);
     output_map(stream, map, false);
     output_close(stream);
-    if (!wanted.quiet)
-        report(&wanted, &scene, map);
+    report(&wanted, &scene, map);
 
     hexmap_map_release(map);
     for (size_t i = 0; i < wanted.path_count; i++)

@@ -7,9 +7,27 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static bool is_quiet;
+
+static error_t parse_common_option(int key, char *text, struct argp_state *state)
+{
+    (void)text, (void)state;
+    if (key != 'q')
+        return ARGP_ERR_UNKNOWN;
+    is_quiet = true;
+    progress_hide();
+    return 0;
+}
+
 void parse_command_line(const struct argp *parser, int argc, char **argv, void *input)
 {
-    if (argp_parse(parser, argc, argv, 0, NULL, input) != 0)
+    static const struct argp_option options[] = {
+        {"quiet", 'q', NULL, 0, "Show no remarks or progress, only errors", -1}, {0}};
+    static const struct argp common = {.options = options, .parser = parse_common_option};
+    static const struct argp_child children[] = {{.argp = &common}, {0}};
+    struct argp whole = *parser;
+    whole.children = children;
+    if (argp_parse(&whole, argc, argv, 0, NULL, input) != 0)
         fail("cannot read the command line");
 }
 
@@ -24,6 +42,16 @@ PRINTF_LIKE(1, 0) static void say_list(const char *format, va_list values)
 
 void say(const char *format, ...)
 {
+    va_list values;
+    va_start(values, format);
+    say_list(format, values);
+    va_end(values);
+}
+
+void remark(const char *format, ...)
+{
+    if (is_quiet)
+        return;
     va_list values;
     va_start(values, format);
     say_list(format, values);

@@ -14,13 +14,16 @@ enum {
     EXIT_THRESHOLD = 4 /* a load test missed a threshold */
 };
 
-/* Parses a command's arguments, or exits. main has set argv[0] to "hexmap COMMAND". */
+/* Parses a command's arguments and -q, or exits. main has set argv[0] to "hexmap COMMAND". */
 void parse_command_line(const struct argp *parser, int argc, char **argv, void *input);
 
 /* Each prints "hexmap COMMAND: message" on standard error, with users' text made printable. */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
 noreturn void fail(const char *format, ...) PRINTF_LIKE(1, 2);
 noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* As say, unless -q was given. */
+void remark(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Fails unless the status is HEXMAP_OK. */
 void require_ok(hexmap_status status);

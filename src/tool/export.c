@@ -12,7 +12,6 @@ enum {
 
 static const struct argp_option options[] = {
     OUTPUT_OPTION,
-    QUIET_OPTION,
     {"compact", OPTION_COMPACT, NULL, 0, "Write one line, as the daemon does", 0},
     {0}};
 
@@ -41,7 +40,7 @@ int export_command(int argc, char **argv)
     parse_command_line(&(struct argp){options, parse_option, "MAP", .doc = help}, argc, argv,
                        &wanted);
     FILE *stream = output_open(wanted.files.output);
-    hexmap_map *map = load_map(wanted.files.map, wanted.files.quiet);
+    hexmap_map *map = load_map(wanted.files.map);
     output_map(stream, map, wanted.compact);
     output_close(stream);
     hexmap_map_release(map);

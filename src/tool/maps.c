@@ -12,9 +12,6 @@ error_t parse_file_argument(int key, const char *text, file_arguments *files)
     case 'o':
         files->output = text;
         return 0;
-    case 'q':
-        files->quiet = true;
-        return 0;
     case ARGP_KEY_ARG:
         if (files->map)
             fail_usage("unexpected argument \"%s\"; to name the output, use -o FILE", text);
@@ -30,21 +27,21 @@ error_t parse_file_argument(int key, const char *text, file_arguments *files)
 static void say_remark(void *context, const char *line)
 {
     (void)context;
-    say("%s", line);
+    remark("%s", line);
 }
 
-load_listener remarks_listener(bool quiet)
+load_listener remarks_listener(void)
 {
-    return (load_listener){.say = quiet ? NULL : say_remark};
+    return (load_listener){.say = say_remark};
 }
 
-hexmap_map *load_map(const char *path, bool quiet)
+hexmap_map *load_map(const char *path)
 {
     struct stat file;
     if (strcmp(path, "demo") == 0 && (stat(path, &file) != 0 || S_ISDIR(file.st_mode)))
         return require_memory(generate_demo());
     problem error;
-    hexmap_map *map = map_file_load(path, remarks_listener(quiet), &error);
+    hexmap_map *map = map_file_load(path, remarks_listener(), &error);
     if (!map)
         fail("%s", error.detail);
     return map;
@@ -52,7 +49,8 @@ hexmap_map *load_map(const char *path, bool quiet)
 
 void output_map(FILE *stream, const hexmap_map *map, bool compact)
 {
-    writer text = {.spaced = !compact};
+    text_sink sink = output_sink(stream);
+    writer text = {.spaced = !compact, .sink = &sink};
     document_write(&text, map, false);
     output_text(stream, &text);
 }

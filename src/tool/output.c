@@ -85,14 +85,25 @@ FILE *output_open(const char *path)
     return stream;
 }
 
+static bool write_part(void *stream, const char *text, size_t length)
+{
+    progress_clear();
+    if (fwrite(text, 1, length, stream) != length)
+        fail_to_write();
+    return true;
+}
+
+text_sink output_sink(FILE *stream)
+{
+    return (text_sink){write_part, stream};
+}
+
 void output_text(FILE *stream, writer *text)
 {
     writer_finish(text);
     if (text->failed)
         require_ok(HEXMAP_NO_MEMORY);
-    progress_clear();
-    if (fwrite(text->data, 1, text->length, stream) != text->length)
-        fail_to_write();
+    write_part(stream, text->data, text->length);
     writer_free(text);
 }
 

@@ -18,6 +18,9 @@
  */
 FILE *output_open(const char *path);
 
+/* For a writer whose text need not all be in memory. output_text writes the rest. */
+text_sink output_sink(FILE *stream);
+
 /* Finishes the writer's text, writes it and frees it. */
 void output_text(FILE *stream, writer *text);
 

@@ -11,7 +11,7 @@
 static const char ERASE_LINE[] = "\r\033[K";
 
 static nanoseconds next_redraw;
-static bool is_shown;
+static bool is_shown, is_hidden;
 
 static bool redraw_is_due(void)
 {
@@ -26,7 +26,7 @@ static bool redraw_is_due(void)
 
 void progress_show(const char *format, ...)
 {
-    if (!redraw_is_due())
+    if (is_hidden || !redraw_is_due())
         return;
     char line[80]; /* a line that wrapped could not be erased */
     va_list values;
@@ -41,6 +41,11 @@ void progress_show(const char *format, ...)
 void progress_fraction(const char *task, double fraction)
 {
     progress_show("%s %.0f%%", task, 100 * fraction);
+}
+
+void progress_hide(void)
+{
+    is_hidden = true;
 }
 
 void progress_clear(void)

@@ -17,7 +17,6 @@ enum {
 
 static const struct argp_option options[] = {
     OUTPUT_OPTION,
-    QUIET_OPTION,
     {"json", OPTION_JSON, "FILE", 0, "Read the parameters as a JSON object, as in a POST", 0},
     {"no-map", OPTION_NO_MAP, NULL, 0, "Ask about the endless plane", 0},
     {"no-limits", OPTION_NO_LIMITS, NULL, 0, "Lift the daemon's default limits on sizes", 0},
@@ -117,7 +116,7 @@ int query_command(int argc, char **argv)
         wanted.asked.json = body.data;
         wanted.asked.json_length = body.length;
     }
-    hexmap_map *map = wanted.no_map ? NULL : load_map(wanted.files.map, wanted.files.quiet);
+    hexmap_map *map = wanted.no_map ? NULL : load_map(wanted.files.map);
 
     writer reply = {0};
     problem error;

@@ -18,7 +18,6 @@ enum {
 
 static const struct argp_option options[] = {
     OUTPUT_OPTION,
-    QUIET_OPTION,
     {"width", OPTION_WIDTH, "PIXELS", 0, "The picture's width (default: to suit the map)", 0},
     {"center", OPTION_CENTER, "HEX", 0, "Draw only what is round this hex, such as 20,24", 0},
     {"radius", OPTION_RADIUS, "N", 0, "How far round --center, in hexes (default: 16)", 0},
@@ -109,8 +108,9 @@ static void draw(const request *wanted, const hexmap_map *map, FILE *stream)
     json_t *answer = wanted->asked.name ? overlay_ask(&wanted->asked, map) : NULL;
 
     picture canvas = picture_begin(stream, map, &look);
-    if (canvas.stride > 1 && !wanted->files.quiet)
-        say("drew an overview, one hex in %d each way, with no barriers; for detail, use --center "
+    if (canvas.stride > 1)
+        remark(
+            "drew an overview, one hex in %d each way, with no barriers; for detail, use --center "
             "or --max-hexes",
             canvas.stride);
     draw_ground(&canvas);
@@ -134,7 +134,7 @@ int render_command(int argc, char **argv)
     if (wanted.radius && !wanted.center)
         fail_usage("--radius needs --center");
     FILE *stream = output_open(wanted.files.output);
-    hexmap_map *map = load_map(wanted.files.map, wanted.files.quiet);
+    hexmap_map *map = load_map(wanted.files.map);
 
     arena pool = {0};
     arena_enter(&pool);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static const struct argp_option options[] = {OUTPUT_OPTION, QUIET_OPTION, {0}};
+static const struct argp_option options[] = {OUTPUT_OPTION, {0}};
 
 static const char help[] =
     "Print a document that imports a Tiled map and lists every terrain in it, ready for you to "
@@ -46,7 +46,7 @@ int rules_command(int argc, char **argv)
     writer text = {.spaced = true};
     problem error;
     if (!tiled_write_starter(&text, files.map, stream == stdout ? NULL : files.output,
-                             remarks_listener(files.quiet), &error)) {
+                             remarks_listener(), &error)) {
         writer_free(&text);
         fail("%s", error.detail);
     }

@@ -87,6 +87,14 @@ class CommandLine(ToolTest):
         ]:
             self.refuses(2, words, *line.split())
 
+    def test_every_command_takes_the_common_options(self):
+        for command in filter(is_built, COMMANDS + ["align"]):
+            text = self.run_tool(command, "-q", "--quiet", "-o", "out", "--help").stdout
+            self.assertIn(b"-q, --quiet", text)
+        loud = self.run_tool("generate", "--radius", 5)
+        self.assertEqual(self.run_tool("generate", "-q", "--radius", 5).stdout, loud.stdout)
+        self.refuses(1, "missing.json", "export", "-q", "missing.json")
+
     def test_messages_stay_text(self):
         done = self.run_tool("export", "a\x1b[2J\nb", status=1)
         self.assertEqual(re.findall(rb"[\x00-\x1f]", done.stderr), [b"\n"])
