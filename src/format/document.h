@@ -32,7 +32,8 @@ hexmap_map *document_read(const field *document, arena *pool);
 
 /*
  * A new map: `map` with a patch applied whole. Unless `echo` is NULL, writes the patch to it, on
- * one line, with its hexes in the map's own coords; applying that gives the same map.
+ * one line, with its hexes in the map's own coords; applying that gives the same map. A patch
+ * with an echo is a new one, and is refused if it asks for what a patch cannot do.
  *
  * Unless `max_work` is 0, fails with PROBLEM_TIMED_OUT rather than do more than that much work of
  * the kind that follows the map's size. The unit is that of hexmap_draft_limit_work.

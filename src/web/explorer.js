@@ -17,7 +17,9 @@ import { World } from "./world.js";
  * @import {Hex} from "./coords.js"
  * @import {Tool} from "./tools.js"
  *
- * @typedef {{cells?: {hex: Hex}[], edges?: {between: Hex[]}[]}} Patch
+ * @typedef {object} Patch One from an older store may have null for a part that it lacks.
+ * @property {{hex: Hex}[] | null} [cells]
+ * @property {{between: Hex[]}[] | null} [edges]
  */
 
 /** A map opens no smaller than this, so that a tool can be seen on it. */
@@ -209,15 +211,19 @@ export class Explorer {
    * @param {Patch} patch
    * @param {number} version
    */
-  #applyPatch({ cells = [], edges = [], ...others }, version) {
+  #applyPatch({ cells, edges, ...others }, version) {
     const world = this.#world;
     if (world && version <= world.version) return true;
-    if (!world || Object.keys(others).length > 0) return false;
-    const hexes = [...cells.map(({ hex }) => hex), ...edges.flatMap(({ between }) => between)];
+    const definesThings = Object.values(others).some((part) => part instanceof Object);
+    if (!world || definesThings) return false;
+    const hexes = [
+      ...(cells ?? []).map(({ hex }) => hex),
+      ...(edges ?? []).flatMap(({ between }) => between),
+    ];
     const points = hexes.map(world.grid.center, world.grid);
     if (!points.every((point) => holds(world.bounds, point))) return false;
     world.version = version;
-    this.stage.tiles?.invalidate(around(points, 2 * world.grid.extent));
+    if (points.length > 0) this.stage.tiles?.invalidate(around(points, 2 * world.grid.extent));
     showStatus(world, this.#isLive);
     this.#bench?.update(world);
     return true;

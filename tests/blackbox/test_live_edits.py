@@ -133,6 +133,25 @@ class Edits(LiveCase):
         daemon.patch("m", {"edges": [{"between": [[0, 0], [1, 0]], "barrier": None}]})
         self.assertEqual(daemon.read("m/path", **ends).json["cost"], 20 * 9)
 
+    def test_listeners_hear_no_null_that_means_absent(self):
+        daemon = self.start()
+        daemon.fork("m")
+        listener = self.listen(daemon, "m")
+        daemon.patch("m", {**raised(3), "edges": None, "$schema": "patch.schema.json"})
+        self.assertEqual(listener.next().data, raised(3))
+
+    def test_a_description_alone_is_refused(self):
+        daemon = self.start()
+        daemon.fork("m")
+        reply = daemon.write("PATCH", "m", {"description": "x"})
+        self.assertEqual((reply.status, reply.json["field"]), (400, "description"))
+        self.assertEqual(daemon.patch("m", {"description": "x", **raised(1)}), 2)
+        self.assertEqual(daemon.patch("m", {}), 3)
+
+    def test_a_fork_takes_no_description(self):
+        reply = self.start().write("PUT", "m", {"fork": "level", "description": "x"})
+        self.assertEqual((reply.status, reply.json["field"]), (400, "description"))
+
     def test_no_query_sees_half_a_patch(self):
         daemon = self.start()
         daemon.succeed("PUT", "m", plain_map(RADIUS))

@@ -51,6 +51,19 @@ describe("the explorer's live maps", () => {
     await watcher.shows("#notice", "deleted");
   });
 
+  it("follows patches that were stored with nulls", async () => {
+    await site.request("PUT", "/v1/maps/old", { fork: "field", public: true });
+    const visit = await site.visit("map=old&tool=paint");
+    await visit.page.evaluate(() => {
+      const { parse } = JSON;
+      JSON.parse = (text) =>
+        parse(text.replace(/^{"cells":/, '{"edges":null,"roads":null,"cells":'));
+    });
+    await visit.hasColor([2, 2], GREEN);
+    await site.request("PATCH", "/v1/maps/old", { cells: [{ hex: [2, 2], terrain: "red" }] });
+    await visit.hasColor([2, 2], RED);
+  });
+
   it("opens a private map by the token, and shows each refusal", async () => {
     await site.request("PUT", "/v1/maps/secret", { fork: "field" });
     const visit = await site.visit("map=secret&tool=paint", { isRefused: true });

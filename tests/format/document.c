@@ -335,6 +335,66 @@ START_TEST(the_echo_is_in_the_maps_coords)
 }
 END_TEST
 
+static const struct {
+    const char *sent, *echoed;
+} echoes[] = {
+    {"{}", "{}"},
+    {"{'coords':'cube','cells':null,'edges':null,'roads':null,'description':null}", "{}"},
+    {"{'$schema':'x','description':'why','cells':[{'hex':[0.0,0],'elevation':3.0,'$schema':'x'}]}",
+     "{'description':'why','cells':[{'hex':[0,0],'elevation':3}]}"},
+    {"{'cells':[{'hex':[0,0],'elevation':null,'normal':null,'description':null},"
+     "{'hex':[2,0],'terrain':null,'elevation':0}],'edges':[{'between':[[0,0],[1,0]],'barrier':null}"
+     "]}",
+     "{'cells':[{'hex':[0,0],'normal':null},{'hex':[2,0],'terrain':null,'elevation':0}],"
+     "'edges':[{'between':[[0,0],[1,0]],'barrier':null}]}"},
+    {"{'terrains':{'$schema':{'cost':null,'height':null,'symbol':null,'properties':null},'x':null}"
+     "}",
+     "{'terrains':{'$schema':{'cost':null},'x':null}}"},
+    {"{'roads':{'r':{'hexes':[[0,0]],'join':null,'cost':1e4,'properties':{'$schema':null}}}}",
+     "{'roads':{'r':{'hexes':[[0,0]],'cost':10000,'properties':{'$schema':null}}}}"},
+    {"{'profiles':{'p':{'costs':{'rock':null,'grass':2.0},'barriers':null,'roads':null}}}",
+     "{'profiles':{'p':{'costs':{'rock':null,'grass':2}}}}"},
+};
+
+START_TEST(the_echo_keeps_only_what_has_a_meaning)
+{
+    problem error;
+    writer echo = {0};
+    hexmap_map *map = load(WITH("'eye':1"));
+    const char *text = quoted(echoes[_i].sent);
+    hexmap_map *patched = patch_with_text(map, text, strlen(text), &echo, &error);
+    ck_assert_msg(patched, "%s", error.detail);
+    echo.data[echo.length - 1] = '\0';
+    ck_assert_str_eq(echo.data, quoted(echoes[_i].echoed));
+    hexmap_map *replayed = patch(map, echoes[_i].echoed);
+    ck_assert(exports_match(replayed, patched));
+    writer_free(&echo);
+    hexmap_map_release(replayed);
+    hexmap_map_release(patched);
+}
+END_TEST
+
+static const refusal futile_patches[] = {
+    {"{'description':'x'}", "description", "PUT"},
+    {"{'description':'x','cells':[],'edges':null,'roads':{}}", "description", "PUT"},
+    {"{'coords':'cube'}", "coords", "PUT"},
+    {"{'cells':[{'hex':[0,0],'terrain':null,'elevation':2}]}", "cells[0].terrain", "leave out"},
+    {"{'cells':[{'hex':[0,0],'terrain':null,'normal':[0,0,1]}]}", "cells[0].terrain", "leave out"},
+};
+
+START_TEST(what_would_be_ignored_is_refused_unless_it_is_stored_already)
+{
+    problem error;
+    writer echo = {0};
+    hexmap_map *map = load(WITH("'eye':1"));
+    const char *text = quoted(futile_patches[_i].text);
+    expect_refusal(&futile_patches[_i], patch_with_text(map, text, strlen(text), &echo, &error),
+                   &error);
+    hexmap_map_release(patch(map, futile_patches[_i].text));
+    writer_free(&echo);
+}
+END_TEST
+
 /* Each would go through all the hexes, or all the terrains. */
 static const char *const long_patches[] = {
     "{'cells':[{'hex':[900,0],'terrain':'t1'}]}", "{'terrains':{'t0':null}}",
@@ -382,6 +442,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_echo_keeps_only_what_has_a_meaning, 0, COUNT_OF(echoes));
+    tcase_add_loop_test(tests, what_would_be_ignored_is_refused_unless_it_is_stored_already, 0,
+                        COUNT_OF(futile_patches));
     tcase_add_loop_test(tests, a_limit_on_work_refuses_only_long_patches, 0,
                         COUNT_OF(long_patches));
     tcase_add_test(tests, every_field_is_read_and_written_back);

@@ -149,15 +149,18 @@ static bool change_cell(writer *text, hexmap_coords coords, board *model, uint64
         write_key(text, "terrain");
         write_string(text, names[cell->terrain]);
     }
-    if (random_chance(seed, 50)) {
+    bool has_elevation = random_chance(seed, 50);
+    if (has_elevation) {
         cell->elevation = (int16_t)random_between(seed, -9, 9);
         write_key(text, "elevation");
         write_integer(text, cell->elevation);
     }
     write_close(text, '}');
-    if (cell->terrain == HEXMAP_NONE)
-        cell->elevation = 0;
-    return has_terrain || cell->terrain != HEXMAP_NONE;
+    if (cell->terrain != HEXMAP_NONE)
+        return true;
+    bool raises_nothing = has_elevation && cell->elevation != 0;
+    cell->elevation = 0;
+    return has_terrain && !raises_nothing;
 }
 
 static bool write_patch(writer *text, board *model, uint64_t *seed)

@@ -87,6 +87,11 @@ bool apply_cell(const editor *edit, const field *item)
     if (!(field_is_absent(&terrain) || read_edited_name(edit, &terrain, HEXMAP_TERRAINS, &id)) ||
         !(field_is_absent(&elevation) || read_int32(&elevation, INT16_MIN, INT16_MAX, &level)))
         return false;
+    bool gives_more = (!field_is_absent(&elevation) && level != 0) || !field_is_absent(&normal);
+    if (edit->is_new_patch && id == HEXMAP_NONE && gives_more)
+        return field_fail(&terrain, PROBLEM_BAD_VALUE,
+                          "null removes the hex, which then has no elevation or normal; leave out "
+                          "\"terrain\" to keep the hex, or the other fields to remove it");
     cell = (hexmap_cell){(uint16_t)id, (int16_t)level};
     return check_status(&place, hexmap_draft_set_cell(edit->draft, hex, cell)) &&
            (!normal.json || id == HEXMAP_NONE || apply_normal(edit, &normal, hex));

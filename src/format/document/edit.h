@@ -13,6 +13,7 @@ typedef struct editor {
     arena *pool;
     const hexmap_map *patched; /* the map before a patch; NULL for a document */
     size_t max_work;           /* as document_patch takes it */
+    bool is_new_patch;         /* a stored one must still apply, even if it would now be refused */
 } editor;
 
 typedef struct kind_words {
