@@ -1,21 +1,8 @@
-/* The stored maps by name: finding them, publishing their versions, and unloading idle ones. */
+/* The stored maps by name: finding them, and publishing their versions. */
 #include "store/live/state.h"
 
 #include <nettle/memops.h>
 #include <stdlib.h>
-
-/* For estimating memory. An edit of a few dozen bytes of JSON copies a page of cells. */
-enum {
-    LOADED_MAP_BYTES = 256,
-    EDITED_MAP_BYTES = 4096,
-    BYTES_PER_PATCH_BYTE = 24,
-    KEPT_PATCH_BYTES = 56
-};
-
-/* Bounds the time spent between commits when every map is busy. */
-enum {
-    CHANCES_PER_TRIM = 1024
-};
 
 live_pass live_pass_of_key(const char *key, size_t length)
 {
@@ -144,40 +131,6 @@ edition *edition_of_head(const char *name, hexmap_map *map, const map_head *head
     return made;
 }
 
-/* What a loaded map holds beyond its base. */
-static size_t estimate_bytes(const entry *map)
-{
-    size_t bytes = LOADED_MAP_BYTES + map->recent.bytes + map->recent.count * KEPT_PATCH_BYTES;
-    if (map->behind.bytes == 0)
-        return bytes;
-    size_t copied = map->behind.bytes * BYTES_PER_PATCH_BYTE;
-    size_t whole = base_map_bytes(map->origin) + map->behind.bytes;
-    return bytes + EDITED_MAP_BYTES + (copied < whole ? copied : whole);
-}
-
-static void count_bytes(live_store *store, entry *map)
-{
-    store->loaded_bytes -= map->counted_bytes;
-    map->counted_bytes = map->origin ? estimate_bytes(map) : 0;
-    store->loaded_bytes += map->counted_bytes;
-}
-
-/* Under the lock. Gives the edition that was there, to be released afterwards. */
-static edition *swap_edition(live_store *store, entry *map, edition *next)
-{
-    edition *old = map->current;
-    if (old && !next) {
-        TAILQ_REMOVE(&store->loaded, map, loaded_link);
-        store->figures.loaded_maps--;
-    } else if (next && !old) {
-        TAILQ_INSERT_TAIL(&store->loaded, map, loaded_link);
-        store->figures.loaded_maps++;
-    }
-    map->current = next;
-    count_bytes(store, map);
-    return old;
-}
-
 static void unlist(live_store *store, entry *map)
 {
     store->figures.maps -= map->head.version > 0;
@@ -202,84 +155,106 @@ static void set_head(live_store *store, entry *map, const map_head *head)
                   sizeof head->key_digest);
 }
 
-static void set_origin(live_store *store, entry *map, base *origin)
+static bool is_unedited(const entry *map)
 {
-    base_release(&store->bases, map->origin);
-    map->origin = origin;
-    map->origins++;
-    map->behind = (backlog){0};
+    return map->current && map->current->map == map->origin->content.map;
 }
 
-void directory_publish(live_store *store, entry *map, publication next)
+/* Changes what a map is in memory. Both are NULL to unload it. */
+static void set_content(live_store *store, entry *map, edition *current, cached_snapshot *origin)
 {
-    bool starts_afresh = next.origin || !next.current;
-    if (starts_afresh)
-        set_origin(store, map, next.origin);
+    if (is_unedited(map))
+        map->origin->unedited_users--;
+    store->figures.loaded_maps += (size_t)(current != NULL) - (map->current != NULL);
+    map->origin_changes += origin != map->origin;
+    map->current = current ? edition_retain(current) : NULL;
+    map->origin = cached_snapshot_retain(origin);
+    if (is_unedited(map)) {
+        origin->unedited_users++;
+        origin->may_have_indexes = true;
+    }
+}
+
+/* What set_content replaced. It is released outside the lock, since freeing a map takes time. */
+typedef struct old_content {
+    edition *current;
+    cached_snapshot *origin;
+} old_content;
+
+static void settle_content(live_store *store, entry *map, old_content old)
+{
+    bool is_edit = old.current && old.origin == map->origin && map->behind.bytes > 0;
+    if (old.current && !map->current)
+        map->unloaded_at = clock_now();
+    residency_update(store, map, is_edit ? old.current->map : NULL);
+    edition_release(old.current);
+    if (old.origin && old.origin->references > 1)
+        cached_snapshot_shed_indexes(old.origin);
+    cached_snapshot_release(&store->snapshots, old.origin);
+}
+
+static void add_to_history(entry *map, const patch_list *patches)
+{
+    for (size_t i = 0; patches && i < patches->count; i++) {
+        if (patch_is_key_change(patches->items[i]))
+            history_clear(&map->recent);
+        else
+            history_add(&map->recent, patches->items[i]);
+    }
+}
+
+static void publish(live_store *store, entry *map, publication next, cached_snapshot *origin,
+                    bool keeps_history)
+{
+    old_content old = {map->current, map->origin};
     map->behind.bytes += next.added.bytes;
     map->behind.work += next.added.work;
-    atomic_store_explicit(&map->was_used, true, memory_order_relaxed);
+    atomic_store_explicit(&map->was_used, next.current != NULL, memory_order_relaxed);
 
     pthread_rwlock_wrlock(&store->directory_lock);
     set_head(store, map, &next.head);
-    if (starts_afresh)
+    if (!keeps_history)
         history_clear(&map->recent);
-    for (size_t i = 0; next.patches && i < next.patches->count; i++)
-        history_add(&map->recent, next.patches->items[i]);
-    edition *old = swap_edition(store, map, next.current);
+    add_to_history(map, next.patches);
+    set_content(store, map, next.current, next.current ? origin : NULL);
     pthread_rwlock_unlock(&store->directory_lock);
 
-    edition_release(old);
     listeners_wake(store, map);
     waiting_notify(&store->waiting);
+    settle_content(store, map, old);
 }
 
-void directory_rebase(live_store *store, entry *map, base *origin, backlog covered)
+void directory_advance(live_store *store, entry *map, publication next)
 {
-    backlog left = {map->behind.bytes - covered.bytes, map->behind.work - covered.work};
-    set_origin(store, map, origin);
-    map->behind = left;
-    count_bytes(store, map);
+    publish(store, map, next, map->origin, true);
+}
+
+void directory_replace(live_store *store, entry *map, publication next, cached_snapshot *origin)
+{
+    map->behind = (backlog){0};
+    map->origin_changes++;
+    publish(store, map, next, origin, false);
+}
+
+void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, backlog covered)
+{
+    map->behind = (backlog){map->behind.bytes - covered.bytes, map->behind.work - covered.work};
+    publish(store, map, (publication){map->head, map->current}, origin, true);
+    cached_snapshot_shed_indexes(origin);
 }
 
 /* The history stays, for listeners that have yet to hear the last patches. */
 void directory_remove(live_store *store, entry *map)
 {
-    set_origin(store, map, NULL);
+    old_content old = {map->current, map->origin};
     pthread_rwlock_wrlock(&store->directory_lock);
     unlist(store, map);
     table_remove(&store->directory, &map->link);
     map->is_deleted = true;
-    edition *old = swap_edition(store, map, NULL);
+    set_content(store, map, NULL, NULL);
     pthread_rwlock_unlock(&store->directory_lock);
 
-    edition_release(old);
     listeners_wake(store, map);
+    settle_content(store, map, old);
     entry_release(map);
-}
-
-static size_t total_bytes(const live_store *store)
-{
-    return store->loaded_bytes + store->bases.bytes;
-}
-
-/* A map that was used gets a second chance. One that is in use all the time therefore stays. */
-void directory_trim(live_store *store)
-{
-    size_t loaded = store->figures.loaded_maps;
-    size_t chances = loaded < CHANCES_PER_TRIM ? loaded : CHANCES_PER_TRIM;
-    while (chances > 0 && !TAILQ_EMPTY(&store->loaded) &&
-           total_bytes(store) > store->options.memory) {
-        entry *map = TAILQ_FIRST(&store->loaded);
-        if (atomic_exchange(&map->was_used, false) || map->is_compacting ||
-            has_listeners(store, map)) {
-            TAILQ_REMOVE(&store->loaded, map, loaded_link);
-            TAILQ_INSERT_TAIL(&store->loaded, map, loaded_link);
-            chances--;
-        } else {
-            directory_publish(store, map, (publication){.head = map->head});
-        }
-    }
-    pthread_rwlock_wrlock(&store->directory_lock);
-    store->figures.loaded_bytes = total_bytes(store);
-    pthread_rwlock_unlock(&store->directory_lock);
 }

@@ -1,8 +1,12 @@
 /* Learning what the database holds: at the start, and as other replicas change it. */
 #include "store/live/state.h"
 
-/* Whether the patches lead from the head that is known to the one that is stored. */
-static bool carries_on(const map_head *known, const stored_map *stored)
+/* Patches up to this many bytes in all are replayed between commits, and more by a job. */
+enum {
+    QUICK_REPLAY_BYTES = 128 * 1024
+};
+
+bool patches_lead_on(const map_head *known, const stored_map *stored)
 {
     map_head reached = *known;
     for (size_t i = 0; i < stored->patches.count; i++) {
@@ -12,20 +16,38 @@ static bool carries_on(const map_head *known, const stored_map *stored)
     return same_version(&reached, &stored->head);
 }
 
-static void advance(live_store *store, entry *map, const stored_map *stored)
+static size_t text_length(const patch_list *patches)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < patches->count; i++)
+        length += patches->items[i]->length;
+    return length;
+}
+
+static void advance_loaded(live_store *store, entry *map, const stored_map *stored)
 {
     publication next = {.head = stored->head, .patches = &stored->patches};
     problem error;
-    if (map->current && carries_on(&map->head, stored))
-        next.current =
-            replay(map->name, stored, map->current->map, map->head.version, &next.added, &error);
-    if (next.current) {
-        directory_publish(store, map, next);
-        return;
-    }
-    directory_publish(store, map, (publication){.head = stored->head});
-    if (has_listeners(store, map))
+    if (text_length(&stored->patches) <= QUICK_REPLAY_BYTES)
+        next.current = replay(map->name, stored, map->current->map, map->head.version,
+                              QUICK_PATCH_WORK, &next.added, &error);
+    bool keeps_key = same_stamp(map->head.key_digest, stored->head.key_digest);
+    /* A job would leave the old head in force meanwhile, and so the old key. */
+    if (next.current || !keeps_key)
+        directory_advance(store, map, next);
+    else
         load_then(store, map, NULL);
+    edition_release(next.current);
+}
+
+static void advance(live_store *store, entry *map, const stored_map *stored)
+{
+    if (stored->is_damaged || !patches_lead_on(&map->head, stored))
+        directory_replace(store, map, (publication){.head = stored->head}, NULL);
+    else if (map->current)
+        advance_loaded(store, map, stored);
+    else
+        directory_advance(store, map, (publication){stored->head, .patches = &stored->patches});
 }
 
 bool follow(live_store *store, entry *map, problem *error)
@@ -60,12 +82,13 @@ static bool note_head(void *context, const char *name, const map_head *head)
     if (!map && !(map = directory_add(store, name)))
         return false;
     map->listed_in = store->listings;
-    if (same_version(&map->head, head) || map->is_stale)
+    bool is_known = same_version(&map->head, head) && same_stamp(map->head.key_digest, head->key_digest);
+    if (is_known || map->is_stale)
         return true;
-    map->is_stale = map->is_loading || map->current || has_listeners(store, map);
+    map->is_stale = map->is_busy || map->current || has_listeners(store, map);
     if (!map->is_stale) {
-        directory_publish(store, map, (publication){.head = *head});
-    } else if (!map->is_loading) {
+        directory_replace(store, map, (publication){.head = *head}, NULL);
+    } else if (!map->is_busy) {
         map->next_stale = news->stale;
         news->stale = entry_retain(map);
     }

@@ -1,9 +1,10 @@
 /*
- * A group has one slot for each map that it writes: a PUT, a DELETE, or a run of patches. Nothing
+ * Group commit. A group has one slot for each map that it writes: a PUT, a DELETE, or a run of patches. Nothing
  * in a slot is seen by readers, or told to writers, before it is committed.
  */
 #include "store/live/group.h"
 
+#include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
 #include <inttypes.h>
@@ -15,6 +16,11 @@
 enum {
     GROUP_WRITES = HISTORY_PATCHES / 2,
     GROUP_BYTES = HISTORY_BYTES / 2
+};
+
+/* A longer patch is not even tried between commits. */
+enum {
+    QUICK_PATCH_BYTES = 16 * 1024
 };
 
 typedef struct slot {
@@ -70,51 +76,63 @@ static bool check_conditions(live_request *request, const map_head *head)
     return true;
 }
 
-/* The next three make a write's change, or leave the slot as it was. */
-static bool stage_put(slot *place, live_request *request)
+static bool draw_random(void *bytes, size_t length, problem *error)
 {
-    struct {
-        uint8_t key[LIVE_KEY_LENGTH / 2];
-        edition_stamp stamp;
-    } drawn;
-    if (getentropy(&drawn, sizeof drawn) != 0)
-        return problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
-                           "the system gave no random bytes for a key; try again");
-    base16_encode_update(request->key, sizeof drawn.key, drawn.key);
-    const upload *given = request->upload;
-    map_change *change = &place->change;
-    request->created = change->head.version == 0;
-    change->kind = CHANGE_PUT;
-    change->content = &given->content->packed;
-    change->head =
-        (map_head){.version = change->head.version + 1,
-                   .stamp = drawn.stamp,
-                   .key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest,
-                   .hex_count = (int64_t)hexmap_map_hex_count(given->content->map),
-                   .is_public = given->is_public};
+    return getentropy(bytes, length) == 0 ||
+           problem_set(error, PROBLEM_OVERLOADED, NULL,
+                       "the system gave no random bytes for a key; try again");
+}
+
+static bool give_new_key(live_request *request, map_head *head)
+{
+    uint8_t key[LIVE_KEY_LENGTH / 2];
+    if (!draw_random(key, sizeof key, &request->error))
+        return false;
+    base16_encode_update(request->key, sizeof key, key);
+    head->key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest;
+    head->is_public = request->upload->is_public;
     return true;
 }
 
-static bool stage_delete(slot *place)
+/* The stage_ functions make a write's change, or leave the slot as it was. */
+static bool stage_put(slot *place, live_request *request)
+{
+    const upload *given = request->upload;
+    map_change *change = &place->change;
+    map_head head = {.version = change->head.version + 1,
+                     .hex_count = (int64_t)hexmap_map_hex_count(given->map)};
+    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) || !give_new_key(request, &head))
+        return false;
+    request->created = change->head.version == 0;
+    change->kind = CHANGE_PUT;
+    change->content = &given->origin->content.packed;
+    change->head = head;
+    return true;
+}
+
+static void stage_delete(slot *place)
 {
     place->change.kind = CHANGE_DELETE;
     place->change.head.version++;
-    return true;
 }
 
-static bool record_patch(slot *place, live_request *request, hexmap_map *edited, const writer *echo)
+static const edition *latest_of(const slot *place)
 {
-    map_head head = place->change.head;
+    return place->latest ? place->latest : place->map->current;
+}
+
+/* `head` is the slot's, but for any new key. */
+static bool record_patch(slot *place, live_request *request, map_head head, hexmap_map *edited,
+                         text_span text)
+{
     patch_list *patches = &place->change.patches;
-    /* The echo ends with a line break. */
-    if (echo->failed ||
-        !patch_list_add(patches, ++head.version, head.stamp, echo->data, echo->length - 1))
-        return false;
+    if (!patch_list_add(patches, ++head.version, head.stamp, text.start, text.length))
+        return problem_out_of_memory(&request->error);
     head.stamp = patch_stamp(patches->items[patches->count - 1], head.stamp);
     head.hex_count = (int64_t)hexmap_map_hex_count(edited);
     if (!(request->result = edition_of_head(request->name, edited, &head))) {
         patch_release(patches->items[--patches->count]);
-        return false;
+        return problem_out_of_memory(&request->error);
     }
     place->change.kind = CHANGE_PATCH;
     place->change.head = head;
@@ -122,30 +140,92 @@ static bool record_patch(slot *place, live_request *request, hexmap_map *edited,
     return true;
 }
 
-static bool stage_patch(live_store *store, slot *place, live_request *request)
+static bool stage_key_change(slot *place, live_request *request)
 {
-    writer *echo = &store->group->echo;
-    if (echo->failed || echo->capacity > GROUP_BYTES)
-        writer_free(echo);
-    echo->length = 0;
-    const edition *before = place->latest ? place->latest : place->map->current;
-    hexmap_map *edited = apply_patch(before->map, request->body, request->body_length, &store->pool,
-                                     echo, &place->added, &request->error);
-    if (!edited)
-        return false;
-    writer_finish(echo);
-    bool recorded = record_patch(place, request, edited, echo);
-    hexmap_map_release(edited);
-    return recorded || problem_out_of_memory(&request->error);
+    map_head head = place->change.head;
+    request->created = false;
+    return give_new_key(request, &head) &&
+           record_patch(place, request, head, latest_of(place)->map, (text_span){"", 0});
 }
 
-static bool stage(live_store *store, slot *place, live_request *request)
+static bool stage_edit(slot *place, live_request *request, hexmap_map *edited, writer *echo,
+                       backlog cost)
+{
+    writer_finish(echo);
+    if (echo->failed)
+        return problem_out_of_memory(&request->error);
+    /* The echo ends with a line break. */
+    if (!record_patch(place, request, place->change.head, edited,
+                      (text_span){echo->data, echo->length - 1}))
+        return false;
+    place->added.bytes += cost.bytes;
+    place->added.work += cost.work;
+    return true;
+}
+
+/* Marks the request as slow if it finds that it is. */
+static bool stage_quick_patch(live_store *store, slot *place, live_request *request)
+{
+    writer *echo = &store->group->echo;
+    if (echo->failed)
+        writer_free(echo);
+    echo->length = 0;
+    backlog cost = {0};
+    hexmap_map *edited =
+        apply_patch(latest_of(place)->map, (text_span){request->body, request->body_length},
+                    QUICK_PATCH_WORK, &store->pool, echo, &cost, &request->error);
+    request->is_slow = !edited && request->error.code == PROBLEM_TIMED_OUT;
+    bool is_staged = edited && stage_edit(place, request, edited, echo, cost);
+    hexmap_map_release(edited);
+    return is_staged;
+}
+
+typedef enum staging {
+    STAGED,
+    REFUSED,
+    NEEDS_JOB
+} staging;
+
+static staging stage_patch(live_store *store, slot *place, live_request *request)
+{
+    slow_patch *applied = request->slow_patch;
+    if (applied && same_stamp(applied->before, place->change.head.stamp)) {
+        bool is_staged = stage_edit(place, request, applied->edited, &applied->echo, applied->cost);
+        slow_patch_discard(request);
+        return is_staged ? STAGED : REFUSED;
+    }
+    slow_patch_discard(request);
+    request->is_slow |= request->body_length > QUICK_PATCH_BYTES;
+    if (!request->is_slow && stage_quick_patch(store, place, request))
+        return STAGED;
+    return request->is_slow ? NEEDS_JOB : REFUSED;
+}
+
+static staging stage(live_store *store, slot *place, live_request *request)
 {
     if (!check_conditions(request, &place->change.head))
-        return false;
+        return REFUSED;
     if (request->action == LIVE_PATCH)
         return stage_patch(store, place, request);
-    return request->action == LIVE_PUT ? stage_put(place, request) : stage_delete(place);
+    if (request->action == LIVE_DELETE) {
+        stage_delete(place);
+        return STAGED;
+    }
+    bool is_staged =
+        is_key_change(request) ? stage_key_change(place, request) : stage_put(place, request);
+    return is_staged ? STAGED : REFUSED;
+}
+
+static void put_off(live_store *store, live_request *request)
+{
+    STAILQ_INSERT_TAIL(&store->ready, request, link);
+}
+
+static void add_to_slot(live_store *store, slot *place, live_request *request, staging outcome)
+{
+    request->ok = outcome == STAGED;
+    STAILQ_INSERT_TAIL(&place->requests, request, link);
+    store->group->write_count++;
 }
 
 static void start_slot(live_store *store, entry *map, live_request *request)
@@ -155,60 +235,66 @@ static void start_slot(live_store *store, entry *map, live_request *request)
     *place = (slot){.map = map,
                     .change = {.expected = head, .head = head},
                     .requests = STAILQ_HEAD_INITIALIZER(place->requests)};
-    request->ok = stage(store, place, request);
-    if (request->ok && !map && !(place->map = directory_add(store, request->name)))
-        request->ok = problem_out_of_memory(&request->error);
-    if (!request->ok || !place->map) {
-        patch_list_free(&place->change.patches);
-        upload_finish_request(store, request, false);
+    staging outcome = stage(store, place, request);
+    if (outcome == STAGED && !map && !(place->map = directory_add(store, request->name)))
+        problem_out_of_memory(&request->error);
+    if (outcome == STAGED && place->map) {
+        place->map->slot = place;
+        place->change.name = place->map->name;
+        store->group->slot_count++;
+        add_to_slot(store, place, request, outcome);
         return;
     }
-    place->map->slot = place;
-    place->change.name = place->map->name;
-    STAILQ_INSERT_TAIL(&place->requests, request, link);
-    store->group->slot_count++;
-    store->group->write_count++;
+    patch_list_free(&place->change.patches);
+    if (outcome == NEEDS_JOB)
+        slow_patch_submit(store, map, request);
+    else
+        request_finish(store, request, false);
 }
 
-static bool can_join(const slot *place, const live_request *request)
+static bool keeps_content(const live_request *request)
 {
-    return request->action == LIVE_PATCH && place->change.kind == CHANGE_PATCH &&
-           place->added.bytes + request->body_length <= GROUP_BYTES;
+    return request->action == LIVE_PATCH || is_key_change(request);
+}
+
+static void join_slot(live_store *store, slot *place, live_request *request)
+{
+    bool can_join = keeps_content(request) && place->change.kind == CHANGE_PATCH &&
+                    place->added.bytes + request->body_length <= GROUP_BYTES;
+    staging outcome = can_join ? stage(store, place, request) : REFUSED;
+    if (!can_join || outcome == NEEDS_JOB)
+        put_off(store, request);
+    else
+        add_to_slot(store, place, request, outcome);
 }
 
 void group_add(live_store *store, live_request *request)
 {
-    if (request->action == LIVE_PUT && !upload_prepare(store, request))
-        return;
     entry *map = directory_find(store, request->name);
-    slot *place = map ? map->slot : NULL;
-    if (store->group->write_count == GROUP_WRITES || (place && !can_join(place, request))) {
-        STAILQ_INSERT_TAIL(&store->ready, request, link);
-    } else if (place) {
-        request->ok = stage(store, place, request);
-        STAILQ_INSERT_TAIL(&place->requests, request, link);
-        store->group->write_count++;
-    } else if (map && (map->is_loading || (request->action == LIVE_PATCH && !map->current))) {
+    if (map && map->is_busy)
+        STAILQ_INSERT_TAIL(&map->parked, request, link);
+    else if (request->action == LIVE_PUT && !upload_prepare(store, request))
+        return;
+    else if (store->group->write_count == GROUP_WRITES)
+        put_off(store, request);
+    else if (map && map->slot)
+        join_slot(store, map->slot, request);
+    else if (map && !map->current && keeps_content(request))
         load_then(store, map, request);
-    } else {
+    else
         start_slot(store, map, request);
-    }
 }
 
 static void publish_put(live_store *store, const slot *place)
 {
     live_request *request = STAILQ_FIRST(&place->requests);
-    publication next = {.head = place->change.head};
-    request->result = edition_of_head(request->name, request->upload->content->map, &next.head);
-    if (request->result) {
-        next.current = edition_retain(request->result);
-        next.origin = request->upload->content;
-        request->upload->content = NULL;
-    } else {
+    const map_head *head = &place->change.head;
+    request->result = edition_of_head(request->name, request->upload->map, head);
+    if (!request->result)
         request->ok = problem_set(&request->error, PROBLEM_STORE_UNAVAILABLE, NULL,
                                   "memory ran out after the map was stored; put it again");
-    }
-    directory_publish(store, place->map, next);
+    directory_replace(store, place->map, (publication){*head, request->result},
+                      request->upload->origin);
 }
 
 static void publish(live_store *store, const slot *place)
@@ -219,11 +305,7 @@ static void publish(live_store *store, const slot *place)
     } else if (change->kind == CHANGE_DELETE) {
         directory_remove(store, place->map);
     } else {
-        directory_publish(store, place->map,
-                          (publication){.head = change->head,
-                                        .current = edition_retain(place->latest),
-                                        .patches = &change->patches,
-                                        .added = place->added});
+        directory_advance(store, place->map, (publication){change->head, place->latest, &change->patches, place->added});
         compact_if_due(store, place->map);
     }
 }
@@ -233,13 +315,13 @@ static void retry(live_store *store, live_request *request)
 {
     store->has_conflicted = true;
     if (clock_now() < request->deadline) {
-        STAILQ_INSERT_TAIL(&store->ready, request, link);
+        put_off(store, request);
         return;
     }
     problem_set(
         &request->error, PROBLEM_OVERLOADED, NULL,
         "other replicas keep writing to this map first, and nothing was written; try again");
-    upload_finish_request(store, request, false);
+    request_finish(store, request, false);
 }
 
 /* `failure` is NULL if the commit went through. */
@@ -258,7 +340,7 @@ static void settle(live_store *store, slot *place, const problem *failure)
     for (live_request *request; (request = STAILQ_FIRST(&place->requests));) {
         STAILQ_REMOVE_HEAD(&place->requests, link);
         if (is_committed) {
-            upload_finish_request(store, request, request->ok);
+            request_finish(store, request, request->ok);
         } else {
             edition_release(request->result);
             request->result = NULL;

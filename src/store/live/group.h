@@ -1,4 +1,4 @@
-/* The writes that share one commit. For the keeper's thread. */
+/* The writes that share one commit. For the committer's thread. */
 #ifndef STORE_LIVE_GROUP_H
 #define STORE_LIVE_GROUP_H
 

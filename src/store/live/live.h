@@ -22,7 +22,7 @@ enum {
 typedef struct live_store live_store;
 
 typedef struct live_options {
-    size_t memory;             /* bytes of loaded maps, past which idle ones are dropped */
+    size_t memory;             /* bytes of loaded maps, past which the least used are dropped */
     size_t max_writes;         /* under way at once; more are refused as overloaded */
     nanoseconds max_staleness; /* see live_check_fresh; 0 for no limit */
     budget *request_memory;    /* for parsing bodies; may be NULL */
@@ -109,6 +109,8 @@ typedef struct live_request {
     STAILQ_ENTRY(live_request) link;
     nanoseconds deadline;
     struct upload *upload;
+    struct slow_patch *slow_patch;
+    bool is_slow, has_awaited_load;
 } live_request;
 
 void live_submit(live_store *store, live_request *request);

@@ -1,4 +1,8 @@
-/* Loading a stored map when it is first asked for. */
+/*
+ * Loading a stored map when it is asked for: its snapshot, with the later patches replayed. A map
+ * that is loaded already, and is far behind the database, needs only the patches.
+ */
+#include "store/live/snapshot.h"
 #include "store/live/state.h"
 
 #include <stdlib.h>
@@ -7,22 +11,112 @@ enum {
     READ_ATTEMPTS = 3
 };
 
-typedef struct loading {
-    chore errand;
-    entry *map;
+typedef struct load_job {
+    job common;
     stored_map stored;
-    base *origin;
-    edition *made;
-    backlog behind;
-} loading;
 
-static void build(chore *self)
+    /* What to replay the patches on: the loaded map, a cached snapshot, or one to be unpacked. */
+    bool is_catching_up;
+    cached_snapshot *origin;
+    packed_map content;
+    int64_t start_version;
+
+    edition *made;
+    backlog replayed;
+} load_job;
+
+/* Succeeds with no content if the map is gone, or if its snapshot has just been replaced. */
+static bool read_once(load_job *load)
 {
-    loading *job = (loading *)self;
-    if (base_unpack(job->origin, &self->error))
-        job->made = replay(job->map->name, &job->stored, job->origin->map,
-                           job->stored.snapshot_version, &job->behind, &self->error);
-    self->ok = job->made != NULL;
+    live_store *store = load->common.store;
+    backend *database = store->database;
+    const entry *map = load->common.pinned;
+    problem *error = &load->common.error;
+    stored_map *stored = &load->stored;
+    patch_list_free(&stored->patches);
+    *stored = (stored_map){0};
+    load->start_version = load->is_catching_up ? map->head.version : 0;
+    if (!database->load(database, map->name, load->start_version, stored, error))
+        return false;
+    if (stored->head.version == 0 || stored->is_damaged)
+        return true;
+    if (load->is_catching_up) {
+        load->is_catching_up = patches_lead_on(&map->head, stored);
+        load->content.map = load->is_catching_up ? hexmap_map_retain(map->current->map) : NULL;
+        return true;
+    }
+    load->start_version = stored->snapshot_version;
+    load->content.packed.digest = stored->snapshot_digest;
+    load->origin = snapshot_cache_find_digest(&store->snapshots, stored->snapshot_digest);
+    if (!load->origin)
+        return database->read_snapshot(database, &load->content.packed, error);
+    load->content.map = hexmap_map_retain(load->origin->content.map);
+    return true;
+}
+
+static bool read_stored(job *self)
+{
+    load_job *load = (load_job *)self;
+    live_store *store = self->store;
+    /* Each of a queue of loads would otherwise wait for a database that does not answer. */
+    if (store->database->watch && store->has_lost_track)
+        return problem_set(&self->error, PROBLEM_STORE_UNAVAILABLE, NULL,
+                           "the database cannot be reached; try again");
+    load->is_catching_up = self->pinned->current != NULL;
+    for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+        if (!read_once(load)) {
+            load->stored.head = (map_head){0};
+            store->has_lost_track = true;
+            return false;
+        }
+        if (load->stored.is_damaged)
+            return problem_set(&self->error, PROBLEM_BAD_MAP, NULL,
+                               "a part of it is unreadable, or does not match its checksum");
+        self->ok = load->stored.head.version == 0;
+        if (self->ok || load->content.map || load->content.packed.bytes)
+            return !self->ok;
+    }
+    return problem_set(&self->error, PROBLEM_BAD_MAP, NULL, "its snapshot is missing");
+}
+
+static void build(job *self, arena *pool)
+{
+    (void)pool; /* What was once accepted must load, however little memory requests may have. */
+    load_job *load = (load_job *)self;
+    packed_map *content = &load->content;
+    if (!content->map)
+        content->map = snapshot_unpack(&content->packed, &content->text_length, &self->error);
+    if (content->map)
+        load->made = replay(self->pinned->name, &load->stored, content->map, load->start_version,
+                            NO_WORK_LIMIT, &load->replayed, &self->error);
+    self->ok = load->made != NULL;
+}
+
+static bool publish_loaded(load_job *load, entry *map)
+{
+    live_store *store = load->common.store;
+    publication next = {load->stored.head, load->made, &load->stored.patches, load->replayed};
+    if (!load->is_catching_up && !load->origin &&
+        !(load->origin = snapshot_cache_add(&store->snapshots, &load->content, NULL)))
+        return problem_out_of_memory(&load->common.error);
+    if (load->is_catching_up)
+        directory_advance(store, map, next);
+    else
+        directory_replace(store, map, next, load->origin);
+    compact_if_due(store, map);
+    return true;
+}
+
+static void publish(load_job *load, entry *map)
+{
+    job *self = &load->common;
+    bool has_read_head = load->stored.head.version > 0;
+    if (load->made)
+        self->ok = publish_loaded(load, map);
+    if (self->ok && !has_read_head)
+        directory_remove(self->store, map);
+    else if (!self->ok && has_read_head)
+        directory_replace(self->store, map, (publication){.head = load->stored.head}, NULL);
 }
 
 /* What was once accepted and cannot be read now is not the reader's fault. */
@@ -36,101 +130,66 @@ static void blame_store(problem *error)
                 cause.detail);
 }
 
-static void conclude(live_store *store, loading *job)
+/* A PUT or DELETE that only waited its turn does not need the map's content. */
+static void fail_parked(job *self, entry *map)
 {
-    entry *map = job->map;
-    map->is_loading = false;
-    if (job->errand.ok) {
-        STAILQ_CONCAT(&store->ready, &map->parked);
-    } else {
-        blame_store(&job->errand.error);
-        requests_fail(store, &map->parked, &job->errand.error);
+    struct request_queue failed = STAILQ_HEAD_INITIALIZER(failed);
+    struct request_queue spared = STAILQ_HEAD_INITIALIZER(spared);
+    for (live_request *request; (request = STAILQ_FIRST(&map->parked));) {
+        STAILQ_REMOVE_HEAD(&map->parked, link);
+        STAILQ_INSERT_TAIL(request->has_awaited_load ? &failed : &spared, request, link);
     }
-    patch_list_free(&job->stored.patches);
-    base_release(&store->bases, job->origin);
-    entry_release(map);
-    free(job);
+    STAILQ_CONCAT(&map->parked, &spared);
+    blame_store(&self->error);
+    requests_fail(self->store, &failed, &self->error);
 }
 
-static void install(chore *self, live_store *store)
+static void finish(job *self)
 {
-    loading *job = (loading *)self;
-    entry *map = job->map;
-    publication next = {.head = job->stored.head};
-    if (self->ok) {
-        base_mark_ready(&store->bases, job->origin);
-        next = (publication){next.head, job->made, job->origin, &job->stored.patches, job->behind};
-    }
-    if (map->is_deleted) {
-        edition_release(job->made);
-    } else {
-        directory_publish(store, map, next);
-        job->origin = next.origin ? NULL : job->origin;
-    }
-    bool must_follow = map->is_stale && !map->is_deleted;
-    map->is_stale = false;
-    conclude(store, job);
-    problem error;
-    if (must_follow)
-        follow(store, map, &error);
-}
-
-/* Succeeds with no origin if the map is gone, or if its snapshot has just been replaced. */
-static bool read_once(live_store *store, loading *job)
-{
-    backend *database = store->database;
-    problem *error = &job->errand.error;
-    patch_list_free(&job->stored.patches);
-    job->stored = (stored_map){0};
-    if (!database->load(database, job->map->name, 0, &job->stored, error))
-        return false;
-    snapshot packed = {.digest = job->stored.snapshot_digest};
-    if (job->stored.head.version == 0 || (job->origin = base_find(&store->bases, packed.digest)))
-        return true;
-    if (!database->read_snapshot(database, &packed, error)) {
-        free(packed.bytes);
-        return false;
-    }
-    return !packed.bytes || (job->origin = base_of_snapshot(&store->bases, packed)) ||
-           problem_out_of_memory(error);
-}
-
-static bool read_stored(live_store *store, loading *job)
-{
-    for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
-        if (!read_once(store, job)) {
-            store->has_lost_track = true;
-            return false;
-        }
-        if (job->origin || job->stored.head.version == 0)
-            return true;
-    }
-    return problem_set(&job->errand.error, PROBLEM_BAD_MAP, NULL, "its snapshot is missing");
+    load_job *load = (load_job *)self;
+    entry *map = self->pinned;
+    if (!map->is_deleted)
+        publish(load, map);
+    if (!self->ok)
+        fail_parked(self, map);
+    entry_end_busy(self->store, map);
+    edition_release(load->made);
+    patch_list_free(&load->stored.patches);
+    packed_map_free(&load->content);
+    cached_snapshot_release(&self->store->snapshots, load->origin);
+    free(load);
 }
 
 void load_then(live_store *store, entry *map, live_request *request)
 {
-    /* What is read now would be out of date as soon as the group is committed. */
-    struct request_queue *queue = map->slot ? &store->ready : &map->parked;
-    if (request)
-        STAILQ_INSERT_TAIL(queue, request, link);
-    if (map->is_loading || map->slot)
+    if (request) {
+        request->has_awaited_load = true;
+        STAILQ_INSERT_TAIL(&map->parked, request, link);
+    }
+    if (map->is_busy)
         return;
-    loading *job = calloc(1, sizeof *job);
-    if (!job) {
+    load_job *load = malloc(sizeof *load);
+    if (!load) {
         problem error;
         problem_out_of_memory(&error);
         requests_fail(store, &map->parked, &error);
+        store->has_lost_track = true;
         return;
     }
-    *job = (loading){.errand = {.run = build, .finish = install}, .map = entry_retain(map)};
-    map->is_loading = true;
-    job->errand.ok = read_stored(store, job);
-    if (job->origin) {
-        chore_assign(store, store->loader, &job->errand);
-        return;
-    }
-    if (job->errand.ok)
-        directory_remove(store, map);
-    conclude(store, job);
+    *load = (load_job){.common = {read_stored, build, finish, store}};
+    map->is_busy = true;
+    job_pin(&load->common, map);
+    job_submit(&load->common, job_queue_for(map->head.hex_count), NULL);
+}
+
+void entry_end_busy(live_store *store, entry *map)
+{
+    /* They have waited longest, and go first. */
+    STAILQ_CONCAT(&map->parked, &store->ready);
+    STAILQ_CONCAT(&store->ready, &map->parked);
+    bool must_follow = map->is_stale && !map->is_deleted;
+    map->is_busy = map->is_stale = false;
+    problem error;
+    if (must_follow)
+        follow(store, map, &error);
 }

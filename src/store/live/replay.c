@@ -8,24 +8,24 @@ enum {
     NANOSECONDS_PER_DOCUMENT_BYTE = 64
 };
 
-hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena *pool, writer *echo,
+hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *pool, writer *echo,
                         backlog *behind, problem *error)
 {
     nanoseconds started = clock_now();
     arena_enter(pool);
-    field edits = field_root(parse_json(text, length, error), error);
-    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, 0, echo) : NULL;
+    field edits = field_root(parse_json(text.start, text.length, error), error);
+    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, max_work, echo) : NULL;
     arena_leave(pool);
     if (edited) {
         size_t time = (size_t)(clock_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
-        size_t kept = echo ? echo->length : length;
+        size_t kept = echo ? echo->length : text.length;
         behind->bytes += kept;
         behind->work += kept + ROW_WORK + time;
     }
     return edited;
 }
 
-edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
+edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from, size_t max_work,
                 backlog *behind, problem *error)
 {
     arena pool = {0};
@@ -35,10 +35,12 @@ edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int
         const patch *next = stored->patches.items[i];
         if (next->version != version + 1)
             continue;
-        hexmap_map *edited = apply_patch(map, next->text, next->length, &pool, NULL, behind, error);
+        version++;
+        if (patch_is_key_change(next))
+            continue;
+        hexmap_map *edited = apply_patch(map, (text_span){next->text, next->length}, max_work, &pool, NULL, behind, error);
         hexmap_map_release(map);
         map = edited;
-        version++;
     }
     arena_free(&pool);
     edition *made = NULL;

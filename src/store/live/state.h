@@ -1,20 +1,21 @@
 /*
  * Inside the store.
  *
- * One thread, the keeper, calls the back end and makes every change to the directory of maps. Other
- * threads read the directory under its lock. So the keeper takes that lock only to write.
+ * One thread, the committer, calls the back end and makes every change to the directory of maps. Other
+ * threads read the directory under its lock. So the committer takes that lock only to write.
  */
 #ifndef STORE_LIVE_STATE_H
 #define STORE_LIVE_STATE_H
 
 #include "format/arena.h"
-#include "store/live/base.h"
-#include "store/live/chore.h"
+#include "format/text.h"
+#include "store/live/job.h"
+#include "store/live/snapshot_cache.h"
 #include "store/live/history.h"
 #include "store/live/listener.h"
 #include "store/live/waiting.h"
 
-/* What lies between a map and its base. */
+/* What lies between a map and its snapshot. */
 typedef struct backlog {
     size_t bytes; /* of patches */
     size_t work;  /* to replay them, as the length of a document that takes as long to read */
@@ -32,19 +33,26 @@ typedef struct entry {
     edition *current;        /* NULL unless it is loaded */
     history recent;
     LIST_HEAD(, live_listener) listeners;
-    bool is_deleted; /* then only listeners and chores still hold it */
+    bool is_deleted; /* then only listeners and jobs still hold it */
 
-    /* The keeper's. */
-    base *origin; /* NULL unless it is loaded */
+    /* The committer's. */
+    cached_snapshot *origin; /* NULL unless it is loaded */
     backlog behind;
-    uint64_t origins; /* how often that has changed */
-    size_t counted_bytes;
-    TAILQ_ENTRY(entry) loaded_link;
-    struct request_queue parked; /* until it is loaded */
-    struct slot *slot;           /* its place in the group being gathered */
+    uint64_t origin_changes;
+    struct slot *slot; /* its place in the group being gathered */
     struct entry *next_stale;
     uint64_t listed_in; /* the last listing that had it */
-    bool is_loading, is_stale, is_compacting;
+    bool is_stale, is_compacting;
+    bool is_busy; /* a job is making its next edition, and requests for it are parked till then */
+    struct request_queue parked;
+
+    /* The committer's, for keeping to the limit on memory. */
+    TAILQ_ENTRY(entry) resident_link;
+    size_t pins;           /* jobs that need it loaded */
+    size_t own_bytes;      /* at least what it does not share with its snapshot */
+    size_t measured_bytes; /* that, when it was last exact */
+    size_t counted_bytes;  /* with its history */
+    nanoseconds unloaded_at;
 
     char name[];
 } entry;
@@ -52,7 +60,6 @@ typedef struct entry {
 struct live_store {
     live_options options;
     backend *database;
-    thread_pool *loader, *packer; /* a thread each, so that no read waits behind a large upload */
     waiting_room waiting;
 
     pthread_rwlock_t directory_lock;
@@ -63,22 +70,23 @@ struct live_store {
     pthread_mutex_t inbox_lock;
     pthread_cond_t emptied;
     struct request_queue inbox;
-    struct chore_queue chores_done;
+    struct job_list jobs_done;
     size_t open_requests;      /* submitted, and not yet done */
     atomic_size_t open_writes; /* falls without the lock */
     size_t inbox_count;
-    size_t wake_at; /* the inbox_count that the sleeping keeper wants; 0 while it is awake */
-    bool is_keeping;
+    size_t wake_at; /* the inbox_count that the sleeping committer wants; 0 while it is awake */
+    bool is_running;
     int wake_descriptor;
 
-    /* The keeper's. */
-    pthread_t keeper;
+    /* The committer's. */
+    pthread_t committer;
     struct request_queue ready; /* for its next round */
     struct group *group;
-    base_set bases;
-    TAILQ_HEAD(, entry) loaded;
-    size_t loaded_bytes; /* apart from the bases */
-    size_t open_chores;
+    snapshot_cache snapshots;
+    TAILQ_HEAD(, entry) resident; /* those that are loaded, or still have a history */
+    size_t resident_bytes;        /* apart from their snapshots */
+    job_queue jobs[JOB_QUEUE_COUNT];
+    size_t open_jobs;
     arena pool;
     uint64_t listings;
     bool has_lost_track, has_conflicted;
@@ -91,23 +99,23 @@ static inline bool is_write(const live_request *request)
     return request->action >= LIVE_PUT;
 }
 
-/* Completes a request. A write's upload must have been freed. */
+/* Completes a request. Only the committer may complete a write. */
 void request_finish(live_store *store, live_request *request, bool ok);
 
-/* Completes every request in the queue. For the keeper. */
+/* Completes every request in the queue. For the committer. */
 void requests_fail(live_store *store, struct request_queue *queue, const problem *error);
 
 /* Records whether the database worked, and logs when that changes. Gives `worked`. */
 bool note_availability(live_store *store, bool worked, const problem *error);
 
-/* keeper.c */
+/* committer.c */
 
-bool keeper_start(live_store *store);
-void keeper_stop(live_store *store);
-void keeper_take_request(live_store *store, live_request *request);
-void keeper_take_chore(live_store *store, chore *done);
+bool committer_start(live_store *store);
+void committer_stop(live_store *store);
+void committer_take_request(live_store *store, live_request *request);
+void committer_take_job(live_store *store, job *done);
 
-/* directory.c. All but the first three are for the keeper. */
+/* directory.c. All but the first three are for the committer. */
 
 bool pass_opens(const live_pass *pass, const map_head *head);
 
@@ -127,51 +135,71 @@ void directory_remove(live_store *store, entry *map);
 /* NULL when out of memory. */
 edition *edition_of_head(const char *name, hexmap_map *map, const map_head *head);
 
-/* A new state of a map. Publishing takes over its references, but not those of the patches. */
+/* A new state of a map. Publishing retains what it keeps. */
 typedef struct publication {
     map_head head;
     edition *current; /* NULL to leave the map unloaded */
-    base *origin;     /* NULL if the patches carry on from the loaded map */
     const patch_list *patches;
     backlog added;
 } publication;
 
-void directory_publish(live_store *store, entry *map, publication next);
+/* The patches, if there are any, carry on from the present head and add to its history. */
+void directory_advance(live_store *store, entry *map, publication next);
 
-/* Takes over a reference to a later base, which covers that much of the backlog. */
-void directory_rebase(live_store *store, entry *map, base *origin, backlog covered);
+/* The map starts afresh from a snapshot, which is NULL if it is left unloaded. */
+void directory_replace(live_store *store, entry *map, publication next, cached_snapshot *origin);
 
-/* Unloads idle maps until the rest fit the memory. */
-void directory_trim(live_store *store);
+/* Moves a loaded map to a later snapshot, which covers that much of the backlog. */
+void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, backlog covered);
 
-/* listener.c, for the keeper */
+/* residency.c, for the committer */
+
+/* Counts a map's memory again. `before` is the map that it was patched from, or NULL. */
+void residency_update(live_store *store, entry *map, const hexmap_map *before);
+
+/* Unloads the least used maps until the rest fit the memory. */
+void residency_trim(live_store *store);
+
+/* listener.c, for the committer */
 
 void listener_attach(live_store *store, entry *map, live_listener *listener, live_pass pass);
 void listeners_wake(live_store *store, const entry *map);
 bool has_listeners(live_store *store, const entry *map);
 
-/* load.c and follow.c, for the keeper */
+/* load.c and follow.c, for the committer */
 
 /* Loads a map, then puts `request`, unless it is NULL, back among those that are ready. */
 void load_then(live_store *store, entry *map, live_request *request);
 
+/* For a job that made the map busy, when it has finished. */
+void entry_end_busy(live_store *store, entry *map);
+
+/* Whether the stored patches lead from the head that is known to the one that is stored. */
+bool patches_lead_on(const map_head *known, const stored_map *stored);
+
 /* Brings the directory up to date with the database. */
 bool catch_up(live_store *store, problem *error);
 
-/* The same for one map, which is not being loaded. */
+/* The same for one map, which is not busy. */
 bool follow(live_store *store, entry *map, problem *error);
 
 /* replay.c, for any thread */
 
+/* Limits on a patch's work, in hexes. Past one, applying it fails at once as PROBLEM_TIMED_OUT. */
+enum {
+    NO_WORK_LIMIT = 0,
+    QUICK_PATCH_WORK = 20000 /* what the committer does itself, while every other write waits */
+};
+
 /* A new map, with what the patch cost added to `behind`. `echo` may be NULL. */
-hexmap_map *apply_patch(hexmap_map *map, const char *text, size_t length, arena *pool, writer *echo,
+hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *pool, writer *echo,
                         backlog *behind, problem *error);
 
 /* The stored map's edition, made from its map at version `from`. */
 edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
-                backlog *behind, problem *error);
+                size_t max_work, backlog *behind, problem *error);
 
-/* compact.c, for the keeper */
+/* compact.c, for the committer */
 
 /* Starts on a new snapshot if that would be quicker to load than the patches. */
 void compact_if_due(live_store *store, entry *map);

@@ -1,5 +1,6 @@
 /* The store's life, and a request's way in and out. */
 #include "store/live/group.h"
+#include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
 #include <stdlib.h>
@@ -10,9 +11,7 @@
 
 static bool start_threads(live_store *store, problem *error)
 {
-    store->loader = pool_start((pool_options){"loader", .threads = 1});
-    store->packer = pool_start((pool_options){"packer", .threads = 1});
-    return (store->loader && store->packer && keeper_start(store)) ||
+    return (jobs_open(store) && committer_start(store)) ||
            problem_set(error, PROBLEM_OVERLOADED, NULL,
                        "cannot start the store's threads; raise the limits on tasks and files");
 }
@@ -32,11 +31,11 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .inbox_lock = PTHREAD_MUTEX_INITIALIZER,
                           .emptied = PTHREAD_COND_INITIALIZER,
                           .inbox = STAILQ_HEAD_INITIALIZER(store->inbox),
-                          .chores_done = STAILQ_HEAD_INITIALIZER(store->chores_done),
+                          .jobs_done = STAILQ_HEAD_INITIALIZER(store->jobs_done),
                           .wake_descriptor = -1,
                           .ready = STAILQ_HEAD_INITIALIZER(store->ready),
                           .group = group_new(),
-                          .loaded = TAILQ_HEAD_INITIALIZER(store->loaded),
+                          .resident = TAILQ_HEAD_INITIALIZER(store->resident),
                           .pool.memory = options->request_memory,
                           .has_lost_track = true};
     if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
@@ -57,9 +56,8 @@ static void await_requests(live_store *store)
 void live_close(live_store *store)
 {
     await_requests(store);
-    keeper_stop(store);
-    pool_stop(store->loader);
-    pool_stop(store->packer);
+    committer_stop(store);
+    jobs_close(store);
     waiting_stop(&store->waiting);
     if (store->wake_descriptor >= 0)
         close(store->wake_descriptor);
@@ -86,11 +84,12 @@ static bool admit(live_store *store, live_request *request)
 
 void live_submit(live_store *store, live_request *request)
 {
-    if (!admit(store, request)) {
+    bool can_serve = is_write(request) || live_check_fresh(store, &request->error);
+    if (!can_serve || !admit(store, request)) {
         request->done(request);
     } else if (is_write(request)) {
         request->deadline = clock_now() + RETRY_TIME;
-        keeper_take_request(store, request);
+        committer_take_request(store, request);
     } else {
         waiting_admit(&store->waiting, request);
     }
@@ -98,6 +97,9 @@ void live_submit(live_store *store, live_request *request)
 
 void request_finish(live_store *store, live_request *request, bool ok)
 {
+    upload_free(store, request->upload);
+    request->upload = NULL;
+    slow_patch_discard(request);
     /* A writer that sends its next write on hearing of this one must find room for it. */
     if (is_write(request))
         store->open_writes--;
@@ -116,7 +118,7 @@ void requests_fail(live_store *store, struct request_queue *queue, const problem
         edition_release(request->result);
         request->result = NULL;
         request->error = *error;
-        upload_finish_request(store, request, false);
+        request_finish(store, request, false);
     }
 }
 

@@ -4,23 +4,29 @@
 
 #include <stdlib.h>
 
-/* A longer body is not parsed on the keeper's thread, even to see whether it is a fork. */
+/* A longer body is not parsed on the committer's thread, even to see whether it is a fork. */
 enum {
     SHORT_BODY_BYTES = 1024
 };
 
-void upload_finish_request(live_store *store, live_request *request, bool ok)
+/* Makes the snapshot of an uploaded document, or of the map that is forked. */
+typedef struct upload_job {
+    job common;
+    live_request *request;
+    edition *source; /* NULL for a document */
+    packed_map content;
+} upload_job;
+
+void upload_free(live_store *store, upload *freed)
 {
-    if (request->upload) {
-        hexmap_map_release(request->upload->map);
-        base_release(&store->bases, request->upload->content);
-        free(request->upload);
-        request->upload = NULL;
-    }
-    request_finish(store, request, ok);
+    if (!freed)
+        return;
+    hexmap_map_release(freed->map);
+    cached_snapshot_release(&store->snapshots, freed->origin);
+    free(freed);
 }
 
-static bool read_fork(upload *job, const field *body)
+static bool read_fork(upload *given, const field *body)
 {
     static const char *const members[] = {"fork", "public", NULL};
     field source = field_member(body, "fork");
@@ -35,135 +41,184 @@ static bool read_fork(upload *job, const field *body)
     problem cause;
     if (!map_name_check(name, &cause))
         return field_fail(&source, cause.code, "%s", cause.detail);
-    memcpy(job->source, name, strlen(name) + 1);
+    memcpy(given->source, name, strlen(name) + 1);
     return true;
 }
 
-/* Leaves a document unread unless `may_take_long`. */
-static bool read_body(upload *job, arena *pool, bool may_take_long)
+/* With no `document` to put it in, leaves a document unread. */
+static bool read_body(live_request *request, arena *pool, hexmap_map **document)
 {
-    problem *error = &job->request->error;
-    field body =
-        field_root(parse_json(job->request->body, job->request->body_length, error), error);
+    upload *given = request->upload;
+    problem *error = &request->error;
+    field body = field_root(parse_json(request->body, request->body_length, error), error);
     if (!body.json)
         return false;
     bool is_fork = json_object_get(body.json, "fork") != NULL;
-    if (!is_fork && !may_take_long)
+    if (!is_fork && !document)
         return true;
-    field openness = field_member(&body, "public");
-    job->is_read = (is_fork ? read_fork(job, &body) : !!(job->map = document_read(&body, pool))) &&
-                   (field_is_absent(&openness) || read_boolean(&openness, &job->is_public));
-    return job->is_read;
+    given->is_read =
+        (is_fork ? read_fork(given, &body) : !!(*document = document_read(&body, pool))) &&
+        optional_boolean(&body, "public", &given->is_public);
+    return given->is_read;
 }
 
-static bool parse(upload *job, arena *pool, bool may_take_long)
+static bool parse(live_request *request, arena *pool, hexmap_map **document)
 {
     arena_enter(pool);
-    bool ok = read_body(job, pool, may_take_long);
+    bool ok = read_body(request, pool, document);
     arena_leave(pool);
     return ok;
 }
 
-static void parse_at_length(chore *self)
+static void parse_and_pack(job *self, arena *pool)
 {
-    upload *job = (upload *)self;
-    arena pool = {.memory = job->memory};
-    self->ok = parse(job, &pool, true);
-    arena_free(&pool);
+    upload_job *packing = (upload_job *)self;
+    live_request *request = packing->request;
+    hexmap_map *document = NULL;
+    self->ok = parse(request, pool, &document) &&
+               (!document || packed_map_make(document, &packing->content, &request->error));
+    hexmap_map_release(document);
 }
 
-static void pack(chore *self)
+static void pack_source(job *self, arena *pool)
 {
-    upload *job = (upload *)self;
-    self->ok = base_pack(job->content, &job->request->error);
+    (void)pool;
+    upload_job *packing = (upload_job *)self;
+    self->ok = packed_map_make(packing->source->map, &packing->content, &packing->request->error);
 }
 
-static void resume(chore *self, live_store *store)
+/* False unless the cache has the source's snapshot. A fork shares its source's map and indexes. */
+static bool take_cached_source(live_store *store, upload *given, const edition *source)
 {
-    upload *job = (upload *)self;
-    if (self->ok)
-        STAILQ_INSERT_TAIL(&store->ready, job->request, link);
+    given->origin = snapshot_cache_find_source(&store->snapshots, source);
+    if (given->origin)
+        given->map = hexmap_map_retain(source->map);
+    return given->origin != NULL;
+}
+
+/* Another fork of the same map may have packed it while this one waited. */
+static bool start_fork(job *self)
+{
+    upload_job *packing = (upload_job *)self;
+    self->ok = take_cached_source(self->store, packing->request->upload, packing->source);
+    return !self->ok;
+}
+
+/* Uploads of one document share a map. */
+static bool take_content(upload_job *packing)
+{
+    snapshot_cache *cache = &packing->common.store->snapshots;
+    upload *given = packing->request->upload;
+    if (packing->source && take_cached_source(packing->common.store, given, packing->source))
+        return true;
+    if (!packing->source)
+        given->origin = snapshot_cache_find_digest(cache, packing->content.packed.digest);
+    if (!given->origin)
+        given->origin = snapshot_cache_add(cache, &packing->content, packing->source);
+    if (given->origin)
+        given->map = hexmap_map_retain(given->origin->content.map);
+    return given->origin || problem_out_of_memory(&packing->request->error);
+}
+
+static void finish(job *self)
+{
+    upload_job *packing = (upload_job *)self;
+    if (self->ok && (!packing->content.map || take_content(packing)))
+        STAILQ_INSERT_HEAD(&self->store->ready, packing->request, link);
     else
-        upload_finish_request(store, job->request, false);
-}
-
-/* Uploads of one document share a map. A fork keeps its source's, by which later forks find it. */
-static void resume_packed(chore *self, live_store *store)
-{
-    upload *job = (upload *)self;
-    if (self->ok) {
-        base_mark_ready(&store->bases, job->content);
-        base *twin = base_find(&store->bases, job->content->packed.digest);
-        bool takes_twin = twin && twin->is_ready && !job->source[0];
-        base_release(&store->bases, takes_twin ? job->content : twin);
-        job->content = takes_twin ? twin : job->content;
-    }
-    resume(self, store);
+        request_finish(self->store, packing->request, false);
+    edition_release(packing->source);
+    packed_map_free(&packing->content);
+    free(packing);
 }
 
 /* The steps below give false when they have passed the request on, or refused it. */
-static bool hand_to_packer(live_store *store, upload *job, chore errand)
-{
-    job->errand = errand;
-    chore_assign(store, store->packer, &job->errand);
-    return false;
-}
 
 static bool refuse(live_store *store, live_request *request)
 {
-    upload_finish_request(store, request, false);
+    request_finish(store, request, false);
+    return false;
+}
+
+static bool refuse_for_memory(live_store *store, live_request *request)
+{
+    problem_out_of_memory(&request->error);
+    return refuse(store, request);
+}
+
+static bool submit_document(live_store *store, live_request *request)
+{
+    upload_job *packing = malloc(sizeof *packing);
+    if (!packing)
+        return refuse_for_memory(store, request);
+    *packing = (upload_job){.common = {NULL, parse_and_pack, finish, store}, request};
+    job_submit(&packing->common, JOBS_OF_DOCUMENTS, NULL);
+    return false;
+}
+
+/* `stored` is NULL if the source is a file's map. */
+static bool submit_fork(live_store *store, live_request *request, edition *source, entry *stored)
+{
+    upload_job *packing = malloc(sizeof *packing);
+    if (!packing)
+        return refuse_for_memory(store, request);
+    *packing = (upload_job){
+        .common = {start_fork, pack_source, finish, store}, request, edition_retain(source)};
+    if (stored)
+        job_pin(&packing->common, stored);
+    job_submit(&packing->common, job_queue_for((int64_t)hexmap_map_hex_count(source->map)),
+               request);
     return false;
 }
 
 static bool begin(live_store *store, live_request *request)
 {
-    upload *job = request->upload = calloc(1, sizeof *job);
-    if (!job) {
-        problem_out_of_memory(&request->error);
-        return refuse(store, request);
-    }
-    job->request = request;
-    job->memory = store->options.request_memory;
+    if (!(request->upload = calloc(1, sizeof *request->upload)))
+        return refuse_for_memory(store, request);
     if (!map_name_check(request->name, &request->error) ||
-        (request->body_length <= SHORT_BODY_BYTES && !parse(job, &store->pool, false)))
+        (request->body_length <= SHORT_BODY_BYTES && !parse(request, &store->pool, NULL)))
         return refuse(store, request);
-    return job->is_read ||
-           hand_to_packer(store, job, (chore){.run = parse_at_length, .finish = resume});
+    return request->upload->is_read || submit_document(store, request);
 }
 
-static bool find_source(live_store *store, upload *job)
+static bool fork_stored(live_store *store, live_request *request)
 {
-    edition *file = store->options.find_file(store->options.context, job->source);
-    entry *stored = file ? NULL : directory_find(store, job->source);
-    const edition *source = stored ? stored->current : file;
-    if (source) {
-        job->map = hexmap_map_retain(source->map);
-        edition_release(file);
-        return true;
+    upload *given = request->upload;
+    entry *source = directory_find(store, given->source);
+    if (!source || source->head.version == 0) {
+        problem_set(&request->error, PROBLEM_UNKNOWN_MAP, "fork",
+                    "there is no map \"%s\" to fork; GET /v1/maps lists them", given->source);
+        return refuse(store, request);
     }
-    if (stored && stored->head.version > 0) {
-        load_then(store, stored, job->request);
+    if (is_key_change(request))
+        return true;
+    /* A busy map may be behind what another replica has acknowledged. */
+    if (!source->current || source->is_busy) {
+        load_then(store, source, request);
         return false;
     }
-    problem_set(&job->request->error, PROBLEM_UNKNOWN_MAP, "fork",
-                "there is no map \"%s\" to fork; GET /v1/maps lists them", job->source);
-    return refuse(store, job->request);
-}
-
-static bool find_content(live_store *store, upload *job)
-{
-    if (!(job->content = base_of_map(&store->bases, job->map))) {
-        problem_out_of_memory(&job->request->error);
-        return refuse(store, job->request);
-    }
-    return job->content->is_ready ||
-           hand_to_packer(store, job, (chore){.run = pack, .finish = resume_packed});
+    if (source->behind.bytes > 0)
+        return take_cached_source(store, given, source->current) ||
+               submit_fork(store, request, source->current, source);
+    given->map = hexmap_map_retain(source->current->map);
+    given->origin = cached_snapshot_retain(source->origin);
+    return true;
 }
 
 bool upload_prepare(live_store *store, live_request *request)
 {
     if (!request->upload && !begin(store, request))
         return false;
-    upload *job = request->upload;
-    return (job->map || find_source(store, job)) && (job->content || find_content(store, job));
+    upload *given = request->upload;
+    if (given->origin)
+        return true;
+    edition *file = is_key_change(request)
+                        ? NULL
+                        : store->options.find_file(store->options.context, given->source);
+    if (!file)
+        return fork_stored(store, request);
+    bool is_prepared =
+        take_cached_source(store, given, file) || submit_fork(store, request, file, NULL);
+    edition_release(file);
+    return is_prepared;
 }

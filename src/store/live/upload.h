@@ -1,26 +1,31 @@
-/* Getting the content of a PUT ready to commit: a document to read, or a map to fork. */
+/* Getting a PUT ready to commit: reading its document, or finding the map that it forks. */
 #ifndef STORE_LIVE_UPLOAD_H
 #define STORE_LIVE_UPLOAD_H
 
 #include "store/live/state.h"
 
 typedef struct upload {
-    chore errand;
-    live_request *request;
-    budget *memory;
     bool is_read, is_public;
     char source[MAP_NAME_MAX + 1]; /* empty unless it is a fork */
+
+    /* Once it is prepared, unless it only changes a key. */
     hexmap_map *map;
-    base *content;
+    cached_snapshot *origin;
 } upload;
 
+/* A map that is forked onto its own name keeps its content, so it is written like a patch. */
+static inline bool is_key_change(const live_request *request)
+{
+    return request->upload && strcmp(request->upload->source, request->name) == 0;
+}
+
 /*
- * True if the request's upload has its content. Otherwise the request has been refused, or will be
- * among those that are ready again after the next step.
+ * True if the request can be committed. Otherwise it has been refused, or will be among those that
+ * are ready again after the next step.
  */
 bool upload_prepare(live_store *store, live_request *request);
 
-/* For the keeper: completes a write, or any other request. */
-void upload_finish_request(live_store *store, live_request *request, bool ok);
+/* NULL is ignored. */
+void upload_free(live_store *store, upload *freed);
 
 #endif

@@ -19,7 +19,7 @@ static void serve(live_store *store, live_request *request)
     if (request->result)
         request_finish(store, request, true);
     else
-        keeper_take_request(store, request);
+        committer_take_request(store, request);
 }
 
 static void refuse(live_store *store, live_request *request, int64_t version)

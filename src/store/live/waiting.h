@@ -19,7 +19,7 @@ typedef struct waiting_room {
 
 bool waiting_start(waiting_room *room, live_store *store);
 
-/* Answers a read, passes it to the keeper, or has it wait. */
+/* Answers a read, passes it to the committer, or has it wait. */
 void waiting_admit(waiting_room *room, live_request *request);
 
 /* Says that some map has a new version. */

@@ -1,6 +1,8 @@
-/* The thread that owns the back end. Each round: catch up, gather a group, commit it, tidy. */
+/*
+ * The committer is the thread that owns the back end. In each round it catches up with other
+ * replicas, gathers a group of writes and commits it, unloads maps, and starts jobs.
+ */
 #include "store/live/group.h"
-#include "store/live/upload.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -18,17 +20,17 @@ static void wake_if_due(live_store *store)
         eventfd_write(store->wake_descriptor, 1);
 }
 
-void keeper_take_request(live_store *store, live_request *request)
+void committer_take_request(live_store *store, live_request *request)
 {
     pthread_mutex_lock(&store->inbox_lock);
     STAILQ_INSERT_TAIL(&store->inbox, request, link);
     wake_if_due(store);
 }
 
-void keeper_take_chore(live_store *store, chore *done)
+void committer_take_job(live_store *store, job *done)
 {
     pthread_mutex_lock(&store->inbox_lock);
-    STAILQ_INSERT_TAIL(&store->chores_done, done, link);
+    STAILQ_INSERT_TAIL(&store->jobs_done, done, link);
     wake_if_due(store);
 }
 
@@ -52,20 +54,19 @@ static void doze(live_store *store, size_t count, int descriptor, nanoseconds du
 /* False when it is time to stop. */
 static bool empty_inbox(live_store *store)
 {
-    struct chore_queue done = STAILQ_HEAD_INITIALIZER(done);
+    struct job_list done = STAILQ_HEAD_INITIALIZER(done);
     pthread_mutex_lock(&store->inbox_lock);
     STAILQ_CONCAT(&store->ready, &store->inbox);
-    STAILQ_CONCAT(&done, &store->chores_done);
+    STAILQ_CONCAT(&done, &store->jobs_done);
     store->inbox_count = store->wake_at = 0;
-    bool is_keeping = store->is_keeping;
+    bool is_running = store->is_running;
     pthread_mutex_unlock(&store->inbox_lock);
 
-    for (chore *next; (next = STAILQ_FIRST(&done));) {
+    for (job *next; (next = STAILQ_FIRST(&done));) {
         STAILQ_REMOVE_HEAD(&done, link);
-        store->open_chores--;
-        next->finish(next, store);
+        job_finish(next);
     }
-    return is_keeping || store->open_chores > 0;
+    return is_running || store->open_jobs > 0;
 }
 
 /* `outage` is NULL unless the database is known to be down. */
@@ -97,7 +98,7 @@ static void serve_ready(live_store *store, const problem *outage)
             serve_read(store, request, outage);
         } else if (outage) {
             request->error = *outage;
-            upload_finish_request(store, request, false);
+            request_finish(store, request, false);
         } else {
             group_add(store, request);
         }
@@ -158,7 +159,7 @@ static void commit_or_tidy(live_store *store, schedule *plan)
     }
 }
 
-static void *keep(void *context)
+static void *run(void *context)
 {
     live_store *store = context;
     schedule plan = {0};
@@ -166,28 +167,32 @@ static void *keep(void *context)
         problem error;
         serve_ready(store, keep_up(store, &plan, has_news, &error) ? NULL : &error);
         commit_or_tidy(store, &plan);
-        directory_trim(store);
+        residency_trim(store);
+        jobs_start(store);
     }
     return NULL;
 }
 
-bool keeper_start(live_store *store)
+bool committer_start(live_store *store)
 {
     store->wake_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (store->wake_descriptor < 0)
         return false;
-    store->is_keeping = true;
-    if (pthread_create(&store->keeper, NULL, keep, store) != 0)
-        store->is_keeping = false;
-    return store->is_keeping;
+    store->is_running = true;
+    if (pthread_create(&store->committer, NULL, run, store) != 0) {
+        store->is_running = false;
+        return false;
+    }
+    pthread_setname_np(store->committer, "committer");
+    return true;
 }
 
-void keeper_stop(live_store *store)
+void committer_stop(live_store *store)
 {
-    if (!store->is_keeping)
+    if (!store->is_running)
         return;
     pthread_mutex_lock(&store->inbox_lock);
-    store->is_keeping = false;
+    store->is_running = false;
     wake_if_due(store);
-    pthread_join(store->keeper, NULL);
+    pthread_join(store->committer, NULL);
 }

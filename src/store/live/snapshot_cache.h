@@ -1,0 +1,62 @@
+/*
+ * The snapshots that loaded maps start from, each with the map that it unpacks to. All the forks of
+ * a level share one. Only the committer uses the cache.
+ */
+#ifndef STORE_LIVE_SNAPSHOT_CACHE_H
+#define STORE_LIVE_SNAPSHOT_CACHE_H
+
+#include "store/live/backend.h"
+#include "store/live/table.h"
+
+/* A map in both of its forms. */
+typedef struct packed_map {
+    hexmap_map *map;
+    snapshot packed;
+    size_t text_length; /* of its document */
+} packed_map;
+
+/* Retains the map, and packs it. Any thread may call this. Free the result even on failure. */
+bool packed_map_make(hexmap_map *map, packed_map *content, problem *error);
+
+/* Leaves it zeroed. */
+void packed_map_free(packed_map *content);
+
+/* Names the edition that a snapshot was packed from. The address is never followed. */
+typedef struct snapshot_source {
+    edition_stamp stamp;
+    uintptr_t map_address;
+} snapshot_source;
+
+/* It leaves the cache with its last reference. */
+typedef struct cached_snapshot {
+    size_t references;
+    packed_map content;
+    size_t bytes;
+    size_t unedited_users; /* loaded maps that are still `content.map` itself */
+    bool may_have_indexes;
+    snapshot_source source;
+    table_link by_source, by_digest;
+} cached_snapshot;
+
+/* Starts zeroed. */
+typedef struct snapshot_cache {
+    table_link *by_source, *by_digest;
+    size_t bytes;
+} snapshot_cache;
+
+/* These three give a reference, or NULL. */
+
+/* Takes over the content. `source` is the edition that it was packed from, or NULL. */
+cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
+                                    const edition *source);
+cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, edition_stamp digest);
+cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const edition *source);
+
+/* NULL is passed over. */
+cached_snapshot *cached_snapshot_retain(cached_snapshot *held);
+void cached_snapshot_release(snapshot_cache *cache, cached_snapshot *held);
+
+/* Lets go of its map's path indexes if every map that started from it has been edited since. */
+void cached_snapshot_shed_indexes(cached_snapshot *held);
+
+#endif
