@@ -35,6 +35,8 @@ bool maps_find(exchange *request)
     edition *file = file_maps_find(request->shared->files, request->map_name);
     if (file || !store)
         return use_file(request, file);
+    if (!live_check_fresh(store, request->error))
+        return false;
     live_pass pass = access_pass(request);
     request->map =
         live_find(store, request->map_name, &pass, request->min_version, &request->wants_other_map);

@@ -193,6 +193,11 @@ void serve_metrics(exchange *request)
 
 void serve_health(exchange *request)
 {
+    live_store *store = request->shared->store;
+    if (store && !live_check_fresh(store, request->error)) {
+        reply_problem(request);
+        return;
+    }
     writer *out = &request->peer->home->out;
     write_open(out, '{');
     write_key(out, "status");

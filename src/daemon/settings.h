@@ -25,7 +25,7 @@ typedef struct settings {
 
     char *state, *token_file, *import_state;
     int64_t live_memory, max_writes;
-    nanoseconds heartbeat;
+    nanoseconds max_staleness, heartbeat;
 } settings;
 
 typedef enum setting_type {

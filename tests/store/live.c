@@ -226,9 +226,13 @@ START_TEST(idle_maps_are_dropped_and_come_back_the_same)
     ck_assert_int_ge(database.loads, 16);
     ck_assert_uint_le(live_measure(store).loaded_maps, 3);
     bool is_worth_asking;
-    edition *watched = live_find(store, "watched", &token, 0, &is_worth_asking);
-    ck_assert_ptr_nonnull(watched);
-    edition_release(watched);
+    ck_assert_ptr_null(live_find(store, "watched", &token, 0, &is_worth_asking));
+
+    /* A listener keeps no map in memory, and still hears a patch to one that is dropped at once. */
+    raise_hex(store, "watched", 0, 1);
+    raise_hex(store, "a", 0, 1);
+    raise_hex(store, "b", 0, 1);
+    expect_event(store, &listener, LIVE_EVENT_PATCH, 2);
     live_leave(store, &listener);
 }
 END_TEST

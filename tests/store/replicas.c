@@ -55,6 +55,7 @@ START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
     sem_post(&database.released);
     ck_assert_int_eq(call_finish(&loser), _i == 1 ? FAILED(PROBLEM_STALE_VERSION) : 3);
     expect_same_etag(_i == 1 ? 2 : 3);
+    ck_assert_int_eq(elevation_at(b, "m", 0, 1), 5);
     edition_release(seen);
 }
 END_TEST

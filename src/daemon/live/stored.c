@@ -27,6 +27,7 @@ bool stored_open(server *shared, problem *error)
         return true;
     live_options options = {.memory = (size_t)config->live_memory,
                             .max_writes = (size_t)config->max_writes,
+                            .max_staleness = config->max_staleness,
                             .request_memory = &shared->request_memory,
                             .find_file = find_file,
                             .log = log_line,
@@ -158,6 +159,8 @@ bool stored_list(exchange *request, query_job *job)
     server *shared = request->shared;
     if (!shared->store)
         return true;
+    if (!live_check_fresh(shared->store, job->error))
+        return false;
     live_pass pass = access_pass(request);
     request->is_personal = pass.has_key;
     listing list = {job, {.memory = job->pool->memory}};

@@ -239,7 +239,7 @@ void directory_replace(live_store *store, entry *map, publication next, cached_s
 void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, backlog covered)
 {
     map->behind = (backlog){map->behind.bytes - covered.bytes, map->behind.work - covered.work};
-    publish(store, map, (publication){map->head, map->current}, origin, true);
+    publish(store, map, (publication){.head = map->head, .current = map->current}, origin, true);
     cached_snapshot_shed_indexes(origin);
 }
 

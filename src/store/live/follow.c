@@ -82,7 +82,8 @@ static bool note_head(void *context, const char *name, const map_head *head)
     if (!map && !(map = directory_add(store, name)))
         return false;
     map->listed_in = store->listings;
-    bool is_known = same_version(&map->head, head) && same_stamp(map->head.key_digest, head->key_digest);
+    bool is_known =
+        same_version(&map->head, head) && same_stamp(map->head.key_digest, head->key_digest);
     if (is_known || map->is_stale)
         return true;
     map->is_stale = map->is_busy || map->current || has_listeners(store, map);

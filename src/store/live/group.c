@@ -1,6 +1,6 @@
 /*
- * Group commit. A group has one slot for each map that it writes: a PUT, a DELETE, or a run of patches. Nothing
- * in a slot is seen by readers, or told to writers, before it is committed.
+ * Group commit. A group has one slot for each map that it writes: a PUT, a DELETE, or a run of
+ * patches. Nothing in a slot is seen by readers, or told to writers, before it is committed.
  */
 #include "store/live/group.h"
 
@@ -101,7 +101,8 @@ static bool stage_put(slot *place, live_request *request)
     map_change *change = &place->change;
     map_head head = {.version = change->head.version + 1,
                      .hex_count = (int64_t)hexmap_map_hex_count(given->map)};
-    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) || !give_new_key(request, &head))
+    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) ||
+        !give_new_key(request, &head))
         return false;
     request->created = change->head.version == 0;
     change->kind = CHANGE_PUT;
@@ -305,7 +306,9 @@ static void publish(live_store *store, const slot *place)
     } else if (change->kind == CHANGE_DELETE) {
         directory_remove(store, place->map);
     } else {
-        directory_advance(store, place->map, (publication){change->head, place->latest, &change->patches, place->added});
+        directory_advance(
+            store, place->map,
+            (publication){change->head, place->latest, &change->patches, place->added});
         compact_if_due(store, place->map);
     }
 }

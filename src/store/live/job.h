@@ -52,7 +52,8 @@ void job_pin(job *self, struct entry *map);
 
 /*
  * `request` is the one that the job serves, or NULL. If a map was just loaded for that request, the
- * job goes first: otherwise every map in the queue would be loaded, and pinned, before any was used.
+ * job goes first: otherwise every map in the queue would be loaded, and pinned, before any was
+ * used.
  */
 void job_submit(job *self, job_queue_id queue, const live_request *request);
 

@@ -25,8 +25,8 @@ hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena 
     return edited;
 }
 
-edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from, size_t max_work,
-                backlog *behind, problem *error)
+edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
+                size_t max_work, backlog *behind, problem *error)
 {
     arena pool = {0};
     int64_t version = from;
@@ -38,7 +38,8 @@ edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int
         version++;
         if (patch_is_key_change(next))
             continue;
-        hexmap_map *edited = apply_patch(map, (text_span){next->text, next->length}, max_work, &pool, NULL, behind, error);
+        hexmap_map *edited = apply_patch(map, (text_span){next->text, next->length}, max_work,
+                                         &pool, NULL, behind, error);
         hexmap_map_release(map);
         map = edited;
     }

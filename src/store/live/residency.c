@@ -1,6 +1,7 @@
 /*
  * Counting the memory of loaded maps, and unloading maps to keep it within the limit. Victims are
- * chosen by the second-chance (CLOCK) algorithm, since readers cannot reorder a list without a lock.
+ * chosen by the second-chance (CLOCK) algorithm, since readers cannot reorder a list without a
+ * lock.
  */
 #include "store/live/state.h"
 
@@ -53,7 +54,8 @@ static size_t total_bytes(const live_store *store)
     return store->resident_bytes + store->snapshots.bytes;
 }
 
-/* One map stays whatever its size, so that a limit that is too low does not reload it every time. */
+/* One map stays whatever its size, so that a limit that is too low does not reload it every time.
+ */
 static bool can_give_up_memory(const live_store *store, const entry *map, nanoseconds now)
 {
     if (map->current)

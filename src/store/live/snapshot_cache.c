@@ -36,11 +36,11 @@ cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
     cached_snapshot *added = malloc(sizeof *added);
     if (!added)
         return NULL;
-    *added = (cached_snapshot){
-        .references = 1,
-        .content = *content,
-        .bytes = sizeof *added + hexmap_map_bytes(content->map, NULL) + content->packed.length,
-        .may_have_indexes = source != NULL};
+    *added = (cached_snapshot){.references = 1,
+                               .content = *content,
+                               .bytes = sizeof *added + hexmap_map_bytes(content->map, NULL) +
+                                        content->packed.length,
+                               .may_have_indexes = source != NULL};
     *content = (packed_map){0};
     cache->bytes += added->bytes;
     list_unless_taken(&cache->by_digest, &added->by_digest, added, &added->content.packed.digest,

@@ -1,18 +1,18 @@
 /*
  * Inside the store.
  *
- * One thread, the committer, calls the back end and makes every change to the directory of maps. Other
- * threads read the directory under its lock. So the committer takes that lock only to write.
+ * One thread, the committer, calls the back end and makes every change to the directory of maps.
+ * Other threads read the directory under its lock. So the committer takes that lock only to write.
  */
 #ifndef STORE_LIVE_STATE_H
 #define STORE_LIVE_STATE_H
 
 #include "format/arena.h"
 #include "format/text.h"
-#include "store/live/job.h"
-#include "store/live/snapshot_cache.h"
 #include "store/live/history.h"
+#include "store/live/job.h"
 #include "store/live/listener.h"
+#include "store/live/snapshot_cache.h"
 #include "store/live/waiting.h"
 
 /* What lies between a map and its snapshot. */
