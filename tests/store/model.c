@@ -39,8 +39,8 @@ typedef struct step {
     step_kind kind;
     const char *name, *source;
     char *body;
-    int64_t guard;     /* the version whose ETag it sent */
-    int began, ended;  /* on the clock that all threads share */
+    int64_t guard;    /* the version whose ETag it sent */
+    int began, ended; /* on the clock that all threads share */
     bool ok;
     edition *result;
     edition_stamp content;
@@ -111,8 +111,8 @@ static bool may_fail_so(const step *failed, problem_code code)
 static void take_step(live_store *store, step *next)
 {
     static const live_action actions[] = {
-        [READ] = LIVE_READ,      [EDIT] = LIVE_PATCH, [GUARDED_EDIT] = LIVE_PATCH,
-        [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT, [FORK] = LIVE_PUT,
+        [READ] = LIVE_READ,      [EDIT] = LIVE_PATCH,   [GUARDED_EDIT] = LIVE_PATCH,
+        [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT,   [FORK] = LIVE_PUT,
         [CHANGE_KEY] = LIVE_PUT, [DELETE] = LIVE_DELETE};
     live_request request = {.name = next->name, .pass = token};
     edition *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
@@ -173,7 +173,7 @@ static edition_stamp content_after(const step *before, const char *edit)
     arena pool = {0};
     arena_enter(&pool);
     field parsed = field_root(parse_json(edit, strlen(edit), &error), &error);
-    hexmap_map *edited = document_patch(before->result->map, &parsed, &pool, NULL, 0);
+    hexmap_map *edited = document_patch(before->result->map, &parsed, &pool, 0, NULL);
     arena_leave(&pool);
     arena_free(&pool);
     EXPECT(edited, "%s", error.detail);
@@ -198,13 +198,15 @@ static void check_step(const step *made)
     int64_t version = made->result->version;
     const step *write = write_of(made->name, version);
     EXPECT(made->kind != BAD_EDIT, "a bad edit was made");
-    EXPECT(same_stamp(made->content, write->content) && !strcmp(made->result->etag, write->result->etag),
+    EXPECT(same_stamp(made->content, write->content) &&
+               !strcmp(made->result->etag, write->result->etag),
            "version %ld was read with other content", (long)version);
     if (made->kind != READ || stores[0] == stores[1])
         EXPECT(version >= version_acknowledged_by(made->name, made->began), "a version went back");
     if (made->kind == EDIT || made->kind == GUARDED_EDIT)
-        EXPECT(same_stamp(made->content, content_after(write_of(made->name, version - 1), made->body)),
-               "an edit did not follow from the version before");
+        EXPECT(
+            same_stamp(made->content, content_after(write_of(made->name, version - 1), made->body)),
+            "an edit did not follow from the version before");
     if (made->kind == CHANGE_KEY)
         EXPECT(same_stamp(made->content, write_of(made->name, version - 1)->content),
                "a new key lost an edit");
@@ -215,7 +217,8 @@ static void check_step(const step *made)
 static bool may_be_deleted_after(const step *last)
 {
     for (const step *each = steps; each < steps_end; each++)
-        if (each->kind == DELETE && each->ok && each->name == last->name && each->ended > last->began)
+        if (each->kind == DELETE && each->ok && each->name == last->name &&
+            each->ended > last->began)
             return true;
     return false;
 }
@@ -229,7 +232,8 @@ static void check_what_is_stored(live_store *store, const char *name)
         keyed = write_of(name, keyed->result->version - 1);
     edition *found = perform(store, (live_request){.name = name, .pass = keyed->key}).result;
     if (!found) {
-        ck_assert_int_eq(ask(store, (live_request){.name = name, .pass = token}), FAILED(PROBLEM_UNKNOWN_MAP));
+        ck_assert_int_eq(ask(store, (live_request){.name = name, .pass = token}),
+                         FAILED(PROBLEM_UNKNOWN_MAP));
         ck_assert(may_be_deleted_after(last));
         return;
     }

@@ -294,7 +294,7 @@ static void publish_put(live_store *store, const slot *place)
     if (!request->result)
         request->ok = problem_set(&request->error, PROBLEM_STORE_UNAVAILABLE, NULL,
                                   "memory ran out after the map was stored; put it again");
-    directory_replace(store, place->map, (publication){*head, request->result},
+    directory_replace(store, place->map, (publication){.head = *head, .current = request->result},
                       request->upload->origin);
 }
 
