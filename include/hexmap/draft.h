@@ -41,7 +41,8 @@ HEXMAP_API void hexmap_draft_free(hexmap_draft *draft);
  * Limits the work that the draft does from now on, in hexes, slots and things visited or copied.
  * Only steps whose cost follows the size of the map or of a shape count, such as growing the map's
  * box. A call or a finish that would pass the limit gives HEXMAP_INTERRUPTED before it takes that
- * step, and can be made again under a higher limit. A draft starts with SIZE_MAX, which is none.
+ * step. The draft then cannot be finished until it is given a new limit, under which the call can
+ * be made again. A draft starts with SIZE_MAX, which is none.
  */
 HEXMAP_API void hexmap_draft_limit_work(hexmap_draft *draft, size_t max_work);
 

@@ -124,7 +124,8 @@ HEXMAP_API hexmap_profile hexmap_profile_defaults(void);
 HEXMAP_API hexmap_map *hexmap_map_retain(hexmap_map *map);
 HEXMAP_API void hexmap_map_release(hexmap_map *map);
 
-/* A new map that shares all of this one's content and has no path index. NULL when out of memory.
+/* A new map that shares all of a finished one's content and has no path index. NULL when out of
+ * memory.
  */
 HEXMAP_API hexmap_map *hexmap_map_without_indexes(const hexmap_map *map);
 

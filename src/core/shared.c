@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct header {
     alignas(max_align_t) atomic_size_t references;
@@ -15,14 +16,25 @@ static header *header_of(const void *block)
     return (header *)block - 1;
 }
 
-void *hexmap_shared_new(size_t size)
+static void *block_of(header *head, size_t size)
 {
-    header *head = size <= SIZE_MAX - sizeof *head ? calloc(1, sizeof *head + size) : NULL;
     if (!head)
         return NULL;
     atomic_init(&head->references, 1);
     head->size = size;
     return head + 1;
+}
+
+void *hexmap_shared_new(size_t size)
+{
+    return size <= SIZE_MAX - sizeof(header) ? block_of(calloc(1, sizeof(header) + size), size)
+                                             : NULL;
+}
+
+void *hexmap_shared_copy(const void *data, size_t size)
+{
+    void *block = block_of(malloc(sizeof(header) + size), size);
+    return block ? memcpy(block, data, size) : NULL;
 }
 
 void *hexmap_shared_retain(void *block)
@@ -40,6 +52,22 @@ void hexmap_shared_release(void *block, void (*clear)(void *block))
     if (clear)
         clear(block);
     free(header_of(block));
+}
+
+void hexmap_shared_retain_all(void *const *blocks, size_t count)
+{
+    /* An atomic write waits for its cache miss, so all the misses are started first. */
+    for (size_t i = 0; i < count; i++)
+        if (blocks[i])
+            __builtin_prefetch(header_of(blocks[i]), 1);
+    for (size_t i = 0; i < count; i++)
+        hexmap_shared_retain(blocks[i]);
+}
+
+void hexmap_shared_release_all(void *const *blocks, size_t count, void (*clear)(void *block))
+{
+    for (size_t i = 0; i < count; i++)
+        hexmap_shared_release(blocks[i], clear);
 }
 
 bool hexmap_shared_is_unique(const void *block)

@@ -1,38 +1,68 @@
-/* The named things of one kind, by id and by name. Maps share a catalog until one changes it. */
+/*
+ * The named things of one kind, by id and by name. Maps share all of a catalog that an edit leaves
+ * alone. Each thing keeps the place that it was added at, and its id is its rank among those left.
+ */
 #ifndef CORE_MAP_CATALOG_H
 #define CORE_MAP_CATALOG_H
 
+#include "core/map/plane.h"
+#include "core/map/trie.h"
+
 #include <hexmap/map.h>
 
-/* NULL is the empty catalog. */
+/* A shared block. NULL is the empty catalog. */
 typedef struct catalog {
-    uint32_t count;        /* ids given out */
-    uint32_t removed;      /* of those, how many are NULL; 0 in a finished map */
-    uint32_t capacity;     /* a power of two */
-    hexmap_id *by_name;    /* a hash table of 2 * capacity slots, after the items */
-    hexmap_label *items[]; /* shared blocks, each a thing that starts with its label */
+    trie *items;      /* by place; each is a thing that starts with its label */
+    plane by_name;    /* a hash table of uint32_t: 1 + a place, or 0 in an empty slot */
+    uint32_t places;  /* how many were given out */
+    uint32_t removed; /* items that have no name and only hold an id; 0 in a finished map */
 } catalog;
 
 static inline uint32_t catalog_count(const catalog *things)
 {
-    return things ? things->count : 0;
+    return things ? trie_count(things->items) : 0;
+}
+
+/* For an id from 1 to the count. */
+static inline uint32_t catalog_place(const catalog *things, hexmap_id id)
+{
+    return things->places == catalog_count(things) ? id - 1
+                                                   : hexmap_trie_select(things->items, id - 1);
 }
 
 static inline const void *catalog_get(const catalog *things, hexmap_id id)
 {
-    return id >= 1 && id <= catalog_count(things) ? things->items[id - 1] : NULL;
+    if (id < 1 || id > catalog_count(things))
+        return NULL;
+    const hexmap_label *item = trie_at(things->items, catalog_place(things, id));
+    return things->removed == 0 || item->name ? item : NULL;
 }
 
 hexmap_id hexmap_catalog_find(const catalog *things, const char *name);
 
-/* Adds the item or replaces its namesake, taking its reference. HEXMAP_NONE when out of memory. */
+/* The thing of that name, or NULL. */
+const void *hexmap_catalog_named(const catalog *things, const char *name);
+
+/* The slots that adding a thing would visit, beyond a few. */
+size_t hexmap_catalog_add_work(const catalog *things);
+
+/* Adds the item or replaces its namesake, and retains it. HEXMAP_NONE when out of memory. */
 hexmap_id hexmap_catalog_put(catalog **things, hexmap_label *item);
 
 /* Leaves a gap in the ids. False when out of memory. */
-bool hexmap_catalog_remove(catalog **things, hexmap_id id);
+bool hexmap_catalog_remove(catalog **things, uint32_t place);
 
-/* Closes the gaps, keeping the order. */
-void hexmap_catalog_compact(catalog *things);
+/* Closes the gap that a removal left, keeping the order. */
+void hexmap_catalog_close_gap(catalog *things, uint32_t place);
+
+/* Whether most places are vacant, so that compacting is worth its time. */
+static inline bool catalog_is_sparse(const catalog *things)
+{
+    return things && things->places > 2 * catalog_count(things);
+}
+
+/* Gives up the vacant places of a catalog with no gaps. Ids stay. False when out of memory. */
+bool hexmap_catalog_compact(catalog **things);
 
 /* The memory that `things` does not share with `other`. */
 size_t hexmap_catalog_bytes(const catalog *things, const catalog *other);

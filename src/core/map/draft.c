@@ -43,8 +43,9 @@ void hexmap_draft_free(hexmap_draft *draft)
 {
     if (!draft)
         return;
-    for (size_t i = 0; i < draft->removal_count; i++)
-        hexmap_shared_release(((removal *)draft->removals.data)[i].thing, NULL);
+    for (size_t i = 0; i < draft->change_count; i++)
+        hexmap_shared_release((void *)((change *)draft->changes.data)[i].thing, NULL);
+    free(draft->changes.data);
     free(draft->removals.data);
     free(draft->touched.data);
     hexmap_map_release(draft->map);
@@ -93,8 +94,7 @@ void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index
     return hexmap_plane_edit(values, index);
 }
 
-/* Notes where a step may become cheaper, which would spoil the source's indexes. */
-static bool touch(hexmap_draft *draft, uint32_t index)
+bool hexmap_draft_touch(hexmap_draft *draft, uint32_t index)
 {
     if (!draft->source || draft->reframed)
         return true;
@@ -130,7 +130,7 @@ static hexmap_status remove_hex(hexmap_draft *draft, hexmap_hex hex)
     *stored = (hexmap_cell){HEXMAP_NONE, 0};
     map->hex_count--;
     draft->hexes_removed = true;
-    draft->marked_hexes_removed |= map_marks_at(map, index) != 0;
+    draft->removed_marks |= map_marks_at(map, index);
     draft->extent_is_loose |= hexmap_extent_touches(&map->extent, hex);
     return HEXMAP_OK;
 }
@@ -164,8 +164,9 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
     }
 
     uint32_t index = frame_index(&map->frame, hex);
-    hexmap_cell *stored =
-        touch(draft, index) ? hexmap_draft_edit_plane(draft, &map->cells, index) : NULL;
+    hexmap_cell *stored = hexmap_draft_touch(draft, index)
+                              ? hexmap_draft_edit_plane(draft, &map->cells, index)
+                              : NULL;
     if (!stored)
         return draft_failure(draft);
     if (stored->terrain == HEXMAP_NONE) {
@@ -244,6 +245,7 @@ hexmap_status hexmap_draft_set_edge(hexmap_draft *draft, hexmap_hex hex, int hex
                                                             : hexmap_plane_edit_work(slots)))
         return HEXMAP_INTERRUPTED;
     uint32_t index = frame_index(&map->frame, hex);
-    bool written = touch(draft, index) && hexmap_draft_write_edge(draft, index, hextor, barrier);
+    bool written =
+        hexmap_draft_touch(draft, index) && hexmap_draft_write_edge(draft, index, hextor, barrier);
     return written ? HEXMAP_OK : draft_failure(draft);
 }

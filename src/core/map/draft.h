@@ -11,8 +11,21 @@
 typedef struct removal {
     hexmap_kind kind;
     hexmap_id id;
-    hexmap_label *thing;
+    uint32_t place; /* in its catalog */
+    const char *name;
 } removal;
+
+/* A named thing that came or went, with a reference to it. */
+typedef struct change {
+    hexmap_kind kind;
+    const hexmap_label *thing;
+} change;
+
+/* Whether the map has that very thing, and not just its name. */
+static inline bool map_has_thing(const hexmap_map *map, change changed)
+{
+    return hexmap_catalog_named(map->catalogs[changed.kind], changed.thing->name) == changed.thing;
+}
 
 struct hexmap_draft {
     hexmap_map *map;    /* the draft's own, until it is finished */
@@ -23,14 +36,17 @@ struct hexmap_draft {
 
     /* What finishing has to check and derive again. */
     bool changed[HEXMAP_KIND_COUNT];
+    growing changes; /* without a source, only removals */
+    size_t change_count;
     growing removals;
     size_t removal_count;
     bool settings_changed;
     bool hexes_removed;
-    bool marked_hexes_removed; /* one of them had marks */
-    bool extent_is_loose;      /* a hex on the extent's rim was removed */
-    bool reframed;   /* indices differ from the source's, and only barriers' marks remain */
-    growing touched; /* the index of each hex changed since the source, and of one by each edge */
+    unsigned removed_marks; /* all that those hexes had */
+    bool roads_marked;      /* a finish has begun to write the roads' marks */
+    bool extent_is_loose;   /* a hex on the extent's rim was removed */
+    bool reframed;          /* indices differ from the source's, and only barriers' marks remain */
+    growing touched;        /* the index of each hex that has a new cell, edge or road */
     size_t touched_count;
 };
 
@@ -38,6 +54,13 @@ static inline bool draft_changes_costs(const hexmap_draft *draft)
 {
     return draft->changed[HEXMAP_TERRAINS] || draft->changed[HEXMAP_BARRIERS] ||
            draft->changed[HEXMAP_PROFILES];
+}
+
+/* What a pass over all roads costs. Those that the draft added are part of the edit. */
+static inline size_t draft_road_work(const hexmap_draft *draft)
+{
+    const road_network *roads = draft->source ? draft->source->roads : NULL;
+    return roads ? roads->link_count : 0;
 }
 
 /* Comes before each step whose cost follows the map's size. False if it must not be taken. */
@@ -60,6 +83,12 @@ static inline hexmap_status draft_failure(const hexmap_draft *draft)
 
 /* An element of one of the draft's planes, to write; NULL on failure. */
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index);
+
+/* Notes where a step may become cheaper, which would spoil the source's indexes. */
+bool hexmap_draft_touch(hexmap_draft *draft, uint32_t index);
+
+/* Makes the network and the marks agree with the draft's roads. */
+bool hexmap_draft_derive_roads(hexmap_draft *draft);
 
 /* Makes the marks on both sides of an edge agree with its barrier, and stores that. */
 bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, hexmap_id barrier);

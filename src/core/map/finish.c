@@ -20,7 +20,7 @@ static hexmap_status still_placed(const hexmap_draft *draft, hexmap_kind kind, h
     *fault = (hexmap_fault){.kind = kind, .hex = hex};
     for (size_t i = 0; i < draft->removal_count; i++)
         if (removals[i].kind == kind && removals[i].id == id)
-            fault->name = removals[i].thing->name;
+            fault->name = removals[i].name;
     return HEXMAP_IN_USE;
 }
 
@@ -47,7 +47,7 @@ static hexmap_status check_cells(hexmap_draft *draft, hexmap_fault *fault)
 static hexmap_status check_edges(hexmap_draft *draft, hexmap_fault *fault)
 {
     const hexmap_map *map = draft->map;
-    if (!draft->marked_hexes_removed && !has_gaps(map, HEXMAP_BARRIERS))
+    if (!(draft->removed_marks & MARKS_OF_BARRIERS) && !has_gaps(map, HEXMAP_BARRIERS))
         return HEXMAP_OK;
     if (!draft_spend(draft, map->edges.slots.count))
         return HEXMAP_INTERRUPTED;
@@ -67,40 +67,59 @@ static hexmap_status check_edges(hexmap_draft *draft, hexmap_fault *fault)
     return HEXMAP_OK;
 }
 
-static size_t road_work(const hexmap_map *map)
+/* For a road or a marker. */
+static hexmap_status check_placed(const hexmap_map *map, hexmap_kind kind,
+                                  const hexmap_label *thing, hexmap_fault *fault)
 {
-    return hexmap_map_count(map, HEXMAP_ROADS) + (map->roads ? map->roads->link_count : 0);
+    const hexmap_road *road = kind == HEXMAP_ROADS ? (const hexmap_road *)thing : NULL;
+    const hexmap_hex *hexes = road ? road->hexes : &((const hexmap_marker *)thing)->hex;
+    for (size_t i = 0; i < (road ? road->hex_count : 1); i++)
+        if (!hexmap_map_contains(map, hexes[i]))
+            return off_map(kind, thing, hexes[i], fault);
+    return HEXMAP_OK;
+}
+
+static hexmap_status check_all_placed(const hexmap_map *map, hexmap_kind kind, hexmap_fault *fault)
+{
+    hexmap_status status = HEXMAP_OK;
+    for (hexmap_id id = 1; status == HEXMAP_OK && id <= hexmap_map_count(map, kind); id++) {
+        const hexmap_label *thing = hexmap_map_label(map, kind, id);
+        if (thing)
+            status = check_placed(map, kind, thing, fault);
+    }
+    return status;
+}
+
+static hexmap_status check_new_placed(const hexmap_draft *draft, hexmap_kind kind,
+                                      hexmap_fault *fault)
+{
+    const change *changes = draft->changes.data;
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = 0; status == HEXMAP_OK && i < draft->change_count; i++)
+        if (changes[i].kind == kind && map_has_thing(draft->map, changes[i]))
+            status = check_placed(draft->map, kind, changes[i].thing, fault);
+    return status;
 }
 
 static hexmap_status check_roads(hexmap_draft *draft, hexmap_fault *fault)
 {
-    const hexmap_map *map = draft->map;
-    if (!draft->hexes_removed && !draft->changed[HEXMAP_ROADS])
-        return HEXMAP_OK;
-    if (!draft_spend(draft, road_work(map)))
+    /* A new frame has lost the marks that tell whether a removed hex had a road. */
+    bool may_have_lost_hex =
+        (draft->removed_marks & MARK_ROAD) || (draft->hexes_removed && draft->reframed);
+    if (draft->source && !may_have_lost_hex)
+        return check_new_placed(draft, HEXMAP_ROADS, fault);
+    if (!draft_spend(draft, draft_road_work(draft)))
         return HEXMAP_INTERRUPTED;
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++) {
-        const hexmap_road *road = hexmap_map_road(map, id);
-        for (size_t i = 0; road && i < road->hex_count; i++)
-            if (!hexmap_map_contains(map, road->hexes[i]))
-                return off_map(HEXMAP_ROADS, &road->label, road->hexes[i], fault);
-    }
-    return HEXMAP_OK;
+    return check_all_placed(draft->map, HEXMAP_ROADS, fault);
 }
 
 static hexmap_status check_markers(hexmap_draft *draft, hexmap_fault *fault)
 {
-    const hexmap_map *map = draft->map;
-    if (!draft->hexes_removed && !draft->changed[HEXMAP_MARKERS])
-        return HEXMAP_OK;
-    if (!draft_spend(draft, hexmap_map_count(map, HEXMAP_MARKERS)))
+    if (draft->source && !draft->hexes_removed)
+        return check_new_placed(draft, HEXMAP_MARKERS, fault);
+    if (!draft_spend(draft, hexmap_map_count(draft->map, HEXMAP_MARKERS)))
         return HEXMAP_INTERRUPTED;
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_MARKERS); id++) {
-        const hexmap_marker *marker = hexmap_map_marker(map, id);
-        if (marker && !hexmap_map_contains(map, marker->hex))
-            return off_map(HEXMAP_MARKERS, &marker->label, marker->hex, fault);
-    }
-    return HEXMAP_OK;
+    return check_all_placed(draft->map, HEXMAP_MARKERS, fault);
 }
 
 static bool names_something_removed(const hexmap_map *map, const hexmap_profile *profile,
@@ -163,28 +182,60 @@ static uint16_t *compact_ids(const catalog *things)
     return ids;
 }
 
-/* Closes the gaps in ids, and gives up a box that is much larger than the map. */
-static hexmap_status pack(hexmap_draft *draft)
+/* Whether a cell or an edge holds an id that is to change. The checks paid for these passes. */
+static bool renumbers_any(const hexmap_map *map, renumbering ids)
+{
+    for (uint32_t index = 0; has_gaps(map, HEXMAP_TERRAINS) && index < map->frame.size; index++) {
+        hexmap_id id = map_cell_at(map, index).terrain;
+        if (ids.terrains[id] != id)
+            return true;
+    }
+    for (uint32_t slot = 0; has_gaps(map, HEXMAP_BARRIERS) && slot < map->edges.slots.count;
+         slot++) {
+        hexmap_id id = edge_table_entry(&map->edges, slot).barrier;
+        if (ids.barriers[id] != id)
+            return true;
+    }
+    return false;
+}
+
+/* Renumbers cells and edges, and gives up a box that is much larger than the map. */
+static hexmap_status pack_planes(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
     if (!hexmap_draft_tighten_extent(draft))
         return HEXMAP_INTERRUPTED;
     hexmap_box box = hexmap_extent_smallest_box(&map->extent);
     bool wasteful = box_area(map->frame.box) > box_area(box) * 7 / 4 + 1024;
+    if (!wasteful && !has_gaps(map, HEXMAP_TERRAINS) && !has_gaps(map, HEXMAP_BARRIERS))
+        return HEXMAP_OK;
 
-    hexmap_status status = HEXMAP_OK;
-    if (wasteful || has_gaps(map, HEXMAP_TERRAINS) || has_gaps(map, HEXMAP_BARRIERS)) {
-        uint16_t *terrains = compact_ids(map->catalogs[HEXMAP_TERRAINS]);
-        uint16_t *barriers = compact_ids(map->catalogs[HEXMAP_BARRIERS]);
-        status = terrains && barriers
-                     ? hexmap_draft_reframe(draft, box, (renumbering){terrains, barriers})
-                     : HEXMAP_NO_MEMORY;
-        free(terrains);
-        free(barriers);
-    }
-    for (int kind = 0; kind < HEXMAP_KIND_COUNT && status == HEXMAP_OK; kind++)
-        hexmap_catalog_compact(map->catalogs[kind]);
+    uint16_t *terrains = compact_ids(map->catalogs[HEXMAP_TERRAINS]);
+    uint16_t *barriers = compact_ids(map->catalogs[HEXMAP_BARRIERS]);
+    renumbering ids = {terrains, barriers};
+    hexmap_status status = terrains && barriers ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+    if (status == HEXMAP_OK && (wasteful || renumbers_any(map, ids)))
+        status = hexmap_draft_reframe(draft, box, ids);
+    free(terrains);
+    free(barriers);
     return status;
+}
+
+/* The gaps close before anything can fail, since the planes already hold the new ids. */
+static bool pack_catalogs(hexmap_draft *draft)
+{
+    catalog **catalogs = draft->map->catalogs;
+    const removal *removals = draft->removals.data;
+    for (size_t i = 0; i < draft->removal_count; i++)
+        hexmap_catalog_close_gap(catalogs[removals[i].kind], removals[i].place);
+    draft->removal_count = 0;
+
+    for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        if (catalog_is_sparse(catalogs[kind]) &&
+            !(draft_spend(draft, catalog_count(catalogs[kind])) &&
+              hexmap_catalog_compact(&catalogs[kind])))
+            return false;
+    return true;
 }
 
 /* A barrier that was redefined may have become opaque, or clear. */
@@ -243,22 +294,23 @@ static bool derive(hexmap_draft *draft)
         return false;
     if ((!map->costs || draft_changes_costs(draft)) && !derive_costs(map))
         return false;
-    if ((draft->changed[HEXMAP_ROADS] || draft->reframed) &&
-        !(draft_spend(draft, road_work(map)) && hexmap_draft_derive_roads(draft)))
+    if ((draft->changed[HEXMAP_ROADS] || draft->reframed) && !hexmap_draft_derive_roads(draft))
         return false;
     /* A profile that takes to the roads has them all compared with its index. */
-    if (draft->changed[HEXMAP_PROFILES] && !draft_spend(draft, road_work(map)))
+    if (draft->changed[HEXMAP_PROFILES] && !draft_spend(draft, draft_road_work(draft)))
         return false;
     return hexmap_draft_inherit_indexes(draft);
 }
 
 hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_fault *fault)
 {
+    if (draft->is_interrupted)
+        return HEXMAP_INTERRUPTED;
     hexmap_fault unwanted;
     hexmap_status status = check(draft, fault ? fault : &unwanted);
     if (status == HEXMAP_OK)
-        status = pack(draft);
-    if (status == HEXMAP_OK && !derive(draft))
+        status = pack_planes(draft);
+    if (status == HEXMAP_OK && !(pack_catalogs(draft) && derive(draft)))
         status = draft_failure(draft);
     if (status != HEXMAP_OK)
         return status;

@@ -19,10 +19,9 @@ hexmap_profile hexmap_profile_defaults(void)
 
 hexmap_map *hexmap_map_clone(const hexmap_map *map)
 {
-    hexmap_map *clone = hexmap_shared_new(sizeof *clone);
+    hexmap_map *clone = hexmap_shared_copy(map, sizeof *map);
     if (!clone)
         return NULL;
-    *clone = *map;
     hexmap_shared_retain((char *)map->settings.description);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         hexmap_shared_retain(map->catalogs[kind]);
@@ -64,7 +63,7 @@ size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
                    hexmap_plane_bytes(&map->edges.slots, &other->edges.slots) +
                    hexmap_shared_bytes(map->obstacle_heights, other->obstacle_heights) +
                    hexmap_shared_bytes(map->costs, other->costs) +
-                   hexmap_shared_bytes(map->roads, other->roads);
+                   hexmap_roads_bytes(map->roads, other->roads);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         bytes += hexmap_catalog_bytes(map->catalogs[kind], other->catalogs[kind]);
     if (map->indexes)
@@ -80,7 +79,7 @@ void hexmap_map_release_planes(hexmap_map *map)
     hexmap_plane_release(&map->walls);
     hexmap_plane_release(&map->normals);
     hexmap_plane_release(&map->edges.slots);
-    hexmap_shared_release(map->roads, NULL);
+    hexmap_roads_release(map->roads);
 }
 
 static void clear_map(void *block)

@@ -46,20 +46,47 @@ static void *copy_thing(const hexmap_label *label, size_t size, size_t extra)
     return copy;
 }
 
-/* Takes the copy, which is NULL if there was no memory for it. */
-static hexmap_status put(hexmap_draft *draft, hexmap_kind kind, void *copy, hexmap_id *id)
+/* Makes room to note a thing that goes and one that comes, so that noting cannot fail. */
+static bool reserve_changes(hexmap_draft *draft)
 {
-    if (!draft_spend(draft, draft->changed[kind] ? 0 : hexmap_map_count(draft->map, kind))) {
-        hexmap_shared_release(copy, NULL);
+    return growing_reserve(&draft->changes, draft->change_count + 2, sizeof(change));
+}
+
+static void note_change(hexmap_draft *draft, hexmap_kind kind, const hexmap_label *thing)
+{
+    ((change *)draft->changes.data)[draft->change_count++] =
+        (change){kind, hexmap_shared_retain((void *)thing)};
+}
+
+static hexmap_status put_copy(hexmap_draft *draft, hexmap_kind kind, hexmap_label *copy,
+                              hexmap_id *id)
+{
+    catalog **things = &draft->map->catalogs[kind];
+    const hexmap_label *replaced = draft->source ? hexmap_catalog_named(*things, copy->name) : NULL;
+    if (!replaced && !draft_spend(draft, hexmap_catalog_add_work(*things)))
         return HEXMAP_INTERRUPTED;
-    }
-    hexmap_id given = copy ? hexmap_catalog_put(&draft->map->catalogs[kind], copy) : HEXMAP_NONE;
+    if (!reserve_changes(draft))
+        return HEXMAP_NO_MEMORY;
+    /* The source or an earlier change keeps what is replaced alive. */
+    hexmap_id given = hexmap_catalog_put(things, copy);
     if (given == HEXMAP_NONE)
         return HEXMAP_NO_MEMORY;
+    if (replaced)
+        note_change(draft, kind, replaced);
+    if (draft->source)
+        note_change(draft, kind, copy);
     draft->changed[kind] = true;
     if (id)
         *id = given;
     return HEXMAP_OK;
+}
+
+/* Takes the copy, which is NULL if there was no memory for it. */
+static hexmap_status put(hexmap_draft *draft, hexmap_kind kind, void *copy, hexmap_id *id)
+{
+    hexmap_status status = copy ? put_copy(draft, kind, copy, id) : HEXMAP_NO_MEMORY;
+    hexmap_shared_release(copy, NULL);
+    return status;
 }
 
 /* For terrains and barriers, whose ids must fit 16 bits. */
@@ -175,16 +202,19 @@ hexmap_status hexmap_draft_remove(hexmap_draft *draft, hexmap_kind kind, const c
     hexmap_id id = hexmap_map_find(draft->map, kind, name);
     if (id == HEXMAP_NONE)
         return HEXMAP_UNKNOWN_NAME;
-    if (!draft_spend(draft, hexmap_map_count(draft->map, kind)))
-        return HEXMAP_INTERRUPTED;
-    if (!growing_reserve(&draft->removals, draft->removal_count + 1, sizeof(removal)))
+    if (!reserve_changes(draft) ||
+        !growing_reserve(&draft->removals, draft->removal_count + 1, sizeof(removal)))
         return HEXMAP_NO_MEMORY;
-    hexmap_label *thing = hexmap_shared_retain(draft->map->catalogs[kind]->items[id - 1]);
-    if (!hexmap_catalog_remove(&draft->map->catalogs[kind], id)) {
-        hexmap_shared_release(thing, NULL);
-        return HEXMAP_NO_MEMORY;
+    catalog **things = &draft->map->catalogs[kind];
+    uint32_t place = catalog_place(*things, id);
+    hexmap_label *thing = hexmap_shared_retain((void *)catalog_get(*things, id));
+    bool is_removed = hexmap_catalog_remove(things, place);
+    if (is_removed) {
+        note_change(draft, kind, thing);
+        ((removal *)draft->removals.data)[draft->removal_count++] =
+            (removal){kind, id, place, thing->name};
+        draft->changed[kind] = true;
     }
-    ((removal *)draft->removals.data)[draft->removal_count++] = (removal){kind, id, thing};
-    draft->changed[kind] = true;
-    return HEXMAP_OK;
+    hexmap_shared_release(thing, NULL);
+    return is_removed ? HEXMAP_OK : HEXMAP_NO_MEMORY;
 }

@@ -1,12 +1,16 @@
+/* Copying on write: a plane's directory, then a table, then a page. */
 #include "core/map/plane.h"
 
 #include "core/shared.h"
 
 #include <stdalign.h>
-#include <string.h>
 
 static const alignas(
     max_align_t) unsigned char zero_page[PLANE_PAGE_ELEMENTS * PLANE_ELEMENT_SIZE_MAX];
+
+#define FOUR_TIMES(x) x, x, x, x
+static const plane_table zero_table = {{FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(zero_page))))}};
+_Static_assert(PLANE_TABLE_PAGES == 4 * 4 * 4 * 4, "the zero table must be full");
 
 static size_t page_count(const plane *values)
 {
@@ -18,44 +22,56 @@ static size_t page_size(const plane *values)
     return (size_t)PLANE_PAGE_ELEMENTS * values->element_size;
 }
 
-static void clear_table(void *block)
+static size_t table_count(const plane *values)
 {
-    plane_table *table = block;
-    for (size_t i = 0; i < PLANE_TABLE_PAGES; i++)
-        if (table->copied[i])
-            hexmap_shared_release(table->pages[i], NULL);
+    return (page_count(values) + PLANE_TABLE_PAGES - 1) / PLANE_TABLE_PAGES;
+}
+
+static size_t directory_size(const plane *values)
+{
+    return sizeof(plane_directory) + table_count(values) * sizeof(plane_table *);
 }
 
 static void clear_directory(void *block)
 {
     plane_directory *directory = block;
-    for (size_t i = 0; i < directory->count; i++)
-        hexmap_shared_release(directory->tables[i], clear_table);
+    hexmap_trie_release(directory->held_tables);
+    hexmap_trie_release(directory->held_pages);
 }
 
-static plane_directory *new_directory(const plane *values)
+/* A table to write; NULL when out of memory. */
+static plane_table *own_table(plane_directory *directory, uint32_t number)
 {
-    size_t count = (page_count(values) + PLANE_TABLE_PAGES - 1) / PLANE_TABLE_PAGES;
-    plane_directory *directory =
-        hexmap_shared_new(sizeof(plane_directory) + count * sizeof(plane_table *));
-    if (directory)
-        directory->count = count;
-    return directory;
+    plane_table *table = hexmap_trie_get_unique(directory->held_tables, number);
+    if (table)
+        return table;
+    table = hexmap_shared_copy(directory->tables[number], sizeof *table);
+    if (!table || !hexmap_trie_set(&directory->held_tables, number, table))
+        return NULL;
+    directory->tables[number] = table;
+    return table;
+}
+
+static bool lay_table_over_block(const plane *values, plane_directory *directory, uint32_t number)
+{
+    plane_table *table = own_table(directory, number);
+    size_t first = (size_t)number * PLANE_TABLE_PAGES;
+    for (size_t i = 0; table && i < PLANE_TABLE_PAGES && first + i < page_count(values); i++)
+        table->pages[i] = values->dense + (first + i) * page_size(values);
+    return table != NULL;
 }
 
 static bool add_directory(plane *values)
 {
-    plane_directory *directory = new_directory(values);
+    plane_directory *directory = hexmap_shared_new(directory_size(values));
     if (!directory)
         return false;
-    for (size_t page = 0; page < page_count(values); page++) {
-        plane_table **table = &directory->tables[page / PLANE_TABLE_PAGES];
-        if (!*table && !(*table = hexmap_shared_new(sizeof(plane_table)))) {
+    for (uint32_t number = 0; number < table_count(values); number++) {
+        directory->tables[number] = &zero_table;
+        if (values->dense && !lay_table_over_block(values, directory, number)) {
             hexmap_shared_release(directory, clear_directory);
             return false;
         }
-        (*table)->pages[page % PLANE_TABLE_PAGES] =
-            values->dense ? values->dense + page * page_size(values) : (unsigned char *)zero_page;
     }
     values->directory = directory;
     return true;
@@ -67,44 +83,29 @@ static bool own_directory(plane *values)
         return add_directory(values);
     if (hexmap_shared_is_unique(values->directory))
         return true;
-    plane_directory *copy = new_directory(values);
+    plane_directory *copy = hexmap_shared_copy(values->directory, directory_size(values));
     if (!copy)
         return false;
-    for (size_t i = 0; i < copy->count; i++)
-        copy->tables[i] = hexmap_shared_retain(values->directory->tables[i]);
+    hexmap_shared_retain(copy->held_tables);
+    hexmap_shared_retain(copy->held_pages);
     hexmap_shared_release(values->directory, clear_directory);
     values->directory = copy;
     return true;
 }
 
-static bool own_table(plane_table **table)
+static bool own_page(plane *values, uint32_t number)
 {
-    if (hexmap_shared_is_unique(*table))
+    plane_directory *directory = values->directory;
+    if (hexmap_trie_get_unique(directory->held_pages, number))
         return true;
-    plane_table *copy = hexmap_shared_new(sizeof *copy);
-    if (!copy)
+    plane_table *table = own_table(directory, number / PLANE_TABLE_PAGES);
+    if (!table)
         return false;
-    *copy = **table;
-    for (size_t i = 0; i < PLANE_TABLE_PAGES; i++)
-        if (copy->copied[i])
-            hexmap_shared_retain(copy->pages[i]);
-    hexmap_shared_release(*table, clear_table);
-    *table = copy;
-    return true;
-}
-
-static bool own_page(plane_table *table, size_t page, size_t size)
-{
-    if (table->copied[page] && hexmap_shared_is_unique(table->pages[page]))
-        return true;
-    unsigned char *copy = hexmap_shared_new(size);
-    if (!copy)
+    const unsigned char **page = &table->pages[number % PLANE_TABLE_PAGES];
+    unsigned char *copy = hexmap_shared_copy(*page, page_size(values));
+    if (!copy || !hexmap_trie_set(&directory->held_pages, number, copy))
         return false;
-    memcpy(copy, table->pages[page], size);
-    if (table->copied[page])
-        hexmap_shared_release(table->pages[page], NULL);
-    table->pages[page] = copy;
-    table->copied[page] = true;
+    *page = copy;
     return true;
 }
 
@@ -121,19 +122,15 @@ static bool is_written_in_place(const plane *values)
 
 size_t hexmap_plane_edit_work(const plane *values)
 {
-    return values->directory || is_written_in_place(values) ? 0 : page_count(values);
+    return values->directory || !values->dense || is_written_in_place(values) ? 0
+                                                                              : page_count(values);
 }
 
 void *hexmap_plane_edit(plane *values, uint32_t index)
 {
-    if (!is_written_in_place(values)) {
-        if (!own_directory(values))
-            return NULL;
-        plane_table **table = &values->directory->tables[index / PLANE_TABLE_ELEMENTS];
-        size_t page = index / PLANE_PAGE_ELEMENTS % PLANE_TABLE_PAGES;
-        if (!own_table(table) || !own_page(*table, page, page_size(values)))
-            return NULL;
-    }
+    if (!is_written_in_place(values) &&
+        !(own_directory(values) && own_page(values, index / PLANE_PAGE_ELEMENTS)))
+        return NULL;
     return (void *)plane_at(values, index, values->element_size);
 }
 
@@ -151,23 +148,13 @@ void hexmap_plane_release(plane *values)
     *values = plane_unused(values->count, values->element_size);
 }
 
-static size_t table_bytes(const plane_table *table, const plane_table *other)
-{
-    size_t bytes = hexmap_shared_bytes(table, other);
-    for (size_t i = 0; table != other && i < PLANE_TABLE_PAGES; i++)
-        if (table->copied[i])
-            bytes += hexmap_shared_bytes(table->pages[i], other ? other->pages[i] : NULL);
-    return bytes;
-}
-
 size_t hexmap_plane_bytes(const plane *values, const plane *other)
 {
-    const plane_directory *ours = values->directory;
-    const plane_directory *theirs = other->directory;
-    size_t bytes =
-        hexmap_shared_bytes(values->dense, other->dense) + hexmap_shared_bytes(ours, theirs);
-    for (size_t i = 0; ours && ours != theirs && i < ours->count; i++)
-        bytes +=
-            table_bytes(ours->tables[i], theirs && i < theirs->count ? theirs->tables[i] : NULL);
-    return bytes;
+    static const plane_directory none;
+    const plane_directory *ours = values->directory ? values->directory : &none;
+    const plane_directory *theirs = other->directory ? other->directory : &none;
+    return hexmap_shared_bytes(values->dense, other->dense) +
+           hexmap_shared_bytes(values->directory, other->directory) +
+           hexmap_trie_bytes(ours->held_tables, theirs->held_tables, hexmap_shared_bytes, NULL) +
+           hexmap_trie_bytes(ours->held_pages, theirs->held_pages, hexmap_shared_bytes, NULL);
 }

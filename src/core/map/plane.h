@@ -8,9 +8,7 @@
 #ifndef CORE_MAP_PLANE_H
 #define CORE_MAP_PLANE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core/map/trie.h"
 
 enum {
     PLANE_PAGE_ELEMENTS = 256,
@@ -20,13 +18,16 @@ enum {
 };
 
 typedef struct plane_table {
-    unsigned char *pages[PLANE_TABLE_PAGES];
-    bool copied[PLANE_TABLE_PAGES]; /* whether the page is a shared block of its own */
+    const unsigned char *pages[PLANE_TABLE_PAGES];
 } plane_table;
 
+/*
+ * Reads follow the tables, which hold no references and so are quick to copy. The tries hold those
+ * tables and pages that are shared blocks, by their numbers.
+ */
 typedef struct plane_directory {
-    size_t count;
-    plane_table *tables[];
+    trie *held_tables, *held_pages;
+    const plane_table *tables[];
 } plane_directory;
 
 /* With neither a block nor a directory the plane is unused: it stands for zeros, unreadable. */

@@ -1,45 +1,67 @@
-#include "core/map/roads.h"
-
+/*
+ * Deriving a draft's road network. The links of the roads that came and went are sorted, and merged
+ * into the source's network a page at a time. With no source, or a new frame, every road has come.
+ */
 #include "core/map/draft.h"
+#include "core/map/road_page.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
 
-enum {
-    STEPS_IN_A_BUCKET = 3 /* on average; their links then fill about a cache line */
-};
-
-/* A link while the network is being made, with the hex that it is sorted by. */
-typedef struct loose_link {
-    road_link link;
-    hexmap_hex there;
-} loose_link;
-
-/* `room` gets a count that the links cannot exceed. */
-static road_network *new_network(const hexmap_map *map, size_t *room)
+static void clear_network(void *block)
 {
-    uint64_t steps = 0;
-    uint64_t jumps = 0;
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++) {
-        const hexmap_road *road = hexmap_map_road(map, id);
-        steps += road->hex_count;
-        for (size_t i = 1; i < road->hex_count; i++)
-            jumps += hexmap_range(road->hexes[i - 1], road->hexes[i]) > 1;
-    }
-    uint64_t buckets = steps / STEPS_IN_A_BUCKET + 1;
-    uint64_t size = sizeof(road_network) + (2 * steps + 1) * sizeof(road_link) +
-                    2 * jumps * sizeof(road_jump) + (buckets + 1) * sizeof(uint32_t);
-    road_network *roads = size <= UINT32_MAX ? hexmap_shared_new((size_t)size) : NULL;
+    road_network *roads = block;
+    hexmap_trie_release(roads->pages);
+    hexmap_trie_release(roads->jump_pages);
+    hexmap_trie_release(roads->step_costs);
+    hexmap_trie_release(roads->jump_costs);
+    hexmap_shared_release(roads->jumps, NULL);
+}
+
+void hexmap_roads_release(road_network *roads)
+{
+    hexmap_shared_release(roads, clear_network);
+}
+
+static road_network *copy_network(const road_network *old)
+{
+    road_network *roads =
+        old ? hexmap_shared_copy(old, sizeof *old) : hexmap_shared_new(sizeof *old);
     if (!roads)
         return NULL;
-    roads->bucket_starts = (uint32_t *)(roads + 1);
-    roads->jumps = (road_jump *)(roads->bucket_starts + buckets + 1);
-    roads->links = (road_link *)(roads->jumps + 2 * jumps);
-    roads->bucket_count = (uint32_t)buckets;
-    *room = (size_t)(2 * steps);
-    roads->least_step = roads->least_jump = STEP_CLOSED;
+    hexmap_shared_retain(roads->pages);
+    hexmap_shared_retain(roads->jump_pages);
+    hexmap_shared_retain(roads->step_costs);
+    hexmap_shared_retain(roads->jump_costs);
+    hexmap_shared_retain(roads->jumps);
     return roads;
 }
+
+static size_t counted_elsewhere(const void *leaf, const void *context)
+{
+    (void)leaf;
+    (void)context;
+    return 0;
+}
+
+size_t hexmap_roads_bytes(const road_network *roads, const road_network *other)
+{
+    static const road_network none;
+    if (!roads || roads == other)
+        return 0;
+    if (!other)
+        other = &none;
+    return hexmap_shared_bytes(roads, other) + hexmap_shared_bytes(roads->jumps, other->jumps) +
+           hexmap_trie_bytes(roads->pages, other->pages, hexmap_shared_bytes, NULL) +
+           hexmap_trie_bytes(roads->jump_pages, other->jump_pages, counted_elsewhere, NULL) +
+           hexmap_trie_bytes(roads->step_costs, other->step_costs, hexmap_shared_bytes, NULL) +
+           hexmap_trie_bytes(roads->jump_costs, other->jump_costs, hexmap_shared_bytes, NULL);
+}
+
+typedef struct link_list {
+    growing memory; /* of loose_link */
+    size_t count;
+} link_list;
 
 static loose_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex here,
                           hexmap_hex there, bool onward)
@@ -53,19 +75,25 @@ static loose_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex
                       .leaves = onward || !road->one_way,
                       .arrives = !onward || !road->one_way,
                       .bridge = road->bridge};
-    return (loose_link){link, there};
+    return (loose_link){.link = link, .there = there};
 }
 
-/* A bridge of one hex has no step, but can be stood on: it gets a link that leads nowhere. */
-static loose_link foothold_of(const frame *grid, hexmap_hex hex)
+/*
+ * A road of one hex has no step, but it needs its hex, and can be stood on if it is a bridge. It
+ * gets a link that leads nowhere.
+ */
+static loose_link foothold_of(const frame *grid, const hexmap_road *road)
 {
-    uint32_t index = frame_index(grid, hex);
-    return (loose_link){{.index = index, .other = index, .bridge = true}, hex};
+    uint32_t index = frame_index(grid, road->hexes[0]);
+    return (loose_link){.link = {.index = index, .other = index, .bridge = road->bridge},
+                        .there = road->hexes[0]};
 }
 
-/* Returns how many links the road has. There is room for two for each of its hexes. */
-static size_t list_links(const frame *grid, const hexmap_road *road, loose_link *links)
+static bool list_links(link_list *list, const frame *grid, const hexmap_road *road, bool is_removed)
 {
+    if (!growing_reserve(&list->memory, list->count + 2 * road->hex_count, sizeof(loose_link)))
+        return false;
+    loose_link *links = (loose_link *)list->memory.data + list->count;
     size_t count = 0;
     for (size_t i = 1; i < road->hex_count; i++) {
         if (hexmap_equal(road->hexes[i - 1], road->hexes[i]))
@@ -73,117 +101,161 @@ static size_t list_links(const frame *grid, const hexmap_road *road, loose_link 
         links[count++] = link_of(grid, road, road->hexes[i - 1], road->hexes[i], true);
         links[count++] = link_of(grid, road, road->hexes[i], road->hexes[i - 1], false);
     }
-    if (road->bridge && count == 0)
-        links[count++] = foothold_of(grid, road->hexes[0]);
-    return count;
-}
-
-/* A counting sort, which leaves where each bucket of `dealt` starts in `bucket_starts`. */
-static void deal_into_buckets(road_network *roads, const loose_link *links, size_t count,
-                              loose_link *dealt)
-{
-    uint32_t *starts = roads->bucket_starts;
+    if (count == 0)
+        links[count++] = foothold_of(grid, road);
     for (size_t i = 0; i < count; i++)
-        starts[road_bucket(roads, links[i].link.index)]++;
-    for (uint32_t bucket = 1; bucket <= roads->bucket_count; bucket++)
-        starts[bucket] += starts[bucket - 1];
-    for (size_t i = 0; i < count; i++)
-        dealt[--starts[road_bucket(roads, links[i].link.index)]] = links[i];
-}
-
-static int kind_of(const road_link *link)
-{
-    return 4 * link->leaves + 2 * link->arrives + link->bridge;
-}
-
-static int compare_ends(const loose_link *a, const loose_link *b)
-{
-    if (a->link.index != b->link.index)
-        return a->link.index < b->link.index ? -1 : 1;
-    return a->there.r != b->there.r ? a->there.r - b->there.r : a->there.q - b->there.q;
-}
-
-static int compare_links(const void *left, const void *right)
-{
-    const road_link *a = &((const loose_link *)left)->link;
-    const road_link *b = &((const loose_link *)right)->link;
-    int order = compare_ends(left, right);
-    order = order != 0 ? order : kind_of(a) - kind_of(b);
-    return order != 0 ? order : a->cost - b->cost;
-}
-
-static void keep_link(road_network *roads, const frame *grid, const loose_link *kept)
-{
-    road_link link = kept->link;
-    roads->links[roads->link_count++] = link;
-    if (!link.leaves)
-        return;
-    bool is_jump = link.hextor == HEXMAP_NO_HEXTOR;
-    step_cost *least = is_jump ? &roads->least_jump : &roads->least_step;
-    *least = link.cost < *least ? link.cost : *least;
-    if (is_jump)
-        roads->jumps[roads->jump_count++] =
-            (road_jump){frame_hex(grid, link.index), kept->there, link.cost};
-}
-
-/* Of links that differ only in their cost, keeps the cheapest. */
-static void keep_bucket(road_network *roads, const frame *grid, loose_link *links, size_t count)
-{
-    qsort(links, count, sizeof *links, compare_links);
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || compare_ends(&links[i - 1], &links[i]) != 0 ||
-            kind_of(&links[i - 1].link) != kind_of(&links[i].link))
-            keep_link(roads, grid, &links[i]);
-}
-
-static bool fill_network(road_network *roads, const hexmap_map *map, size_t room)
-{
-    loose_link *links = calloc(2 * room + 1, sizeof *links);
-    if (!links)
-        return false;
-    size_t count = 0;
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++)
-        count += list_links(&map->frame, hexmap_map_road(map, id), links + count);
-    loose_link *dealt = links + room;
-    deal_into_buckets(roads, links, count, dealt);
-
-    uint32_t *starts = roads->bucket_starts;
-    for (uint32_t bucket = 0; bucket < roads->bucket_count; bucket++) {
-        uint32_t start = starts[bucket];
-        starts[bucket] = roads->link_count;
-        keep_bucket(roads, &map->frame, dealt + start, starts[bucket + 1] - start);
-    }
-    starts[roads->bucket_count] = roads->link_count;
-    free(links);
+        links[i].is_removed = is_removed;
+    list->count += count;
     return true;
 }
 
-const road_link *hexmap_road_link_between(const road_network *roads, const frame *grid,
-                                          uint32_t index, uint32_t other)
+static bool list_all_links(const hexmap_map *map, link_list *list)
 {
-    const loose_link wanted = {{.index = index}, frame_hex(grid, other)};
-    const uint32_t *bounds = &roads->bucket_starts[road_bucket(roads, index)];
-    uint32_t low = bounds[0];
-    for (uint32_t high = bounds[1]; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        loose_link found = {roads->links[middle], frame_hex(grid, roads->links[middle].other)};
-        if (compare_ends(&found, &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++)
+        if (!list_links(list, &map->frame, hexmap_map_road(map, id), false))
+            return false;
+    return true;
+}
+
+static bool list_changed_links(hexmap_draft *draft, link_list *list)
+{
+    const change *changes = draft->changes.data;
+    for (size_t i = 0; i < draft->change_count; i++) {
+        if (changes[i].kind != HEXMAP_ROADS)
+            continue;
+        const hexmap_road *road = (const hexmap_road *)changes[i].thing;
+        bool is_removed = map_has_thing(draft->source, changes[i]);
+        if (is_removed && !draft_spend(draft, road->hex_count))
+            return false;
+        if ((is_removed || map_has_thing(draft->map, changes[i])) &&
+            !list_links(list, &draft->map->frame, road, is_removed))
+            return false;
     }
-    const road_link *link = &roads->links[low];
-    return link->index == index && link->other == other ? link : NULL;
+    return true;
+}
+
+static size_t bucket_of(const loose_link *link, size_t buckets, const frame *grid)
+{
+    return (size_t)((uint64_t)link->link.index * buckets / grid->size);
+}
+
+/* A bucket sort, so that a whole map's links take linear time. NULL when out of memory. */
+static loose_link *sorted_copy(const link_list *list, const frame *grid)
+{
+    const loose_link *links = list->memory.data;
+    size_t buckets = list->count / 4 + 1;
+    size_t *starts = calloc(buckets + 1, sizeof *starts);
+    loose_link *sorted = starts ? calloc(list->count + 1, sizeof *sorted) : NULL;
+    if (sorted) {
+        for (size_t i = 0; i < list->count; i++)
+            starts[bucket_of(&links[i], buckets, grid)]++;
+        for (size_t bucket = 1; bucket <= buckets; bucket++)
+            starts[bucket] += starts[bucket - 1];
+        for (size_t i = 0; i < list->count; i++)
+            sorted[--starts[bucket_of(&links[i], buckets, grid)]] = links[i];
+        for (size_t bucket = 0; bucket < buckets; bucket++)
+            qsort(sorted + starts[bucket], starts[bucket + 1] - starts[bucket], sizeof *sorted,
+                  hexmap_compare_links);
+    }
+    free(starts);
+    return sorted;
+}
+
+static bool count_link(road_network *roads, const loose_link *changed)
+{
+    const road_link *link = &changed->link;
+    roads->link_count = changed->is_removed ? roads->link_count - 1 : roads->link_count + 1;
+    if (!link->leaves)
+        return true;
+    trie **costs = link_is_jump(link) ? &roads->jump_costs : &roads->step_costs;
+    size_t *count = hexmap_trie_get_unique(*costs, link->cost);
+    if (!count) {
+        const size_t *old = hexmap_trie_get(*costs, link->cost);
+        count = hexmap_shared_copy(old ? old : &(size_t){0}, sizeof *count);
+        if (!count || !hexmap_trie_set(costs, link->cost, count))
+            return false;
+    }
+    *count = changed->is_removed ? *count - 1 : *count + 1;
+    return *count > 0 || hexmap_trie_set(costs, link->cost, NULL);
+}
+
+static step_cost least_cost(const trie *costs)
+{
+    return trie_count(costs) > 0 ? hexmap_trie_select(costs, 0) : STEP_CLOSED;
+}
+
+/* Takes changes that are all of one page. */
+static bool change_page(hexmap_draft *draft, road_network *roads, const loose_link *changes,
+                        size_t count, growing *scratch)
+{
+    uint32_t key = changes->link.index / ROAD_PAGE_HEXES;
+    const road_page *old = hexmap_trie_get(roads->pages, key);
+    if (old && !draft_spend(draft, old->link_count + old->spare_count))
+        return false;
+    road_page *page = hexmap_road_page_new(old, &draft->map->frame, changes, count, scratch);
+    if (!page)
+        return false;
+    uint32_t old_jumps = old ? old->jump_count : 0;
+    bool is_set = hexmap_trie_set(&roads->pages, key,
+                                  page->link_count > 0 ? hexmap_shared_retain(page) : NULL);
+    if (is_set && old_jumps + page->jump_count > 0) {
+        is_set = hexmap_trie_set(&roads->jump_pages, key,
+                                 page->jump_count > 0 ? hexmap_shared_retain(page) : NULL);
+        roads->jump_count = roads->jump_count - old_jumps + page->jump_count;
+        hexmap_shared_release(roads->jumps, NULL);
+        roads->jumps = NULL;
+    }
+    hexmap_shared_release(page, NULL);
+    return is_set;
+}
+
+static bool list_jumps(road_network *roads, const frame *grid)
+{
+    if (roads->jumps || roads->jump_count > ROAD_JUMPS_LISTED_MAX)
+        return true;
+    road_jump *jump = roads->jumps = hexmap_shared_new(roads->jump_count * sizeof *jump);
+    for (uint32_t rank = 0; jump && rank < trie_count(roads->jump_pages); rank++) {
+        const road_page *page =
+            trie_at(roads->jump_pages, hexmap_trie_select(roads->jump_pages, rank));
+        for (const road_link *link = page->links; link < page->links + page->link_count; link++)
+            if (link_is_jump(link))
+                *jump++ = (road_jump){frame_hex(grid, link->index), frame_hex(grid, link->other),
+                                      link->cost};
+    }
+    return roads->jumps != NULL;
+}
+
+static bool apply_changes(hexmap_draft *draft, road_network *roads, const loose_link *changes,
+                          size_t count)
+{
+    growing scratch = {0};
+    bool is_done = true;
+    for (size_t start = 0, end = 1; is_done && end <= count; end++) {
+        is_done = count_link(roads, &changes[end - 1]);
+        if (is_done && (end == count || changes[end].link.index / ROAD_PAGE_HEXES !=
+                                            changes[start].link.index / ROAD_PAGE_HEXES)) {
+            is_done = change_page(draft, roads, changes + start, end - start, &scratch);
+            start = end;
+        }
+    }
+    free(scratch.data);
+    roads->least_step = least_cost(roads->step_costs);
+    roads->least_jump = least_cost(roads->jump_costs);
+    return is_done && list_jumps(roads, &draft->map->frame);
 }
 
 /* Writes only a mark that changes, so that the others' pages stay shared. */
-static bool refresh_marks(hexmap_draft *draft, const road_network *roads, uint32_t index)
+static bool refresh_marks(hexmap_draft *draft, uint32_t index)
 {
+    const road_network *roads = draft->map->roads;
+    const road_page *page = roads ? hexmap_trie_get(roads->pages, index / ROAD_PAGE_HEXES) : NULL;
     unsigned marks = map_marks_at(draft->map, index);
     unsigned wanted = marks & MARKS_OF_BARRIERS;
-    const road_link *link = roads ? road_first_link(roads, index) : NULL;
-    for (; link; link = road_next_link(link))
-        wanted |= link->bridge ? MARK_ROAD | MARK_BRIDGE : MARK_ROAD;
+    uint32_t bucket = road_bucket(index);
+    for (uint32_t i = page ? page->bucket_starts[bucket] : 0;
+         page && i < page->bucket_starts[bucket + 1]; i++)
+        if (page->links[i].index == index)
+            wanted |= page->links[i].bridge ? MARK_ROAD | MARK_BRIDGE : MARK_ROAD;
     if (wanted == marks)
         return true;
     uint8_t *stored = hexmap_draft_edit_plane(draft, &draft->map->marks, index);
@@ -192,34 +264,66 @@ static bool refresh_marks(hexmap_draft *draft, const road_network *roads, uint32
     return stored != NULL;
 }
 
-/* Refreshes each hex of `visited` once. */
-static bool refresh_marks_along(hexmap_draft *draft, const road_network *roads,
-                                const road_network *visited)
+/* Refreshes each hex of the sorted changes once, and notes where a step may be cheaper. */
+static bool mark_changes(hexmap_draft *draft, const loose_link *changes, size_t count)
 {
-    for (uint32_t number = 0; visited && number < visited->link_count; number++) {
-        const road_link *link = &visited->links[number];
-        if (!road_next_link(link) && !refresh_marks(draft, roads, link->index))
+    bool has_new_link = false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = changes[i].link.index;
+        has_new_link |= !changes[i].is_removed;
+        if (i + 1 < count && changes[i + 1].link.index == index)
+            continue;
+        if (!refresh_marks(draft, index) || (has_new_link && !hexmap_draft_touch(draft, index)))
             return false;
+        has_new_link = false;
     }
     return true;
 }
 
-bool hexmap_draft_derive_roads(hexmap_draft *draft)
+/* A finish that failed may have left marks for roads that are no longer there. */
+static bool mend_marks(hexmap_draft *draft)
+{
+    uint32_t size = draft->map->frame.size;
+    if (!draft_spend(draft, size))
+        return false;
+    for (uint32_t index = 0; index < size; index++)
+        if ((map_marks_at(draft->map, index) & MARK_ROAD) && !refresh_marks(draft, index))
+            return false;
+    return true;
+}
+
+static bool replace_network(hexmap_draft *draft, const road_network *old, const loose_link *changes,
+                            size_t count)
 {
     hexmap_map *map = draft->map;
-    size_t count = hexmap_map_count(map, HEXMAP_ROADS);
-    size_t room = 0;
-    road_network *roads = count > 0 ? new_network(map, &room) : NULL;
-    if (count > 0 && !roads)
-        return false;
-
-    /* Wherever this fails, only hexes of the map's network have marks. */
-    if ((roads && !fill_network(roads, map, room)) ||
-        !refresh_marks_along(draft, roads, map->roads)) {
-        hexmap_shared_release(roads, NULL);
+    road_network *roads = NULL;
+    if (hexmap_map_count(map, HEXMAP_ROADS) > 0 &&
+        !((roads = copy_network(old)) && apply_changes(draft, roads, changes, count))) {
+        hexmap_roads_release(roads);
         return false;
     }
-    hexmap_shared_release(map->roads, NULL);
+    hexmap_roads_release(map->roads);
     map->roads = roads;
-    return refresh_marks_along(draft, roads, roads);
+
+    bool is_retry = draft->roads_marked;
+    draft->roads_marked = true;
+    if (is_retry && !mend_marks(draft))
+        return false;
+    return mark_changes(draft, changes, count);
+}
+
+bool hexmap_draft_derive_roads(hexmap_draft *draft)
+{
+    bool starts_afresh = !draft->source || draft->reframed;
+    if (starts_afresh && !draft_spend(draft, draft_road_work(draft)))
+        return false;
+    link_list list = {0};
+    bool is_listed =
+        starts_afresh ? list_all_links(draft->map, &list) : list_changed_links(draft, &list);
+    loose_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
+    free(list.memory.data);
+    bool is_done = changes && replace_network(draft, starts_afresh ? NULL : draft->source->roads,
+                                              changes, list.count);
+    free(changes);
+    return is_done;
 }

@@ -4,8 +4,16 @@
 
 #include "core/map/costs.h"
 #include "core/map/frame.h"
+#include "core/map/trie.h"
 
 #include <hexmap/draft.h>
+
+enum {
+    ROAD_PAGE_HEXES = 64,
+    ROAD_BUCKET_HEXES = 4,
+    ROAD_PAGE_BUCKETS = ROAD_PAGE_HEXES / ROAD_BUCKET_HEXES,
+    ROAD_JUMPS_LISTED_MAX = 256 /* looking at more could cost a short search more than it saves */
+};
 
 /* One end of one step of a road. */
 typedef struct road_link {
@@ -22,33 +30,43 @@ typedef struct road_jump {
 } road_jump;
 
 /*
- * One shared block, with its arrays. A map with no roads has none.
+ * The links of a run of indices, sorted, in one shared block. A hex's own are in the order of their
+ * other ends, by r and then by q, so the order depends neither on the frame nor on that of the
+ * roads.
  *
- * The links are a hash table whose buckets are sorted. A hex's own are in the order of their other
- * ends, by r and then by q, so the order depends neither on the frame nor on that of the roads.
+ * Of links that differ only in their cost, searches see the cheapest. The others are spares, kept
+ * for when its road is removed.
  */
+typedef struct road_page {
+    uint32_t link_count, spare_count, jump_count;
+    uint32_t bucket_starts[ROAD_PAGE_BUCKETS + 1]; /* followed by the last one's end */
+    road_link links[]; /* followed by one of no hex, and then the spares */
+} road_page;
+
+/* A shared block, as is all that it points to. A map with no roads has none. */
 typedef struct road_network {
-    road_link *links;        /* followed by one of no hex */
-    uint32_t *bucket_starts; /* followed by the last one's end */
-    road_jump *jumps;
-    uint32_t link_count, bucket_count, jump_count;
+    trie *pages;                   /* by index / ROAD_PAGE_HEXES */
+    trie *jump_pages;              /* those of them that have a jump */
+    trie *step_costs, *jump_costs; /* by cost: a size_t that counts the links which leave at it */
+    road_jump *jumps;              /* NULL if there are more than ROAD_JUMPS_LISTED_MAX */
+    size_t link_count;             /* spares included */
+    uint32_t jump_count;
     step_cost least_step, least_jump; /* to a neighbour, and further; STEP_CLOSED if none */
 } road_network;
 
-static inline uint32_t road_bucket(const road_network *roads, uint32_t index)
+static inline uint32_t road_bucket(uint32_t index)
 {
-    return (uint32_t)((uint64_t)(index * 2654435769U) * roads->bucket_count >> 32);
+    return index % ROAD_PAGE_HEXES / ROAD_BUCKET_HEXES;
 }
 
-/* These two list a hex's links, and then give NULL. */
+/* These two list the links of a hex that has MARK_ROAD, and then give NULL. */
 static inline const road_link *road_first_link(const road_network *roads, uint32_t index)
 {
-    const uint32_t *bounds = &roads->bucket_starts[road_bucket(roads, index)];
-    const road_link *link = &roads->links[bounds[0]];
-    const road_link *end = &roads->links[bounds[1]];
-    while (link < end && link->index != index)
+    const road_page *page = trie_at(roads->pages, index / ROAD_PAGE_HEXES);
+    const road_link *link = &page->links[page->bucket_starts[road_bucket(index)]];
+    while (link->index != index)
         link++;
-    return link < end ? link : NULL;
+    return link;
 }
 
 static inline const road_link *road_next_link(const road_link *link)
@@ -56,7 +74,7 @@ static inline const road_link *road_next_link(const road_link *link)
     return link[1].index == link->index ? link + 1 : NULL;
 }
 
-/* These two list the few links between two hexes, however many others they have. */
+/* These two list the few links from such a hex to another, however many others they have. */
 const road_link *hexmap_road_link_between(const road_network *roads, const frame *grid,
                                           uint32_t index, uint32_t other);
 
@@ -65,7 +83,9 @@ static inline const road_link *road_parallel_link(const road_link *link)
     return link[1].index == link->index && link[1].other == link->other ? link + 1 : NULL;
 }
 
-/* Makes the network and the marks agree with the draft's roads. False when out of memory. */
-bool hexmap_draft_derive_roads(hexmap_draft *draft);
+/* The memory that `roads` does not share with `other`. */
+size_t hexmap_roads_bytes(const road_network *roads, const road_network *other);
+
+void hexmap_roads_release(road_network *roads);
 
 #endif

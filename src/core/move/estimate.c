@@ -2,10 +2,6 @@
 
 #include "core/move/goals.h"
 
-enum {
-    JUMPS_EXAMINED_MAX = 256 /* looking at more could cost a short search more than it saves */
-};
-
 static uint64_t lesser(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -47,7 +43,7 @@ static void take_aim(estimator *guide, const search *work, size_t to_count)
 /* After its last jump that is cheaper than walking, a move pays for all the range that is left. */
 static uint64_t least_via_jump(const estimator *guide, const road_network *roads)
 {
-    if (roads->jump_count > JUMPS_EXAMINED_MAX)
+    if (!roads->jumps)
         return roads->least_jump;
     uint64_t least = UINT64_MAX;
     for (uint32_t i = 0; i < roads->jump_count; i++) {

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-/* Entries that only one side has are of kinds that are new, which only touched hexes can use. */
+/* Entries that only one side has are of kinds that are gone, or that only touched hexes can use. */
 static bool has_lower_cost(const step_cost *now, const step_cost *then, size_t count)
 {
     for (size_t id = 1; id <= count; id++)
@@ -18,14 +18,21 @@ static bool has_lower_cost(const step_cost *now, const step_cost *then, size_t c
     return false;
 }
 
+static size_t common_count(const move_rules *now, const move_rules *then, hexmap_kind kind)
+{
+    size_t ours = hexmap_map_count(now->map, kind);
+    size_t theirs = hexmap_map_count(then->map, kind);
+    return ours < theirs ? ours : theirs;
+}
+
 static bool are_laxer(const move_rules *now, const move_rules *then)
 {
     return now->climb < then->climb || now->max_up > then->max_up ||
            now->max_down > then->max_down ||
            has_lower_cost(now->terrain_costs, then->terrain_costs,
-                          hexmap_map_count(then->map, HEXMAP_TERRAINS)) ||
+                          common_count(now, then, HEXMAP_TERRAINS)) ||
            has_lower_cost(now->barrier_costs, then->barrier_costs,
-                          hexmap_map_count(then->map, HEXMAP_BARRIERS));
+                          common_count(now, then, HEXMAP_BARRIERS));
 }
 
 static bool is_cheaper_than(const move_rules *then, uint32_t from, uint32_t to, step_cost cost)
@@ -50,19 +57,17 @@ static bool has_cheaper_step(const move_rules *now, const move_rules *then, uint
 
 static bool has_cheaper_road(const move_rules *now, const move_rules *then)
 {
-    for (uint32_t number = 0; now->roads && number < now->roads->link_count; number++) {
-        const road_link *link = &now->roads->links[number];
-        step_cost cost = rules_road_cost(now, link, FORWARD);
-        if (cost != STEP_CLOSED && is_cheaper_than(then, link->index, link->other, cost))
-            return true;
+    for (hexmap_id id = 1; now->roads && id <= hexmap_map_count(now->map, HEXMAP_ROADS); id++) {
+        const hexmap_road *road = hexmap_map_road(now->map, id);
+        for (size_t i = 0; i < road->hex_count; i++)
+            if (has_cheaper_step(now, then, frame_index(&now->map->frame, road->hexes[i])))
+                return true;
     }
     return false;
 }
 
 static bool became_cheaper(const hexmap_draft *draft, const move_rules *now, const move_rules *then)
 {
-    if (draft->changed[HEXMAP_ROADS] && has_cheaper_road(now, then))
-        return true;
     const uint32_t *touched = draft->touched.data;
     for (size_t i = 0; i < draft->touched_count; i++)
         if (has_cheaper_step(now, then, touched[i]))

@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* What the program holds. The linker sends its calls of the allocator here. */
@@ -171,6 +172,7 @@ START_TEST(a_long_step_is_refused_and_can_be_taken_later)
     hexmap_status status = made == HEXMAP_OK ? hexmap_draft_finish(draft, &edited, NULL) : made;
     ck_assert_int_eq(status, _i == ONE_CELL ? HEXMAP_OK : HEXMAP_INTERRUPTED);
     if (status != HEXMAP_OK) {
+        ck_assert_int_eq(hexmap_draft_finish(draft, &edited, NULL), HEXMAP_INTERRUPTED);
         hexmap_draft_limit_work(draft, SIZE_MAX);
         ASSERT_OK(
             hexmap_draft_conclude(draft, made == HEXMAP_OK ? made : make_edit(draft, _i), &edited));
@@ -184,9 +186,63 @@ START_TEST(a_long_step_is_refused_and_can_be_taken_later)
 }
 END_TEST
 
+/* Gives the meadow a short road and a marker, both named after their number. */
+static hexmap_status add_lane(hexmap_draft *draft, int32_t number, int32_t row)
+{
+    char name[16];
+    snprintf(name, sizeof name, "%d", number);
+    hexmap_hex hexes[2] = {{number % 99 - 50, row}, {number % 99 - 49, row}};
+    hexmap_road road = {.label.name = name, .hexes = hexes, .hex_count = 2, .cost = 1};
+    hexmap_status status = hexmap_draft_set_road(draft, &road);
+    return status == HEXMAP_OK
+               ? hexmap_draft_set_marker(draft, &(hexmap_marker){road.label, hexes[0]})
+               : status;
+}
+
+START_TEST(one_of_many_roads_takes_little_work_and_memory)
+{
+    const int32_t lanes = 9000;
+    hexmap_map *bare = meadow();
+    hexmap_map *map;
+    hexmap_map *edited;
+    hexmap_draft *draft;
+    ASSERT_OK(hexmap_draft_from(bare, &draft));
+    for (int32_t i = 0; i < lanes; i++)
+        EXPECT(add_lane(draft, i, i / 99 - 49) == HEXMAP_OK, "lane");
+    ASSERT_OK(hexmap_draft_finish(draft, &map, NULL));
+
+    ASSERT_OK(hexmap_draft_from(map, &draft));
+    hexmap_draft_limit_work(draft, WORK);
+    hexmap_status status = _i == 0   ? add_lane(draft, lanes, 48)
+                           : _i == 1 ? add_lane(draft, 7, 48)
+                                     : hexmap_draft_remove(draft, HEXMAP_ROADS, "7");
+    ASSERT_OK(hexmap_draft_conclude(draft, status, &edited));
+    ck_assert_uint_lt(hexmap_map_bytes(edited, map), 24000);
+    expect_to_free_its_bytes(edited, map);
+    expect_to_free_its_bytes(map, bare);
+    hexmap_map_release(bare);
+}
+END_TEST
+
+START_TEST(removing_the_last_terrain_copies_no_cells)
+{
+    hexmap_map *map = meadow();
+    hexmap_map *edited;
+    hexmap_draft *draft;
+    ASSERT_OK(hexmap_draft_from(map, &draft));
+    ASSERT_OK(hexmap_draft_conclude(draft, make_edit(draft, NO_SAND), &edited));
+    ck_assert_uint_eq(hexmap_map_count(edited, HEXMAP_TERRAINS), 1);
+    ck_assert_uint_lt(hexmap_map_bytes(edited, map), 2048);
+    hexmap_map_release(edited);
+    hexmap_map_release(map);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_map_frees_the_bytes_that_it_reports, 0, 60);
     tcase_add_test(tests, a_map_without_indexes_shares_the_content);
     tcase_add_loop_test(tests, a_long_step_is_refused_and_can_be_taken_later, 0, EDITS);
+    tcase_add_loop_test(tests, one_of_many_roads_takes_little_work_and_memory, 0, 3);
+    tcase_add_test(tests, removing_the_last_terrain_copies_no_cells);
 }
