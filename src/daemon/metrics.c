@@ -144,7 +144,7 @@ static void write_store(writer *out, exchange *request)
         return;
     write_single(out, "hexmapd_stored_maps", "Maps in the store.", store.maps);
     write_single(out, "hexmapd_loaded_maps", "Stored maps in memory.", store.loaded_maps);
-    write_single(out, "hexmapd_loaded_map_bytes", "Their memory, estimated.", store.loaded_bytes);
+    write_single(out, "hexmapd_loaded_map_bytes", "Their memory.", store.loaded_bytes);
     write_single(out, "hexmapd_listeners", "Event streams open.",
                  (uint64_t)request->shared->streams);
     write_single(out, "hexmapd_store_writes_total", "Writes in commits.", store.writes);

@@ -10,6 +10,10 @@
     "\"format\":\"hexmap/1\",\"terrains\":{\"grass\":{},\"rock\":{\"cost\":null}},"                \
     "\"shape\":{\"type\":\"hexagon\",\"radius\":20},\"fill\":\"grass\""
 #define LEVEL "{" LEVEL_MEMBERS "}"
+/* Large enough that a hex beyond its rim is too much work for the committer. */
+#define WIDE_LEVEL                                                                                 \
+    "{\"format\":\"hexmap/1\",\"terrains\":{\"grass\":{}},"                                        \
+    "\"shape\":{\"type\":\"hexagon\",\"radius\":75},\"fill\":\"grass\"}"
 #define FORK_OF(name) "{\"fork\":\"" name "\"}"
 
 /* What the tests can do to the database, and what they can see of its use. */

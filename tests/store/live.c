@@ -160,6 +160,28 @@ START_TEST(a_fork_waits_for_a_source_that_is_being_replaced)
 }
 END_TEST
 
+START_TEST(a_slow_patch_does_not_hold_up_a_later_one_to_another_map)
+{
+    put_map(store, "small", LEVEL);
+    put_map(store, "large", WIDE_LEVEL);
+    static call first, pier, bystander;
+    hold_a_commit(&first, "small");
+    call_start(store, &pier,
+               (live_request){.action = LIVE_PATCH,
+                              .name = "large",
+                              .body = "{\"cells\":[{\"hex\":[99,0],\"terrain\":\"grass\"}]}"});
+    call_start_raise(store, &bystander, "small", 1, 1);
+    for (int commit = 0; commit < 2; commit++) {
+        database.holds_commit = true;
+        sem_post(&database.released);
+        sem_wait(&database.held);
+    }
+    ck_assert_int_eq(call_finish(&first) + call_finish(&bystander), 2 + 3);
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&pier), 2);
+}
+END_TEST
+
 START_TEST(the_write_queue_is_bounded)
 {
     restart(SIZE_MAX, 2);
@@ -327,6 +349,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, waiting_writes_share_a_commit_and_none_shows_before_it);
     tcase_add_test(tests, of_writes_with_one_etag_only_the_first_is_made);
     tcase_add_test(tests, a_fork_waits_for_a_source_that_is_being_replaced);
+    tcase_add_test(tests, a_slow_patch_does_not_hold_up_a_later_one_to_another_map);
     tcase_add_test(tests, the_write_queue_is_bounded);
     tcase_add_test(tests, a_stranger_neither_sees_nor_loads_a_private_map);
     tcase_add_test(tests, idle_maps_are_dropped_and_come_back_the_same);

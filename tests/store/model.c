@@ -17,11 +17,6 @@ enum {
     LONG_PATCH_PADDING = 20000
 };
 
-/* Large enough that a hex beyond its rim is too much work for the committer. */
-#define WIDE_LEVEL                                                                                 \
-    "{\"format\":\"hexmap/1\",\"terrains\":{\"grass\":{}},"                                        \
-    "\"shape\":{\"type\":\"hexagon\",\"radius\":75},\"fill\":\"grass\"}"
-
 static const char *const names[] = {"a", "b", "c"};
 
 typedef enum step_kind {
