@@ -54,7 +54,7 @@ AS_IF([test "$enable_daemon" = yes], [
         [AC_MSG_ERROR([libunistring is needed, unless with --disable-daemon])])
     PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.27])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash is needed, unless with --disable-daemon])])
-    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75 inih])
+    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75])
 ])
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])
 OPTIONAL_PACKAGE([SYSTEMD], [systemd], [libsystemd])

@@ -32,8 +32,6 @@ bool cors_add_headers(const exchange *request, struct MHD_Response *response)
     if (allowed->count == 0)
         return true;
     const char *origin = cors_allowed_origin(allowed, request->headers.origin);
-    if (!add_header(response, "Vary", "Origin"))
-        return false;
     if (!origin)
         return true;
     if (!add_header(response, "Access-Control-Allow-Origin", origin))

@@ -3,6 +3,9 @@
 #include <linux/tcp.h>
 #include <netinet/in.h>
 
+/* A reader pays nothing for the memory that it holds, so under pressure it must be faster. */
+#define PRESSED_READING_FACTOR 16
+
 /* Lets a busy client send one more request, and hear from its reply that the connection ends. */
 #define STOPPING_IDLE_TIME (100 * MILLISECOND)
 #define STOPPING_SEND_TIME (10 * SECOND)
@@ -31,6 +34,37 @@ static void notice_first_bytes(client *peer, nanoseconds now)
         client_enter(peer, CLIENT_RECEIVING, last_byte);
 }
 
+/* `moved` only grows. Time is not saved up, or a fast start would pay for a long stall. */
+static void credit(client *peer, uint64_t moved, int64_t rate, nanoseconds now)
+{
+    exchange *request = &peer->current;
+    if (moved <= request->credited)
+        return;
+    double earned = (double)(moved - request->credited) / (double)rate * (double)SECOND;
+    request->credited = moved;
+    peer->since = earned < (double)(now - peer->since) ? peer->since + (nanoseconds)earned : now;
+}
+
+/* All that the client has taken from this connection; 0 on a Unix socket, which does not say. */
+static uint64_t bytes_taken(const client *peer)
+{
+    struct tcp_info info = {0};
+    getsockopt(peer->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_bytes_acked;
+}
+
+/* A body that is being thrown away earns nothing. */
+static void credit_progress(client *peer, bool is_pressed, nanoseconds now)
+{
+    const exchange *request = &peer->current;
+    int64_t rate = peer->home->shared->config->min_rate;
+    if (peer->phase == CLIENT_RECEIVING && !request->has_failed && !request->arrived)
+        credit(peer, request->received, rate, now);
+    else if (peer->phase == CLIENT_SENDING)
+        credit(peer, request->received + bytes_taken(peer),
+               is_pressed ? PRESSED_READING_FACTOR * rate : rate, now);
+}
+
 static nanoseconds time_allowed(const client *peer, const server *shared, bool is_pressed)
 {
     const settings *config = shared->config;
@@ -57,6 +91,8 @@ void deadlines_enforce(loop *self, nanoseconds now)
     for (client *peer = LIST_FIRST(&self->clients); peer; peer = LIST_NEXT(peer, link)) {
         if (peer->phase == CLIENT_IDLE && (shared->stopping || now - peer->probed >= PROBE_PERIOD))
             notice_first_bytes(peer, now);
+        if (!shared->stopping)
+            credit_progress(peer, is_pressed, now);
         if (now - peer->since <= time_allowed(peer, shared, is_pressed))
             continue;
         if (peer->phase != CLIENT_IDLE)

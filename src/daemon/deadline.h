@@ -1,6 +1,7 @@
 /*
  * Drops clients that take too long. libmicrohttpd's own timeout is for silence only, so a byte a
- * second would hold a connection for ever.
+ * second would hold a connection for ever. A long body or reply earns time as it moves, as in a
+ * leaky bucket: the client may fall behind the setting min-rate by the timeout, and no more.
  */
 #ifndef DAEMON_DEADLINE_H
 #define DAEMON_DEADLINE_H

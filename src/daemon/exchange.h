@@ -26,7 +26,16 @@ typedef struct request_headers {
     const char *host, *content_length, *transfer_encoding, *content_encoding;
     const char *origin, *accept_encoding, *authorization;
     const char *if_match, *if_none_match, *last_event_id;
+    char *joined; /* holds the lists that came on several lines */
 } request_headers;
+
+/* A reply that libmicrohttpd has been given. */
+typedef struct queued_reply {
+    struct MHD_Response *response;
+    unsigned status;
+    const char *body; /* NULL if only the response has it */
+    size_t size;
+} queued_reply;
 
 typedef struct exchange exchange;
 
@@ -61,6 +70,9 @@ struct exchange {
     unsigned status;               /* 0 stands for 200 */
     writer reply;                  /* if it is large, or made on another thread */
     bool is_compressed;
+    bool has_own_etag; /* the reply has one, though it is about no map */
+    queued_reply queued;
+    uint64_t credited; /* bytes moved that have earned the client more time */
 
     exchange_step *next;
     task work;

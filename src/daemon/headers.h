@@ -4,8 +4,17 @@
 
 #include "daemon/exchange.h"
 
-/* Fails if a proxy and this server could disagree on where the request ends, or whom it is for. */
+/*
+ * Leaves the values without white space round them, and the path without a scheme or host. Fails if
+ * a proxy and this server could disagree on where the request ends, or whom it is for.
+ */
 bool headers_read(exchange *request, const char *version);
+
+/* Fails if the headers so fill the connection's memory that a body could not be read through it. */
+bool headers_leave_room_for_body(exchange *request);
+
+/* Sets the problem that the headers are too large, and returns false. */
+bool headers_refuse_size(exchange *request);
 
 /* Fails for a value of allow-host that no Host could match. */
 bool host_name_check(const char *name, problem *error);

@@ -16,8 +16,25 @@ static const nanoseconds bucket_bounds[LATENCY_BUCKETS - 1] = {
     100 * MILLISECOND, SECOND,           5 * SECOND,
 };
 
-void tally_request(tallies *counted, size_t label, nanoseconds took)
+/* What a stranger's read gets does not depend on private maps, so neither does a count of those. */
+static request_tallies *tallies_for(const exchange *request)
 {
+    tallies *counted = &request->peer->home->counted;
+    bool is_open = (request->method & (METHOD_GET | METHOD_POST)) &&
+                   !request->headers.authorization &&
+                   (request->map ? !request->map->is_private : !access_pass(request).has_key);
+    return is_open ? &counted->open : &counted->confidential;
+}
+
+void tally_problem(const exchange *request)
+{
+    tally_add(&tallies_for(request)->errors[request->error->code], 1);
+}
+
+void tally_request(const exchange *request, nanoseconds took)
+{
+    request_tallies *counted = tallies_for(request);
+    size_t label = request->label;
     size_t bucket = 0;
     while (bucket < COUNT_OF(bucket_bounds) && took > bucket_bounds[bucket])
         bucket++;
@@ -35,6 +52,22 @@ static uint64_t sum_over_loops(const server *shared, const tally *own)
     return sum;
 }
 
+/* One reading of the metrics. */
+typedef struct scrape {
+    const server *shared;
+    const request_tallies *open; /* the first loop's */
+    bool sees_all;
+} scrape;
+
+/* `own` is one of the scrape's open tallies. */
+static uint64_t sum_seen(const scrape *asked, const tally *own)
+{
+    const ptrdiff_t to_confidential = offsetof(tallies, confidential) - offsetof(tallies, open);
+    const tally *confidential = (const tally *)((const char *)own + to_confidential);
+    return sum_over_loops(asked->shared, own) +
+           (asked->sees_all ? sum_over_loops(asked->shared, confidential) : 0);
+}
+
 static void write_heading(writer *out, const char *name, const char *type, const char *help)
 {
     write_format(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
@@ -46,25 +79,25 @@ static void write_single(writer *out, const char *name, const char *help, uint64
     write_format(out, "%s %" PRIu64 "\n", name, value);
 }
 
-static uint64_t requests_up_to(const server *shared, size_t label, size_t last_bucket)
+static uint64_t requests_up_to(const scrape *asked, size_t label, size_t last_bucket)
 {
     uint64_t count = 0;
     for (size_t i = 0; i <= last_bucket; i++)
-        count += sum_over_loops(shared, &shared->loops[0]->counted.requests[label].buckets[i]);
+        count += sum_seen(asked, &asked->open->requests[label].buckets[i]);
     return count;
 }
 
-static void write_request_counts(writer *out, const server *shared)
+static void write_request_counts(writer *out, const scrape *asked)
 {
     write_heading(out, "hexmapd_requests_total", "counter", "Requests answered.");
     for (size_t label = 0; label < LABELS_MAX; label++)
-        if (route_label_name(label))
+        if (route_label_name(label) && (asked->sees_all || !route_label_is_write(label)))
             write_format(out, "hexmapd_requests_total{query=\"%s\"} %" PRIu64 "\n",
                          route_label_name(label),
-                         requests_up_to(shared, label, LATENCY_BUCKETS - 1));
+                         requests_up_to(asked, label, LATENCY_BUCKETS - 1));
 }
 
-static void write_latency(writer *out, const server *shared, const char *name, size_t label)
+static void write_latency(writer *out, const scrape *asked, const char *name, size_t label)
 {
     const char *query_name = route_label_name(label);
     uint64_t count = 0;
@@ -72,31 +105,30 @@ static void write_latency(writer *out, const server *shared, const char *name, s
         char bound[16] = "+Inf";
         if (i < COUNT_OF(bucket_bounds))
             snprintf(bound, sizeof bound, "%g", clock_seconds(bucket_bounds[i]));
-        count = requests_up_to(shared, label, i);
+        count = requests_up_to(asked, label, i);
         write_format(out, "%s_bucket{query=\"%s\",le=\"%s\"} %" PRIu64 "\n", name, query_name,
                      bound, count);
     }
-    uint64_t total = sum_over_loops(shared, &shared->loops[0]->counted.requests[label].total_time);
+    uint64_t total = sum_seen(asked, &asked->open->requests[label].total_time);
     write_format(out, "%s_sum{query=\"%s\"} %.9f\n%s_count{query=\"%s\"} %" PRIu64 "\n", name,
                  query_name, clock_seconds((nanoseconds)total), name, query_name, count);
 }
 
-static void write_latencies(writer *out, const server *shared)
+static void write_latencies(writer *out, const scrape *asked)
 {
     const char *name = "hexmapd_request_duration_seconds";
     write_heading(out, name, "histogram", "Time from a request's last byte to its reply.");
     for (size_t label = 0; label < LABELS_MAX; label++)
-        if (requests_up_to(shared, label, LATENCY_BUCKETS - 1) > 0)
-            write_latency(out, shared, name, label);
+        if (requests_up_to(asked, label, LATENCY_BUCKETS - 1) > 0)
+            write_latency(out, asked, name, label);
 }
 
-static void write_errors(writer *out, const server *shared)
+static void write_errors(writer *out, const scrape *asked)
 {
     write_heading(out, "hexmapd_errors_total", "counter", "Requests answered with a problem.");
     for (problem_code code = 0; code < PROBLEM_CODE_COUNT; code++)
         write_format(out, "hexmapd_errors_total{code=\"%s\"} %" PRIu64 "\n",
-                     problem_code_name(code),
-                     sum_over_loops(shared, &shared->loops[0]->counted.errors[code]));
+                     problem_code_name(code), sum_seen(asked, &asked->open->errors[code]));
 }
 
 static void write_load(writer *out, server *shared)
@@ -139,7 +171,6 @@ static void write_store(writer *out, exchange *request)
     live_figures store = live_measure(request->shared->store);
     write_single(out, "hexmapd_store_up", "0 from a failure of the store until it next works.",
                  store.is_available);
-    request->is_personal = access_pass(request).has_token;
     if (!request->is_personal)
         return;
     write_single(out, "hexmapd_stored_maps", "Maps in the store.", store.maps);
@@ -180,14 +211,20 @@ void serve_metrics(exchange *request)
     request->reply.memory = NULL;
     write_heading(out, "hexmapd_build_info", "gauge", "The release that is running.");
     write_format(out, "hexmapd_build_info{version=\"%s\"} 1\n", PACKAGE_VERSION);
-    write_request_counts(out, shared);
-    write_latencies(out, shared);
-    write_errors(out, shared);
-    write_load(out, shared);
+    request->is_personal = access_pass(request).has_token;
+    scrape asked = {shared, &shared->loops[0]->counted.open,
+                    !shared->store || request->is_personal};
+    write_request_counts(out, &asked);
+    write_latencies(out, &asked);
+    write_errors(out, &asked);
     write_maps(out, shared);
     if (shared->store)
         write_store(out, request);
-    write_memory(out, shared);
+    /* These rise with the players, the work and the size of private maps. */
+    if (asked.sees_all) {
+        write_load(out, shared);
+        write_memory(out, shared);
+    }
     reply_written(request, out);
 }
 

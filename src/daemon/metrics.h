@@ -18,17 +18,23 @@ static inline void tally_add(tally *count, uint64_t more)
     atomic_store_explicit(count, before + more, memory_order_relaxed);
 }
 
-/* One event loop's. */
-typedef struct tallies {
+typedef struct request_tallies {
     struct {
         tally buckets[LATENCY_BUCKETS];
         tally total_time;
     } requests[LABELS_MAX];
     tally errors[PROBLEM_CODE_COUNT];
+} request_tallies;
+
+/* One event loop's. */
+typedef struct tallies {
+    request_tallies open;         /* reads that anybody could have made */
+    request_tallies confidential; /* the rest, which could tell of private maps */
     tally slow_clients;
 } tallies;
 
-void tally_request(tallies *counted, size_t label, nanoseconds took);
+void tally_request(const exchange *request, nanoseconds took);
+void tally_problem(const exchange *request);
 
 exchange_step serve_health, serve_metrics;
 

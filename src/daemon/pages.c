@@ -44,7 +44,7 @@ static void send_file(exchange *request, const embedded_file *file, const char *
         MHD_create_response_from_buffer(size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT);
     response = with_header(response, "Content-Type", type);
     response = with_header(response, "ETag", etag);
-    response = with_header(response, "Cache-Control", "no-cache");
+    request->has_own_etag = true;
     response = with_header(response, "Content-Security-Policy", security_policy);
     response = with_header(response, "X-Content-Type-Options", "nosniff");
     reply_send(request, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, response, size);

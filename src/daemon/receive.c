@@ -59,6 +59,11 @@ static void begin(exchange *request, const char *version)
     }
     const char *announced = request->headers.content_length;
     uint64_t length = announced ? strtoull(announced, NULL, 10) : 0;
+    if ((length > 0 || request->headers.transfer_encoding) &&
+        !headers_leave_room_for_body(request)) {
+        refuse_at_once(request);
+        return;
+    }
     request->has_failed =
         !headers_admit(request) || !route_choose(request) || !fits_limit(request, length);
     if (request->has_failed && length > SMALL_MESSAGE)
@@ -128,17 +133,24 @@ enum MHD_Result receive_request(void *context, struct MHD_Connection *connection
 void receive_end(void *context, struct MHD_Connection *connection, void **attached,
                  enum MHD_RequestTerminationCode why)
 {
-    (void)context, (void)connection, (void)why;
+    (void)context, (void)connection;
     exchange *request = *attached;
     if (!request)
         return;
     *attached = NULL;
+    client *peer = request->peer;
+    if (why == MHD_REQUEST_TERMINATED_WITH_ERROR && peer->phase != CLIENT_DROPPED) {
+        peer->lingers = true;
+        reply_rescue(request);
+    }
+    if (request->queued.response)
+        MHD_destroy_response(request->queued.response);
+    free(request->headers.joined);
     writer_free(&request->body);
     writer_free(&request->reply);
     edition_release(request->map);
     stream_free(request->events);
     request->events = NULL;
-    client *peer = request->peer;
     /* Not before the request arrived, or its own bytes would look like the next one's. */
     nanoseconds turn = peer->home->last_turn;
     if (peer->phase != CLIENT_DROPPED)

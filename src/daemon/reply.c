@@ -1,12 +1,16 @@
 #include "daemon/reply.h"
 
+#include "daemon/caching.h"
 #include "daemon/cors.h"
 #include "daemon/headers.h"
 #include "daemon/live/events.h"
 #include "daemon/live/retry.h"
 #include "daemon/log.h"
 #include "daemon/loop.h"
+#include "daemon/raw_reply.h"
 #include "daemon/routes.h"
+
+#include <stdlib.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -19,33 +23,28 @@ struct MHD_Response *with_header(struct MHD_Response *response, const char *name
     return NULL;
 }
 
-static bool add_map_headers(const edition *map, struct MHD_Response *response)
+bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
+                              unsigned status, size_t size)
 {
-    return add_header(response, "Map-Version", map->version_text) &&
-           add_header(response, "ETag", map->etag);
-}
-
-bool reply_add_common_headers(const exchange *request, struct MHD_Response *response)
-{
-    bool is_private = request->map ? request->map->is_private : request->is_personal;
-    return (!request->map || add_map_headers(request->map, response)) &&
-           (!is_private || add_header(response, "Cache-Control", "private, no-cache")) &&
+    return response &&
+           (!request->map || add_header(response, "Map-Version", request->map->version_text)) &&
+           caching_add_headers(request, response, status, size) &&
            cors_add_headers(request, response) &&
            (!request->shared->stopping || add_header(response, "Connection", "close"));
 }
 
-void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size)
+/* The exchange holds the response until it ends, in case of reply_rescue. */
+static void queue(exchange *request, queued_reply reply)
 {
     client *peer = request->peer;
-    bool is_queued = response && reply_add_common_headers(request, response) &&
-                     MHD_queue_response(peer->connection, status, response) == MHD_YES;
-    if (response)
-        MHD_destroy_response(response);
+    request->queued = reply;
+    bool is_queued = reply_add_common_headers(request, reply.response, reply.status, reply.size) &&
+                     MHD_queue_response(peer->connection, reply.status, reply.response) == MHD_YES;
     if (!is_queued) {
         client_drop(peer);
         return;
     }
-    reply_record(request, status, size);
+    reply_record(request, reply.status, reply.size);
 }
 
 void reply_record(exchange *request, unsigned status, size_t size)
@@ -55,55 +54,91 @@ void reply_record(exchange *request, unsigned status, size_t size)
     nanoseconds took = now - request->arrived;
     client_enter(peer, CLIENT_SENDING, now);
     writer_free(&request->body);
-    tally_request(&peer->home->counted, request->label, took);
+    tally_request(request, took);
     /* The query string stays out of the log, since it may hold a key. */
     if (request->shared->config->access_log)
         log_info("%.16s %.512s %u %zu bytes %.3f ms", request->method_name, request->path, status,
                  size, 1000 * clock_seconds(took));
 }
 
-void reply_empty(exchange *request, unsigned status)
+void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size)
 {
-    reply_send(request, status, MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT), 0);
+    queue(request, (queued_reply){response, status, NULL, size});
 }
 
-/* Empties the loop's writer for the next request. */
-static struct MHD_Response *copy_of(writer *out)
+void reply_empty(exchange *request, unsigned status)
 {
-    struct MHD_Response *response =
-        out->failed
-            ? NULL
-            : MHD_create_response_from_buffer(out->length, out->data, MHD_RESPMEM_MUST_COPY);
+    struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
+    queue(request, (queued_reply){response, status, "", 0});
+}
+
+/* Empties the loop's writer for the next request. The response is NULL on failure. */
+static queued_reply copy_of(writer *out)
+{
+    queued_reply reply = {.size = out->length};
+    char *body = out->failed ? NULL : malloc(reply.size);
+    if (body) {
+        reply.body = memcpy(body, out->data, reply.size);
+        reply.response = MHD_create_response_from_buffer(reply.size, body, MHD_RESPMEM_MUST_FREE);
+    }
+    if (!reply.response) {
+        free(body);
+        reply.body = NULL;
+    }
     out->length = 0;
     out->failed = false;
-    return response;
+    return reply;
+}
+
+static queued_reply problem_reply(exchange *request)
+{
+    writer *out = &request->peer->home->out;
+    problem_code code = request->error->code;
+    writer_free(&request->reply);
+    request->is_compressed = false;
+    out->length = 0;
+    out->failed = false;
+    bool is_stream = events_take_retry(request);
+    write_failure(out, request->error, is_stream);
+
+    queued_reply reply = copy_of(out);
+    unsigned status = problem_code_status(code);
+    reply.status = is_stream ? MHD_HTTP_OK : status;
+    reply.response = with_header(reply.response, "Content-Type", failure_type(is_stream));
+    if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        reply.response = with_header(reply.response, "Retry-After", "1");
+    if (code == PROBLEM_BAD_METHOD)
+        reply.response = with_header(reply.response, "Allow", route_methods(request->route).text);
+    if (code == PROBLEM_UNAUTHORIZED)
+        reply.response = with_header(reply.response, "WWW-Authenticate", "Bearer");
+    tally_problem(request);
+    return reply;
 }
 
 void reply_problem(exchange *request)
 {
-    loop *home = request->peer->home;
-    problem_code code = request->error->code;
-    unsigned status = problem_code_status(code);
-    writer_free(&request->reply);
-    home->out.length = 0;
-    home->out.failed = false;
-    bool is_stream = events_take_retry(request);
-    write_failure(&home->out, request->error, is_stream);
-    size_t size = home->out.length;
+    queue(request, problem_reply(request));
+}
 
-    struct MHD_Response *response = copy_of(&home->out);
-    response = with_header(response, "Content-Type", failure_type(is_stream));
-    if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
-        response = with_header(response, "Retry-After", "1");
-    if (code == PROBLEM_BAD_METHOD)
-        response = with_header(response, "Allow", route_methods(request->route).text);
-    if (code == PROBLEM_UNAUTHORIZED)
-        response = with_header(response, "WWW-Authenticate", "Bearer");
-    /* Caches may otherwise keep a 404, and hide the map from one who has its key. */
-    if (!request->map)
-        response = with_header(response, "Cache-Control", "no-store");
-    tally_add(&home->counted.errors[code], 1);
-    reply_send(request, is_stream ? MHD_HTTP_OK : status, response, size);
+/*
+ * Headers are built in the turn in which the reply is queued. Any other error in that turn is the
+ * socket's, which then takes nothing more.
+ */
+void reply_rescue(exchange *request)
+{
+    const client *peer = request->peer;
+    queued_reply *reply = &request->queued;
+    if (!reply->response || peer->phase != CLIENT_SENDING || peer->since < peer->home->last_turn)
+        return;
+    /* Only a read has such a reply, so nothing is lost by refusing it now. */
+    if (!reply->body || reply->size > SMALL_MESSAGE) {
+        MHD_destroy_response(reply->response);
+        headers_refuse_size(request);
+        *reply = problem_reply(request);
+        if (!reply_add_common_headers(request, reply->response, reply->status, reply->size))
+            return;
+    }
+    raw_reply_send(request);
 }
 
 static bool would_compress(const exchange *request)
@@ -143,15 +178,14 @@ void reply_compress(exchange *request)
         request->reply = packed;
 }
 
-static void send_content(exchange *request, struct MHD_Response *response, size_t size)
+static void send_content(exchange *request, queued_reply reply)
 {
     const char *type = request->route->content_type;
-    response = with_header(response, "Content-Type", type ? type : "application/json");
+    reply.status = request->status ? request->status : MHD_HTTP_OK;
+    reply.response = with_header(reply.response, "Content-Type", type ? type : "application/json");
     if (request->is_compressed)
-        response = with_header(response, "Content-Encoding", "gzip");
-    if (request->is_compressed || size > SMALL_MESSAGE)
-        response = with_header(response, "Vary", "Accept-Encoding");
-    reply_send(request, request->status ? request->status : MHD_HTTP_OK, response, size);
+        reply.response = with_header(reply.response, "Content-Encoding", "gzip");
+    queue(request, reply);
 }
 
 void reply_outcome(exchange *request)
@@ -164,10 +198,9 @@ void reply_outcome(exchange *request)
     } else if (request->status == MHD_HTTP_NOT_MODIFIED) {
         reply_empty(request, request->status);
     } else {
-        send_content(
-            request,
-            MHD_create_response_from_buffer(reply->length, reply->data, MHD_RESPMEM_PERSISTENT),
-            reply->length);
+        struct MHD_Response *response =
+            MHD_create_response_from_buffer(reply->length, reply->data, MHD_RESPMEM_PERSISTENT);
+        send_content(request, (queued_reply){response, .body = reply->data, .size = reply->length});
     }
 }
 
@@ -183,7 +216,7 @@ void reply_written(exchange *request, writer *out)
 {
     size_t size = out->length;
     if (size > 0 && size <= SMALL_MESSAGE) {
-        send_content(request, copy_of(out), size);
+        send_content(request, copy_of(out));
         return;
     }
     if (size > 0)

@@ -1,4 +1,4 @@
-/* Sending replies. All but reply_compress are for steps, and end the exchange. */
+/* Sending replies. All but reply_rescue and reply_compress are for steps, and end the exchange. */
 #ifndef DAEMON_REPLY_H
 #define DAEMON_REPLY_H
 
@@ -22,8 +22,17 @@ void reply_empty(exchange *request, unsigned status);
 void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size);
 
 /* The first and last parts of reply_send, for a reply that libmicrohttpd does not send. */
-bool reply_add_common_headers(const exchange *request, struct MHD_Response *response);
+bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
+                              unsigned status, size_t size);
 void reply_record(exchange *request, unsigned status, size_t size);
+
+/*
+ * For when libmicrohttpd ends an exchange with an error. It builds a reply's headers in what the
+ * request has left of the connection's memory, and closes in silence if they do not fit, though a
+ * write may have been made. That cannot be foreseen, since it does not tell how far it has read
+ * ahead. This sends such a reply straight to the socket, or a problem in place of a large one.
+ */
+void reply_rescue(exchange *request);
 
 /* For a worker. Compresses the exchange's `reply`, if it is large and the client would like that.
  */

@@ -92,6 +92,12 @@ const char *route_label_name(size_t label)
     return NULL;
 }
 
+bool route_label_is_write(size_t label)
+{
+    return label >= FIRST_ROUTE_LABEL && label < FIRST_QUERY_LABEL &&
+           routes[label - FIRST_ROUTE_LABEL].serve == writing_serve;
+}
+
 typedef struct path_parts {
     text_span map, query;
 } path_parts;

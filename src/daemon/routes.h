@@ -30,5 +30,6 @@ method_list route_methods(const route *any);
 
 /* Labels number the routes and the queries, from 0 for anything else. NULL for one not in use. */
 const char *route_label_name(size_t label);
+bool route_label_is_write(size_t label);
 
 #endif

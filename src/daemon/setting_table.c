@@ -88,11 +88,14 @@ const setting setting_table[] = {
      .usual = QUERY_STEPS_DEFAULT, .min = 1, .max = 100000000},
 
     {"receive-timeout", SETTING_SECONDS, AT(receive_timeout), "SECONDS",
-     "Time for a request to arrive.", DURATION(10)},
+     "Time for a request to arrive, besides what its body earns by min-rate.", DURATION(10)},
     {"compute-timeout", SETTING_SECONDS, AT(compute_timeout), "SECONDS",
      "Time to answer it, a whole batch together, with any wait for a worker.", DURATION(5)},
     {"send-timeout", SETTING_SECONDS, AT(send_timeout), "SECONDS",
-     "Time for the client to take the reply.", DURATION(60)},
+     "Time for the client to take the reply, besides what it earns by min-rate.", DURATION(60)},
+    {"min-rate", SETTING_BYTES, AT(min_rate), "SIZE",
+     "Bytes a second at which a body or reply may take as long as it needs.", .usual = 64 * KIB,
+     .min = 1, .max = GIB},
     {"idle-timeout", SETTING_SECONDS, AT(idle_timeout), "SECONDS",
      "Time that a connection may stay open between requests.", DURATION(120)},
 };

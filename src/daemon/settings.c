@@ -1,6 +1,7 @@
 #include "daemon/settings.h"
 
 #include "config.h"
+#include "daemon/setting_file.h"
 #include "daemon/setting_value.h"
 #include "format/suggestion.h"
 #include "store/cores.h"
@@ -8,7 +9,6 @@
 #include <argp.h>
 #include <ctype.h>
 #include <errno.h>
-#include <ini.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -28,7 +28,6 @@ typedef enum source {
 typedef struct reading {
     settings *all;
     source owners[SETTINGS_MAX];
-    bool failed;
     problem *error;
 } reading;
 
@@ -143,68 +142,20 @@ static bool read_environment(reading *state)
     return true;
 }
 
-static bool apply_line(reading *state, const char *section, const char *name, const char *value)
+static bool apply_line(void *context, const char *name, const char *value, problem *error)
 {
-    if (section[0])
-        return problem_set(state->error, PROBLEM_BAD_VALUE, NULL,
-                           "there are no sections; remove [%s]", section);
-    const setting *which = find_setting(name, state->error);
-    if (!which || !check_unquoted(value, state->error))
+    reading *state = context;
+    const setting *which = find_setting(name, error);
+    if (!which || !check_unquoted(value, error))
         return false;
     if (which->is_action)
-        return problem_set(state->error, PROBLEM_BAD_VALUE, NULL,
-                           "this belongs on the command line");
+        return problem_set(error, PROBLEM_BAD_VALUE, NULL, "this belongs on the command line");
     if (!which->is_path || value[0] == '/' || value[0] == '\0' || strstr(value, "://"))
         return apply(state, FROM_FILE, which, value);
     const char *config = state->all->config;
-    char path[2 * PATH_MAX];
+    char path[3 * PATH_MAX];
     snprintf(path, sizeof path, "%.*s%s", (int)(basename(config) - config), config, value);
     return apply(state, FROM_FILE, which, path);
-}
-
-static int take_line(void *context, const char *section, const char *name, const char *value)
-{
-    reading *state = context;
-    state->failed = !apply_line(state, section, name, value);
-    if (state->failed)
-        problem_prefix(state->error, name);
-    return !state->failed;
-}
-
-/* As fgets, but CR ends a line too: otherwise a first comment would hide a whole file of them. */
-static char *next_line(char *line, int size, void *file)
-{
-    int length = 0;
-    for (int next = 0; next != '\n' && length < size - 1 && (next = getc(file)) != EOF;) {
-        if (next == '\r' && (next = getc(file)) != '\n') {
-            ungetc(next, file);
-            next = '\n';
-        }
-        line[length++] = (char)next;
-    }
-    line[length] = '\0';
-    return length > 0 ? line : NULL;
-}
-
-static bool read_file(reading *state, const char *path)
-{
-    /* Debian's inih takes its options at run time. */
-    ini_allow_multiline = false;
-    ini_stop_on_first_error = true;
-    ini_inline_comment_prefixes = "#;";
-    ini_max_line = PATH_MAX;
-    FILE *file = fopen(path, "re");
-    int line = file ? ini_parse_stream(next_line, file, take_line, state) : -1;
-    int failure = line < 0 || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (failure)
-        return problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s: %s", path,
-                           strerror(failure));
-    return line == 0 ||
-           problem_set(state->error, PROBLEM_BAD_VALUE, NULL, "%s, line %d: %s", path, line,
-                       state->failed ? state->error->detail
-                                     : "expected NAME = VALUE, in a file saved as UTF-8");
 }
 
 bool settings_read(settings *read, int argc, char **argv, problem *error)
@@ -214,7 +165,7 @@ bool settings_read(settings *read, int argc, char **argv, problem *error)
         setting_reset(&setting_table[i], read);
     reading state = {.all = read, .error = error};
     if (!read_flags(&state, argc, argv) || !read_environment(&state) ||
-        (read->config && !read_file(&state, read->config)))
+        (read->config && !setting_file_read(read->config, apply_line, &state, error)))
         return false;
     if (read->threads == 0)
         read->threads = usable_cores();

@@ -22,6 +22,7 @@ typedef struct settings {
     int64_t max_header, max_body, max_upload, request_memory, index_memory;
     query_limits limits;
     nanoseconds receive_timeout, compute_timeout, send_timeout, idle_timeout;
+    int64_t min_rate; /* in bytes a second */
 
     char *state, *token_file, *import_state;
     int64_t live_memory, max_writes;

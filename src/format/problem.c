@@ -96,6 +96,10 @@ void problem_write(writer *out, const problem *error)
     write_string(out, codes[error->code].title);
     write_key(out, "detail");
     write_string(out, error->detail);
+    char type[64];
+    snprintf(type, sizeof type, "urn:hexmap:problem:%s", codes[error->code].name);
+    write_key(out, "type");
+    write_string(out, type);
     write_key(out, "code");
     write_string(out, codes[error->code].name);
     if (error->field[0]) {

@@ -49,6 +49,9 @@ class LiveDaemon(Daemon):
     def elevation(self, name, at=(0, 0)):
         return self.read(f"{name}/cells", hexes=list(at)).json["elevations"][0]
 
+    def metric(self, name, headers=AUTH):
+        return super().metric(name, headers)
+
     def figure(self, name):
         return self.metric(name, AUTH)
 

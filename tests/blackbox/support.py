@@ -221,6 +221,7 @@ class Case(unittest.TestCase):
         problem = reply.json
         self.assertEqual(problem["status"], status)
         self.assertTrue(problem["title"])
+        self.assertEqual(problem["type"], f"urn:hexmap:problem:{code}")
         self.assertIn(says, problem["detail"])
         if field:
             self.assertEqual(problem.get("field"), field)

@@ -1,5 +1,6 @@
 """Limits, and fairness between clients. Waits here are for events, and never judge speed."""
 
+import http.client
 import json
 import resource
 import select
@@ -11,6 +12,7 @@ from support import PATIENCE, Case, plain_map, read_reply, wait_until
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
 HUGE_REPLY = b"GET /v1/area?center=0,0&radius=600 HTTP/1.1\r\nHost: localhost\r\n\r\n"
+UPLOAD = b"POST /v1/range HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 WIDE = plain_map(300)
 
 
@@ -139,6 +141,44 @@ class LimitTest(Case):
         wait_until(all_dropped, "the slow senders to be dropped")
         quiet.sendall(HEALTH)
         self.assertEqual(read_reply(quiet).status, 200)
+
+    def upload_steadily(self, daemon, seconds):
+        """A kilobyte every 20 ms."""
+        pieces = [b'{"from": [0, 0], "to": [2, 1]}'.ljust(1000)] + [b" " * 1000] * (50 * seconds)
+        with daemon.connect() as sock:
+            sock.sendall(UPLOAD % (1000 * len(pieces)))
+            for piece in pieces:
+                sock.sendall(piece)
+                time.sleep(0.02)
+            return read_reply(sock)
+
+    def test_a_steady_upload_outlasts_the_timeout_if_it_keeps_the_rate(self):
+        daemon = self.serve("--receive-timeout", 1, "--min-rate", "1K")
+        self.assertEqual(self.upload_steadily(daemon, 2).json, {"range": 3})
+        daemon = self.serve("--receive-timeout", "0.3", "--min-rate", "1M")
+        self.assertRaises(ConnectionError, self.upload_steadily, daemon, PATIENCE)
+
+    def test_a_fast_start_does_not_pay_for_a_drip(self):
+        pressed = ["--receive-timeout", 3600, "--request-memory", "3M"]
+        for options in ["--receive-timeout", "0.3"], pressed:
+            sock = self.enter(self.serve("--min-rate", "1K", *options).connect())
+            sock.sendall(UPLOAD % (4 << 20) + b" " * (1600 << 10))
+            with self.assertRaises(ConnectionError):
+                wait_until(lambda: not sock.send(b" "), "the drip to be dropped")
+
+    def test_a_steady_reader_outlasts_the_timeout_and_a_stalled_one_does_not(self):
+        daemon = self.serve("--send-timeout", 1, "--compute-timeout", PATIENCE)
+        stalled, steady = self.enter(daemon.connect()), self.enter(daemon.connect())
+        steady.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 128 << 10)
+        for sock in stalled, steady:
+            sock.sendall(HUGE_REPLY)
+        response = self.enter(http.client.HTTPResponse(steady))
+        response.begin()
+        for _ in range(100):
+            response.read(32 << 10)
+            time.sleep(0.02)
+        self.assertTrue(response.read().endswith(b"}\n"))
+        wait_until(lambda: daemon.metric("hexmapd_slow_clients_total") == 1, "the stalled reader")
 
     def test_an_idle_connection_is_closed_in_the_end(self):
         sock = self.enter(self.serve("--idle-timeout", "0.2").connect())

@@ -109,6 +109,12 @@ class SettingTest(Case):
                 config = self.config(end.join(["# mine", "", "demo = yes", "threads = x"]) + last)
                 self.assertIn("line 4: threads", run_daemon("--check", "--config", config).stderr)
 
+    def test_long_and_indented_lines_and_signs_in_values(self):
+        name = "a#b;c" + "d" * 100
+        lines = ["; " + "x" * 5000, "threads = 1 ; one", f"\tmap = {'./' * 900}{name}.json\t# mine"]
+        daemon = self.serve("--config", self.config("\n".join(lines), **{name: plain_map()}))
+        self.assertEqual(daemon.get("/v1/maps").json["maps"][0]["name"], name)
+
     def test_mistakes_name_their_place_and_cure(self):
         for arguments, env, says in [
             (["--config", self.config("\nmax-bdy = 1")], {}, r'line 2: max-bdy.*"max-body"'),
@@ -117,6 +123,9 @@ class SettingTest(Case):
             (["--config", self.config("threads = x"), "--threads", 1], {}, "line 1: threads"),
             (["--config", self.config('state = "my maps"')], {}, "line 1: state: .*without quotes"),
             ([], {"HEXMAPD_CORS": "'https://a.example'"}, "HEXMAPD_CORS: .*without quotes"),
+            (["--config", self.config("\n#" + "x" * 9000)], {}, "line 2: over 8192 bytes"),
+            (["--config", self.config("demo = no\0t")], {}, "line 1: .*UTF-8"),
+            (["--config", self.config("zzzzzzzz = 1")], {}, "zzzzzzzz: unknown setting.*--help"),
             (["--config", "/no/such.conf"], {}, "such.conf: No such file"),
             (["--config", self.folder()], {}, "Is a directory"),
             ([], {"HEXMAPD_THREDS": "1"}, 'HEXMAPD_THREDS: unknown.*"threads"'),

@@ -3,6 +3,7 @@
 #include "daemon/deadline.h"
 #include "daemon/live/retry.h"
 #include "daemon/loop.h"
+#include "daemon/raw_reply.h"
 #include "daemon/reply.h"
 
 #include <errno.h>
@@ -117,31 +118,16 @@ void stream_free(event_stream *events)
         free(events);
 }
 
-static enum MHD_Result write_header(void *out, enum MHD_ValueKind kind, const char *name,
-                                    const char *value)
-{
-    (void)kind;
-    write_format(out, "%s: %s\r\n", name, value);
-    return MHD_YES;
-}
-
 /* The response only gathers the headers, and is never queued. */
 static bool write_head(event_stream *events, exchange *request)
 {
     struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
     response = with_header(response, "Content-Type", EVENT_STREAM_TYPE);
     response = with_header(response, "X-Accel-Buffering", "no");
-    response = with_header(response, "Connection", "close");
-    if (!request->map->is_private)
-        response = with_header(response, "Cache-Control", "no-cache");
     if (!response)
         return false;
-    bool ok = reply_add_common_headers(request, response);
-    char date[64];
-    strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S GMT",
-             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    write_format(&events->unsent, "HTTP/1.1 200 OK\r\nDate: %s\r\n", date);
-    MHD_get_response_headers(response, write_header, &events->unsent);
+    bool ok = reply_add_common_headers(request, response, MHD_HTTP_OK, 0);
+    raw_reply_write_head(&events->unsent, MHD_HTTP_OK, response);
     write_format(&events->unsent, "%s\r\n",
                  events->is_chunked ? "Transfer-Encoding: chunked\r\n" : "");
     MHD_destroy_response(response);

@@ -1,6 +1,7 @@
 #include "daemon/live/writing.h"
 
 #include "daemon/live/access.h"
+#include "daemon/live/conditions.h"
 #include "daemon/live/stored.h"
 #include "daemon/loop.h"
 #include "daemon/parameters.h"
@@ -40,7 +41,7 @@ bool writing_admit(exchange *request)
                            request->map_name, request->map_name);
     if (request->method == METHOD_PUT)
         request->body_limit = (size_t)shared->config->max_upload;
-    return has_no_parameters(request);
+    return has_no_parameters(request) && conditions_check_headers(request);
 }
 
 static void reply_version(exchange *request)
@@ -65,6 +66,10 @@ static void reply_deleted(exchange *request)
 
 void writing_serve(exchange *request)
 {
+    if (!conditions_check_trailers(request)) {
+        reply_problem(request);
+        return;
+    }
     live_request asked = {.action = request->method == METHOD_PUT ? LIVE_PUT : LIVE_PATCH,
                           .body = request->body.data,
                           .body_length = request->body.length,
