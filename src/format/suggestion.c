@@ -20,7 +20,7 @@ enum {
 static uint32_t fold_ascii(uint8_t byte)
 {
     if (byte >= 'A' && byte <= 'Z')
-        return byte - 'A' + 'a';
+        return (uint32_t)byte - 'A' + 'a';
     return byte == '-' || byte == ' ' ? '_' : byte;
 }
 
