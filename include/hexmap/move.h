@@ -146,13 +146,31 @@ HEXMAP_API const char *hexmap_reason_name(hexmap_reason reason);
  * as long as no step has become cheaper.
  */
 
-/* Counts the bytes of the indexes that are alive, each once however many maps share it. */
+/*
+ * Counts the bytes that indexes keep alive, each index once however many maps share it, and evicts
+ * idle ones on request. Any thread may use it.
+ */
 typedef struct hexmap_index_meter hexmap_index_meter;
 
 /* NULL when out of memory. It may be released before the maps whose indexes it counts. */
 HEXMAP_API hexmap_index_meter *hexmap_index_meter_new(void);
 HEXMAP_API void hexmap_index_meter_release(hexmap_index_meter *meter);
 HEXMAP_API size_t hexmap_index_meter_bytes(const hexmap_index_meter *meter);
+
+/*
+ * Moves the meter's clock forward, in any unit. A path marks its index with that time, so a coarse
+ * clock costs least.
+ */
+HEXMAP_API void hexmap_index_meter_set_time(hexmap_index_meter *meter, uint64_t now);
+
+/*
+ * Evicts indexes that no path has used for `idle_time`, least recently used first, until the meter
+ * counts at most `max_bytes`. Returns whether it does, and evicts none if all would be too few.
+ * Each eviction doubles the idle time of that map's later indexes, up to 32 times. Other threads
+ * may be searching and editing meanwhile: an index that is in use stays.
+ */
+HEXMAP_API bool hexmap_index_meter_evict(hexmap_index_meter *meter, size_t max_bytes,
+                                         uint64_t idle_time);
 
 /*
  * Whether paths with this profile (as in hexmap_mover) lack an index that they could use. If so,
@@ -165,12 +183,19 @@ HEXMAP_API bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profi
 /*
  * Whether an index for that `id` is likely to repay its cost: paths that had none have searched the
  * map several times over. An edited map carries on the count, unless the edit cost it an index.
+ * A build starts the count again, so an evicted index has to be earned anew.
  */
 HEXMAP_API bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id);
 
 /* The bytes of a full index of this map, and of the smallest that is of any use. */
 HEXMAP_API size_t hexmap_index_size(const hexmap_map *map);
 HEXMAP_API size_t hexmap_index_least_size(const hexmap_map *map);
+
+/*
+ * What a meter counts for an index on top of that. It is mostly the map itself, which an index
+ * keeps alive for as long as any map that was made from it has the index.
+ */
+HEXMAP_API size_t hexmap_index_overhead(const hexmap_map *map);
 
 /*
  * Builds the best index that fits `max_bytes` and attaches it to the map, which other threads may

@@ -5,13 +5,14 @@
 
 bool answer_query(exchange *request, query_job *job, const parameters *given)
 {
+    indexer_set_time(request->shared->indexes, request->arrived);
     return given->body ? query_run_json(job, request->asked, given->body)
                        : query_run_text(job, request->asked, given->texts, given->count);
 }
 
 bool answer_batch(exchange *request, query_job *job, const parameters *given)
 {
-    (void)request;
+    indexer_set_time(request->shared->indexes, request->arrived);
     return query_run_batch(job, given->body);
 }
 

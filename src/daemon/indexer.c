@@ -1,10 +1,12 @@
 #include "daemon/indexer.h"
 
-#include "store/clock.h"
 #include "store/pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#define TICK (100 * MILLISECOND) /* of the meter's clock */
+#define IDLE_TIME (2 * SECOND)
 
 /* One at a time, with no backlog: the maps that are asked most often get their turn first. */
 struct indexer {
@@ -12,18 +14,17 @@ struct indexer {
     hexmap_index_meter *meter;
     size_t max_bytes;
     atomic_bool busy, stopping;
+    _Atomic(uint64_t) built;
     task build;
     edition *wanted;
     hexmap_id profile;
     char resting_name[MAP_NAME_MAX + 1];
     nanoseconds resting_until;
-};
 
-static size_t spare_bytes(const indexer *builder)
-{
-    size_t used = indexer_bytes(builder);
-    return used < builder->max_bytes ? builder->max_bytes - used : 0;
-}
+    /* An index of this size found no room, and none will turn idle before the next tick. */
+    atomic_size_t refused_size;
+    _Atomic(nanoseconds) refused_until;
+};
 
 /* Once only the indexer holds an edition, nobody will query it again. */
 static bool is_superseded(const indexer *builder)
@@ -35,6 +36,7 @@ static bool is_superseded(const indexer *builder)
 static bool is_pointless(void *context)
 {
     indexer *builder = context;
+    indexer_set_time(builder, clock_now()); /* or a slow build's index would be idle at once */
     return builder->stopping || (is_superseded(builder) && !builder->wanted->is_stored);
 }
 
@@ -49,18 +51,62 @@ static void rest_if_edited(indexer *builder, nanoseconds started)
     builder->resting_until = now + rest_per_work * (now - started);
 }
 
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static bool make_room(indexer *builder, size_t bytes)
+{
+    return bytes <= builder->max_bytes &&
+           hexmap_index_meter_evict(builder->meter, builder->max_bytes - bytes, IDLE_TIME / TICK);
+}
+
+/*
+ * Gives the bytes that the map's index may take, or 0. One map gets half of the memory at most, so
+ * that it leaves room for others. A map whose full index fits in that waits until there is room for
+ * it, since a lesser one would stay for as long as the map is busy.
+ */
+static size_t find_room(indexer *builder, const hexmap_map *map)
+{
+    size_t overhead = hexmap_index_overhead(map);
+    size_t full = hexmap_index_size(map) + overhead;
+    size_t least = hexmap_index_least_size(map) + overhead;
+    size_t best = smaller(full, larger(least, builder->max_bytes / 2));
+    if (make_room(builder, best))
+        return best - overhead;
+    size_t lesser = larger(least, best / 2);
+    return best < full && make_room(builder, lesser) ? lesser - overhead : 0;
+}
+
+static void build_wanted(indexer *builder, hexmap_scratch *scratch)
+{
+    const hexmap_map *map = builder->wanted->map;
+    nanoseconds started = clock_now();
+    indexer_set_time(builder, started);
+    size_t room = find_room(builder, map);
+    if (room == 0) {
+        builder->refused_size = hexmap_index_size(map);
+        builder->refused_until = started + TICK;
+        return;
+    }
+    hexmap_scratch_set_interrupt(scratch, is_pointless, builder);
+    if (hexmap_index_build(map, builder->profile, room, builder->meter, scratch) == HEXMAP_OK)
+        builder->built++;
+    rest_if_edited(builder, started);
+}
+
 static void build(task *self, workspace *space)
 {
     indexer *builder = CONTAINER_OF(self, indexer, build);
-    const hexmap_map *map = builder->wanted->map;
-    /* Half of what is left, so that one large map leaves room for the others. */
-    size_t share = spare_bytes(builder) / 2;
-    size_t least = hexmap_index_least_size(map);
-    nanoseconds started = clock_now();
-    hexmap_scratch_set_interrupt(space->scratch, is_pointless, builder);
-    hexmap_index_build(map, builder->profile, share > least ? share : least, builder->meter,
-                       space->scratch);
-    rest_if_edited(builder, started);
+    /* The build before this one may have been for the same map. */
+    if (hexmap_index_is_due(builder->wanted->map, builder->profile))
+        build_wanted(builder, space->scratch);
     edition_release(builder->wanted);
     builder->busy = false;
 }
@@ -90,9 +136,20 @@ void indexer_stop(indexer *builder)
     free(builder);
 }
 
+void indexer_set_time(indexer *builder, nanoseconds now)
+{
+    hexmap_index_meter_set_time(builder->meter, (uint64_t)(now / TICK));
+}
+
+static bool may_find_room(const indexer *builder, const hexmap_map *map)
+{
+    return hexmap_index_least_size(map) <= builder->max_bytes &&
+           (hexmap_index_size(map) < builder->refused_size || clock_now() >= builder->refused_until);
+}
+
 void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
 {
-    if (builder->busy || hexmap_index_least_size(wanted->map) > spare_bytes(builder) ||
+    if (builder->busy || !may_find_room(builder, wanted->map) ||
         atomic_exchange(&builder->busy, true))
         return;
     if (strcmp(wanted->name, builder->resting_name) == 0 && clock_now() < builder->resting_until) {
@@ -107,4 +164,9 @@ void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
 size_t indexer_bytes(const indexer *builder)
 {
     return hexmap_index_meter_bytes(builder->meter);
+}
+
+uint64_t indexer_built(const indexer *builder)
+{
+    return builder->built;
 }

@@ -1,7 +1,11 @@
-/* Builds the indexes that speed up paths, off the request path and within a memory budget. */
+/*
+ * Builds the indexes that speed up paths, off the request path and within a memory budget. Idle
+ * maps give up theirs to make room.
+ */
 #ifndef DAEMON_INDEXER_H
 #define DAEMON_INDEXER_H
 
+#include "store/clock.h"
 #include "store/edition.h"
 
 typedef struct indexer indexer;
@@ -12,9 +16,15 @@ indexer *indexer_start(size_t max_bytes);
 /* Abandons what is not built yet. */
 void indexer_stop(indexer *builder);
 
+/* Call it before paths are searched, so that it knows when each index was last used. */
+void indexer_set_time(indexer *builder, nanoseconds now);
+
 /* Returns at once. It may pass over the request, since the next path will ask again. */
 void indexer_request(indexer *builder, edition *wanted, hexmap_id profile);
 
 size_t indexer_bytes(const indexer *builder);
+
+/* How many builds have finished. */
+uint64_t indexer_built(const indexer *builder);
 
 #endif

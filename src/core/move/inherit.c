@@ -5,7 +5,6 @@
  */
 #include "core/map/draft.h"
 #include "core/move/index.h"
-#include "core/shared.h"
 
 #include <stdlib.h>
 
@@ -113,15 +112,21 @@ static index_slot *slot_for(const hexmap_draft *draft, hexmap_id source_profile,
 static void inherit(hexmap_draft *draft, hexmap_id source_profile)
 {
     index_slot *source = &draft->source->indexes->slots[source_profile];
-    path_index *index = atomic_load(&source->index);
-    bool has_index = index && atomic_load(&index->state) != INDEX_EMPTY;
+    path_index *index = hexmap_index_in(source);
     size_t lack = atomic_load(&source->lack);
+    unsigned evictions = hexmap_index_evictions(source);
     hexmap_id profile;
-    index_slot *slot = has_index || lack > 0 ? slot_for(draft, source_profile, &profile) : NULL;
-    if (slot && !has_index)
+    index_slot *slot =
+        index || lack > 0 || evictions > 0 ? slot_for(draft, source_profile, &profile) : NULL;
+    if (!slot)
+        return;
+    slot->earlier_evictions = evictions;
+    index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
+    if (!pin.index)
         atomic_store(&slot->lack, lack);
-    else if (slot && still_holds(draft, profile, source_profile, index))
-        atomic_store(&slot->index, hexmap_shared_retain(index));
+    else if (still_holds(draft, profile, source_profile, index))
+        slot->inherited = hexmap_index_hold(index);
+    index_unpin(pin);
 }
 
 bool hexmap_draft_inherit_indexes(hexmap_draft *draft)

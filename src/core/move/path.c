@@ -158,9 +158,8 @@ static handover handover_for(const search *work, const estimator *guide, const p
 
 /* Gives up only if it may search from both ends. */
 static outcome list_and_find_goal(search *work, const hexmap_path_request *request, uint32_t start,
-                                  estimator *guide, bool may_meet)
+                                  const path_index *index, estimator *guide, bool may_meet)
 {
-    const path_index *index = hexmap_index_for(&work->rules);
     hexmap_search_start_move(work, &request->mover, start);
     hexmap_goals_find(work, request->to, request->to_count, request->within, SIZE_MAX);
     keep_possible_goals(work, index, start);
@@ -182,14 +181,16 @@ static outcome list_and_find_goal(search *work, const hexmap_path_request *reque
 /* Leaves the path as hexmap_trace does. False if there is none. */
 static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
+    index_pin pin = hexmap_index_pin_for(work);
     estimator guide;
     outcome result = hexmap_scout(work, request, start, &guide);
     if (result == OUTCOME_GAVE_UP)
-        result = list_and_find_goal(work, request, start, &guide, true);
+        result = list_and_find_goal(work, request, start, pin.index, &guide, true);
     if (result == OUTCOME_GAVE_UP)
-        result = list_and_find_goal(work, request, start, &guide, false);
+        result = list_and_find_goal(work, request, start, pin.index, &guide, false);
     if (result == OUTCOME_FOUND)
         hexmap_trace(work, &guide, request);
+    index_unpin(pin);
     return result == OUTCOME_FOUND;
 }
 

@@ -60,6 +60,7 @@ typedef struct search {
     list flagged;      /* of indices, to clear */
 
     queue open;
+    unsigned reader_stripe; /* where it counts itself among an index's readers */
 
     /* Kept here for the queries, so that their memory is reused. */
     growing changed_costs, spare, hexes, costs, next;
