@@ -1,6 +1,7 @@
 /* Where a map lies, and which of its hexes are in view. */
 #include "core/map/map.h"
 
+#include <float.h>
 #include <math.h>
 
 hexmap_box hexmap_map_box(const hexmap_map *map, hexmap_coords coords)
@@ -54,6 +55,55 @@ static hexmap_box box_in_view(const hexmap_map *map, hexmap_box box, const hexma
     return box;
 }
 
+/* Columns from `first` to `last`, as real numbers. */
+typedef struct span {
+    double first, last;
+} span;
+
+/* Keeps the columns at which `start` + column * `step` is from `min` to `max`. */
+static span clip(span columns, double start, double step, double min, double max)
+{
+    if (step == 0)
+        return start >= min && start <= max ? columns : (span){1, 0};
+    double one = (min - start) / step;
+    double other = (max - start) / step;
+    return (span){fmax(columns.first, fmin(one, other)), fmin(columns.last, fmax(one, other))};
+}
+
+/* How far from a row's line a hex can reach: half of it, a zigzag, and rounding far from zero. */
+static double reach_from_line(double hex_size, double origin)
+{
+    return 1.5 * hex_size + 4 * DBL_EPSILON * fabs(origin);
+}
+
+/*
+ * The part of one of the box's rows that may be in view. Rows can run aslant, so that most of the
+ * box round a thin viewport is out of it.
+ */
+static hexmap_box row_in_view(hexmap_box box, int32_t row, const hexmap_layout *layout,
+                              hexmap_rect viewport)
+{
+    hexmap_hex first = hexmap_hex_at(box.column, row, box.coords);
+    hexmap_hex third = hexmap_hex_at(box.column + 2, row, box.coords);
+    hexmap_layout at_zero = *layout;
+    at_zero.origin = (hexmap_point){0, 0};
+    hexmap_point two_steps =
+        hexmap_layout_center(&at_zero, (hexmap_hex){third.q - first.q, third.r - first.r});
+    hexmap_point start = hexmap_layout_center(layout, first);
+    double across = reach_from_line(layout->width, layout->origin.x);
+    double down = reach_from_line(layout->height, layout->origin.y);
+
+    span columns = {0, box.columns - 1};
+    columns =
+        clip(columns, start.x, two_steps.x / 2, viewport.min.x - across, viewport.max.x + across);
+    columns = clip(columns, start.y, two_steps.y / 2, viewport.min.y - down, viewport.max.y + down);
+    if (columns.first > columns.last)
+        return (hexmap_box){0};
+    box.column += (int32_t)columns.first;
+    box.columns = (int32_t)columns.last - (int32_t)columns.first + 1;
+    return box;
+}
+
 size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
                         const hexmap_rect *viewport, hexmap_hex *hexes, size_t capacity)
 {
@@ -63,7 +113,8 @@ size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
 
     size_t count = 0;
     for (int32_t row = box.row; row < box.row + box.rows; row++) {
-        for (int32_t column = box.column; column < box.column + box.columns; column++) {
+        hexmap_box part = viewport ? row_in_view(box, row, layout, *viewport) : box;
+        for (int32_t column = part.column; column < part.column + part.columns; column++) {
             hexmap_hex hex = hexmap_hex_at(column, row, box.coords);
             uint32_t index;
             if (!map_find_hex(map, hex, &index) ||

@@ -208,8 +208,8 @@ START_TEST(a_viewport_lists_just_the_hexes_that_overlap_it)
         hexmap_layout layout = hexmap_layout_squashed((hexmap_orientation)(round % 2), 2, 1.5,
                                                       random_real(&seed, 0, 1.5));
         hexmap_rect view = {.min = {random_real(&seed, -30, 25), random_real(&seed, -30, 25)}};
-        view.max.x = view.min.x + random_real(&seed, 0, 30);
-        view.max.y = view.min.y + random_real(&seed, 0, 30);
+        view.max.x = view.min.x + (round % 3 == 1 ? 0 : random_real(&seed, 0, 30));
+        view.max.y = view.min.y + (round % 3 == 2 ? 0 : random_real(&seed, 0, 30));
         size_t count = hexmap_map_hexes(map, &layout, &view, seen, COUNT_OF(seen));
         size_t next = 0;
         for (size_t i = 0; i < COUNT_OF(all); i++)
