@@ -30,16 +30,40 @@ bool answer_maps(exchange *request, query_job *job, const parameters *given)
     return true;
 }
 
-/* About what writing a map's named things costs, in hexes. */
-static uint64_t definitions_work(const hexmap_map *map)
+static bool count_overrides(query_job *job, const hexmap_override *overrides, size_t count)
+{
+    const uint64_t work_of_an_override = 16;
+    for (size_t i = 0; i < count; i++)
+        if (!job_work(job, work_of_an_override) || !job_text(job, overrides[i].name))
+            return false;
+    return true;
+}
+
+static bool count_definition(query_job *job, hexmap_kind kind, hexmap_id id)
 {
     const uint64_t work_of_a_thing = 64;
-    uint64_t work = 0;
+    const hexmap_label *label = hexmap_map_label(job->map, kind, id);
+    if (!job_work(job, work_of_a_thing) || !job_text(job, label->name) ||
+        !job_text(job, label->color) || !job_text(job, label->description) ||
+        !job_text(job, label->properties))
+        return false;
+    if (kind == HEXMAP_ROADS)
+        return job_work(job, hexmap_map_road(job->map, id)->hex_count);
+    if (kind != HEXMAP_PROFILES)
+        return true;
+    const hexmap_profile *profile = hexmap_map_profile(job->map, id);
+    return count_overrides(job, profile->costs, profile->cost_count) &&
+           count_overrides(job, profile->barriers, profile->barrier_count);
+}
+
+/* Declares the work of describing the map, and stops looking as soon as that is too much. */
+static bool count_description(query_job *job)
+{
     for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
-        work += work_of_a_thing * hexmap_map_count(map, kind);
-    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++)
-        work += hexmap_map_road(map, id)->hex_count;
-    return work;
+        for (hexmap_id id = 1; id <= hexmap_map_count(job->map, kind); id++)
+            if (!count_definition(job, kind, id))
+                return false;
+    return job_text(job, hexmap_map_settings(job->map)->description);
 }
 
 bool answer_map(exchange *request, query_job *job, const parameters *given)
@@ -48,7 +72,7 @@ bool answer_map(exchange *request, query_job *job, const parameters *given)
         return false;
     if (job->only_check)
         return true;
-    if (!job_work(job, definitions_work(job->map)))
+    if (!count_description(job))
         return false;
     edition_describe(job->out, request->map);
     return true;

@@ -144,7 +144,8 @@ void indexer_set_time(indexer *builder, nanoseconds now)
 static bool may_find_room(const indexer *builder, const hexmap_map *map)
 {
     return hexmap_index_least_size(map) <= builder->max_bytes &&
-           (hexmap_index_size(map) < builder->refused_size || clock_now() >= builder->refused_until);
+           (hexmap_index_size(map) < builder->refused_size ||
+            clock_now() >= builder->refused_until);
 }
 
 void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
@@ -169,4 +170,9 @@ size_t indexer_bytes(const indexer *builder)
 uint64_t indexer_built(const indexer *builder)
 {
     return builder->built;
+}
+
+bool indexer_is_busy(const indexer *builder)
+{
+    return builder->busy;
 }

@@ -27,4 +27,6 @@ size_t indexer_bytes(const indexer *builder);
 /* How many builds have finished. */
 uint64_t indexer_built(const indexer *builder);
 
+bool indexer_is_busy(const indexer *builder);
+
 #endif

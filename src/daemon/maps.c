@@ -56,14 +56,17 @@ void maps_await(exchange *request, exchange_step *next)
 
 static void list_file_map(void *context, const edition *each)
 {
-    writer *out = context;
-    write_open(out, '{');
-    write_map_summary(out, each->name, each->version, hexmap_map_hex_count(each->map));
-    write_close(out, '}');
+    query_job *job = context;
+    const uint64_t work_of_a_map = 20;
+    if (job->exhausted || !job_work(job, work_of_a_map))
+        return;
+    write_open(job->out, '{');
+    write_map_summary(job->out, each->name, each->version, hexmap_map_hex_count(each->map));
+    write_close(job->out, '}');
 }
 
 bool maps_list(exchange *request, query_job *job)
 {
-    file_maps_each(request->shared->files, list_file_map, job->out);
-    return stored_list(request, job);
+    file_maps_each(request->shared->files, list_file_map, job);
+    return !job->exhausted && stored_list(request, job);
 }

@@ -30,7 +30,7 @@ typedef struct request_tallies {
 typedef struct tallies {
     request_tallies open;         /* reads that anybody could have made */
     request_tallies confidential; /* the rest, which could tell of private maps */
-    tally slow_clients;
+    tally slow_clients, heavy_reads;
 } tallies;
 
 void tally_request(const exchange *request, nanoseconds took);

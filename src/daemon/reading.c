@@ -106,6 +106,12 @@ static void finish(exchange *request)
         reply_outcome(request);
 }
 
+static void offload(exchange *request)
+{
+    tally_add(&request->peer->home->counted.heavy_reads, 1);
+    exchange_offload(request, answer_on_worker, finish);
+}
+
 void reading_serve(exchange *request)
 {
     loop *home = request->peer->home;
@@ -115,7 +121,7 @@ void reading_serve(exchange *request)
         try_to_answer(request, &home->space, &home->out, request->arrived + LIGHT_TIME, LIGHT_WORK))
         reply_written(request, &home->out);
     else if (!is_light || request->error->code == PROBLEM_TIMED_OUT)
-        exchange_offload(request, answer_on_worker, finish);
+        offload(request);
     else
         finish(request);
 }

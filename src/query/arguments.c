@@ -122,15 +122,41 @@ static bool read_declared_integer(const query_call *call, int index, const field
            call_check_limit(call, index, "a value", *result, declared->limit);
 }
 
+/* A name that the map lacks will be compared with each that it has, to suggest the nearest. */
+static bool count_lookup(const query_call *call, hexmap_kind kind, const char *name)
+{
+    const uint64_t work_of_a_comparison = 64;
+    return !name || hexmap_map_find(call->map, kind, name) != HEXMAP_NONE ||
+           job_work(call->job, work_of_a_comparison * hexmap_map_count(call->map, kind));
+}
+
+static bool count_lookups(const query_call *call, hexmap_kind kind, json_t *costs)
+{
+    for (void *at = json_object_iter(costs); at; at = json_object_iter_next(costs, at))
+        if (!count_lookup(call, kind, json_object_iter_key(at)))
+            return false;
+    return true;
+}
+
+static bool read_counted_name(const query_call *call, const field *value, hexmap_kind kind,
+                              hexmap_id *id)
+{
+    return count_lookup(call, kind, json_string_value(value->json)) &&
+           read_name(value, call->map, kind, id);
+}
+
 static bool read_mover_profile(query_call *call, const field *value, const hexmap_profile **result)
 {
     if (json_is_object(value->json)) {
         hexmap_profile *written = call_allocate(call, 1, sizeof *written);
         *result = written;
-        return written && read_profile(value, call->map, call->job->pool, written);
+        return written &&
+               count_lookups(call, HEXMAP_TERRAINS, json_object_get(value->json, "costs")) &&
+               count_lookups(call, HEXMAP_BARRIERS, json_object_get(value->json, "barriers")) &&
+               read_profile(value, call->map, call->job->pool, written);
     }
     hexmap_id id;
-    if (!read_name(value, call->map, HEXMAP_PROFILES, &id))
+    if (!read_counted_name(call, value, HEXMAP_PROFILES, &id))
         return false;
     *result = hexmap_map_profile(call->map, id);
     return true;
@@ -142,7 +168,7 @@ static bool read_road(const query_call *call, const field *value, const hexmap_r
         return field_fail(value, PROBLEM_BAD_VALUE,
                           "a stored road needs a map; ask /v1/maps/NAME/%s", call->asked->name);
     hexmap_id id;
-    if (!read_name(value, call->map, HEXMAP_ROADS, &id))
+    if (!read_counted_name(call, value, HEXMAP_ROADS, &id))
         return false;
     *result = hexmap_map_road(call->map, id);
     return true;

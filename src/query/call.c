@@ -45,6 +45,16 @@ bool job_work(query_job *job, uint64_t hexes)
     return job->max_work == 0 || job->work <= job->max_work || time_out(job);
 }
 
+/* Even measuring a long text takes time, so this reads no further than the job could write. */
+bool job_text(query_job *job, const char *text)
+{
+    if (!text)
+        return true;
+    size_t length = job->max_work > 0 ? strnlen(text, (job->max_work + 1) * TEXT_BYTES_FOR_A_HEX)
+                                      : strlen(text);
+    return job_work(job, length / TEXT_BYTES_FOR_A_HEX);
+}
+
 bool job_carry_on(query_job *job)
 {
     return !job->interrupt || !job->interrupt(job->context) || time_out(job);
@@ -123,6 +133,14 @@ bool call_cone(const query_call *call, int facing_index, int *facing, int *arc)
     return given_facing->given || *arc == 360 ||
            call_fail(call, facing_index, PROBLEM_MISSING_PARAMETER,
                      "missing; an arc needs a hextor, 0 to 5, to point along");
+}
+
+bool reply_name(query_call *call, const hexmap_label *label)
+{
+    if (!job_text(call->job, label->name))
+        return false;
+    write_string(call->out, label->name);
+    return true;
 }
 
 void reply_integer(query_call *call, const char *key, int64_t value)

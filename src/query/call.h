@@ -4,6 +4,12 @@
 
 #include "query/declaration.h"
 
+/* Work is counted in the time that listing a hex takes. */
+enum {
+    TEXT_BYTES_FOR_A_HEX = 16,
+    WORK_OF_A_REAL = 8
+};
+
 /* Declarations that several queries use. */
 #define HEX_ON_MAP(called, about)                                                                  \
     {                                                                                              \
@@ -67,6 +73,9 @@ static inline bool call_has_hex(const query_call *call, hexmap_hex hex)
 {
     return !call->map || hexmap_map_contains(call->map, hex);
 }
+
+/* Writes the name of one of the map's things as a value, and counts its length as work. */
+bool reply_name(query_call *call, const hexmap_label *label);
 
 /* Members of the reply. */
 void reply_integer(query_call *call, const char *key, int64_t value);

@@ -66,6 +66,9 @@ typedef struct query_job {
 /* Declares work on about that many hexes, before it is done. False if it is too much. */
 bool job_work(query_job *job, uint64_t hexes);
 
+/* Declares the work of writing a map's text, which may be of any length, or NULL. */
+bool job_text(query_job *job, const char *text);
+
 /* A parameter as a query string or a command line gives it. */
 typedef struct text_parameter {
     const char *name, *value;

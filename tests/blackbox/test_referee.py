@@ -130,6 +130,6 @@ class RefereeTest(Case):
         plain, indexed = self.serve("--demo", "--index-memory", 0), self.serve("--demo")
         expected = plain.post("/v1/maps/demo/batch", batch).body
         self.assertEqual(indexed.post("/v1/maps/demo/batch", batch).body, expected)
-        wait_until(lambda: indexed.metric("hexmapd_index_memory_bytes") > 0, "an index")
+        wait_until(lambda: indexed.metric("hexmapd_indexes_built_total") > 0, "an index")
         self.assertEqual(indexed.post("/v1/maps/demo/batch", batch).body, expected)
         self.assertEqual(plain.metric("hexmapd_index_memory_bytes"), 0)

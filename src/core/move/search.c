@@ -56,7 +56,29 @@ void hexmap_search_restart(search *work)
         memset(work->labels, 0, work->capacity * sizeof *work->labels);
         work->top = work->unreached;
     }
+    work->cleared = 0;
     hexmap_queue_clear(&work->open);
+}
+
+/*
+ * Clears the labels well before a restart would have to, since on a large map that takes long. It
+ * can be interrupted, and the next request carries on from there. The search may be NULL.
+ */
+static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
+{
+    const uint32_t labels_between_polls = 16 * SEARCH_POLL_WORK;
+    if (!work || work->top < STEP_CLOSED / 2)
+        return true;
+    while (work->cleared < work->capacity) {
+        uint32_t left = work->capacity - work->cleared;
+        uint32_t count = left < labels_between_polls ? left : labels_between_polls;
+        memset(work->labels + work->cleared, 0, count * sizeof *work->labels);
+        work->cleared += count;
+        if (work->cleared < work->capacity && scratch_is_interrupted(scratch))
+            return false;
+    }
+    work->top = work->cleared = 0;
+    return true;
 }
 
 static void clear_flags_and_lists(search *work)
@@ -113,6 +135,8 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     *work = hexmap_search_open(scratch, map);
     if (!*work)
         return HEXMAP_NO_MEMORY;
+    if (!clear_labels_if_due(*work, scratch) || !clear_labels_if_due((*work)->second, scratch))
+        return HEXMAP_INTERRUPTED;
     (*work)->budget = (uint64_t)budget;
     hexmap_status status = hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->changed_costs);
     if (status == HEXMAP_OK)

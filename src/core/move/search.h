@@ -49,13 +49,14 @@ typedef struct search {
 
     /*
      * By index. A label is `top` less the least cost known. Each search raises the top by more than
-     * any move can cost, so earlier labels stand for enormous costs, and nothing needs clearing.
+     * any move can cost, so earlier labels stand for enormous costs, and clearing is rare.
      */
     uint64_t *labels;
     uint64_t top;
     uint64_t unreached; /* costs from here up */
     uint8_t *flags;
     uint32_t capacity;
+    uint32_t cleared;  /* labels zeroed so far by a clearing that was interrupted */
     uint8_t dead_ends; /* the flags of hexes that are reached but not passed through */
     list flagged;      /* of indices, to clear */
 

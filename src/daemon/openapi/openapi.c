@@ -203,6 +203,8 @@ bool answer_openapi(exchange *request, query_job *job, const parameters *given)
 
 static bool answer_schema(query_job *job, const char *path)
 {
+    if (!job_work(job, HEXMAP_BOX_MAX)) /* parsing one is too long for an event loop */
+        return false;
     json_t *schema = parse_embedded(path, job->error);
     if (schema)
         write_json(job->out, schema);

@@ -55,7 +55,7 @@ typedef struct written_name {
     size_t start, length;
 } written_name;
 
-static void reply_terrains(query_call *call, const hexmap_cell *cells, size_t count)
+static bool reply_terrains(query_call *call, const hexmap_cell *cells, size_t count)
 {
     written_name recent[64] = {0};
     writer *out = call->out;
@@ -66,17 +66,24 @@ static void reply_terrains(query_call *call, const hexmap_cell *cells, size_t co
         written_name *name = &recent[terrain % COUNT_OF(recent)];
         if (name->terrain != terrain) {
             size_t start = out->length;
-            write_string(out, hexmap_map_terrain(call->map, terrain)->label.name);
+            if (!reply_name(call, &hexmap_map_terrain(call->map, terrain)->label))
+                return false;
             *name = (written_name){terrain, start, out->length - start};
+        } else if (name->length >= TEXT_BYTES_FOR_A_HEX &&
+                   !job_work(call->job, name->length / TEXT_BYTES_FOR_A_HEX)) {
+            return false;
         } else if (writer_reserve(out, name->length)) {
             write_bytes(out, out->data + name->start, name->length);
         }
     }
     write_close(out, ']');
+    return true;
 }
 
-static void reply_normals(query_call *call, hex_list chosen)
+static bool reply_normals(query_call *call, hex_list chosen)
 {
+    if (!job_work(call->job, 3 * WORK_OF_A_REAL * (uint64_t)chosen.count))
+        return false;
     write_key(call->out, "normals");
     write_open(call->out, '[');
     for (size_t i = 0; i < chosen.count; i++) {
@@ -87,6 +94,7 @@ static void reply_normals(query_call *call, hex_list chosen)
             write_null(call->out);
     }
     write_close(call->out, ']');
+    return true;
 }
 
 static bool answer_cells(query_call *call)
@@ -101,15 +109,14 @@ static bool answer_cells(query_call *call)
         cells[i] = hexmap_map_cell(call->map, chosen.hexes[i]);
 
     reply_hexes(call, "hexes", chosen.hexes, chosen.count);
-    reply_terrains(call, cells, chosen.count);
+    if (!reply_terrains(call, cells, chosen.count))
+        return false;
     write_key(call->out, "elevations");
     write_open(call->out, '[');
     for (size_t i = 0; i < chosen.count; i++)
         write_integer(call->out, cells[i].elevation);
     write_close(call->out, ']');
-    if (hexmap_map_has_normals(call->map))
-        reply_normals(call, chosen);
-    return true;
+    return !hexmap_map_has_normals(call->map) || reply_normals(call, chosen);
 }
 
 const query cells_query = {
@@ -170,7 +177,8 @@ static bool answer_edges(query_call *call)
     write_key(call->out, "barriers");
     write_open(call->out, '[');
     for (size_t i = 0; i < count; i++)
-        write_string(call->out, hexmap_map_barrier(call->map, barriers[i])->label.name);
+        if (!reply_name(call, &hexmap_map_barrier(call->map, barriers[i])->label))
+            return false;
     write_close(call->out, ']');
     return true;
 }

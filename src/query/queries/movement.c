@@ -47,6 +47,21 @@ static hexmap_mover read_mover(const argument *in)
     };
 }
 
+/* A search starts by copying the map's costs, if its profile changes any of them. */
+static bool count_profile(const query_call *call)
+{
+    const size_t costs_for_a_hex = 16;
+    const hexmap_map *map = call->map;
+    size_t costs = hexmap_map_count(map, HEXMAP_TERRAINS) + hexmap_map_count(map, HEXMAP_BARRIERS);
+    if (costs < costs_for_a_hex)
+        return true;
+    const hexmap_profile *profile = call->in[PROFILE].profile;
+    if (!profile)
+        profile = hexmap_map_profile(map, hexmap_map_find(map, HEXMAP_PROFILES, "default"));
+    size_t changes = profile ? profile->cost_count + profile->barrier_count : 0;
+    return changes == 0 || job_work(call->job, changes + costs / costs_for_a_hex);
+}
+
 static hexmap_cost read_budget(const argument *in)
 {
     return in[BUDGET].given ? in[BUDGET].integer : HEXMAP_NO_BUDGET;
@@ -68,6 +83,8 @@ static bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes,
 
 static bool answer_reach(query_call *call)
 {
+    if (!count_profile(call))
+        return false;
     hexmap_reach_request request = hexmap_reach_defaults();
     request.from = call->in[FROM].hex;
     request.budget = read_budget(call->in);
@@ -102,6 +119,8 @@ static void ask_for_index(const query_call *call, const hexmap_profile *profile)
 
 static bool answer_path(query_call *call)
 {
+    if (!count_profile(call))
+        return false;
     const argument *in = call->in;
     hexmap_path_request request = hexmap_path_defaults();
     request.from = in[FROM].hex;
@@ -141,6 +160,8 @@ const query path_query = {
 
 static bool answer_check_path(query_call *call)
 {
+    if (!count_profile(call))
+        return false;
     hexmap_check_path_request request = hexmap_check_path_defaults();
     request.hexes = call->in[HEXES].hexes;
     request.hex_count = call->in[HEXES].count;
@@ -181,6 +202,8 @@ const query check_path_query = {
 
 static bool answer_flow(query_call *call)
 {
+    if (!count_profile(call))
+        return false;
     const argument *in = call->in;
     hexmap_flow_request request = hexmap_flow_defaults();
     request.to = in[TO].hexes;

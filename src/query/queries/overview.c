@@ -31,7 +31,8 @@ static bool reply_palette(query_call *call, samples taken)
         uint16_t terrain = taken.cells[i].terrain;
         if (terrain != HEXMAP_NONE && places[terrain] == 0) {
             places[terrain] = ++listed;
-            write_string(call->out, hexmap_map_terrain(call->map, terrain)->label.name);
+            if (!reply_name(call, &hexmap_map_terrain(call->map, terrain)->label))
+                return false;
         }
         taken.cells[i].terrain = places[terrain];
     }

@@ -4,6 +4,8 @@
 #include "support/suite.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
@@ -53,6 +55,11 @@ static bool wants_index(const hexmap_map *map, const hexmap_profile *profile)
     return hexmap_index_is_wanted(map, profile, &id);
 }
 
+static size_t metered_size(const hexmap_map *map)
+{
+    return hexmap_index_size(map) + hexmap_index_overhead(map);
+}
+
 START_TEST(an_index_is_shared_until_a_step_gets_cheaper)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
@@ -62,6 +69,7 @@ START_TEST(an_index_is_shared_until_a_step_gets_cheaper)
     hexmap_map *plain = finish_draft(open_ground(8));
     hexmap_map *first = with_terrain(plain, pond, GROUND_LAKE);
     size_t size = hexmap_index_size(first);
+    size_t metered = metered_size(first);
     ck_assert_int_eq(
         hexmap_index_build(first, HEXMAP_NONE, hexmap_index_least_size(first) - 1, meter, scratch),
         HEXMAP_TOO_LARGE);
@@ -77,12 +85,12 @@ START_TEST(an_index_is_shared_until_a_step_gets_cheaper)
     ck_assert_uint_eq(hexmap_map_index_bytes(drained), 0);
     hexmap_map_release(first);
     hexmap_map_release(shut);
-    ck_assert_uint_eq(hexmap_index_meter_bytes(meter), size);
+    ck_assert_uint_eq(hexmap_index_meter_bytes(meter), metered);
     hexmap_map_release(reopened);
     ck_assert_uint_eq(hexmap_index_meter_bytes(meter), 0);
 
     ASSERT_OK(hexmap_index_build(drained, HEXMAP_NONE, size / 2, meter, scratch));
-    ck_assert_uint_le(hexmap_index_meter_bytes(meter), size / 2);
+    ck_assert_uint_le(hexmap_index_meter_bytes(meter), size / 2 + hexmap_index_overhead(drained));
     hexmap_index_meter_release(meter);
     hexmap_map_release(drained);
     hexmap_map_release(plain);
@@ -161,8 +169,7 @@ START_TEST(a_map_made_during_a_build_gets_the_index)
     ck_assert_int_eq(hexmap_index_build(build.map, HEXMAP_NONE, SIZE_MAX, meter, scratch),
                      build.stops ? HEXMAP_INTERRUPTED : HEXMAP_OK);
     ck_assert_int_eq(wants_index(build.edited, NULL), build.stops);
-    ck_assert_uint_eq(hexmap_index_meter_bytes(meter),
-                      build.stops ? 0 : hexmap_index_size(build.map));
+    ck_assert_uint_eq(hexmap_index_meter_bytes(meter), build.stops ? 0 : metered_size(build.map));
     hexmap_map_release(build.map);
     hexmap_map_release(build.edited);
     hexmap_index_meter_release(meter);
@@ -206,6 +213,214 @@ START_TEST(answers_hold_while_two_threads_build)
     }
     ck_assert(!wants_index(map, NULL));
     ck_assert_uint_eq(hash_of_answers(map, scratch), expected);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+}
+END_TEST
+
+/* Three maps whose indexes were built at the times 0, 1 and 2. */
+typedef struct crowd {
+    hexmap_scratch *scratch;
+    hexmap_index_meter *meter;
+    hexmap_map *maps[3];
+    size_t each;
+} crowd;
+
+static void build_at(const crowd *all, const hexmap_map *map, uint64_t time)
+{
+    hexmap_index_meter_set_time(all->meter, time);
+    ASSERT_OK(hexmap_index_build(map, HEXMAP_NONE, SIZE_MAX, all->meter, all->scratch));
+}
+
+static crowd crowd_new(void)
+{
+    crowd all = {.scratch = hexmap_scratch_new(), .meter = hexmap_index_meter_new()};
+    for (size_t i = 0; i < COUNT_OF(all.maps); i++) {
+        all.maps[i] = finish_draft(open_ground(20));
+        build_at(&all, all.maps[i], i);
+    }
+    all.each = metered_size(all.maps[0]);
+    return all;
+}
+
+static void crowd_free(const crowd *all)
+{
+    for (size_t i = 0; i < COUNT_OF(all->maps); i++)
+        hexmap_map_release(all->maps[i]);
+    ck_assert_uint_eq(hexmap_index_meter_bytes(all->meter), 0);
+    hexmap_index_meter_release(all->meter);
+    hexmap_scratch_free(all->scratch);
+}
+
+START_TEST(the_least_recently_used_index_goes_first)
+{
+    crowd all = crowd_new();
+    hexmap_index_meter_set_time(all.meter, 10);
+    paths_until_due(all.maps[0], (hexmap_hex){1, 1}, 1, all.scratch);
+    hexmap_index_meter_set_time(all.meter, 12);
+    ck_assert(!hexmap_index_meter_evict(all.meter, 0, 5));
+    ck_assert_uint_eq(hexmap_index_meter_bytes(all.meter), 3 * all.each);
+
+    const size_t order[] = {1, 2, 0};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        ck_assert(!wants_index(all.maps[order[i]], NULL));
+        ck_assert(hexmap_index_meter_evict(all.meter, (2 - i) * all.each, 2));
+        ck_assert(wants_index(all.maps[order[i]], NULL));
+        ck_assert_uint_eq(hexmap_index_meter_bytes(all.meter), (2 - i) * all.each);
+    }
+    crowd_free(&all);
+}
+END_TEST
+
+START_TEST(an_evicted_index_is_earned_again_and_then_kept_longer)
+{
+    crowd all = crowd_new();
+    const hexmap_hex far = {10, 10};
+    uint64_t time = 2;
+    int needed = 0;
+    for (unsigned round = 0; round < 8; round++) {
+        hexmap_index_meter_set_time(all.meter, time += (10U << (round < 5 ? round : 5)) - 1);
+        ck_assert(!hexmap_index_meter_evict(all.meter, 0, 10));
+        hexmap_index_meter_set_time(all.meter, ++time);
+        ck_assert(hexmap_index_meter_evict(all.meter, 0, 10));
+        if (round % 2 == 1) {
+            hexmap_map *edited = with_terrain(all.maps[0], (hexmap_hex){20, -20}, GROUND_LAKE);
+            hexmap_map_release(all.maps[0]);
+            all.maps[0] = edited;
+        }
+        int paths = paths_until_due(all.maps[0], far, 1000, all.scratch);
+        needed = round == 0 ? paths : needed;
+        ck_assert(paths > 8 && paths < 1000 && paths == needed);
+        build_at(&all, all.maps[0], time);
+    }
+    crowd_free(&all);
+}
+END_TEST
+
+START_TEST(a_map_replaces_an_inherited_index_that_was_evicted)
+{
+    crowd all = crowd_new();
+    const hexmap_hex door = {0, 0};
+    hexmap_map *shut = with_terrain(all.maps[0], door, GROUND_LAKE);
+    ck_assert(hexmap_index_meter_evict(all.meter, 0, 0));
+    ck_assert(wants_index(shut, NULL));
+    build_at(&all, shut, 3);
+    hexmap_map *reopened = with_terrain(shut, door, GROUND_GRASS);
+    ck_assert(!wants_index(shut, NULL));
+    ck_assert(wants_index(all.maps[0], NULL) && wants_index(reopened, NULL));
+    hexmap_map_release(shut);
+    hexmap_map_release(reopened);
+    crowd_free(&all);
+}
+END_TEST
+
+typedef struct eviction {
+    hexmap_index_meter *meter;
+    int tries, successes;
+} eviction;
+
+static bool evict_midway(void *context)
+{
+    eviction *trying = context;
+    trying->tries++;
+    trying->successes += hexmap_index_meter_evict(trying->meter, 0, 0);
+    return false;
+}
+
+START_TEST(an_index_stays_while_a_path_uses_it)
+{
+    crowd all = crowd_new();
+    eviction trying = {.meter = all.meter};
+    hexmap_hex line[40]; /* a detour that is long enough for the search to call the interrupt */
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(line); i++)
+        line[i] = (hexmap_hex){18, i - 20};
+    const hexmap_hex to = {20, -20};
+    hexmap_path_request request = path_between((hexmap_hex){-20, 0}, &to);
+    request.mover = (hexmap_mover){.blocked = line, .blocked_count = COUNT_OF(line)};
+    hexmap_scratch_set_interrupt(all.scratch, evict_midway, &trying);
+    ASSERT_OK(hexmap_path(all.maps[0], &request, all.scratch, &(hexmap_path_result){0}));
+    ck_assert(trying.tries > 0 && trying.successes == 0);
+    ck_assert(hexmap_index_meter_evict(all.meter, 0, 0));
+    crowd_free(&all);
+}
+END_TEST
+
+typedef struct turnover {
+    hexmap_map *map;
+    hexmap_index_meter *meter;
+    atomic_int evictions;
+    atomic_bool stopping;
+} turnover;
+
+static void *build_and_evict(void *context)
+{
+    turnover *shared = context;
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    while (!shared->stopping) {
+        hexmap_index_build(shared->map, HEXMAP_NONE, SIZE_MAX, shared->meter, scratch);
+        sched_yield();
+        shared->evictions += hexmap_index_meter_evict(shared->meter, 0, 0);
+    }
+    hexmap_scratch_free(scratch);
+    return NULL;
+}
+
+START_TEST(answers_and_edits_hold_while_two_threads_build_and_evict)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    turnover shared = {.map = finish_draft(open_ground(6)), .meter = hexmap_index_meter_new()};
+    pthread_t threads[2];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, build_and_evict, &shared), 0);
+    const hexmap_hex to = {5, 0};
+    hexmap_path_request request = path_between((hexmap_hex){-5, 0}, &to);
+    for (int round = 0; round < 500 || shared.evictions < 100; round++) {
+        hexmap_map *maps[] = {shared.map,
+                              with_terrain(shared.map, (hexmap_hex){0, 0}, GROUND_LAKE)};
+        for (int i = 0; i < 2; i++) {
+            hexmap_path_result path;
+            EXPECT(hexmap_path(maps[i], &request, scratch, &path) == HEXMAP_OK &&
+                       path.cost == 10 + i,
+                   "round %d", round);
+        }
+        hexmap_map_release(maps[1]);
+    }
+    shared.stopping = true;
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    hexmap_map_release(shared.map);
+    ck_assert_uint_eq(hexmap_index_meter_bytes(shared.meter), 0);
+    hexmap_index_meter_release(shared.meter);
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
+static bool always(void *context)
+{
+    (void)context;
+    return true;
+}
+
+/* A dear climb uses up the labels' range soonest. The path is too short to call the interrupt. */
+START_TEST(clearing_a_large_scratch_can_be_interrupted_and_resumed)
+{
+    hexmap_map *map = finish_draft(open_ground(200));
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    hexmap_scratch_set_interrupt(scratch, always, NULL);
+    hexmap_profile climber = hexmap_profile_defaults();
+    climber.climb = HEXMAP_COST_MAX;
+    int interruptions = 0;
+    for (int32_t i = 0; i < 30000; i++) {
+        const hexmap_hex to = {3, i % 300 - 150};
+        hexmap_path_request request = path_between((hexmap_hex){0, to.r}, &to);
+        request.mover.profile = &climber;
+        hexmap_path_result path;
+        hexmap_status status = hexmap_path(map, &request, scratch, &path);
+        interruptions += status == HEXMAP_INTERRUPTED;
+        EXPECT(status == HEXMAP_INTERRUPTED || (status == HEXMAP_OK && path.cost == 3), "path %d",
+               i);
+    }
+    ck_assert(interruptions > 1 && interruptions < 100);
     hexmap_scratch_free(scratch);
     hexmap_map_release(map);
 }
@@ -376,6 +591,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_index_is_earned_by_long_paths_across_edits);
     tcase_add_loop_test(tests, a_map_made_during_a_build_gets_the_index, 0, 2);
     tcase_add_loop_test(tests, answers_hold_while_two_threads_build, 0, 3);
+    tcase_add_test(tests, the_least_recently_used_index_goes_first);
+    tcase_add_test(tests, an_evicted_index_is_earned_again_and_then_kept_longer);
+    tcase_add_test(tests, a_map_replaces_an_inherited_index_that_was_evicted);
+    tcase_add_test(tests, an_index_stays_while_a_path_uses_it);
+    tcase_add_test(tests, answers_and_edits_hold_while_two_threads_build_and_evict);
+    tcase_add_test(tests, clearing_a_large_scratch_can_be_interrupted_and_resumed);
     tcase_add_loop_test(tests, long_paths_are_the_same_with_an_index, 0, 8);
     tcase_add_test(tests, a_long_path_reports_each_failed_allocation);
     tcase_add_loop_test(tests, each_failed_allocation_is_reported_and_harmless, 0, 4);
