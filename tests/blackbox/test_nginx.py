@@ -32,6 +32,26 @@ class Proxy(LiveCase):
         self.assertEqual(self.front.get(f"{CELL}&min_version={version}").json["elevations"], [7])
         wait_until(lambda: self.front.get(CELL).json["elevations"] == [7], "the new version")
 
+    def test_a_compressed_reply_and_a_files_map_are_cached_and_revalidated(self):
+        self.front.succeed("PUT", "match", {**LEVEL, **bulky(40000), "public": True})
+        asked = {"Accept-Encoding": "gzip"}
+        for path in "/v1/maps/match/export", "/v1/maps/level":
+            direct = self.daemon.get(path, headers=asked)
+            for outcome in "MISS", "REVALIDATED", "HIT":
+                wait_until(lambda: self.front.cached(path, asked)[1] == outcome, outcome)
+            reply = self.front.get(path, headers=asked)
+            self.assertEqual(reply.body, direct.body)
+            for name in "ETag", "Cache-Control", "Content-Encoding":
+                self.assertEqual(reply.headers[name], direct.headers[name])
+
+    def test_a_map_that_is_made_private_leaves_the_cache(self):
+        self.front.fork("match", public=True)
+        self.assertEqual(self.front.get(CELL).status, 200)
+        self.assertIn(b"match", self.front.get("/v1/maps").body)
+        self.front.fork("match", "match", public=False)
+        wait_until(lambda: self.front.get(CELL).status == 404, "the map to be hidden")
+        wait_until(lambda: b"match" not in self.front.get("/v1/maps").body, "the new list")
+
     def test_a_private_map_is_never_cached_and_no_secret_is_written_down(self):
         key = self.front.fork("match")
         self.front.patch("match", raised(31337))

@@ -7,7 +7,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from live_support import AUTH, LEVEL, Listener
+from live_support import AUTH, LEVEL, Listener, raised
 from postgres_support import PostgresCase, cluster, nginx_for_replicas
 from support import wait_until
 
@@ -155,3 +155,22 @@ class Routing(PostgresCase):
             replica.stop()
         self.assertEqual(front.get("/v1/maps/m59/export", {"key": key}).status, 502)
         self.assertNotIn(key, front.log)
+
+    def test_readers_and_listeners_leave_a_replica_that_is_cut_off(self):
+        replicas = [self.start_with_relay("--max-staleness", 2) for _ in range(3)]
+        front = self.enter(nginx_for_replicas(self.folder(), [each.port for each in replicas]))
+        front.fork("m")
+        [home] = [each for each in replicas if each.figure("hexmapd_loaded_maps")]
+        home.relay.silence()
+        wait_until(lambda: home.get("/healthz").status == 503, "the replica to give up")
+        writer = self.start()
+        version = writer.patch("m", raised(5))
+
+        def elevations():
+            query = {"hexes": [[0, 0]], "min_version": version}
+            return front.post("/v1/maps/m/cells", query, AUTH).json.get("elevations")
+
+        wait_until(lambda: elevations() == [5], "another replica's answer")
+        browser = {**AUTH, "Accept": "text/event-stream"}
+        listener = self.listen(front, "m", "since=1", headers=browser)
+        self.assertEqual(listener.next(), ("patch", version, raised(5)))
