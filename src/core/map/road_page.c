@@ -68,15 +68,15 @@ static road_page *page_of(const loose_link *links, size_t count)
         if (is_spare(links, i))
             continue;
         page->links[page->link_count++] = links[i].link;
-        page->bucket_starts[road_bucket(links[i].link.index) + 1]++;
+        page->starts[links[i].link.index % ROAD_PAGE_HEXES + 1]++;
         page->jump_count += link_is_jump(&links[i].link);
     }
     road_link *spares = page->links + page->link_count + 1;
     for (size_t i = 0; page->link_count + page->spare_count < count; i++)
         if (is_spare(links, i))
             spares[page->spare_count++] = links[i].link;
-    for (uint32_t bucket = 0; bucket < ROAD_PAGE_BUCKETS; bucket++)
-        page->bucket_starts[bucket + 1] += page->bucket_starts[bucket];
+    for (uint32_t hex = 0; hex < ROAD_PAGE_HEXES; hex++)
+        page->starts[hex + 1] += page->starts[hex];
     return page;
 }
 
@@ -100,9 +100,9 @@ const road_link *hexmap_road_link_between(const road_network *roads, const frame
 {
     const loose_link wanted = loosen(grid, (road_link){.index = index, .other = other});
     const road_page *page = trie_at(roads->pages, index / ROAD_PAGE_HEXES);
-    uint32_t bucket = road_bucket(index);
-    uint32_t low = page->bucket_starts[bucket];
-    for (uint32_t high = page->bucket_starts[bucket + 1]; low < high;) {
+    const uint32_t *bounds = &page->starts[index % ROAD_PAGE_HEXES];
+    uint32_t low = bounds[0];
+    for (uint32_t high = bounds[1]; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         loose_link found = loosen(grid, page->links[middle]);
         if (compare_ends(&found, &wanted) < 0)

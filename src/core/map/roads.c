@@ -91,9 +91,12 @@ static loose_link foothold_of(const frame *grid, const hexmap_road *road)
 
 static bool list_links(link_list *list, const frame *grid, const hexmap_road *road, bool is_removed)
 {
-    if (!growing_reserve(&list->memory, list->count + 2 * road->hex_count, sizeof(loose_link)))
+    size_t room = list->count + 2 * road->hex_count;
+    loose_link *links =
+        growing_reserve(&list->memory, room, sizeof *links) ? list->memory.data : NULL;
+    if (!links)
         return false;
-    loose_link *links = (loose_link *)list->memory.data + list->count;
+    links += list->count;
     size_t count = 0;
     for (size_t i = 1; i < road->hex_count; i++) {
         if (hexmap_equal(road->hexes[i - 1], road->hexes[i]))
@@ -251,11 +254,11 @@ static bool refresh_marks(hexmap_draft *draft, uint32_t index)
     const road_page *page = roads ? hexmap_trie_get(roads->pages, index / ROAD_PAGE_HEXES) : NULL;
     unsigned marks = map_marks_at(draft->map, index);
     unsigned wanted = marks & MARKS_OF_BARRIERS;
-    uint32_t bucket = road_bucket(index);
-    for (uint32_t i = page ? page->bucket_starts[bucket] : 0;
-         page && i < page->bucket_starts[bucket + 1]; i++)
-        if (page->links[i].index == index)
+    if (page) {
+        const uint32_t *bounds = &page->starts[index % ROAD_PAGE_HEXES];
+        for (uint32_t i = bounds[0]; i < bounds[1]; i++)
             wanted |= page->links[i].bridge ? MARK_ROAD | MARK_BRIDGE : MARK_ROAD;
+    }
     if (wanted == marks)
         return true;
     uint8_t *stored = hexmap_draft_edit_plane(draft, &draft->map->marks, index);

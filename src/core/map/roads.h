@@ -10,8 +10,6 @@
 
 enum {
     ROAD_PAGE_HEXES = 64,
-    ROAD_BUCKET_HEXES = 4,
-    ROAD_PAGE_BUCKETS = ROAD_PAGE_HEXES / ROAD_BUCKET_HEXES,
     ROAD_JUMPS_LISTED_MAX = 256 /* looking at more could cost a short search more than it saves */
 };
 
@@ -39,8 +37,8 @@ typedef struct road_jump {
  */
 typedef struct road_page {
     uint32_t link_count, spare_count, jump_count;
-    uint32_t bucket_starts[ROAD_PAGE_BUCKETS + 1]; /* followed by the last one's end */
-    road_link links[]; /* followed by one of no hex, and then the spares */
+    uint32_t starts[ROAD_PAGE_HEXES + 1]; /* of each hex's links; followed by the last one's end */
+    road_link links[];                    /* followed by one of no hex, and then the spares */
 } road_page;
 
 /* A shared block, as is all that it points to. A map with no roads has none. */
@@ -54,19 +52,11 @@ typedef struct road_network {
     step_cost least_step, least_jump; /* to a neighbour, and further; STEP_CLOSED if none */
 } road_network;
 
-static inline uint32_t road_bucket(uint32_t index)
-{
-    return index % ROAD_PAGE_HEXES / ROAD_BUCKET_HEXES;
-}
-
 /* These two list the links of a hex that has MARK_ROAD, and then give NULL. */
 static inline const road_link *road_first_link(const road_network *roads, uint32_t index)
 {
     const road_page *page = trie_at(roads->pages, index / ROAD_PAGE_HEXES);
-    const road_link *link = &page->links[page->bucket_starts[road_bucket(index)]];
-    while (link->index != index)
-        link++;
-    return link;
+    return &page->links[page->starts[index % ROAD_PAGE_HEXES]];
 }
 
 static inline const road_link *road_next_link(const road_link *link)
