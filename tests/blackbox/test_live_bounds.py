@@ -135,12 +135,14 @@ class CutOffReplicaTest(PostgresCase):
         wait_until(lambda: cut_off.get("/v1/maps/m", old).status == 200)
         time.sleep(3.5)
         self.assertEqual(cut_off.get("/v1/maps/m", old).status, 200)
+        listener = self.listen(cut_off, "m", f"key={old['key']}", headers={})
 
         cut_off.relay.silence()
         new = {"key": connected.fork("m", "m")}
         wait_until(lambda: cut_off.get("/healthz").status == 503, "bad health")
         for path in "/healthz", "/v1/maps", "/v1/maps/m", "/v1/maps/m/export", "/v1/maps/none":
             self.assertProblem(cut_off.get(path, old), 503, "store_unavailable", says="replica")
+        self.assertIsNone(listener.next())
         self.assertEqual(cut_off.get("/v1/maps/level").status, 200)
 
         cut_off.relay.mend()
