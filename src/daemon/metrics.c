@@ -20,6 +20,8 @@ static const nanoseconds bucket_bounds[LATENCY_BUCKETS - 1] = {
 static request_tallies *tallies_for(const exchange *request)
 {
     tallies *counted = &request->peer->home->counted;
+    if (!request->shared->store)
+        return &counted->open;
     bool is_open = (request->method & (METHOD_GET | METHOD_POST)) &&
                    !request->headers.authorization &&
                    (request->map ? !request->map->is_private : !access_pass(request).has_key);
