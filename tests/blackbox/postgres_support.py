@@ -2,14 +2,19 @@
 
 import contextlib
 import functools
+import os
+import shutil
 import socket
+import subprocess
+import tempfile
 import threading
 import unittest
+from pathlib import Path
 
 from live_support import LiveCase
 from nginx_support import Nginx
-from postgres_cluster import Cluster
-from support import BUILD, wait_until
+from postgres_cluster import PASSWORD, Cluster, free_port, program, unprivileged
+from support import BUILD, ROOT, wait_until
 
 HAS_POSTGRESQL = "#define HAVE_POSTGRESQL 1" in (BUILD / "config.h").read_text()
 
@@ -52,6 +57,35 @@ class PostgresCase(LiveCase):
         wait_until(
             lambda: daemon.get("/healthz").json["store"] == store, f"a store that is {store}"
         )
+
+
+@contextlib.contextmanager
+def pooler(url, mode, round_robin=0):
+    """Runs PgBouncer before the cluster, and gives the URL that leads through it."""
+    places = [os.environ["PATH"], "/usr/sbin", str(ROOT / "build" / "tools")]
+    pgbouncer = shutil.which("pgbouncer", path=os.pathsep.join(places))
+    if not pgbouncer:
+        raise unittest.SkipTest("needs pgbouncer; run scripts/setup test")
+    port = free_port()
+    pooled = url.replace(f":{cluster().port}/", f":{port}/")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        Path(folder, "users").write_text(f'"game" "{PASSWORD}"\n')
+        Path(folder, "ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={cluster().port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = users\npool_mode = {mode}\n"
+            f"server_round_robin = {round_robin}\nmin_pool_size = 2\n"
+        )
+        # A copy, since the user that it runs as may not reach the source tree.
+        command = [shutil.copy(pgbouncer, folder), "--quiet", "ini"]
+        with subprocess.Popen(command, cwd=folder, **unprivileged()) as process:
+            try:
+                probe = [program("pg_isready"), "--quiet", "--dbname", pooled]
+                wait_until(lambda: subprocess.call(probe) == 0, "PgBouncer")
+                yield pooled
+            finally:
+                process.kill()
 
 
 def keep_all(chunk):

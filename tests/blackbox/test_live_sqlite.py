@@ -45,7 +45,7 @@ class StateFolder(LiveCase):
     def test_state_that_is_not_this_releases_is_refused_and_left_alone(self):
         self.run_sql("CREATE TABLE recipes (name)")
         self.assertRefused("not hexmapd's")
-        self.run_sql("CREATE TABLE format (version); INSERT INTO format VALUES (2)")
+        self.run_sql("CREATE TABLE format (version); INSERT INTO format VALUES (3)")
         before = self.content()
         self.assertRefused("newer hexmapd")
         self.assertEqual(self.content(), before)
@@ -57,6 +57,7 @@ class StateFolder(LiveCase):
     def test_format_1_opens_whole(self):
         self.run_sql((FIXTURES / "state-1.sql").read_text(encoding="utf-8"))
         self.assertHoldsFixture()
+        self.assertEqual(list(self.state.glob("*damaged*")), [])
 
     def test_disk_use_follows_the_maps_not_the_edits(self):
         daemon = self.start()

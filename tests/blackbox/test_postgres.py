@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from live_support import FIXTURES, LEVEL, LiveCase, LiveDaemon, bulky, raised
 from postgres_cluster import PASSWORD
-from postgres_support import HAS_POSTGRESQL, PostgresCase, Server, cluster
+from postgres_support import HAS_POSTGRESQL, PostgresCase, Server, cluster, pooler
 from support import run_daemon, wait_until
 
 
@@ -91,6 +91,29 @@ class Opening(PostgresCase):
         self.state = self.state.replace("@", f"@127.0.0.1:{mute.port},")
         self.assertEqual(self.start().write("PUT", "m", LEVEL).status, 201)
 
+    def test_a_service_file_and_the_environment_overrule_our_defaults(self):
+        services = self.folder() / "services"
+        services.write_text("[maps]\nconnect_timeout=soon\n[any]\ntarget_session_attrs=standby\n")
+        for option, env, says in [
+            ("&service=maps", {}, "bad value"),
+            ("&service=any", {}, "no connection"),
+            ("", {"PGCONNECT_TIMEOUT": "soon"}, "bad value"),
+        ]:
+            arguments = ["--listen", "127.0.0.1:0", *self.arguments(), "--state"]
+            env = {"PGSERVICEFILE": str(services), **env}
+            self.assertIn(says, run_daemon(*arguments, self.state + option, env=env).stderr)
+
+    def test_a_pooler_must_give_each_replica_a_session(self):
+        for round_robin in 0, 1:
+            pooled = self.enter(pooler(self.state, "transaction", round_robin))
+            for _ in range(3):
+                self.assertRefused("pool_mode to session", "--state", pooled)
+        self.state = self.enter(pooler(self.state, "session"))
+        with self.start() as first:
+            first.fork("m")
+        writer, follower = self.start(), self.start()
+        self.assertEqual(follower.read("m", min_version=writer.patch("m", {})).status, 200)
+
     def test_a_database_that_will_not_do_is_refused(self):
         latin = cluster().new_database("ENCODING LATIN1 TEMPLATE template0")
         self.assertRefused("--encoding UTF8", "--state", latin)
@@ -99,7 +122,7 @@ class Opening(PostgresCase):
         self.assertRefused("lacks a privilege", "--state", cluster().url("postgres"))
         self.sql("CREATE SCHEMA hexmapd; CREATE TABLE hexmapd.maps (name text)")
         self.assertRefused("does not hold the tables")
-        self.sql("CREATE TABLE hexmapd.format AS SELECT 2 AS version")
+        self.sql("CREATE TABLE hexmapd.format AS SELECT 3 AS version")
         self.assertRefused("newer hexmapd")
 
 
@@ -158,11 +181,11 @@ class Storage(PostgresCase):
         use_every_statement("first")
         self.sql(
             "SET search_path = hexmapd;"
-            "INSERT INTO patches SELECT generate_series(1, 5000), 1, '{}';"
+            "INSERT INTO patches SELECT generate_series(1, 5000), 1, '{}', '', '';"
             "INSERT INTO changes SELECT generate_series(-5000, -1), 0, '{}';"
-            "INSERT INTO snapshots SELECT int4send(generate_series(1, 5000)), '';"
+            "INSERT INTO snapshots SELECT int4send(generate_series(1, 5000)), '', 2;"
             "INSERT INTO maps SELECT generate_series(1, 5000), 1, stamp, key_digest, 1, false,"
-            " snapshot, 1 FROM maps"
+            " snapshot, 1, checksum, checksum FROM maps"
         )
         use_every_statement("second")
         writer.stop()
@@ -208,6 +231,8 @@ class Importing(PostgresCase):
         self.alter_source((FIXTURES / "state-1.sql").read_text(encoding="utf-8"))
         self.assertRegex(self.run_import().stdout, r"^Copied \d+ maps")
         self.assertHoldsFixture()
+        with contextlib.closing(sqlite3.connect(self.source / "maps.db")) as database:
+            self.assertEqual(database.execute("SELECT * FROM format").fetchall(), [(1,)])
 
     def test_replies_are_the_same_and_running_replicas_see_them(self):
         def replies(daemon):
@@ -239,7 +264,7 @@ class Importing(PostgresCase):
             for name in "a", "b":
                 single.fork(name)
                 single.patch(name, bulky(300_000))
-        self.alter_source("UPDATE maps SET snapshot = 'short' WHERE name = 'b'")
+        self.alter_source("ALTER TABLE snapshots RENAME TO lost")
         self.assertNotImported("state folder")
         self.assertEqual(self.sql("SELECT count(*) FROM hexmapd.maps"), "0")
         self.state = self.folder()

@@ -131,8 +131,13 @@ live_store *open_store(bool is_replica, size_t memory, size_t max_writes)
 {
     backend *view = malloc(sizeof *view);
     ck_assert_ptr_nonnull(view);
-    *view = (backend){list, load,       read_snapshot, commit, compact, is_replica ? watch : NULL,
-                      NULL, close_view, NULL};
+    *view = (backend){.list = list,
+                      .load = load,
+                      .read_snapshot = read_snapshot,
+                      .commit = commit,
+                      .compact = compact,
+                      .watch = is_replica ? watch : NULL,
+                      .close = close_view};
     live_options options = {
         .memory = memory, .max_writes = max_writes, .find_file = find_file, .log = ignore_line};
     problem error;

@@ -54,7 +54,7 @@ backend *backend_open(const char *location, problem *error)
 {
     if (is_postgres_url(location))
         return postgres_backend_open(location, error);
-    return check_is_path(location, error) ? sqlite_backend_open(location, error) : NULL;
+    return check_is_path(location, error) ? sqlite_backend_open(location, false, error) : NULL;
 }
 
 bool backend_import(const char *url, const char *folder, size_t *map_count, problem *error)
@@ -64,7 +64,7 @@ bool backend_import(const char *url, const char *folder, size_t *map_count, prob
                            "say where to copy the maps to, with --state postgresql://...");
     if (!check_is_path(folder, error) || !sqlite_file_exists(folder, error))
         return false;
-    backend *source = sqlite_backend_open(folder, error);
+    backend *source = sqlite_backend_open(folder, true, error);
     if (!source)
         return false;
     bool copied = postgres_import(url, source, map_count, error);

@@ -13,9 +13,9 @@
  * other replicas, choosing when to compact, and serving reads while the database is down.
  *
  * One thread at a time calls a back end, and no query waits for that thread, so a method may block.
- * It must still give up within a few seconds. A method that fails sets PROBLEM_STORE_UNAVAILABLE,
- * with a detail that clients will see: no password, and no map's name or content. The next call
- * tries afresh, and reconnects if it has to.
+ * It must still give up within a few seconds, unless it is upgrading or repairing the database. A
+ * method that fails sets PROBLEM_STORE_UNAVAILABLE, with a detail that clients will see: no
+ * password, and no map's name or content. The next call tries afresh, and reconnects if it has to.
  */
 #ifndef STORE_LIVE_BACKEND_H
 #define STORE_LIVE_BACKEND_H
@@ -91,7 +91,7 @@ typedef struct compaction {
 
 /*
  * `head` is NULL if the map is deleted. Does not call the back end. False stops the listing, which
- * then fails with problem_out_of_memory.
+ * then fails with problem_out_of_memory. A damaged head is given as private.
  */
 typedef bool head_visitor(void *context, const char *name, const map_head *head);
 
@@ -138,8 +138,8 @@ struct backend {
     bool (*commit)(backend *self, map_change *changes, size_t count, problem *error);
 
     /*
-     * In one transaction. Succeeds and does nothing if the map is gone, has another key, or has a
-     * snapshot of that version or a later one.
+     * In one transaction, though the patches may go later. Succeeds and does nothing if the map is
+     * gone, has another key, or has a snapshot of that version or a later one.
      */
     bool (*compact)(backend *self, const compaction *wanted, problem *error);
 
@@ -157,6 +157,10 @@ struct backend {
 
     /* For copying the state elsewhere. NULL in a back end that is never the source. */
     bool (*read_floors)(backend *self, int64_t floors[FLOOR_SLOTS], problem *error);
+
+    /* The caller may set these, to hear of repairs that the operator should know of. */
+    void (*log)(void *context, const char *line);
+    void *log_context;
 };
 
 /*
@@ -171,6 +175,7 @@ bool backend_import(const char *url, const char *folder, size_t *map_count, prob
 /* Fails, without repeating it, on what looks like a database's address and may hold a password. */
 bool check_is_path(const char *location, problem *error);
 
-backend *sqlite_backend_open(const char *folder, problem *error);
+/* With `keeps_format`, state in an older format is not upgraded unless it is written to. */
+backend *sqlite_backend_open(const char *folder, bool keeps_format, problem *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* The back end for replicas: a PostgreSQL database that they share. */
 #include "store/live/postgres.h"
 
+#include "store/live/checksum.h"
 #include "store/live/postgres_commit.h"
 
 #include <stdlib.h>
@@ -16,14 +17,18 @@ typedef struct database {
 
 /* The columns after a head's, in a listing and in a loaded map. */
 enum {
-    LISTED_NAME = 5,
+    HEAD_CHECKSUM = 5,
+    LISTED_NAME,
     LISTED_POSITION
 };
 enum {
-    LOADED_SNAPSHOT = 5,
+    LOADED_SNAPSHOT = HEAD_CHECKSUM + 1,
     LOADED_SNAPSHOT_VERSION,
+    LOADED_SNAPSHOT_CHECKSUM,
     LOADED_PATCH_VERSION,
-    LOADED_PATCH
+    LOADED_PATCH_BEFORE,
+    LOADED_PATCH,
+    LOADED_PATCH_CHECKSUM
 };
 
 static bool reconnect(database *db, problem *error)
@@ -33,12 +38,18 @@ static bool reconnect(database *db, problem *error)
     return pg_open_session(&db->link, db->url, false, error);
 }
 
-static bool read_head(pg_row row, map_head *head)
+/* Gives whether it is sound. */
+static bool read_head(pg_row row, const char *name, map_head *head)
 {
     *head = (map_head){.version = pg_integer(row, 0),
+                       .stamp = pg_digest(row, 1),
+                       .key_digest = pg_digest(row, 2),
                        .hex_count = pg_integer(row, 3),
                        .is_public = pg_text(row, 4)[0] == 't'};
-    return pg_digest(row, 1, &head->stamp) && pg_digest(row, 2, &head->key_digest);
+    if (same_stamp(pg_digest(row, HEAD_CHECKSUM), head_checksum(name, head)))
+        return true;
+    distrust_head(head);
+    return false;
 }
 
 typedef struct listing {
@@ -64,7 +75,10 @@ static bool visit_row(void *context, pg_row row)
     if (pg_is_null(row, 0))
         return news->visit(news->context, name, NULL);
     map_head head;
-    return read_head(row, &head) && news->visit(news->context, name, &head);
+    problem ignored;
+    if (!read_head(row, name, &head) && !map_name_check(name, &ignored))
+        return true;
+    return news->visit(news->context, name, &head);
 }
 
 /*
@@ -108,19 +122,31 @@ static bool list(backend *self, bool *everything, head_visitor *visit, void *con
     return true;
 }
 
+typedef struct loading {
+    const char *name;
+    stored_map *found;
+} loading;
+
 static bool read_map_row(void *context, pg_row row)
 {
-    stored_map *found = context;
+    const loading *job = context;
+    stored_map *found = job->found;
     if (row.index == 0) {
+        found->snapshot_digest = pg_digest(row, LOADED_SNAPSHOT);
         found->snapshot_version = pg_integer(row, LOADED_SNAPSHOT_VERSION);
-        if (!read_head(row, &found->head) ||
-            !pg_digest(row, LOADED_SNAPSHOT, &found->snapshot_digest))
-            return false;
+        found->is_damaged = !read_head(row, job->name, &found->head) ||
+                            !same_stamp(pg_digest(row, LOADED_SNAPSHOT_CHECKSUM),
+                                        snapshot_checksum(job->name, found->snapshot_version,
+                                                          found->snapshot_digest));
     }
     const char *json = pg_text(row, LOADED_PATCH);
     return pg_is_null(row, LOADED_PATCH) ||
-           patch_list_add(&found->patches, pg_integer(row, LOADED_PATCH_VERSION),
-                          (edition_stamp){{0}}, json, strlen(json));
+           take_older_patch(found, job->name,
+                            &(patch_row){.version = pg_integer(row, LOADED_PATCH_VERSION),
+                                         .before = pg_digest(row, LOADED_PATCH_BEFORE),
+                                         .text = json,
+                                         .length = strlen(json),
+                                         .checksum = pg_digest(row, LOADED_PATCH_CHECKSUM)});
 }
 
 static bool load(backend *self, const char *name, int64_t after, stored_map *found, problem *error)
@@ -129,7 +155,9 @@ static bool load(backend *self, const char *name, int64_t after, stored_map *fou
     if (!reconnect(db, error))
         return false;
     PG_ADD_CALL(&db->link, "load_map", text(name), integer(after));
-    return pg_run(&db->link, read_map_row, found, error);
+    bool ok = pg_run(&db->link, read_map_row, &(loading){name, found}, error);
+    finish_patches(found, after);
+    return ok;
 }
 
 static bool read_snapshot_row(void *context, pg_row row)
@@ -151,10 +179,16 @@ static bool read_snapshot(backend *self, snapshot *wanted, problem *error)
 static bool commit(backend *self, map_change *changes, size_t count, problem *error)
 {
     database *db = (database *)self;
-    if (!reconnect(db, error) || !pg_commit(&db->link, changes, count, error))
+    if (!reconnect(db, error))
+        return false;
+    bool had_turn = pg_is_in_transaction(&db->link);
+    if (!pg_commit(&db->link, changes, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
         db->wants_turn |= changes[i].conflicted;
+    /* No replica can have written in our turn, so a head may have changed unannounced. */
+    if (had_turn && db->wants_turn)
+        db->has_position = false;
     return true;
 }
 

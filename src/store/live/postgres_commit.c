@@ -32,12 +32,10 @@ static bool choose_uploads(pg_link *link, const map_change *changes, size_t coun
 
 static void add_put(pg_link *link, const map_change *change, size_t index)
 {
-    const map_head *head = &change->head;
     PG_ADD_CALL(link, "put_map", text(change->name), integer((int64_t)index),
                 integer(change->expected.version), digest(&change->expected.stamp),
-                integer(head->version), digest(&head->stamp), digest(&head->key_digest),
-                integer(head->hex_count), integer(head->is_public),
-                digest(&change->content->digest), integer(floor_slot(change->name)));
+                HEAD_VALUES(&change->head), digest(&change->content->digest),
+                integer(floor_slot(change->name)));
 }
 
 static void add_delete(pg_link *link, const map_change *change, size_t index)
@@ -63,7 +61,6 @@ static void write_patch_change(writer *json, const map_change *change, size_t in
     write_integer(json, change->expected.version);
     write_key(json, "old_stamp");
     pg_write_digest(json, &change->expected.stamp);
-    write_key(json, "texts");
     pg_write_patches(json, &change->patches);
     write_close(json, '}');
 }

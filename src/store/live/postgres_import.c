@@ -41,12 +41,13 @@ static bool copy_floors(pg_link *link, backend *source, problem *error)
 static void add_map(pg_link *link, const char *name, const stored_map *map)
 {
     writer patches = {0};
+    write_open(&patches, '{');
     pg_write_patches(&patches, &map->patches);
+    write_close(&patches, '}');
     value patches_json = pg_json(link, &patches);
-    const map_head *head = &map->head;
-    PG_ADD_CALL(link, "import_map", text(name), integer(head->version), digest(&head->stamp),
-                digest(&head->key_digest), integer(head->hex_count), integer(head->is_public),
-                digest(&map->snapshot_digest), integer(map->snapshot_version), patches_json);
+    PG_ADD_CALL(link, "import_map", text(name), HEAD_VALUES(&map->head),
+                digest(&map->snapshot_digest), integer(map->snapshot_version), patches_json,
+                integer(map->is_damaged));
     writer_free(&patches);
 }
 
@@ -76,9 +77,7 @@ static bool copy_maps(pg_link *link, backend *source, size_t *count, problem *er
 
 static bool gather_digest(void *digests, pg_row row)
 {
-    edition_stamp found;
-    if (!pg_digest(row, 0, &found))
-        return false;
+    edition_stamp found = pg_digest(row, 0);
     write_bytes(digests, &found, sizeof found);
     return !((writer *)digests)->failed;
 }

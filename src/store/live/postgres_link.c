@@ -14,6 +14,7 @@
 
 /* Time without progress, so that a large map can still cross a slow network. */
 #define LONGEST_SILENCE (4 * SECOND)
+#define LONGEST_UPGRADE (3600 * SECOND)
 
 /* libpq would take a part of such a password for the host, and look that up. */
 static bool has_stray_at_sign(const char *url)
@@ -43,10 +44,11 @@ bool pg_connect(pg_link *link, const char *url, problem *error)
 {
     if (!check_url(url, error))
         return false;
-    /* The URL overrules what comes before it. */
-    const char *keys[] = {"connect_timeout", "target_session_attrs", "fallback_application_name",
-                          "dbname",          "client_encoding",      NULL};
-    const char *values[] = {CONNECT_SECONDS, "read-write", "hexmapd", url, "UTF8", NULL};
+    /* Given as variables, our defaults yield to the URL, a service file and the environment. */
+    setenv("PGCONNECT_TIMEOUT", CONNECT_SECONDS, false);
+    setenv("PGTARGETSESSIONATTRS", "read-write", false);
+    const char *keys[] = {"fallback_application_name", "dbname", "client_encoding", NULL};
+    const char *values[] = {"hexmapd", url, "UTF8", NULL};
     link->connection = PQconnectdbParams(keys, values, true);
     if (PQstatus(link->connection) == CONNECTION_OK && PQsetnonblocking(link->connection, 1) == 0) {
         PQsetNoticeProcessor(link->connection, ignore_notice, NULL);
@@ -163,7 +165,8 @@ static bool await_result(pg_link *link, problem *error)
         if (!PQisBusy(connection))
             break;
         struct pollfd watched = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        int64_t left = (last_progress + LONGEST_SILENCE - clock_now()) / MILLISECOND;
+        nanoseconds patience = link->is_patient ? LONGEST_UPGRADE : LONGEST_SILENCE;
+        int64_t left = (last_progress + patience - clock_now()) / MILLISECOND;
         int ready = left > 0 ? poll(&watched, 1, (int)left) : 0;
         if (ready == 0)
             return pg_problem(error, "it does not answer; check it and the network");
@@ -184,7 +187,7 @@ static bool read_result(const PGresult *result, pg_row_reader *read, void *conte
     }
     for (int index = 0; read && PQnfields(result) > 0 && index < PQntuples(result); index++)
         if (!read(context, (pg_row){result, index}))
-            return pg_problem(error, "a row is damaged, or memory ran out while reading it");
+            return pg_problem(error, "memory ran out while reading its answer; try again");
     return true;
 }
 
@@ -244,13 +247,41 @@ char *pg_bytes(pg_row row, int column, size_t *length)
     return (char *)PQunescapeBytea((const unsigned char *)pg_text(row, column), length);
 }
 
-bool pg_digest(pg_row row, int column, edition_stamp *stamp)
+edition_stamp pg_digest(pg_row row, int column)
 {
-    size_t length;
-    char *bytes = pg_bytes(row, column, &length);
-    bool fits = bytes && length == sizeof stamp->bytes;
-    if (fits)
-        memcpy(stamp->bytes, bytes, length);
-    free(bytes);
-    return fits;
+    edition_stamp stamp = {{0}};
+    size_t digit_count = BASE16_ENCODE_LENGTH(sizeof stamp.bytes), length;
+    struct base16_decode_ctx decoder;
+    base16_decode_init(&decoder);
+    if ((size_t)PQgetlength(row.result, row.index, column) == strlen("\\x") + digit_count)
+        base16_decode_update(&decoder, &length, stamp.bytes, digit_count,
+                             pg_text(row, column) + strlen("\\x"));
+    return stamp;
+}
+
+static bool ask_server_pid(pg_link *link, int64_t *pid, problem *error)
+{
+    pg_add(link, "SELECT pg_backend_pid();");
+    return pg_run_for_integer(link, pid, error);
+}
+
+/*
+ * A pooler greets its client with a process id of its own making. It shares sessions if ours
+ * changes between transactions, or if a second client is given it.
+ */
+bool pg_check_own_session(pg_link *link, const char *url, problem *error)
+{
+    int64_t first, second, others = 0;
+    if (!ask_server_pid(link, &first, error))
+        return false;
+    if (first == PQbackendPID(link->connection))
+        return true;
+    if (!ask_server_pid(link, &second, error))
+        return false;
+    pg_link other = {0};
+    problem ignored;
+    if (pg_connect(&other, url, &ignored))
+        ask_server_pid(&other, &others, &ignored);
+    pg_disconnect(&other);
+    return (second == first && others != first) || pg_pooler_problem(error);
 }

@@ -16,10 +16,14 @@ typedef struct pg_link {
     PGconn *connection; /* NULL after any failure */
     writer script;
     int64_t announced; /* the highest number that another session has sent with NOTIFY */
+    bool is_patient;   /* waits for as long as an upgrade may take */
 } pg_link;
 
 bool pg_connect(pg_link *link, const char *url, problem *error);
 void pg_disconnect(pg_link *link);
+
+/* Fails behind a pooler that shares sessions between its clients. Leaves nothing in the session. */
+bool pg_check_own_session(pg_link *link, const char *url, problem *error);
 
 /* Takes in notifications without blocking. Disconnects if the server has gone. */
 void pg_listen(pg_link *link);
@@ -44,7 +48,7 @@ typedef struct pg_row {
     int index;
 } pg_row;
 
-/* False if memory ran out, or the row is damaged. */
+/* False if memory ran out. */
 typedef bool pg_row_reader(void *context, pg_row row);
 
 /* Sends and empties the script. `read` may be NULL, and gets no row that has no columns. */
@@ -56,7 +60,9 @@ bool pg_run_for_integer(pg_link *link, int64_t *result, problem *error);
 bool pg_is_null(pg_row row, int column);
 const char *pg_text(pg_row row, int column);
 int64_t pg_integer(pg_row row, int column);
-bool pg_digest(pg_row row, int column, edition_stamp *stamp);
+
+/* All zero if the column does not hold one. */
+edition_stamp pg_digest(pg_row row, int column);
 
 /* From malloc; NULL when out of memory. */
 char *pg_bytes(pg_row row, int column, size_t *length);

@@ -24,15 +24,22 @@ static const explanation connection_failures[] = {
     {"", "no connection could be made; psql with the same URL will say why"},
 };
 
+static const char shared_session[] =
+    "a pooler shares its sessions between clients, and hexmapd needs one of its own; connect "
+    "straight to the server, or set the pooler's pool_mode to session";
+
 /* By the start of the SQLSTATE. */
 static const explanation statement_failures[] = {
     {"25006", "it is read-only; list the primary among the URL's hosts"},
+    {"26000", shared_session},
+    {"42P05", shared_session},
     {"42501", "the user lacks a privilege; make it the owner of the database"},
     {"42", "its schema hexmapd does not hold the tables that it should; restore a backup"},
     {"53100", "its disk is full"},
     {"53", "it is short of memory or of another resource"},
     {"55P03", "another session has held a lock for too long; try again"},
     {"57", "it is stopping, or ended the session; try again"},
+    {"XX00", "its files may be damaged; see its log, and restore a backup if they are"},
     {"", "it reported an error; see its log"},
 };
 
@@ -40,6 +47,11 @@ bool pg_problem(problem *error, const char *reason)
 {
     return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL, "PostgreSQL cannot be used: %s",
                        reason);
+}
+
+bool pg_pooler_problem(problem *error)
+{
+    return pg_problem(error, shared_session);
 }
 
 bool pg_connection_problem(problem *error, const char *libpq_message)

@@ -10,6 +10,7 @@
 #include "format/problem.h"
 
 bool pg_problem(problem *error, const char *reason);
+bool pg_pooler_problem(problem *error);
 bool pg_connection_problem(problem *error, const char *libpq_message);
 bool pg_statement_problem(problem *error, const char *sqlstate);
 

@@ -1,17 +1,15 @@
 #include "store/live/postgres_schema.h"
 
 #include "store/live/postgres_problem.h"
+#include "store/live/postgres_tables.h"
 
 enum {
-    FORMAT_VERSION = 1,
     OLDEST_SERVER = 140000
 };
 
-/* The number is "hexmapd" in ASCII. */
-#define WRITERS_LOCK "pg_advisory_xact_lock(29384965483491428)"
-
 static const char settings[] =
     "SET search_path = hexmapd;"
+    "SET bytea_output = hex;"
     /* Only remote_apply promises more than on. */
     "SELECT set_config('synchronous_commit', 'on', false)"
     " WHERE current_setting('synchronous_commit') <> 'remote_apply';"
@@ -30,31 +28,6 @@ static const char settings[] =
     "SET max_parallel_workers_per_gather = 0;"
     "SET jit = off;";
 
-#define IF_NEW                                                                                     \
-    " IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'hexmapd' AND tablename = 'format')" \
-    " THEN "
-
-/* It looks again under the lock, since another replica may be starting too. */
-static const char schema[] =
-    "DO $$ BEGIN" IF_NEW "PERFORM " WRITERS_LOCK "; END IF;" IF_NEW
-    "IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'hexmapd')"
-    " THEN CREATE SCHEMA hexmapd; END IF;"
-    "CREATE TABLE format (version integer NOT NULL);"
-    "INSERT INTO format VALUES (1);"
-    "CREATE TABLE snapshots (digest bytea PRIMARY KEY, bytes bytea NOT NULL);"
-    "ALTER TABLE snapshots ALTER bytes SET STORAGE EXTERNAL;"
-    "CREATE TABLE maps (name text COLLATE \"C\" PRIMARY KEY, version bigint NOT NULL,"
-    " stamp bytea NOT NULL, key_digest bytea NOT NULL, hex_count bigint NOT NULL,"
-    " is_public boolean NOT NULL, snapshot bytea NOT NULL, snapshot_version bigint NOT NULL)"
-    " WITH (fillfactor = 70);"
-    "CREATE INDEX maps_by_snapshot ON maps (snapshot);"
-    "CREATE TABLE patches (map text COLLATE \"C\", version bigint, text text NOT NULL,"
-    " PRIMARY KEY (map, version));"
-    "CREATE TABLE floors (slot integer PRIMARY KEY, version bigint NOT NULL);"
-    "CREATE TABLE changes (position bigint PRIMARY KEY, writer integer NOT NULL,"
-    " names text[] NOT NULL);"
-    "END IF; END $$;";
-
 #define LATEST "(SELECT coalesce(max(position), 0) AS latest FROM changes) AS clock"
 
 /*
@@ -67,6 +40,14 @@ static const char schema[] =
     "  AND NOT EXISTS (SELECT FROM maps"                                                           \
     "   WHERE snapshot = (SELECT snapshot FROM past) AND name <> $1)) "
 
+/* Every patch, as a value of `past.through`. */
+#define ALL_PATCHES "9223372036854775807"
+
+/* For a put or a delete. The caller cannot know what a damaged head holds, so any will do. */
+#define IS_EXPECTED                                                                                \
+    "(version = $3 AND stamp = $4 OR $3 > 0 AND checksum <> head_checksum(name, " HEAD_COLUMNS ")" \
+                                                                                               ")"
+
 #define KEEP_HIGHER_FLOOR                                                                          \
     " ON CONFLICT (slot) DO UPDATE SET version = greatest(floors.version, excluded.version)"
 
@@ -75,18 +56,19 @@ static const char schema[] =
  * "IS TRUE" so that the planner has one way to go: a probe of the index for each row.
  */
 static const char reads[] =
-    "PREPARE list_maps AS SELECT " HEAD_COLUMNS ", name, latest"
+    "PREPARE list_maps AS SELECT " HEAD_COLUMNS ", checksum, name, latest"
     " FROM " LATEST " LEFT JOIN maps ON true;"
 
-    "PREPARE list_changes (bigint) AS SELECT " HEAD_COLUMNS ", changed.name, latest"
+    "PREPARE list_changes (bigint) AS SELECT " HEAD_COLUMNS ", checksum, changed.name, latest"
     " FROM " LATEST " LEFT JOIN (SELECT DISTINCT unnest(names) AS name FROM changes"
     "  WHERE position > $1 AND writer <> pg_backend_pid()) AS changed ON true"
     " LEFT JOIN maps ON maps.name = ANY (ARRAY[changed.name]);"
 
     "PREPARE load_map (text, bigint) AS"
-    " SELECT " HEAD_COLUMNS ", snapshot, snapshot_version, made, text FROM maps LEFT JOIN"
-    "  (SELECT version AS made, text FROM patches WHERE map = $1 AND version > $2) AS later ON true"
-    " WHERE name = $1 ORDER BY made;"
+    " SELECT " HEAD_COLUMNS ", checksum, snapshot, snapshot_version, snapshot_checksum, later.*"
+    " FROM maps LEFT JOIN (SELECT version AS made, stamp_before, text, checksum AS patch_checksum"
+    "  FROM patches WHERE map = $1 AND version > $2) AS later ON true"
+    " WHERE name = $1 ORDER BY made DESC;"
 
     "PREPARE find_snapshot (bytea) AS SELECT bytes FROM snapshots WHERE digest = $1;"
 
@@ -101,32 +83,40 @@ static const char changes[] =
     " WITH old AS (SELECT * FROM maps WHERE name = $1),"
     " next AS (SELECT greatest($5, (SELECT version + 1 FROM floors WHERE slot = $11 AND $3 = 0))"
     "  AS version),"
-    " made AS (INSERT INTO maps SELECT $1, version, $6, $7, $8, $9 <> 0, $10, version FROM next"
-    "  WHERE coalesce((SELECT version = $3 AND stamp = $4 FROM old), $3 = 0)"
+    " made AS (INSERT INTO maps SELECT $1, version, $6, $7, $8, $9 <> 0, $10, version,"
+    "   head_checksum($1, version, $6, $7, $8, $9 <> 0), snapshot_checksum($1, version, $10)"
+    "  FROM next WHERE coalesce((SELECT " IS_EXPECTED " FROM old), $3 = 0)"
     "  AND EXISTS (SELECT FROM snapshots WHERE digest = $10)"
-    "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", snapshot, snapshot_version)"
-    "  = (excluded.version, $6, $7, $8, $9 <> 0, $10, excluded.version) RETURNING version),"
-    " past AS (SELECT nullif(snapshot, $10) AS snapshot, old.version AS through"
+    "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", snapshot, snapshot_version,"
+    "   checksum, snapshot_checksum) = (excluded.version, $6, $7, $8, $9 <> 0, $10,"
+    "   excluded.version, excluded.checksum, excluded.snapshot_checksum) RETURNING version),"
+    " past AS (SELECT nullif(snapshot, $10) AS snapshot, " ALL_PATCHES " AS through"
     "  FROM old, made)," DROP_PAST "SELECT $2, version FROM made;"
 
     /* The same first four, then the version of the deletion, and the slot. */
     "PREPARE delete_map (text, int, bigint, bytea, bigint, int) AS"
-    " WITH past AS (DELETE FROM maps WHERE name = $1 AND version = $3 AND stamp = $4"
-    "  RETURNING snapshot, version AS through),"
+    " WITH past AS (DELETE FROM maps WHERE name = $1 AND " IS_EXPECTED
+    "  RETURNING snapshot, " ALL_PATCHES " AS through),"
     " raised AS (INSERT INTO floors SELECT $6, $5 FROM past" KEEP_HIGHER_FLOOR ")," DROP_PAST
     "SELECT $2, $5 FROM past;"
 
     /* A whole group's patches in one statement, which is several times faster than one each. */
     "PREPARE patch_maps (json) AS WITH advanced AS (UPDATE maps"
     "  SET version = given.version, stamp = given.stamp, hex_count = given.hex_count,"
-    "   key_digest = given.key_digest, is_public = given.is_public <> 0"
+    "   key_digest = given.key_digest, is_public = given.is_public <> 0,"
+    "   checksum = head_checksum(given.name, given.version, given.stamp, given.key_digest,"
+    "    given.hex_count, given.is_public <> 0)"
     "  FROM json_to_recordset($1) AS given (index int, name text, old_version bigint,"
     "   old_stamp bytea, version bigint, stamp bytea, hex_count bigint, key_digest bytea,"
-    "   is_public int, texts text[])"
+    "   is_public int, stamps bytea[], texts text[])"
     "  WHERE maps.name = ANY (ARRAY[given.name])"
     "  AND (maps.version = old_version AND maps.stamp = old_stamp) IS TRUE RETURNING given.*),"
-    " added AS (INSERT INTO patches SELECT name, old_version + number, text"
-    "  FROM advanced, unnest(texts) WITH ORDINALITY AS each (text, number))"
+    " added AS (INSERT INTO patches SELECT name, old_version + number, text, stamp_before,"
+    "   patch_checksum(name, old_version + number, stamp_before, text)"
+    "  FROM advanced, unnest(stamps, texts) WITH ORDINALITY AS each (stamp_before, text, number)"
+    /* Only a damaged row can be in the way, and it must not fail the whole group. */
+    "  ON CONFLICT (map, version) DO UPDATE SET (text, stamp_before, checksum)"
+    "  = (excluded.text, excluded.stamp_before, excluded.checksum))"
     " SELECT index, version FROM advanced;"
 
     /* The names, how far to move the position, and how many positions to keep. */
@@ -138,7 +128,7 @@ static const char changes[] =
     " SELECT FROM added, pg_notify('hexmapd', position::text);";
 
 static const char upkeep[] =
-    "PREPARE add_snapshot (bytea, bytea) AS INSERT INTO snapshots VALUES ($1, $2)"
+    "PREPARE add_snapshot (bytea, bytea) AS INSERT INTO snapshots VALUES ($1, $2, 2)"
     " ON CONFLICT (digest) DO UPDATE SET bytes = $2;"
 
     "PREPARE collect_snapshot (bytea) AS DELETE FROM snapshots"
@@ -148,15 +138,21 @@ static const char upkeep[] =
     "PREPARE rebase_map (text, bytea, bytea, bigint, bigint) AS"
     " WITH past AS (SELECT nullif(snapshot, $3) AS snapshot, $5 AS through FROM maps"
     "  WHERE name = $1 AND key_digest = $2 AND snapshot_version < $4 AND version >= $4)," DROP_PAST
-    "UPDATE maps SET snapshot = $3, snapshot_version = $4 FROM past WHERE name = $1;"
+    "UPDATE maps SET snapshot = $3, snapshot_version = $4,"
+    " snapshot_checksum = snapshot_checksum($1, $4, $3) FROM past WHERE name = $1;"
 
     "PREPARE raise_floor (int, bigint) AS INSERT INTO floors VALUES ($1, $2)" KEEP_HIGHER_FLOOR ";"
 
-    /* A row of maps, then the texts of the patches that end at its version. */
-    "PREPARE import_map (text, bigint, bytea, bytea, bigint, int, bytea, bigint, json) AS"
-    " WITH made AS (INSERT INTO maps VALUES ($1, $2, $3, $4, $5, $6 <> 0, $7, $8))"
-    " INSERT INTO patches SELECT $1, $2 - count(*) OVER () + number, text"
-    " FROM json_array_elements_text($9) WITH ORDINALITY AS each (text, number);";
+    /* A row of maps, the patches that end at its version, and whether it is to stay damaged. */
+    "PREPARE import_map (text, bigint, bytea, bytea, bigint, int, bytea, bigint, json, int) AS"
+    " WITH made AS (INSERT INTO maps VALUES ($1, $2, $3, $4, $5, $6 <> 0, $7, $8,"
+    "  head_checksum($1, $2, $3, $4, $5, $6 <> 0),"
+    "  CASE $10 WHEN 0 THEN snapshot_checksum($1, $8, $7) ELSE '' END)),"
+    " given AS (SELECT $2 - cardinality(texts) + number AS version, stamp_before, text"
+    "  FROM json_to_record($9) AS lists (stamps bytea[], texts text[]),"
+    "  unnest(stamps, texts) WITH ORDINALITY AS each (stamp_before, text, number))"
+    " INSERT INTO patches SELECT $1, version, text, stamp_before,"
+    "  patch_checksum($1, version, stamp_before, text) FROM given;";
 
 static bool check_server(const pg_link *link, problem *error)
 {
@@ -174,15 +170,6 @@ static bool run(pg_link *link, const char *sql, problem *error)
     return pg_run(link, NULL, NULL, error);
 }
 
-static bool check_format(pg_link *link, problem *error)
-{
-    int64_t version;
-    pg_add(link, "SELECT version FROM format;");
-    return pg_run_for_integer(link, &version, error) &&
-           (format_is_readable(version, FORMAT_VERSION, error) ||
-            problem_prefix(error, "the database"));
-}
-
 static bool prepare(pg_link *link, problem *error)
 {
     pg_add(link, reads);
@@ -195,9 +182,9 @@ bool pg_open_session(pg_link *link, const char *url, bool may_create, problem *e
 {
     if (link->connection)
         return true;
-    if (pg_connect(link, url, error) && check_server(link, error) && run(link, settings, error) &&
-        (!may_create || run(link, schema, error)) && check_format(link, error) &&
-        prepare(link, error))
+    if (pg_connect(link, url, error) && check_server(link, error) &&
+        (!may_create || pg_check_own_session(link, url, error)) && run(link, settings, error) &&
+        pg_check_tables(link, may_create, error) && prepare(link, error))
         return true;
     pg_disconnect(link);
     return false;
@@ -217,6 +204,12 @@ void pg_add_snapshot(pg_link *link, const snapshot *content)
 
 void pg_write_patches(writer *json, const patch_list *patches)
 {
+    write_key(json, "stamps");
+    write_open(json, '[');
+    for (size_t i = 0; i < patches->count; i++)
+        pg_write_digest(json, &patches->items[i]->before);
+    write_close(json, ']');
+    write_key(json, "texts");
     write_open(json, '[');
     for (size_t i = 0; i < patches->count; i++)
         write_string(json, patches->items[i]->text);

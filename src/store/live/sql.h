@@ -4,8 +4,15 @@
 
 #include "store/edition.h"
 
+enum {
+    STORE_FORMAT = 2
+};
+
 /* In the order of a map_head's members. */
 #define HEAD_COLUMNS "version, stamp, key_digest, hex_count, is_public"
+#define HEAD_VALUES(head)                                                                          \
+    integer((head)->version), digest(&(head)->stamp), digest(&(head)->key_digest),                 \
+        integer((head)->hex_count), integer((head)->is_public)
 
 typedef enum value_type {
     VALUE_INTEGER,
@@ -40,13 +47,13 @@ static inline value digest(const edition_stamp *stamp)
     return blob(stamp->bytes, sizeof stamp->bytes);
 }
 
-static inline bool format_is_readable(int64_t stored, int newest, problem *error)
+static inline bool format_is_readable(int64_t stored, problem *error)
 {
-    return stored <= newest ||
+    return stored <= STORE_FORMAT ||
            problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
                        "written by a newer hexmapd, in format %lld, and this one reads up to %d; "
                        "upgrade, or restore a backup from before",
-                       (long long)stored, newest);
+                       (long long)stored, STORE_FORMAT);
 }
 
 #endif

@@ -1,363 +1,393 @@
-/* The back end for one daemon: a SQLite database in a folder. */
-#include "store/live/backend.h"
-#include "store/live/sql.h"
+/*
+ * The back end for one daemon: a SQLite database in a folder.
+ *
+ * SQLite cannot delete a row from a damaged page, or add one to it. So a method that meets damage
+ * has the database rebuilt from what can be read, and then tries once more.
+ */
+#include "store/clock.h"
 #include "store/live/sqlite_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-typedef enum statement_id {
-    BEGIN,
-    COMMIT,
-    ROLLBACK,
-    LIST_MAPS,
-    FIND_MAP,
-    PUT_MAP,
-    ADVANCE_MAP,
-    REBASE_MAP,
-    DROP_MAP,
-    LIST_PATCHES,
-    ADD_PATCH,
-    DROP_PATCHES,
-    FIND_SNAPSHOT,
-    ADD_SNAPSHOT,
-    COLLECT_SNAPSHOT,
-    FIND_FLOOR,
-    RAISE_FLOOR,
-    STATEMENT_COUNT
-} statement_id;
+/* After a rebuild has failed, so that trying again does not take all the time. */
+#define REBUILD_PAUSE (5 * SECOND)
 
-/* The patches from the one with id ?1 back to version ?2, which is left out. */
-#define WITH_CHAIN                                                                                 \
-    "WITH RECURSIVE chain AS ("                                                                    \
-    " SELECT id, previous, version FROM patches WHERE id = ?1 AND version > ?2 UNION ALL"          \
-    " SELECT p.id, p.previous, p.version FROM patches p JOIN chain ON p.id = chain.previous"       \
-    " WHERE p.version = chain.version - 1 AND p.version > ?2) "
-
-static const char *const statement_texts[STATEMENT_COUNT] = {
-    [BEGIN] = "BEGIN IMMEDIATE",
-    [COMMIT] = "COMMIT",
-    [ROLLBACK] = "ROLLBACK",
-    [LIST_MAPS] = ("SELECT " HEAD_COLUMNS ", name FROM maps"),
-    [FIND_MAP] = ("SELECT " HEAD_COLUMNS ", snapshot, snapshot_version, id, last_patch"
-                  " FROM maps WHERE name = ?"),
-    [PUT_MAP] = ("REPLACE INTO maps (" HEAD_COLUMNS ", name, snapshot, snapshot_version,"
-                 " last_patch) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?1, 0)"),
-    [ADVANCE_MAP] =
-        ("UPDATE maps SET (" HEAD_COLUMNS ", last_patch) = (?, ?, ?, ?, ?, ?) WHERE id = ?"),
-    [REBASE_MAP] = "UPDATE maps SET snapshot = ?, snapshot_version = ? WHERE id = ?",
-    [DROP_MAP] = "DELETE FROM maps WHERE id = ?",
-    [LIST_PATCHES] = (WITH_CHAIN "SELECT version, text FROM patches"
-                                 " WHERE id IN (SELECT id FROM chain) ORDER BY id"),
-    [ADD_PATCH] = "INSERT INTO patches (previous, version, text) VALUES (?, ?, ?)",
-    [DROP_PATCHES] =
-        (WITH_CHAIN "DELETE FROM patches WHERE id IN (SELECT id FROM chain WHERE version <= ?3)"),
-    [FIND_SNAPSHOT] = "SELECT bytes FROM snapshots WHERE digest = ?",
-    /* Comparing the bytes lets a new upload mend a damaged snapshot. */
-    [ADD_SNAPSHOT] =
-        ("REPLACE INTO snapshots SELECT ?1, ?2"
-         " WHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE digest = ?1 AND bytes = ?2)"),
-    [COLLECT_SNAPSHOT] = ("DELETE FROM snapshots WHERE digest = ?1"
-                          " AND NOT EXISTS (SELECT 1 FROM maps WHERE snapshot = ?1)"),
-    [FIND_FLOOR] = "SELECT version FROM floors WHERE slot = ?",
-    [RAISE_FLOOR] = ("INSERT INTO floors VALUES (?1, ?2)"
-                     " ON CONFLICT (slot) DO UPDATE SET version = max(version, ?2)"),
+enum {
+    MOST_TRIMS = 32
 };
 
-/* After a failure, statements do nothing until `conclude` reports it. So callers check once. */
+/* Patches that a compaction has made needless. */
+typedef struct trim {
+    char name[MAP_NAME_MAX + 1];
+    int64_t through;
+} trim;
+
 typedef struct database {
     backend methods;
     sqlite_file file;
-    sqlite3_stmt *statements[STATEMENT_COUNT];
-    int failure; /* a SQLite result code */
+    bool is_checked, keeps_format;
+    int rebuild_failure; /* a SQLite result code */
+    nanoseconds next_rebuild;
+
+    /*
+     * Maps that are edited together have their patches on the same pages. Trimming as many maps at
+     * once as a commit holds writes each page once, and not once for each map. A trim that a crash
+     * loses is made good by the map's next one.
+     */
+    trim trims[MOST_TRIMS];
+    size_t trim_count, last_commit_size;
 } database;
 
-static void note(database *db, int result)
+/* No statement of ours breaks a constraint in a sound database. */
+static bool is_damage(int failure)
 {
-    if (db->failure == SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE)
-        db->failure = result;
+    return failure == SQLITE_CORRUPT || failure == SQLITE_CONSTRAINT;
 }
 
-static int bind(sqlite3_stmt *statement, int position, value given)
-{
-    if (given.type == VALUE_INTEGER)
-        return sqlite3_bind_int64(statement, position, given.number);
-    if (given.type == VALUE_TEXT)
-        return sqlite3_bind_text(statement, position, given.bytes, (int)given.number,
-                                 SQLITE_STATIC);
-    return sqlite3_bind_blob(statement, position, given.bytes, (int)given.number, SQLITE_STATIC);
-}
-
-/* `values` has one for each parameter. The caller resets the statement when done with its rows. */
-static sqlite3_stmt *start(database *db, statement_id id, const value *values)
-{
-    sqlite3_stmt *statement = db->statements[id];
-    for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++)
-        note(db, bind(statement, i + 1, values[i]));
-    return statement;
-}
-
-static bool next_row(database *db, sqlite3_stmt *statement)
-{
-    if (db->failure != SQLITE_OK)
-        return false;
-    int result = sqlite3_step(statement);
-    note(db, result);
-    return result == SQLITE_ROW;
-}
-
-static void run(database *db, statement_id id, const value *values)
-{
-    sqlite3_stmt *statement = start(db, id, values);
-    next_row(db, statement);
-    sqlite3_reset(statement);
-}
-
-static bool conclude(database *db, problem *error)
+/* Gives the failure, if any, and leaves no transaction open. */
+static int take_failure(tables *db)
 {
     int failure = db->failure;
+    if (db->connection && !sqlite3_get_autocommit(db->connection))
+        sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
     db->failure = SQLITE_OK;
+    return failure;
+}
+
+static bool rebuild(database *store, bool is_damaged)
+{
+    if (clock_now() < store->next_rebuild)
+        return false;
+    char kept_name[KEPT_NAME_SIZE], line[256];
+    store->rebuild_failure = sqlite_file_rebuild(&store->file, is_damaged, kept_name);
+    if (store->rebuild_failure != SQLITE_OK) {
+        store->next_rebuild = clock_now() + REBUILD_PAUSE;
+        return false;
+    }
+    snprintf(line, sizeof line,
+             "maps.db was damaged, and has been rebuilt from what could be read; the old file is "
+             "now %s. Check the disk, and replace any map that is reported as damaged",
+             kept_name);
+    if (kept_name[0] && store->methods.log)
+        store->methods.log(store->methods.log_context, line);
+    return true;
+}
+
+/* Connects, if need be. */
+static tables *use_tables(database *store)
+{
+    sqlite_file_connect(&store->file);
+    return &store->file.db;
+}
+
+/* If the work so far has met damage, undoes it and rebuilds. Gives whether to do it again. */
+static bool mend(database *store)
+{
+    tables *db = &store->file.db;
+    /* SQLite reports a link to a page far beyond the file's end as it does a full disk. */
+    if (db->failure == SQLITE_FULL && db->connection && sqlite_file_has_room(&store->file)) {
+        take_failure(db);
+        tables_check(db, "PRAGMA main.quick_check(1)");
+        tables_note(db, SQLITE_FULL);
+    }
+    if (!is_damage(db->failure))
+        return false;
+    take_failure(db);
+    if (rebuild(store, true))
+        return true;
+    db->failure = SQLITE_CORRUPT;
+    return false;
+}
+
+static bool conclude(database *store, problem *error)
+{
+    int failure = take_failure(&store->file.db);
+    if (store->file.is_short_of_space) {
+        tables_close(&store->file.db);
+        failure = failure == SQLITE_READONLY ? SQLITE_FULL : failure;
+    }
     if (failure == SQLITE_OK)
         return true;
-    if (!sqlite3_get_autocommit(db->file.connection))
-        run(db, ROLLBACK, NULL);
-    db->failure = SQLITE_OK;
+    if (is_damage(failure))
+        return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
+                           "the state folder's database is damaged, and could not be rebuilt (%s); "
+                           "make room on its disk for a copy and try again, or restore a backup",
+                           sqlite3_errstr(store->rebuild_failure));
     return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
-                       "the state folder cannot be used: %s; check its disk, then try again",
-                       sqlite3_errstr(failure));
+                       "the state folder cannot be used: %s; %s", sqlite3_errstr(failure),
+                       failure == SQLITE_ERROR ? "its tables are damaged, so restore a backup"
+                                               : "check its disk, then try again");
 }
 
-static edition_stamp read_digest(database *db, sqlite3_stmt *row, int column)
+/* Until this works, as it may not on a full disk, a database in format 1 is only read. */
+static bool upgrade(database *store)
 {
-    edition_stamp stamp = {{0}};
-    const void *bytes = sqlite3_column_blob(row, column);
-    if (bytes && sqlite3_column_bytes(row, column) == EDITION_STAMP_SIZE)
-        memcpy(stamp.bytes, bytes, EDITION_STAMP_SIZE);
-    else
-        note(db, SQLITE_CORRUPT);
-    return stamp;
+    return use_tables(store)->format != 1 || rebuild(store, false);
 }
 
-static map_head read_head(database *db, sqlite3_stmt *row)
+static tables *begin(database *store)
 {
-    return (map_head){.version = sqlite3_column_int64(row, 0),
-                      .stamp = read_digest(db, row, 1),
-                      .key_digest = read_digest(db, row, 2),
-                      .hex_count = sqlite3_column_int64(row, 3),
-                      .is_public = sqlite3_column_int(row, 4) != 0};
+    if (!upgrade(store))
+        tables_note(&store->file.db, store->rebuild_failure);
+    tables *db = use_tables(store);
+    tables_run(db, BEGIN, NULL);
+    return db;
 }
 
-/* All zero if there is no such map. */
-typedef struct map_row {
-    stored_map map;
-    int64_t id, last_patch;
-} map_row;
-
-static map_row find_map(database *db, const char *name)
+/* A damaged index would hide a map, or its use of a snapshot, and SQLite would report nothing. */
+static void check_heads(database *store)
 {
-    map_row found = {0};
-    sqlite3_stmt *row = start(db, FIND_MAP, (value[]){text(name)});
-    if (next_row(db, row)) {
-        found.map.head = read_head(db, row);
-        found.map.snapshot_digest = read_digest(db, row, 5);
-        found.map.snapshot_version = sqlite3_column_int64(row, 6);
-        found.id = sqlite3_column_int64(row, 7);
-        found.last_patch = sqlite3_column_int64(row, 8);
+    if (!store->keeps_format)
+        upgrade(store);
+    tables_check(use_tables(store), "PRAGMA main.integrity_check(maps)");
+    mend(store);
+    take_failure(&store->file.db);
+    store->is_checked = true;
+}
+
+static void visit_heads(tables *db, head_visitor *visit, void *context)
+{
+    sqlite3_stmt *row = tables_start(db, LIST_MAPS, NULL);
+    while (tables_next_row(db, row)) {
+        const char *name = column_name(row, LISTED_NAME);
+        if (!name)
+            continue;
+        map_row found = read_map_row(db, row, name);
+        if (!visit(context, name, &found.map.head))
+            tables_note(db, SQLITE_NOMEM);
     }
     sqlite3_reset(row);
-    return found;
 }
 
 static bool list(backend *self, bool *everything, head_visitor *visit, void *context,
                  problem *error)
 {
-    database *db = (database *)self;
+    database *store = (database *)self;
     *everything = true;
-    sqlite3_stmt *row = start(db, LIST_MAPS, NULL);
-    while (next_row(db, row)) {
-        map_head head = read_head(db, row);
-        const char *name = (const char *)sqlite3_column_text(row, 5);
-        if (!name || !visit(context, name, &head))
-            note(db, SQLITE_NOMEM);
-    }
-    sqlite3_reset(row);
-    return conclude(db, error);
+    if (!store->is_checked)
+        check_heads(store);
+    visit_heads(use_tables(store), visit, context);
+    if (mend(store))
+        visit_heads(use_tables(store), visit, context);
+    return conclude(store, error);
+}
+
+static void read_map(tables *db, const char *name, int64_t after, stored_map *found)
+{
+    patch_list_free(&found->patches);
+    /* One transaction, or each row would take and drop a lock. */
+    tables_execute(db, "BEGIN");
+    map_row row = find_map_row(db, name);
+    read_patch_rows(db, name, &row, after);
+    tables_run(db, COMMIT, NULL);
+    *found = row.map;
 }
 
 static bool load(backend *self, const char *name, int64_t after, stored_map *found, problem *error)
 {
-    database *db = (database *)self;
-    map_row map = find_map(db, name);
-    *found = map.map;
-    sqlite3_stmt *row = start(db, LIST_PATCHES, (value[]){integer(map.last_patch), integer(after)});
-    while (next_row(db, row)) {
-        const char *json = (const char *)sqlite3_column_text(row, 1);
-        if (!json || !patch_list_add(&found->patches, sqlite3_column_int64(row, 0),
-                                     (edition_stamp){{0}}, json, strlen(json)))
-            note(db, SQLITE_NOMEM);
-    }
-    sqlite3_reset(row);
-    return conclude(db, error);
+    database *store = (database *)self;
+    read_map(use_tables(store), name, after, found);
+    if (mend(store))
+        read_map(use_tables(store), name, after, found);
+    /* If the damage hid a patch that the map needs, the map is marked. */
+    if (is_damage(store->file.db.failure) && found->head.version > 0)
+        take_failure(&store->file.db);
+    return conclude(store, error);
 }
 
 static bool read_snapshot(backend *self, snapshot *wanted, problem *error)
 {
-    database *db = (database *)self;
-    sqlite3_stmt *row = start(db, FIND_SNAPSHOT, (value[]){digest(&wanted->digest)});
-    if (next_row(db, row)) {
-        const void *bytes = sqlite3_column_blob(row, 0);
-        wanted->length = (size_t)sqlite3_column_bytes(row, 0);
-        if (bytes && (wanted->bytes = malloc(wanted->length)))
-            memcpy(wanted->bytes, bytes, wanted->length);
-        else
-            note(db, SQLITE_NOMEM);
-    }
-    sqlite3_reset(row);
-    return conclude(db, error);
-}
-
-static void add_snapshot(database *db, const snapshot *content)
-{
-    run(db, ADD_SNAPSHOT,
-        (value[]){digest(&content->digest), blob(content->bytes, content->length)});
-}
-
-/* For a map whose row has left its snapshot. */
-static void drop_past(database *db, const map_row *old, int64_t through)
-{
-    run(db, DROP_PATCHES, (value[]){integer(old->last_patch), integer(0), integer(through)});
-    run(db, COLLECT_SNAPSHOT, (value[]){digest(&old->map.snapshot_digest)});
-}
-
-static int64_t find_floor(database *db, int slot)
-{
-    sqlite3_stmt *row = start(db, FIND_FLOOR, (value[]){integer(slot)});
-    int64_t version = next_row(db, row) ? sqlite3_column_int64(row, 0) : 0;
-    sqlite3_reset(row);
-    return version;
+    database *store = (database *)self;
+    read_snapshot_row(use_tables(store), wanted);
+    if (mend(store))
+        read_snapshot_row(use_tables(store), wanted);
+    return conclude(store, error);
 }
 
 static bool read_floors(backend *self, int64_t floors[FLOOR_SLOTS], problem *error)
 {
-    database *db = (database *)self;
-    for (int slot = 0; slot < FLOOR_SLOTS; slot++)
-        floors[slot] = find_floor(db, slot);
-    return conclude(db, error);
+    database *store = (database *)self;
+    for (int slot = 0; slot < FLOOR_SLOTS; slot++) {
+        floors[slot] = find_floor(use_tables(store), slot);
+        if (mend(store))
+            floors[slot] = find_floor(use_tables(store), slot);
+    }
+    return conclude(store, error);
 }
 
-static void put_map(database *db, map_change *change, const map_row *old)
+static void put_map(tables *db, map_change *change, const map_row *old)
 {
     map_head *head = &change->head;
-    int64_t highest = old->id ? old->map.head.version : find_floor(db, floor_slot(change->name));
+    int64_t highest = old->map.head.version;
+    if (highest == 0)
+        highest = find_floor(db, floor_slot(change->name));
     if (head->version <= highest)
         head->version = highest + 1;
-    add_snapshot(db, change->content);
-    run(db, PUT_MAP,
-        (value[]){integer(head->version), digest(&head->stamp), digest(&head->key_digest),
-                  integer(head->hex_count), integer(head->is_public), text(change->name),
-                  digest(&change->content->digest)});
-    if (old->id)
-        drop_past(db, old, INT64_MAX);
+    add_snapshot_row(db, change->content);
+    put_map_row(db, change->name,
+                &(map_row){.map = {.head = *head,
+                                   .snapshot_digest = change->content->digest,
+                                   .snapshot_version = head->version}});
 }
 
-static void patch_map(database *db, const map_change *change, const map_row *old)
+static void delete_map(tables *db, const map_change *change)
 {
-    int64_t last = old->last_patch;
-    for (size_t i = 0; i < change->patches.count; i++) {
-        const patch *added = change->patches.items[i];
-        run(db, ADD_PATCH, (value[]){integer(last), integer(added->version), text(added->text)});
-        last = sqlite3_last_insert_rowid(db->file.connection);
+    tables_run(db, DROP_MAP, (value[]){text(change->name)});
+    tables_run(db, RAISE_FLOOR,
+               (value[]){integer(floor_slot(change->name)), integer(change->head.version)});
+}
+
+/* False if the map is not as expected. */
+static bool make_change(tables *db, map_change *change)
+{
+    if (change->kind == CHANGE_PATCH)
+        return patch_map_row(db, change);
+    map_row old = find_map_row(db, change->name);
+    if (!same_version(&old.map.head, &change->expected))
+        return false;
+    if (change->kind == CHANGE_PUT)
+        put_map(db, change, &old);
+    else
+        delete_map(db, change);
+    if (old.map.head.version > 0) {
+        drop_patch_rows(db, change->name, &old, INT64_MAX);
+        tables_run(db, COLLECT_SNAPSHOT, (value[]){digest(&old.map.snapshot_digest)});
     }
-    const map_head *head = &change->head;
-    run(db, ADVANCE_MAP,
-        (value[]){integer(head->version), digest(&head->stamp), digest(&head->key_digest),
-                  integer(head->hex_count), integer(head->is_public), integer(last),
-                  integer(old->id)});
+    return true;
 }
 
-static void delete_map(database *db, const map_change *change, const map_row *old)
+/* Leaves out those that have conflicted. Gives the change that failed, if one did. */
+static map_change *make_changes(database *store, map_change *changes, size_t count)
 {
-    run(db, DROP_MAP, (value[]){integer(old->id)});
-    drop_past(db, old, INT64_MAX);
-    run(db, RAISE_FLOOR,
-        (value[]){integer(floor_slot(change->name)), integer(change->head.version)});
+    tables *db = begin(store);
+    for (map_change *change = changes; change < changes + count; change++) {
+        if (db->failure != SQLITE_OK || change->conflicted)
+            continue;
+        bool is_made = make_change(db, change);
+        if (db->failure != SQLITE_OK)
+            return change;
+        change->conflicted = !is_made;
+    }
+    tables_run(db, COMMIT, NULL);
+    return NULL;
 }
 
+/* SQLite reports damage before it writes a commit to the log, so trying again repeats nothing. */
 static bool commit(backend *self, map_change *changes, size_t count, problem *error)
 {
-    database *db = (database *)self;
-    run(db, BEGIN, NULL);
-    for (map_change *change = changes; change < changes + count; change++) {
-        map_row old = find_map(db, change->name);
-        if (!same_version(&old.map.head, &change->expected))
-            change->conflicted = true;
-        else if (change->kind == CHANGE_PUT)
-            put_map(db, change, &old);
-        else if (change->kind == CHANGE_PATCH)
-            patch_map(db, change, &old);
-        else
-            delete_map(db, change, &old);
+    database *store = (database *)self;
+    store->last_commit_size = count;
+    map_change *failed = make_changes(store, changes, count);
+    if (mend(store))
+        failed = make_changes(store, changes, count);
+    /* Damage that cannot be mended must not fail the others. A conflict is tried again later. */
+    for (size_t left = count; left > 1 && failed && is_damage(store->file.db.failure); left--) {
+        take_failure(&store->file.db);
+        failed->conflicted = true;
+        failed = make_changes(store, changes, count);
     }
-    run(db, COMMIT, NULL);
-    return conclude(db, error);
+    return conclude(store, error);
+}
+
+static void make_trims(tables *db, const trim *trims, size_t count)
+{
+    for (const trim *next = trims; next < trims + count; next++) {
+        map_row row = find_map_row(db, next->name);
+        /* The map may have been replaced since, so its own row has the last word. */
+        if (!row.map.is_damaged && next->through <= row.map.snapshot_version)
+            drop_patch_rows(db, next->name, &row, next->through);
+    }
+    tables_run(db, COMMIT, NULL);
+}
+
+static bool trim_patches(database *store, problem *error)
+{
+    size_t count = store->trim_count;
+    store->trim_count = 0;
+    if (count > 0)
+        make_trims(begin(store), store->trims, count);
+    if (mend(store))
+        make_trims(begin(store), store->trims, count);
+    return conclude(store, error);
+}
+
+/* Gives whether the compaction still applied. */
+static bool rebase_map(tables *db, const compaction *wanted)
+{
+    stored_map old = find_map_row(db, wanted->name).map;
+    bool applies = old.head.version >= wanted->version &&
+                   same_stamp(old.head.key_digest, wanted->key_digest) &&
+                   (old.snapshot_version < wanted->version || old.is_damaged);
+    if (applies) {
+        const edition_stamp *content = &wanted->content->digest;
+        edition_stamp sum = snapshot_checksum(wanted->name, wanted->version, *content);
+        add_snapshot_row(db, wanted->content);
+        tables_run(
+            db, REBASE_MAP,
+            (value[]){digest(content), integer(wanted->version), digest(&sum), text(wanted->name)});
+        tables_run(db, COLLECT_SNAPSHOT, (value[]){digest(&old.snapshot_digest)});
+    }
+    tables_run(db, COMMIT, NULL);
+    return applies;
 }
 
 static bool compact(backend *self, const compaction *wanted, problem *error)
 {
-    database *db = (database *)self;
-    run(db, BEGIN, NULL);
-    map_row old = find_map(db, wanted->name);
-    if (old.id && same_stamp(old.map.head.key_digest, wanted->key_digest) &&
-        old.map.snapshot_version < wanted->version) {
-        add_snapshot(db, wanted->content);
-        run(db, REBASE_MAP,
-            (value[]){digest(&wanted->content->digest), integer(wanted->version), integer(old.id)});
-        drop_past(db, &old, wanted->forget_through);
+    database *store = (database *)self;
+    bool applied = rebase_map(begin(store), wanted);
+    if (mend(store))
+        applied = rebase_map(begin(store), wanted);
+    if (!conclude(store, error))
+        return false;
+    if (applied) {
+        trim *added = &store->trims[store->trim_count++];
+        snprintf(added->name, sizeof added->name, "%s", wanted->name);
+        added->through = wanted->forget_through;
     }
-    run(db, COMMIT, NULL);
-    return conclude(db, error);
+    bool is_due = store->trim_count == MOST_TRIMS || store->trim_count >= store->last_commit_size;
+    return !is_due || trim_patches(store, error);
 }
 
 /* If a backup is reading, or the disk is full, the log stays until another time. */
 static void tidy(backend *self)
 {
-    database *db = (database *)self;
-    sqlite3_wal_checkpoint_v2(db->file.connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    database *store = (database *)self;
+    problem ignored;
+    trim_patches(store, &ignored);
+    if (store->file.db.connection)
+        sqlite3_wal_checkpoint_v2(store->file.db.connection, "main", SQLITE_CHECKPOINT_TRUNCATE,
+                                  NULL, NULL);
 }
 
 static void close_database(backend *self)
 {
-    database *db = (database *)self;
-    for (int id = 0; id < STATEMENT_COUNT; id++)
-        sqlite3_finalize(db->statements[id]);
-    sqlite_file_close(&db->file);
-    free(db);
+    database *store = (database *)self;
+    problem ignored;
+    if (store->trim_count > 0)
+        trim_patches(store, &ignored);
+    sqlite_file_close(&store->file);
+    free(store);
 }
 
-static bool prepare_statements(database *db, problem *error)
+backend *sqlite_backend_open(const char *folder, bool keeps_format, problem *error)
 {
-    for (int id = 0; id < STATEMENT_COUNT; id++)
-        note(db, sqlite3_prepare_v2(db->file.connection, statement_texts[id], -1,
-                                    &db->statements[id], NULL));
-    return conclude(db, error);
-}
-
-backend *sqlite_backend_open(const char *folder, problem *error)
-{
-    database *db = calloc(1, sizeof *db);
-    if (!db) {
+    database *store = calloc(1, sizeof *store);
+    if (!store) {
         problem_out_of_memory(error);
         return NULL;
     }
-    db->methods = (backend){.list = list,
-                            .load = load,
-                            .read_snapshot = read_snapshot,
-                            .commit = commit,
-                            .compact = compact,
-                            .tidy = tidy,
-                            .close = close_database,
-                            .read_floors = read_floors};
-    if (sqlite_file_open(&db->file, folder, error) && prepare_statements(db, error))
-        return &db->methods;
-    close_database(&db->methods);
+    store->methods = (backend){.list = list,
+                               .load = load,
+                               .read_snapshot = read_snapshot,
+                               .commit = commit,
+                               .compact = compact,
+                               .tidy = tidy,
+                               .close = close_database,
+                               .read_floors = read_floors};
+    store->keeps_format = keeps_format;
+    if (sqlite_file_open(&store->file, folder, error))
+        return &store->methods;
+    close_database(&store->methods);
     return NULL;
 }

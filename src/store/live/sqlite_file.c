@@ -1,60 +1,47 @@
 #include "store/live/sqlite_file.h"
 
-#include "store/live/sql.h"
+#include "store/live/sqlite_copy.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <nettle/macros.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <time.h>
 #include <unistd.h>
 
 #define DATABASE_NAME "maps.db"
+#define LOG_NAME DATABASE_NAME "-wal"
+#define LOG_INDEX_NAME DATABASE_NAME "-shm"
+#define DRAFT_NAME DATABASE_NAME ".new"
 
-enum {
-    FORMAT_VERSION = 1
-};
-
-/*
- * A map's patches are chained, newest first, in place of an index. A commit to many maps then
- * appends to one page, where an index would have it write a page for each map.
- */
-static const char schema[] =
-    "BEGIN;"
-    "CREATE TABLE format (version INTEGER NOT NULL);"
-    "INSERT INTO format VALUES (1);"
-    "CREATE TABLE snapshots (digest BLOB PRIMARY KEY NOT NULL, bytes BLOB NOT NULL);"
-    "CREATE TABLE maps (id INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL,"
-    " version INTEGER NOT NULL, stamp BLOB NOT NULL, key_digest BLOB NOT NULL,"
-    " hex_count INTEGER NOT NULL, is_public INTEGER NOT NULL,"
-    " snapshot BLOB NOT NULL, snapshot_version INTEGER NOT NULL, last_patch INTEGER NOT NULL);"
-    "CREATE INDEX maps_by_snapshot ON maps (snapshot);"
-    "CREATE TABLE patches (id INTEGER PRIMARY KEY, previous INTEGER NOT NULL,"
-    " version INTEGER NOT NULL, text TEXT NOT NULL);"
-    "CREATE TABLE floors (slot INTEGER PRIMARY KEY, version INTEGER NOT NULL);"
-    "COMMIT;";
-
-static const char settings[] = "PRAGMA auto_vacuum = FULL;"
-                               "PRAGMA journal_mode = WAL;"
+/* None of these writes to a database that hexmapd has used, so they work on a full disk. */
+static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA synchronous = FULL;"
                                "PRAGMA journal_size_limit = 8388608;"
                                "PRAGMA secure_delete = ON;"
-                               "PRAGMA temp_store = MEMORY;"
+                               "PRAGMA cell_size_check = ON;"
                                "PRAGMA cache_size = -16384;";
+
+/* A draft needs no journal, since one that is not finished is thrown away. */
+static const char draft_settings[] = "PRAGMA auto_vacuum = FULL;"
+                                     "PRAGMA journal_mode = OFF;"
+                                     "PRAGMA secure_delete = ON;";
+
+/* Each needs less of the disk than the one before. */
+typedef enum access_mode {
+    ACCESS_SHARED,
+    ACCESS_EXCLUSIVE, /* keeps the log's index in memory */
+    ACCESS_IMMUTABLE  /* has no log, and cannot write */
+} access_mode;
 
 static bool system_failure(problem *error, const char *action)
 {
     return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
                        "cannot %s: %s; --state takes a folder that this user can write to", action,
                        strerror(errno));
-}
-
-static bool database_failure(const sqlite_file *file, problem *error)
-{
-    return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
-                       "cannot use " DATABASE_NAME ": %s; check the disk, or restore a backup",
-                       sqlite3_errmsg(file->connection));
 }
 
 /* Makes a new folder's own name durable. */
@@ -84,62 +71,245 @@ static bool lock_folder(sqlite_file *file, const char *folder, problem *error)
                        "in use by another hexmapd; stop that one, or give each its own --state");
 }
 
-/* SQLite gives its other files the mode of this one. */
-static bool make_private(const sqlite_file *file, problem *error)
+/* 0 if it is not there. */
+static off_t size_of(const sqlite_file *file, const char *name)
 {
-    int database = openat(file->folder, DATABASE_NAME, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    struct stat status;
+    return fstatat(file->folder, name, &status, 0) == 0 ? status.st_size : 0;
+}
+
+bool sqlite_file_has_room(const sqlite_file *file)
+{
+    struct statvfs disk;
+    return fstatvfs(file->folder, &disk) == 0 &&
+           (off_t)(disk.f_bavail * disk.f_frsize) > size_of(file, DATABASE_NAME);
+}
+
+/* `suffix` is the rest of the file's name, and any options. */
+static void open_connection(const sqlite_file *file, tables *db, const char *suffix)
+{
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (const char *at = file->path; *at; at++)
+        sqlite3_str_appendf(uri, "%%%02X", (unsigned char)*at);
+    sqlite3_str_appendall(uri, suffix);
+    char *finished = sqlite3_str_finish(uri);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
+    tables_note(db,
+                finished ? sqlite3_open_v2(finished, &db->connection, flags, NULL) : SQLITE_NOMEM);
+    sqlite3_free(finished);
+}
+
+static void connect_as(sqlite_file *file, access_mode mode)
+{
+    tables *db = &file->db;
+    tables_close(db);
+    db->failure = SQLITE_OK;
+    file->is_short_of_space = mode != ACCESS_SHARED;
+    open_connection(file, db, mode == ACCESS_IMMUTABLE ? "?immutable=1" : "");
+    if (mode == ACCESS_EXCLUSIVE)
+        tables_execute(db, "PRAGMA locking_mode = EXCLUSIVE");
+    tables_execute(db, "PRAGMA temp_store = MEMORY");
+    tables_read_format(db);
+    if (db->format < 1 || db->format > STORE_FORMAT)
+        return;
+    tables_execute(db, settings);
+    /* If the settings have just turned the log on, this makes its files. */
+    tables_execute(db, "SELECT version FROM format");
+}
+
+static bool may_lack_space(int failure)
+{
+    return failure == SQLITE_FULL || failure == SQLITE_IOERR || failure == SQLITE_CANTOPEN;
+}
+
+/* Closing would otherwise move the log into a file that we have refused. */
+static void close_untouched(tables *db)
+{
+    if (db->connection)
+        sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    tables_close(db);
+}
+
+void sqlite_file_connect(sqlite_file *file)
+{
+    tables *db = &file->db;
+    if (db->connection)
+        return;
+    connect_as(file, ACCESS_SHARED);
+    if (may_lack_space(db->failure))
+        connect_as(file, ACCESS_EXCLUSIVE);
+    if (may_lack_space(db->failure) && size_of(file, LOG_NAME) == 0)
+        connect_as(file, ACCESS_IMMUTABLE);
+    if (db->failure != SQLITE_OK)
+        close_untouched(db);
+}
+
+/* SQLite gives its other files the mode of this one. */
+static void start_draft(const sqlite_file *file, tables *draft)
+{
+    int made = openat(file->folder, DRAFT_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (made < 0)
+        tables_note(draft, errno == ENOSPC ? SQLITE_FULL : SQLITE_CANTOPEN);
+    else
+        close(made);
+    open_connection(file, draft, ".new");
+    tables_execute(draft, draft_settings);
+    tables_run(draft, BEGIN, NULL);
+    tables_create(draft);
+}
+
+/* The commit syncs it. */
+static void finish_draft(tables *draft)
+{
+    tables_run(draft, COMMIT, NULL);
+    tables_execute(draft, "PRAGMA journal_mode = WAL");
+    tables_close(draft);
+}
+
+/* Any log must be empty. Its files go, since a backup that is still open may be using them. */
+static bool install_draft(const sqlite_file *file)
+{
+    unlinkat(file->folder, LOG_NAME, 0);
+    unlinkat(file->folder, LOG_INDEX_NAME, 0);
+    return renameat(file->folder, DRAFT_NAME, file->folder, DATABASE_NAME) == 0 &&
+           fsync(file->folder) == 0;
+}
+
+static bool keep_damaged(const sqlite_file *file, char name[KEPT_NAME_SIZE])
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(name, KEPT_NAME_SIZE, DATABASE_NAME ".damaged-%lld.%06ld", (long long)now.tv_sec,
+             now.tv_nsec / 1000);
+    return linkat(file->folder, DATABASE_NAME, file->folder, name, 0) == 0;
+}
+
+int sqlite_file_rebuild(sqlite_file *file, bool is_damaged, char kept_name[KEPT_NAME_SIZE])
+{
+    tables *db = &file->db, draft = {0};
+    kept_name[0] = '\0';
+    sqlite_file_connect(file);
+    if (db->failure == SQLITE_OK)
+        tables_note(db, sqlite3_wal_checkpoint_v2(db->connection, "main",
+                                                  SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
+    if (db->failure == SQLITE_OK) {
+        start_draft(file, &draft);
+        is_damaged |= tables_copy(db, &draft);
+        finish_draft(&draft);
+    }
+    int result = db->failure != SQLITE_OK ? db->failure : draft.failure;
+    db->failure = SQLITE_OK;
+    tables_close(db);
+    if (result == SQLITE_OK &&
+        ((is_damaged && !keep_damaged(file, kept_name)) || !install_draft(file)))
+        result = SQLITE_IOERR;
+    unlinkat(file->folder, DRAFT_NAME, 0);
+    return result;
+}
+
+static bool cut_short(problem *error)
+{
+    return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
+                       DATABASE_NAME " has lost some or all of its bytes; restore a backup, or "
+                                     "empty the folder to start with no maps");
+}
+
+static bool database_failure(int failure, problem *error)
+{
+    return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
+                       "cannot use " DATABASE_NAME ": %s; %s", sqlite3_errstr(failure),
+                       may_lack_space(failure) ? "check the disk and its free space"
+                                               : "check the disk, or restore a backup");
+}
+
+static bool create_if_new(const sqlite_file *file, problem *error)
+{
+    unlinkat(file->folder, DRAFT_NAME, 0);
+    if (faccessat(file->folder, DATABASE_NAME, F_OK, 0) == 0 || errno != ENOENT)
+        return true;
+    if (size_of(file, LOG_NAME) > 0)
+        return cut_short(error);
+    if (faccessat(file->folder, ".", W_OK, 0) != 0)
+        return system_failure(error, "create " DATABASE_NAME);
+    tables draft = {0};
+    start_draft(file, &draft);
+    finish_draft(&draft);
+    if (draft.failure != SQLITE_OK)
+        return database_failure(draft.failure, error);
+    return install_draft(file) || system_failure(error, "create " DATABASE_NAME);
+}
+
+/* The start of a database file, from https://sqlite.org/fileformat.html. */
+typedef struct file_header {
+    char magic[16];
+    uint8_t page_size[2], other[10], page_count[4];
+} file_header;
+
+static bool protect_and_read_header(const sqlite_file *file, file_header *header, problem *error)
+{
+    int database = openat(file->folder, DATABASE_NAME, O_RDWR | O_CLOEXEC);
     if (database < 0)
         return system_failure(error, "open " DATABASE_NAME);
-    bool done = fchmod(database, 0600) == 0 || system_failure(error, "protect " DATABASE_NAME);
+    struct stat status;
+    /* Even a change of mode may need space. */
+    bool is_private = fstat(database, &status) == 0 && (status.st_mode & 0777) == 0600;
+    bool ok = is_private || fchmod(database, 0600) == 0 ||
+              system_failure(error, "protect " DATABASE_NAME);
+    ssize_t length = ok ? read(database, header, sizeof *header) : 0;
+    if (ok && length != sizeof *header)
+        ok = length < 0 ? system_failure(error, "read " DATABASE_NAME) : cut_short(error);
     close(database);
-    return done;
+    return ok;
 }
 
-static bool select_integer(const sqlite_file *file, const char *sql, int *result)
+static bool is_shorter_than_it_says(const sqlite_file *file, const file_header *header)
 {
-    sqlite3_stmt *statement = NULL;
-    bool found = sqlite3_prepare_v2(file->connection, sql, -1, &statement, NULL) == SQLITE_OK &&
-                 sqlite3_step(statement) == SQLITE_ROW;
-    if (found)
-        *result = sqlite3_column_int(statement, 0);
-    sqlite3_finalize(statement);
-    return found;
+    off_t page_size = READ_UINT16(header->page_size);
+    return memcmp(header->magic, "SQLite format 3", sizeof header->magic) == 0 &&
+           size_of(file, DATABASE_NAME) < page_size * READ_UINT32(header->page_count);
 }
 
-static bool check_format(const sqlite_file *file, problem *error)
+/* SQLite would take an empty file for a new database, and missing bytes for zeros. */
+static bool open_database(sqlite_file *file, problem *error)
 {
-    int version;
-    if (!select_integer(file, "SELECT version FROM format", &version))
+    tables *db = &file->db;
+    file_header header = {0};
+    if (!protect_and_read_header(file, &header, error))
+        return false;
+    bool is_short = is_shorter_than_it_says(file, &header);
+    if (is_short && size_of(file, LOG_NAME) == 0)
+        return cut_short(error);
+    sqlite_file_connect(file);
+    /* After a checkpoint that was interrupted, the log still has the pages that are missing. */
+    if (is_short)
+        tables_check(db, "PRAGMA quick_check(1)");
+    if (db->failure != SQLITE_OK) {
+        close_untouched(db);
+        return is_short && db->failure == SQLITE_CORRUPT ? cut_short(error)
+                                                         : database_failure(db->failure, error);
+    }
+    if (db->format == 0)
         return problem_set(error, PROBLEM_STORE_UNAVAILABLE, NULL,
                            DATABASE_NAME " is not hexmapd's; give --state a folder of its own");
-    return format_is_readable(version, FORMAT_VERSION, error);
+    return format_is_readable(db->format, error);
 }
 
-static bool execute(const sqlite_file *file, const char *sql, problem *error)
+static bool set_path(sqlite_file *file, const char *folder, problem *error)
 {
-    return sqlite3_exec(file->connection, sql, NULL, NULL, NULL) == SQLITE_OK ||
-           database_failure(file, error);
-}
-
-static bool open_database(sqlite_file *file, const char *folder, problem *error)
-{
-    char path[PATH_MAX + sizeof DATABASE_NAME];
-    snprintf(path, sizeof path, "%s/" DATABASE_NAME, folder);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    int table_count;
-    if (sqlite3_open_v2(path, &file->connection, flags, NULL) != SQLITE_OK ||
-        !select_integer(file, "SELECT count(*) FROM sqlite_master", &table_count))
-        return database_failure(file, error);
-    if (table_count > 0)
-        return check_format(file, error) && execute(file, settings, error);
-    return execute(file, settings, error) && execute(file, schema, error);
+    errno = ENAMETOOLONG;
+    return snprintf(file->path, sizeof file->path, "%s/" DATABASE_NAME, folder) <
+               (int)sizeof file->path ||
+           system_failure(error, "create it");
 }
 
 bool sqlite_file_open(sqlite_file *file, const char *folder, problem *error)
 {
+    /* Counting would take a lock for each allocation. Once SQLite is in use, this does nothing. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     *file = (sqlite_file){.folder = -1};
-    return (lock_folder(file, folder, error) && make_private(file, error) &&
-            open_database(file, folder, error)) ||
+    return (set_path(file, folder, error) && lock_folder(file, folder, error) &&
+            create_if_new(file, error) && open_database(file, error)) ||
            problem_prefix(error, folder);
 }
 
@@ -154,7 +324,7 @@ bool sqlite_file_exists(const char *folder, problem *error)
 
 void sqlite_file_close(sqlite_file *file)
 {
-    sqlite3_close(file->connection);
+    tables_close(&file->db);
     if (file->folder >= 0)
         close(file->folder);
 }

@@ -24,6 +24,8 @@ live_store *live_open(backend *database, const live_options *options, problem *e
         problem_out_of_memory(error);
         return NULL;
     }
+    database->log = options->log;
+    database->log_context = options->context;
     *store = (live_store){.options = *options,
                           .database = database,
                           .directory_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
