@@ -234,6 +234,23 @@ class Importing(PostgresCase):
         with contextlib.closing(sqlite3.connect(self.source / "maps.db")) as database:
             self.assertEqual(database.execute("SELECT * FROM format").fetchall(), [(1,)])
 
+    def test_a_damaged_map_stays_damaged_and_private(self):
+        with self.start("--state", self.source) as single:
+            for name in "head", "patch", "sound":
+                single.fork(name)
+                single.patch(name, raised(len(name)))
+            single.patch("patch", raised(6))
+        self.alter_source(
+            "UPDATE maps SET is_public = 1 WHERE name = 'head';"
+            "UPDATE patches SET text = replace(text, '6', '7')"
+        )
+        self.assertEqual(self.run_import().returncode, 0)
+        daemon = self.start()
+        self.assertEqual(daemon.get("/v1/maps/head").status, 404)
+        for name in "head", "patch":
+            self.assertProblem(daemon.read(name), 503, "store_unavailable", says="damaged")
+        self.assertEqual(daemon.elevation("sound"), 5)
+
     def test_replies_are_the_same_and_running_replicas_see_them(self):
         def replies(daemon):
             exports = [
