@@ -27,6 +27,8 @@ static void *block_of(header *head, size_t size)
 
 void *hexmap_shared_new(size_t size)
 {
+    /* A pointer to an empty block would lie past its end, where a leak checker does not see it. */
+    size += size == 0;
     return size <= SIZE_MAX - sizeof(header) ? block_of(calloc(1, sizeof(header) + size), size)
                                              : NULL;
 }
