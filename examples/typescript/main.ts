@@ -70,13 +70,16 @@ function refresh(): Promise<void> {
 
 /** EventSource cannot send headers, so the key goes in the query string. */
 function listen(key: string): void {
-  const query = new URLSearchParams({ key, since: String(version) });
+  const query = new URLSearchParams({ key, since: etag ?? "0" });
   const events = new EventSource(`${daemon}/v1/maps/${encodeURIComponent(map)}/events?${query}`);
   events.addEventListener("open", () => show("events", "Listening"));
   events.addEventListener("error", () => show("events", "Not listening"));
   events.addEventListener("patch", (event) => {
     const patch: Schemas["Patch"] = JSON.parse(event.data);
-    show("events", `Patch ${event.lastEventId} changed ${Object.keys(patch).join(" and ")}`);
+    show(
+      "events",
+      `Patch ${parseInt(event.lastEventId)} changed ${Object.keys(patch).join(" and ")}`,
+    );
     void refresh();
   });
   events.addEventListener("reset", refresh);

@@ -15,6 +15,7 @@
  * @property {string} text
  * @property {any} reply
  * @property {number} milliseconds
+ * @property {string} etag
  * @property {boolean} isPrivate
  */
 
@@ -75,11 +76,20 @@ function timeTaken(url, started) {
  */
 export async function send(call) {
   const started = performance.now();
-  const exchange = { call, status: 0, text: "", reply: null, milliseconds: 0, isPrivate: false };
+  const exchange = {
+    call,
+    status: 0,
+    text: "",
+    reply: null,
+    etag: "",
+    milliseconds: 0,
+    isPrivate: false,
+  };
   try {
     const response = await start(call);
     exchange.text = await response.text();
     exchange.status = response.status;
+    exchange.etag = response.headers.get("ETag") ?? "";
     exchange.isPrivate = /private/.test(response.headers.get("Cache-Control") ?? "");
     exchange.milliseconds = timeTaken(call.url, started);
     exchange.reply = JSON.parse(exchange.text);
@@ -142,7 +152,7 @@ export class MapClient {
   async describe() {
     const exchange = await send(this.get());
     this.needsToken &&= exchange.isPrivate;
-    return replyOf(exchange);
+    return { ...replyOf(exchange), etag: exchange.etag };
   }
 
   /**

@@ -185,7 +185,7 @@ export class Explorer {
    * @param {World} world
    * @param {AbortSignal} signal
    */
-  #follow({ client, version }, signal) {
+  #follow({ client, about }, signal) {
     /** @type {import("./follow.js").Follower} */
     const follower = {
       heard: async (kind, data, version) => {
@@ -203,7 +203,7 @@ export class Explorer {
       },
       failed: notify,
     };
-    follow(client, version, follower, signal);
+    follow(client, about.etag, follower, signal);
   }
 
   /**

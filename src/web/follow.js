@@ -42,11 +42,11 @@ async function untilVisible(signal) {
  * Goes on until the map is deleted, the daemon refuses, or the signal aborts. A hidden tab hangs
  * up and catches up later, since a browser opens only six connections to a server.
  * @param {MapClient} client
- * @param {number} version the one that the page has
+ * @param {string} since the ETag of the map that the page has
  * @param {Follower} follower
  * @param {AbortSignal} signal
  */
-export async function follow(client, version, follower, signal) {
+export async function follow(client, since, follower, signal) {
   while (!signal.aborted) {
     await untilVisible(signal);
     const attempt = new AbortController();
@@ -56,7 +56,7 @@ export async function follow(client, version, follower, signal) {
     try {
       const call = client.get("events");
       const response = await start(
-        { ...call, url: `${call.url}?since=${version}` },
+        { ...call, url: `${call.url}?${new URLSearchParams({ since })}` },
         attempt.signal,
       );
       if (response.status >= 400 && response.status < 500)
@@ -65,8 +65,8 @@ export async function follow(client, version, follower, signal) {
       follower.connected(true);
       for await (const { id, event, data } of eventsIn(response.body)) {
         if (!event) continue;
-        await follower.heard(event, JSON.parse(data), Number(id));
-        version = Number(id);
+        await follower.heard(event, JSON.parse(data), parseInt(id));
+        since = id;
         if (event === "deleted") return;
       }
     } catch (error) {

@@ -14,6 +14,7 @@ import { Roads } from "./roads.js";
  * @import {View} from "./view.js"
  *
  * @typedef {object} Description
+ * @property {string} etag
  * @property {number} version
  * @property {number} hex_count
  * @property {string} coords

@@ -3,8 +3,9 @@
 import collections
 import http.client
 import json
+import time
 
-from support import ROOT, Case, Daemon, plain_map
+from support import PATIENCE, ROOT, Case, Daemon, plain_map
 
 FIXTURES = ROOT / "tests" / "fixtures"
 TOKEN = "a-token-for-the-tests"
@@ -79,7 +80,9 @@ class Listener:
         return fields
 
     def next(self):
+        deadline = time.monotonic() + PATIENCE
         while (fields := self.block()) is not None:
+            assert time.monotonic() < deadline, "only heartbeats came"
             if "data" in fields:
                 self.last_id = fields["id"]
                 version = int(self.last_id.partition("-")[0])
