@@ -124,8 +124,8 @@ static void inherit(hexmap_draft *draft, hexmap_id source_profile)
     index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
     if (!pin.index)
         atomic_store(&slot->lack, lack);
-    else if (still_holds(draft, profile, source_profile, index))
-        slot->inherited = hexmap_index_hold(index);
+    else if (still_holds(draft, profile, source_profile, pin.index))
+        slot->inherited = hexmap_index_hold(pin.index);
     index_unpin(pin);
 }
 
