@@ -142,8 +142,6 @@ static void write_load(writer *out, server *shared)
     write_single(out, "hexmapd_slow_clients_total",
                  "Clients dropped for sending or reading slowly.",
                  sum_over_loops(shared, &shared->loops[0]->counted.slow_clients));
-    write_single(out, "hexmapd_heavy_reads_total", "Reads that were too much for an event loop.",
-                 sum_over_loops(shared, &shared->loops[0]->counted.heavy_reads));
     write_single(out, "hexmapd_queue_length", "Heavy requests waiting for a worker.", load.queued);
     write_single(out, "hexmapd_busy_workers", "Workers that have a request.", load.running);
 }
@@ -204,11 +202,18 @@ static void write_memory(writer *out, server *shared)
                  shared->request_memory.used);
     write_single(out, "hexmapd_index_memory_bytes", "Memory held by path indexes.",
                  indexer_bytes(shared->indexes));
+    write_single(out, "process_resident_memory_bytes", "Resident memory.", resident_bytes());
+}
+
+/* These count work on private maps too. */
+static void write_heavy_work(writer *out, server *shared)
+{
+    write_single(out, "hexmapd_heavy_reads_total", "Reads that were too much for an event loop.",
+                 sum_over_loops(shared, &shared->loops[0]->counted.heavy_reads));
     write_single(out, "hexmapd_indexes_built_total", "Path indexes that were finished.",
                  indexer_built(shared->indexes));
     write_single(out, "hexmapd_indexer_busy", "1 while a path index is being built.",
                  indexer_is_busy(shared->indexes));
-    write_single(out, "process_resident_memory_bytes", "Resident memory.", resident_bytes());
 }
 
 void serve_metrics(exchange *request)
@@ -228,11 +233,10 @@ void serve_metrics(exchange *request)
     write_maps(out, shared);
     if (shared->store)
         write_store(out, request);
-    /* These rise with the players, the work and the size of private maps. */
-    if (asked.sees_all) {
-        write_load(out, shared);
-        write_memory(out, shared);
-    }
+    write_load(out, shared);
+    write_memory(out, shared);
+    if (asked.sees_all)
+        write_heavy_work(out, shared);
     reply_written(request, out);
 }
 

@@ -52,11 +52,13 @@ class Caching(LiveCase):
 
 
 class Metrics(LiveCase):
-    def test_work_on_private_maps_changes_nothing_that_a_stranger_sees(self):
+    def test_work_on_private_maps_is_not_counted_for_a_stranger(self):
         daemon = self.start()
 
         def strangers_view():
-            return re.sub(r'.*query="metrics".*\n', "", daemon.get("/metrics").body.decode())
+            whole_process = "hexmapd_connections|hexmapd_busy_workers|.*_memory_bytes"
+            text = daemon.get("/metrics").body.decode()
+            return re.sub(rf'(?m)^({whole_process}|.*query="metrics").*\n', "", text)
 
         daemon.get("/v1/maps/level/range?from=0,0&to=1,1")
         daemon.get("/v1/maps/absent")

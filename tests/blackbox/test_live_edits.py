@@ -149,10 +149,6 @@ class Edits(LiveCase):
         self.assertEqual(daemon.patch("m", {"description": "x", **raised(1)}), 2)
         self.assertEqual(daemon.patch("m", {}), 3)
 
-    def test_a_fork_takes_no_description(self):
-        reply = self.start().write("PUT", "m", {"fork": "level", "description": "x"})
-        self.assertEqual((reply.status, reply.json["field"]), (400, "description"))
-
     def test_no_query_sees_half_a_patch(self):
         daemon = self.start()
         daemon.succeed("PUT", "m", plain_map(RADIUS))

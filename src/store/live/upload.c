@@ -33,11 +33,6 @@ static bool read_fork(upload *given, const field *body)
     const char *name;
     if (!read_object(body, members) || !read_text(&source, &name))
         return false;
-    field description = field_member(body, "description");
-    if (!field_is_absent(&description))
-        return field_fail(&description, PROBLEM_BAD_VALUE,
-                          "a fork keeps its source's description; to give it another, PUT the "
-                          "source's export with the new one");
     problem cause;
     if (!map_name_check(name, &cause))
         return field_fail(&source, cause.code, "%s", cause.detail);
