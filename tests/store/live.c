@@ -341,6 +341,19 @@ START_TEST(a_damaged_map_is_reported_and_can_be_replaced)
 }
 END_TEST
 
+START_TEST(a_public_map_whose_head_is_found_damaged_leaves_the_public_list)
+{
+    put_map(store, "m", "{\"public\":true," LEVEL_MEMBERS "}");
+    restart(SIZE_MAX, SIZE_MAX);
+    alter_database("UPDATE maps SET hex_count = hex_count + 1");
+    ck_assert_int_eq(ask(store, (live_request){.name = "m"}), FAILED(PROBLEM_STORE_UNAVAILABLE));
+    ck_assert_int_eq(count_listed((live_pass){0}), 0);
+    ck_assert_int_eq(count_listed(token), 1);
+    ck_assert_int_eq(delete_map(store, "m"), 0);
+    ck_assert_int_eq(count_listed(token), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -356,5 +369,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, compaction_keeps_the_map_its_etag_and_recent_history);
     tcase_add_test(tests, a_new_key_cuts_off_listeners_with_the_old_one);
     tcase_add_test(tests, a_commit_whose_reply_was_lost_is_found_and_not_repeated);
+    tcase_add_test(tests, a_public_map_whose_head_is_found_damaged_leaves_the_public_list);
     tcase_add_loop_test(tests, a_damaged_map_is_reported_and_can_be_replaced, 0, 4);
 }

@@ -141,7 +141,9 @@ static void unlist(live_store *store, entry *map)
 /* Short of memory, the map is missing from lists until its next version. */
 static void set_head(live_store *store, entry *map, const map_head *head)
 {
-    if (map->listing_link.owner && same_stamp(map->head.key_digest, head->key_digest)) {
+    /* A head that is found damaged turns private, and keeps its key. */
+    if (map->listing_link.owner && map->head.is_public == head->is_public &&
+        same_stamp(map->head.key_digest, head->key_digest)) {
         map->head = *head;
         return;
     }
