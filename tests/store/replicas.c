@@ -60,6 +60,51 @@ START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
 }
 END_TEST
 
+#define PIER "{\"cells\":[{\"hex\":[99,0],\"terrain\":\"grass\"}]}"
+
+/* Leaves "wide" loaded on both replicas, and b held in a commit to another map. */
+static void hold_b_with_a_wide_map(call *held)
+{
+    put_map(a, "wide", WIDE_LEVEL);
+    ck_assert_int_eq(raise_hex(b, "wide", 0, 1), 2);
+    database.holds_commit = true;
+    call_start_raise(b, held, "m", 0, 1);
+    sem_wait(&database.held);
+}
+
+START_TEST(a_slow_patch_that_is_overtaken_is_tried_again_only_until_its_deadline)
+{
+    bool is_late = _i;
+    call first, second, pier;
+    hold_b_with_a_wide_map(&first);
+    call_start(b, &pier, (live_request){.action = LIVE_PATCH, .name = "wide", .body = PIER});
+    pier.request.deadline = is_late ? 0 : INT64_MAX;
+    call_start_raise(b, &second, "m", 0, 2);
+    database.holds_commit = true;
+    sem_post(&database.released);
+    sem_wait(&database.held);
+    ck_assert_int_eq(raise_hex(a, "wide", 1, 5), 3);
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&first) + call_finish(&second), 2 + 3);
+    ck_assert_int_eq(call_finish(&pier), is_late ? FAILED(PROBLEM_OVERLOADED) : 4);
+    ck_assert_int_eq(elevation_at(b, "wide", 3, 1), 5);
+}
+END_TEST
+
+START_TEST(a_write_waits_behind_slow_patches_from_elsewhere_only_until_its_deadline)
+{
+    bool is_late = _i;
+    call first, waiting;
+    hold_b_with_a_wide_map(&first);
+    call_start_raise(b, &waiting, "wide", 1, 5);
+    waiting.request.deadline = is_late ? 0 : INT64_MAX;
+    ck_assert_int_eq(ask(a, (live_request){.action = LIVE_PATCH, .name = "wide", .body = PIER}), 3);
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&first), 2);
+    ck_assert_int_eq(call_finish(&waiting), is_late ? FAILED(PROBLEM_OVERLOADED) : 4);
+}
+END_TEST
+
 START_TEST(racing_writers_and_compactions_give_one_order)
 {
     enum {
@@ -125,6 +170,10 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_write_sees_what_another_replica_acknowledged);
     tcase_add_loop_test(tests, the_loser_of_a_race_is_applied_on_top_or_refused, 0, 3);
+    tcase_add_loop_test(
+        tests, a_slow_patch_that_is_overtaken_is_tried_again_only_until_its_deadline, 0, 2);
+    tcase_add_loop_test(
+        tests, a_write_waits_behind_slow_patches_from_elsewhere_only_until_its_deadline, 0, 2);
     tcase_add_test(tests, racing_writers_and_compactions_give_one_order);
     tcase_add_test(tests, listeners_hear_other_replicas);
     tcase_add_test(tests, loaded_maps_are_read_while_the_database_is_down);

@@ -184,7 +184,8 @@ static bool stage_quick_patch(live_store *store, slot *place, live_request *requ
 typedef enum staging {
     STAGED,
     REFUSED,
-    NEEDS_JOB
+    NEEDS_JOB,
+    OVERTAKEN /* the map changed while a job applied the patch */
 } staging;
 
 static staging stage_patch(live_store *store, slot *place, live_request *request)
@@ -195,7 +196,10 @@ static staging stage_patch(live_store *store, slot *place, live_request *request
         slow_patch_discard(request);
         return is_staged ? STAGED : REFUSED;
     }
-    slow_patch_discard(request);
+    if (applied) {
+        slow_patch_discard(request);
+        return OVERTAKEN;
+    }
     request->is_slow |= request->body_length > QUICK_PATCH_BYTES;
     if (!request->is_slow && stage_quick_patch(store, place, request))
         return STAGED;
@@ -220,6 +224,24 @@ static staging stage(live_store *store, slot *place, live_request *request)
 static void put_off(live_store *store, live_request *request)
 {
     STAILQ_INSERT_TAIL(&store->ready, request, link);
+}
+
+static void refuse_as_overtaken(live_store *store, live_request *request)
+{
+    problem_set(
+        &request->error, PROBLEM_OVERLOADED, NULL,
+        "other replicas keep writing to this map first, and nothing was written; try again");
+    request_finish(store, request, false);
+}
+
+/* Another replica wrote first. The write is tried again on what that one made. */
+static void retry(live_store *store, live_request *request)
+{
+    store->has_conflicted = true;
+    if (clock_now() < request->deadline)
+        put_off(store, request);
+    else
+        refuse_as_overtaken(store, request);
 }
 
 static void add_to_slot(live_store *store, slot *place, live_request *request, staging outcome)
@@ -249,6 +271,8 @@ static void start_slot(live_store *store, entry *map, live_request *request)
     patch_list_free(&place->change.patches);
     if (outcome == NEEDS_JOB)
         slow_patch_submit(store, map, request);
+    else if (outcome == OVERTAKEN)
+        retry(store, request);
     else
         request_finish(store, request, false);
 }
@@ -263,7 +287,7 @@ static void join_slot(live_store *store, slot *place, live_request *request)
     bool can_join = keeps_content(request) && place->change.kind == CHANGE_PATCH &&
                     place->added.bytes + request->body_length <= GROUP_BYTES;
     staging outcome = can_join ? stage(store, place, request) : REFUSED;
-    if (!can_join || outcome == NEEDS_JOB)
+    if (!can_join || outcome == NEEDS_JOB || outcome == OVERTAKEN)
         put_off(store, request);
     else
         add_to_slot(store, place, request, outcome);
@@ -272,7 +296,9 @@ static void join_slot(live_store *store, slot *place, live_request *request)
 void group_add(live_store *store, live_request *request)
 {
     entry *map = directory_find(store, request->name);
-    if (map && map->is_busy)
+    if (map && map->is_following && clock_now() >= request->deadline)
+        refuse_as_overtaken(store, request);
+    else if (map && map->is_busy)
         STAILQ_INSERT_TAIL(&map->parked, request, link);
     else if (request->action == LIVE_PUT && !upload_prepare(store, request))
         return;
@@ -311,20 +337,6 @@ static void publish(live_store *store, const slot *place)
             (publication){change->head, place->latest, &change->patches, place->added});
         compact_if_due(store, place->map);
     }
-}
-
-/* Another replica wrote first. The write is tried again on what that one made. */
-static void retry(live_store *store, live_request *request)
-{
-    store->has_conflicted = true;
-    if (clock_now() < request->deadline) {
-        put_off(store, request);
-        return;
-    }
-    problem_set(
-        &request->error, PROBLEM_OVERLOADED, NULL,
-        "other replicas keep writing to this map first, and nothing was written; try again");
-    request_finish(store, request, false);
 }
 
 /* `failure` is NULL if the commit went through. */

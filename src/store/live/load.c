@@ -178,6 +178,7 @@ void load_then(live_store *store, entry *map, live_request *request)
     }
     *load = (load_job){.common = {read_stored, build, finish, store}};
     map->is_busy = true;
+    map->is_following = map->current != NULL;
     job_pin(&load->common, map);
     job_submit(&load->common, job_queue_for(map->head.hex_count), NULL);
 }
@@ -188,7 +189,7 @@ void entry_end_busy(live_store *store, entry *map)
     STAILQ_CONCAT(&map->parked, &store->ready);
     STAILQ_CONCAT(&store->ready, &map->parked);
     bool must_follow = map->is_stale && !map->is_deleted;
-    map->is_busy = map->is_stale = false;
+    map->is_busy = map->is_following = map->is_stale = false;
     problem error;
     if (must_follow)
         follow(store, map, &error);

@@ -44,6 +44,7 @@ typedef struct entry {
     uint64_t listed_in; /* the last listing that had it */
     bool is_stale, is_compacting;
     bool is_busy; /* a job is making its next edition, and requests for it are parked till then */
+    bool is_following; /* that job replays the patches of other replicas, which may never pause */
     struct request_queue parked;
 
     /* The committer's, for keeping to the limit on memory. */
