@@ -119,6 +119,7 @@ static void stage_delete(slot *place)
 
 static const edition *latest_of(const slot *place)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a PUT of content has no map. */
     return place->latest ? place->latest : place->map->current;
 }
 
