@@ -188,6 +188,19 @@ class Pages(SqliteCase):
         self.assertProblem(daemon.write("DELETE", "a"), 503, "store_unavailable", says="make room")
         self.assertProblem(daemon.read("a"), 503, "store_unavailable", says="damaged")
 
+    def test_a_page_that_is_out_of_order_is_rebuilt_when_a_row_is_missed(self):
+        with self.start() as daemon:
+            daemon.fork("m")
+            for elevation in range(3):
+                daemon.patch("m", raised(elevation))
+        ((page,),) = self.select("SELECT rootpage FROM sqlite_master WHERE name = 'patches'")
+        with open(self.state / "maps.db", "r+b") as file:
+            row_pointers = (page - 1) * PAGE + 8
+            first_three = os.pread(file.fileno(), 6, row_pointers)
+            os.pwrite(file.fileno(), first_three[4:] + first_three[:4], row_pointers)
+        self.assertProblem(self.start().read("m"), 503, "store_unavailable", says="damaged")
+        self.assertEqual(self.select("PRAGMA integrity_check"), [("ok",)])
+
     def test_a_flipped_bit_in_the_index_of_names_hides_no_map(self):
         with self.start() as daemon:
             daemon.fork("a-name")

@@ -26,7 +26,7 @@ typedef struct trim {
 typedef struct database {
     backend methods;
     sqlite_file file;
-    bool is_checked, keeps_format;
+    bool is_checked, has_checked_pages, keeps_format;
     int rebuild_failure; /* a SQLite result code */
     nanoseconds next_rebuild;
 
@@ -173,6 +173,17 @@ static bool list(backend *self, bool *everything, head_visitor *visit, void *con
     return conclude(store, error);
 }
 
+/*
+ * A row may be missing because its page is out of order, and rows added there would be lost too.
+ * Finding out reads the whole file, so it is done once, at the first sign of damage.
+ */
+static void check_pages_once(database *store)
+{
+    if (!store->has_checked_pages)
+        tables_check(use_tables(store), "PRAGMA main.integrity_check(1)");
+    store->has_checked_pages = true;
+}
+
 static void read_map(tables *db, const char *name, int64_t after, stored_map *found)
 {
     patch_list_free(&found->patches);
@@ -188,6 +199,8 @@ static bool load(backend *self, const char *name, int64_t after, stored_map *fou
 {
     database *store = (database *)self;
     read_map(use_tables(store), name, after, found);
+    if (found->is_damaged)
+        check_pages_once(store);
     if (mend(store))
         read_map(use_tables(store), name, after, found);
     /* If the damage hid a patch that the map needs, the map is marked. */
@@ -200,6 +213,8 @@ static bool read_snapshot(backend *self, snapshot *wanted, problem *error)
 {
     database *store = (database *)self;
     read_snapshot_row(use_tables(store), wanted);
+    if (!wanted->bytes)
+        check_pages_once(store);
     if (mend(store))
         read_snapshot_row(use_tables(store), wanted);
     return conclude(store, error);
