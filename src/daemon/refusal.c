@@ -2,8 +2,10 @@
 
 #include "daemon/cors.h"
 #include "daemon/live/retry.h"
+#include "format/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
@@ -23,6 +25,18 @@ static void copy_header(const char *head, const char *start, char value[VALUE_MA
     snprintf(value, VALUE_MAX, "%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
+/* Any other request, a write above all, would take the stream's status 200 for success. */
+static bool asks_for_events(const char *head)
+{
+    if (!starts_with(head, "GET "))
+        return false;
+    const char *target = head + strlen("GET ");
+    char path[VALUE_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)strcspn(target, "? \r\n"), target);
+    return fnmatch("*/v1/maps/?*/events", path, 0) == 0 ||
+           fnmatch("*/v1/maps/?*/events/", path, 0) == 0;
+}
+
 static void answer(const settings *config, int socket, const char *head)
 {
     char accept[VALUE_MAX];
@@ -33,7 +47,7 @@ static void answer(const settings *config, int socket, const char *head)
     problem_set(&error, PROBLEM_OVERLOADED, NULL,
                 "too many connections are open; try again shortly, or raise the setting "
                 "max-connections and the limit on open files");
-    bool is_stream = retry_suits(&error, accept);
+    bool is_stream = asks_for_events(head) && retry_suits(&error, accept);
     writer body = {0};
     write_failure(&body, &error, is_stream);
     const char *allowed = cors_allowed_origin(&config->cors, origin);

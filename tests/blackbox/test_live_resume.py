@@ -147,6 +147,12 @@ class Refusals(LiveCase):
         stranger = read_reply(self.ask(daemon, line, {"Origin": "https://other.example"}))
         self.assertProblem(stranger, 503, "overloaded")
         self.assertIsNone(stranger.headers["Access-Control-Allow-Origin"])
+        for other in "PATCH /v1/maps/m", "PUT /v1/maps/events", "GET /v1/maps/level?x=/events":
+            reply = read_reply(self.ask(daemon, f"{other} HTTP/1.1", BROWSER))
+            self.assertProblem(reply, 503, "overloaded")
+        for target in "level/events/", "level/events?since=1":
+            reply = read_reply(self.ask(daemon, f"GET /v1/maps/{target} HTTP/1.1", BROWSER))
+            self.assertRetry(reply, "overloaded")
         for sock in silent:
             self.assertProblem(read_reply(sock), 503, "overloaded")
 
