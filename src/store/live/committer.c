@@ -59,14 +59,14 @@ static bool empty_inbox(live_store *store)
     STAILQ_CONCAT(&store->ready, &store->inbox);
     STAILQ_CONCAT(&done, &store->jobs_done);
     store->inbox_count = store->wake_at = 0;
-    bool is_running = store->is_running;
+    store->is_stopping = !store->is_running;
     pthread_mutex_unlock(&store->inbox_lock);
 
     for (job *next; (next = STAILQ_FIRST(&done));) {
         STAILQ_REMOVE_HEAD(&done, link);
         job_finish(next);
     }
-    return is_running || store->open_jobs > 0;
+    return !store->is_stopping || store->open_jobs > 0;
 }
 
 /* `outage` is NULL unless the database is known to be down. */

@@ -71,7 +71,9 @@ static void install(compaction_job *compacting, entry *map)
 {
     live_store *store = compacting->common.store;
     cached_snapshot *origin = NULL;
-    if (compacting->common.ok && store_snapshot(compacting))
+    /* Out of step with the database, the version that was packed may not be the stored one. */
+    bool is_in_step = !map->is_stale && !(store->database->watch && store->has_lost_track);
+    if (compacting->common.ok && is_in_step && store_snapshot(compacting))
         origin = snapshot_cache_add(&store->snapshots, &compacting->content, compacting->source);
     if (origin)
         directory_rebase(store, map, origin, compacting->covered);

@@ -186,8 +186,8 @@ typedef struct old_content {
 static void settle_content(live_store *store, entry *map, old_content old)
 {
     bool is_edit = old.current && old.origin == map->origin && map->behind.bytes > 0;
-    if (old.current && !map->current)
-        map->unloaded_at = clock_now();
+    if (!map->current && (old.current || map->counted_bytes == 0))
+        map->history_only_since = clock_now();
     residency_update(store, map, is_edit ? old.current->map : NULL);
     edition_release(old.current);
     if (old.origin && old.origin->references > 1)

@@ -33,7 +33,7 @@ static void advance_loaded(live_store *store, entry *map, const stored_map *stor
                               QUICK_PATCH_WORK, &next.added, &error);
     bool keeps_key = same_stamp(map->head.key_digest, stored->head.key_digest);
     /* A job would leave the old head in force meanwhile, and so the old key. */
-    if (next.current || !keeps_key)
+    if (next.current || !keeps_key || store->is_stopping)
         directory_advance(store, map, next);
     else
         load_then(store, map, NULL);
@@ -69,6 +69,18 @@ typedef struct listing {
     entry *stale; /* to follow once the back end is free; each is retained */
 } listing;
 
+/*
+ * An old key must stop working now, and not when the map's job has had its turn. The new key must
+ * not open the old content either, so until then only the token reads the map.
+ */
+static void revoke_key(live_store *store, entry *map)
+{
+    publication next = {.head = map->head, .current = map->current};
+    next.head.key_digest = (edition_stamp){{0}};
+    next.head.is_public = false;
+    directory_advance(store, map, next);
+}
+
 static bool note_head(void *context, const char *name, const map_head *head)
 {
     listing *news = context;
@@ -82,9 +94,10 @@ static bool note_head(void *context, const char *name, const map_head *head)
     if (!map && !(map = directory_add(store, name)))
         return false;
     map->listed_in = store->listings;
-    bool is_known =
-        same_version(&map->head, head) && same_stamp(map->head.key_digest, head->key_digest);
-    if (is_known || map->is_stale)
+    bool keeps_key = same_stamp(map->head.key_digest, head->key_digest);
+    if (map->is_busy && !keeps_key)
+        revoke_key(store, map);
+    if ((keeps_key && same_version(&map->head, head)) || map->is_stale)
         return true;
     map->is_stale = map->is_busy || map->current || has_listeners(store, map);
     if (!map->is_stale) {

@@ -195,7 +195,8 @@ static bool commit(backend *self, map_change *changes, size_t count, problem *er
 static bool compact(backend *self, const compaction *wanted, problem *error)
 {
     database *db = (database *)self;
-    return reconnect(db, error) && pg_compact(&db->link, wanted, error);
+    /* After a failover the same version may be other content, which the next listing will show. */
+    return reconnect(db, error) && (!db->has_position || pg_compact(&db->link, wanted, error));
 }
 
 static int watch(backend *self, bool *has_news)

@@ -60,7 +60,7 @@ static bool can_give_up_memory(const live_store *store, const entry *map, nanose
 {
     if (map->current)
         return map->pins == 0 && store->figures.loaded_maps > 1;
-    return now - map->unloaded_at > HISTORY_GRACE;
+    return now - map->history_only_since > HISTORY_GRACE;
 }
 
 static void give_up_memory(live_store *store, entry *map)

@@ -53,7 +53,7 @@ typedef struct entry {
     size_t own_bytes;      /* at least what it does not share with its snapshot */
     size_t measured_bytes; /* that, when it was last exact */
     size_t counted_bytes;  /* with its history */
-    nanoseconds unloaded_at;
+    nanoseconds history_only_since;
 
     char name[];
 } entry;
@@ -90,7 +90,7 @@ struct live_store {
     size_t open_jobs;
     arena pool;
     uint64_t listings;
-    bool has_lost_track, has_conflicted;
+    bool has_lost_track, has_conflicted, is_stopping;
 };
 
 /* store.c */
