@@ -66,26 +66,14 @@ if BUILD_DAEMON
 # The layers that hexmapd and hexmap share
 
 noinst_LIBRARIES += libformat.a
-FORMAT_LAYER = libformat.a libhexmap.la $(FORMAT_LIBS) -lm
-libformat_a_SOURCES = \
-	src/format/arena.c src/format/arena.h \
-	src/format/budget.h \
-	src/format/document.h \
-	src/format/field.c src/format/field.h \
-	src/format/number.c src/format/number.h \
-	src/format/problem.c src/format/problem.h \
-	src/format/suggestion.c src/format/suggestion.h \
-	src/format/text.c src/format/text.h \
-	src/format/writer.c src/format/writer.h
+FORMAT_LAYER = libformat.a libhexmap.la $(FORMAT_LIBS) -lm -lpthread
+libformat_a_SOURCES =
 
-if HAVE_CHECK
-check_PROGRAMS += tests/format/json
-endif
-tests_format_json_LDADD = $(FORMAT_LAYER) $(UNIT_LIBS)
-
+include src/base/local.am
+include src/json/local.am
 include src/format/document/local.am
 include src/format/tiled/local.am
-include src/format/generate/local.am
+include src/generate/local.am
 include src/query/local.am
 include src/store/local.am
 include src/daemon/local.am

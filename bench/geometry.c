@@ -3,8 +3,8 @@
  * parsing and the writer. Each works on a disk of hexes, small, usual and large, and a time is the
  * best of several rounds, in nanoseconds for each hex.
  */
-#include "format/arena.h"
-#include "store/clock.h"
+#include "base/arena.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -9,8 +9,8 @@
  */
 #include "terrain.h"
 
+#include "base/clock.h"
 #include "format/document.h"
-#include "store/clock.h"
 #include "support/random.h"
 
 #include <libtcod/fov.h>

@@ -74,7 +74,7 @@ bool answer_map(exchange *request, query_job *job, const parameters *given)
         return true;
     if (!count_description(job))
         return false;
-    edition_describe(job->out, request->map);
+    map_version_describe(job->out, request->map);
     return true;
 }
 

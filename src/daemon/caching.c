@@ -14,7 +14,7 @@ static bool add_etag(const exchange *request, struct MHD_Response *response, uns
     const char *strong = request->map->etag;
     if (!request->is_compressed && status != MHD_HTTP_NOT_MODIFIED)
         return add_header(response, "ETag", strong);
-    char weak[sizeof "W/" + EDITION_ETAG_SIZE];
+    char weak[sizeof "W/" + ETAG_SIZE];
     stpcpy(stpcpy(weak, "W/"), strong);
     bool is_weak = request->is_compressed || (headers_accept_gzip(&request->headers) &&
                                               strstr(request->headers.if_none_match, weak));

@@ -62,7 +62,7 @@ struct exchange {
     nanoseconds arrived, deadline;
 
     int64_t min_version;
-    edition *map; /* the version that it is about; released when the exchange ends */
+    map_version *map; /* the version that it is about; released when the exchange ends */
     bool wants_other_map;
     bool is_personal;              /* what the reply shows depends on who asks */
     char key[LIVE_KEY_LENGTH + 1]; /* that a PUT made */

@@ -17,16 +17,16 @@ static void print_quoted(const char *text)
     putchar('\'');
 }
 
-static void choose_first(void *context, const edition *each)
+static void choose_first(void *context, const map_version *each)
 {
-    const edition **chosen = context;
+    const map_version **chosen = context;
     if (!*chosen && hexmap_map_hex_count(each->map) > 0)
         *chosen = each;
 }
 
 static void print_request(file_maps *files)
 {
-    const edition *chosen = NULL;
+    const map_version *chosen = NULL;
     file_maps_each(files, choose_first, &chosen);
     if (!chosen) {
         printf("/v1/hextor?from=0,0&to=3,-1");

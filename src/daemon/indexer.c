@@ -1,6 +1,6 @@
 #include "daemon/indexer.h"
 
-#include "store/pool.h"
+#include "base/thread_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct indexer {
     atomic_bool busy, stopping;
     _Atomic(uint64_t) built;
     task build;
-    edition *wanted;
+    map_version *wanted;
     hexmap_id profile;
     char resting_name[MAP_NAME_MAX + 1];
     nanoseconds resting_until;
@@ -26,7 +26,7 @@ struct indexer {
     _Atomic(nanoseconds) refused_until;
 };
 
-/* Once only the indexer holds an edition, nobody will query it again. */
+/* Once only the indexer holds a version, nobody will query it again. */
 static bool is_superseded(const indexer *builder)
 {
     return builder->wanted->references == 1;
@@ -107,7 +107,7 @@ static void build(task *self, workspace *space)
     /* The build before this one may have been for the same map. */
     if (hexmap_index_is_due(builder->wanted->map, builder->profile))
         build_wanted(builder, space->scratch);
-    edition_release(builder->wanted);
+    map_version_release(builder->wanted);
     builder->busy = false;
 }
 
@@ -148,7 +148,7 @@ static bool may_find_room(const indexer *builder, const hexmap_map *map)
             clock_now() >= builder->refused_until);
 }
 
-void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
+void indexer_request(indexer *builder, map_version *wanted, hexmap_id profile)
 {
     if (builder->busy || !may_find_room(builder, wanted->map) ||
         atomic_exchange(&builder->busy, true))
@@ -157,7 +157,7 @@ void indexer_request(indexer *builder, edition *wanted, hexmap_id profile)
         builder->busy = false;
         return;
     }
-    builder->wanted = edition_retain(wanted);
+    builder->wanted = map_version_retain(wanted);
     builder->profile = profile;
     pool_submit(builder->thread, &builder->build);
 }

@@ -5,8 +5,8 @@
 #ifndef DAEMON_INDEXER_H
 #define DAEMON_INDEXER_H
 
-#include "store/clock.h"
-#include "store/edition.h"
+#include "base/clock.h"
+#include "store/map_version.h"
 
 typedef struct indexer indexer;
 
@@ -20,7 +20,7 @@ void indexer_stop(indexer *builder);
 void indexer_set_time(indexer *builder, nanoseconds now);
 
 /* Returns at once. It may pass over the request, since the next path will ask again. */
-void indexer_request(indexer *builder, edition *wanted, hexmap_id profile);
+void indexer_request(indexer *builder, map_version *wanted, hexmap_id profile);
 
 size_t indexer_bytes(const indexer *builder);
 

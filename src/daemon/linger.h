@@ -5,7 +5,7 @@
 #ifndef DAEMON_LINGER_H
 #define DAEMON_LINGER_H
 
-#include "store/clock.h"
+#include "base/clock.h"
 
 #include <poll.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #ifndef DAEMON_LOG_H
 #define DAEMON_LOG_H
 
-#include "format/problem.h"
+#include "base/problem.h"
 
 void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
 void log_warning(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 /* Takes over `found`, which may be NULL. */
-static bool use_file(exchange *request, edition *found)
+static bool use_file(exchange *request, map_version *found)
 {
     if (!found)
         return live_unknown_map(request->error, request->map_name);
@@ -20,7 +20,7 @@ static bool use_file(exchange *request, edition *found)
     problem_set(request->error, PROBLEM_BEHIND, "min_version",
                 "min_version: the map is at version %" PRId64 ", not yet %" PRId64 "; try again",
                 found->version, request->min_version);
-    edition_release(found);
+    map_version_release(found);
     return false;
 }
 
@@ -32,7 +32,7 @@ bool maps_find_file(exchange *request)
 bool maps_find(exchange *request)
 {
     live_store *store = request->shared->store;
-    edition *file = file_maps_find(request->shared->files, request->map_name);
+    map_version *file = file_maps_find(request->shared->files, request->map_name);
     if (file || !store)
         return use_file(request, file);
     if (!live_check_fresh(store, request->error))
@@ -54,7 +54,7 @@ void maps_await(exchange *request, exchange_step *next)
         reply_problem(request);
 }
 
-static void list_file_map(void *context, const edition *each)
+static void list_file_map(void *context, const map_version *each)
 {
     query_job *job = context;
     const uint64_t work_of_a_map = 20;

@@ -150,7 +150,7 @@ typedef struct map_totals {
     uint64_t maps, hexes;
 } map_totals;
 
-static void add_map(void *context, const edition *each)
+static void add_map(void *context, const map_version *each)
 {
     map_totals *totals = context;
     totals->maps++;

@@ -3,7 +3,7 @@
 #include "daemon/embedded.h"
 #include "daemon/headers.h"
 #include "daemon/reply.h"
-#include "format/field.h"
+#include "json/field.h"
 
 #include <stdio.h>
 #include <zlib.h>

@@ -1,6 +1,6 @@
 #include "daemon/parameters.h"
 
-#include "format/field.h"
+#include "json/field.h"
 
 typedef struct collector {
     exchange *request;

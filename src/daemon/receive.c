@@ -148,7 +148,7 @@ void receive_end(void *context, struct MHD_Connection *connection, void **attach
     free(request->headers.joined);
     writer_free(&request->body);
     writer_free(&request->reply);
-    edition_release(request->map);
+    map_version_release(request->map);
     stream_free(request->events);
     request->events = NULL;
     /* Not before the request arrived, or its own bytes would look like the next one's. */

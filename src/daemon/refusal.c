@@ -1,8 +1,8 @@
 #include "daemon/refusal.h"
 
+#include "base/text.h"
 #include "daemon/cors.h"
 #include "daemon/live/retry.h"
-#include "format/text.h"
 
 #include <errno.h>
 #include <fnmatch.h>

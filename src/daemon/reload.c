@@ -4,7 +4,7 @@
 #include "daemon/log.h"
 #include "daemon/systemd.h"
 
-static void report_loaded(const edition *fresh, const char *path)
+static void report_loaded(const map_version *fresh, const char *path)
 {
     log_info(
         "%s: %zu hexes in %s, version %s, from %s", fresh->name, hexmap_map_hex_count(fresh->map),

@@ -2,17 +2,17 @@
 #ifndef DAEMON_SERVER_H
 #define DAEMON_SERVER_H
 
+#include "base/thread_pool.h"
 #include "daemon/indexer.h"
 #include "daemon/settings.h"
 #include "store/files.h"
 #include "store/live/live.h"
-#include "store/pool.h"
 
 typedef struct server {
     const settings *config;
     file_maps *files;
     live_store *store; /* NULL without the setting state */
-    edition_stamp token_digest;
+    digest128 token_digest;
     thread_pool *workers;
     indexer *indexes;
     budget request_memory;

@@ -1,6 +1,6 @@
 #include "daemon/setting_file.h"
 
-#include "format/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SETTING_FILE_H
 #define DAEMON_SETTING_FILE_H
 
-#include "format/problem.h"
+#include "base/problem.h"
 
 typedef bool setting_taker(void *context, const char *name, const char *value, problem *error);
 

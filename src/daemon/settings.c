@@ -1,10 +1,10 @@
 #include "daemon/settings.h"
 
+#include "base/cores.h"
+#include "base/suggestion.h"
 #include "config.h"
 #include "daemon/setting_file.h"
 #include "daemon/setting_value.h"
-#include "format/suggestion.h"
-#include "store/cores.h"
 
 #include <argp.h>
 #include <ctype.h>

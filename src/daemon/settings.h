@@ -2,9 +2,9 @@
 #ifndef DAEMON_SETTINGS_H
 #define DAEMON_SETTINGS_H
 
-#include "format/text.h"
+#include "base/clock.h"
+#include "base/text.h"
 #include "query/query.h"
-#include "store/clock.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SYSTEMD_H
 #define DAEMON_SYSTEMD_H
 
-#include "store/clock.h"
+#include "base/clock.h"
 
 enum {
     SYSTEMD_FIRST_SOCKET = 3

@@ -2,10 +2,10 @@
 #ifndef FORMAT_DOCUMENT_H
 #define FORMAT_DOCUMENT_H
 
-#include "format/arena.h"
-#include "format/field.h"
-#include "format/text.h"
-#include "format/writer.h"
+#include "base/arena.h"
+#include "base/text.h"
+#include "json/field.h"
+#include "json/writer.h"
 
 /* Hears what a load found or left out, a line at a time. `say` may be NULL. */
 typedef struct load_listener {

@@ -1,7 +1,7 @@
 #include "query/arguments.h"
 
+#include "base/suggestion.h"
 #include "format/document.h"
-#include "format/suggestion.h"
 #include "query/call.h"
 
 #include <inttypes.h>

@@ -5,8 +5,8 @@
 #ifndef QUERY_DECLARATION_H
 #define QUERY_DECLARATION_H
 
-#include "format/field.h"
 #include "query/query.h"
+#include "json/field.h"
 
 typedef enum parameter_type {
     PARAMETER_HEX,

@@ -2,8 +2,8 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
-#include "format/arena.h"
-#include "format/writer.h"
+#include "base/arena.h"
+#include "json/writer.h"
 
 typedef struct query query;
 

@@ -1,4 +1,4 @@
-#include "format/suggestion.h"
+#include "base/suggestion.h"
 #include "query/declaration.h"
 
 extern const query range_query, hextor_query, neighbors_query, area_query, line_query,

@@ -1,6 +1,6 @@
 #include "store/files.h"
 
-#include "format/generate/generate.h"
+#include "generate/generate.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -13,7 +13,7 @@ static const char demo_source[] = "the built-in demo";
 /* A name that has had a map. It outlives the map, so that its version never goes back. */
 typedef struct shelf {
     char *name;
-    edition *current;
+    map_version *current;
     int64_t version;
     char *source;    /* the path that last claimed the name */
     bool is_claimed; /* by the load under way */
@@ -35,7 +35,7 @@ static int compare_shelves(const void *a, const void *b)
 static void free_shelf(void *freed)
 {
     shelf *place = freed;
-    edition_release(place->current);
+    map_version_release(place->current);
     free(place->source);
     free(place->name);
     free(place);
@@ -63,11 +63,11 @@ static shelf *find_shelf(file_maps *maps, const char *name)
     return found ? *found : NULL;
 }
 
-edition *file_maps_find(file_maps *maps, const char *name)
+map_version *file_maps_find(file_maps *maps, const char *name)
 {
     pthread_rwlock_rdlock(&maps->lock);
     shelf *place = find_shelf(maps, name);
-    edition *found = place && place->current ? edition_retain(place->current) : NULL;
+    map_version *found = place && place->current ? map_version_retain(place->current) : NULL;
     pthread_rwlock_unlock(&maps->lock);
     return found;
 }
@@ -78,7 +78,7 @@ static bool is_in_order(VISIT when)
 }
 
 typedef struct visitor {
-    void (*visit)(void *context, const edition *each);
+    void (*visit)(void *context, const map_version *each);
     void *context;
 } visitor;
 
@@ -90,7 +90,7 @@ static void visit_shelf(const void *node, VISIT when, void *context)
         caller->visit(caller->context, place->current);
 }
 
-void file_maps_each(file_maps *maps, void (*visit)(void *context, const edition *each),
+void file_maps_each(file_maps *maps, void (*visit)(void *context, const map_version *each),
                     void *context)
 {
     pthread_rwlock_rdlock(&maps->lock);
@@ -139,23 +139,23 @@ static shelf *claim_shelf(file_maps *maps, const char *name, const char *source,
     return place->source ? place : NULL;
 }
 
-static void replace_edition(file_maps *maps, shelf *place, edition *fresh)
+static void replace_version(file_maps *maps, shelf *place, map_version *fresh)
 {
-    edition *old = place->current;
+    map_version *old = place->current;
     pthread_rwlock_wrlock(&maps->lock);
     place->current = fresh;
     pthread_rwlock_unlock(&maps->lock);
-    edition_release(old);
+    map_version_release(old);
 }
 
 /* The export depends only on the content, however it was written and in however many files. */
-static bool stamp_content(const hexmap_map *map, edition_stamp *stamp)
+static bool stamp_content(const hexmap_map *map, digest128 *stamp)
 {
     writer text = {0};
     document_write(&text, map, false);
     bool written = !text.failed;
     if (written)
-        *stamp = edition_stamp_of(text.data, text.length);
+        *stamp = digest_of(text.data, text.length);
     writer_free(&text);
     return written;
 }
@@ -171,16 +171,16 @@ typedef struct loading {
 
 static bool publish(loading *pass, shelf *place, hexmap_map *map)
 {
-    edition_stamp stamp;
+    digest128 stamp;
     if (!stamp_content(map, &stamp))
         return problem_out_of_memory(&pass->error);
-    if (place->current && same_stamp(place->current->stamp, stamp))
+    if (place->current && same_digest(place->current->stamp, stamp))
         return true;
-    edition *fresh = edition_new(place->name, map, place->version + 1, stamp);
+    map_version *fresh = map_version_new(place->name, map, place->version + 1, stamp);
     if (!fresh)
         return problem_out_of_memory(&pass->error);
     place->version++;
-    replace_edition(pass->maps, place, fresh);
+    replace_version(pass->maps, place, fresh);
     pass->reporter->loaded(fresh, place->source);
     return true;
 }
@@ -238,7 +238,7 @@ static void end_claim(const void *node, VISIT when, void *context)
         return;
     if (!place->is_claimed && place->current && pass->is_list_whole &&
         !is_broken(pass, place->source)) {
-        replace_edition(pass->maps, place, NULL);
+        replace_version(pass->maps, place, NULL);
         pass->reporter->dropped(place->name);
     }
     place->is_claimed = false;

@@ -3,13 +3,13 @@
 #define STORE_FILES_H
 
 #include "format/document.h"
-#include "store/edition.h"
+#include "store/map_version.h"
 
 typedef struct file_maps file_maps;
 
 /* Hears how a load goes. */
 typedef struct file_reporter {
-    void (*loaded)(const edition *fresh, const char *path);
+    void (*loaded)(const map_version *fresh, const char *path);
     void (*dropped)(const char *name);
     void (*failed)(const problem *error);
     load_listener notes;
@@ -21,15 +21,15 @@ void file_maps_free(file_maps *maps);
 
 /*
  * Reads every path, and returns how many problems it reported. A map whose content has changed gets
- * the next version; one that fails keeps its old edition. Only one thread may load at a time.
+ * the next version; one that fails keeps its old version. Only one thread may load at a time.
  */
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter);
 
 /* A new reference; NULL if there is no such map. */
-edition *file_maps_find(file_maps *maps, const char *name);
+map_version *file_maps_find(file_maps *maps, const char *name);
 
 /* Visits each map, in the order of their names. */
-void file_maps_each(file_maps *maps, void (*visit)(void *context, const edition *each),
+void file_maps_each(file_maps *maps, void (*visit)(void *context, const map_version *each),
                     void *context);
 
 #endif

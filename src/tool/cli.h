@@ -2,7 +2,7 @@
 #ifndef TOOL_CLI_H
 #define TOOL_CLI_H
 
-#include "format/problem.h"
+#include "base/problem.h"
 
 #include <argp.h>
 #include <stdnoreturn.h>

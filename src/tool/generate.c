@@ -1,5 +1,5 @@
 /* hexmap generate: a seeded, natural-looking map. */
-#include "format/generate/generate.h"
+#include "generate/generate.h"
 #include "tool/cli.h"
 #include "tool/commands.h"
 #include "tool/maps.h"

@@ -1,5 +1,5 @@
 /* hexmap load: drives a running daemon with a seeded mix of valid queries. */
-#include "format/text.h"
+#include "base/text.h"
 #include "tool/cli.h"
 #include "tool/commands.h"
 #include "tool/load/report.h"

@@ -1,6 +1,6 @@
 /* hexmap: finds the command, and hands it the rest of the command line. */
+#include "base/suggestion.h"
 #include "config.h"
-#include "format/suggestion.h"
 
 #include "tool/align.h"
 #include "tool/cli.h"

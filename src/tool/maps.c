@@ -1,6 +1,6 @@
 #include "tool/maps.h"
 
-#include "format/generate/generate.h"
+#include "generate/generate.h"
 #include "tool/cli.h"
 #include "tool/output.h"
 

@@ -2,7 +2,7 @@
 #ifndef TOOL_OUTPUT_H
 #define TOOL_OUTPUT_H
 
-#include "format/writer.h"
+#include "json/writer.h"
 
 #include <stdio.h>
 

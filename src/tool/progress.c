@@ -1,6 +1,6 @@
 #include "tool/progress.h"
 
-#include "store/clock.h"
+#include "base/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>

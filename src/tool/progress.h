@@ -2,7 +2,7 @@
 #ifndef TOOL_PROGRESS_H
 #define TOOL_PROGRESS_H
 
-#include "format/problem.h"
+#include "base/problem.h"
 
 /* Replaces the line. Cheap to call often: it redraws ten times a second at most. */
 void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);

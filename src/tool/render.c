@@ -1,5 +1,5 @@
 /* hexmap render: a map as SVG, with a query's answer on top. */
-#include "format/arena.h"
+#include "base/arena.h"
 #include "tool/cli.h"
 #include "tool/commands.h"
 #include "tool/maps.h"

@@ -1,6 +1,6 @@
 /* The generator and the demo island. */
-#include "format/generate/generate.h"
-#include "format/writer.h"
+#include "generate/generate.h"
+#include "json/writer.h"
 
 #include <zlib.h>
 

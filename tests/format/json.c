@@ -1,5 +1,5 @@
-#include "format/arena.h"
-#include "format/number.h"
+#include "base/arena.h"
+#include "base/number.h"
 #include "support/random.h"
 #include "support/suite.h"
 

@@ -1,7 +1,7 @@
 /* Suggestions: examples, and seeded names against the full table of edit distances. */
-#include "format/suggestion.h"
+#include "base/suggestion.h"
 
-#include "format/problem.h"
+#include "base/problem.h"
 #include "support/random.h"
 #include "support/suite.h"
 

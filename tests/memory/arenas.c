@@ -2,7 +2,7 @@
  * An arena seldom calls malloc, so most of its users would never see a failure. This counts each
  * allocation from an arena, jansson's too, and uses up the arena's block before the one to fail.
  */
-#include "format/arena.h"
+#include "base/arena.h"
 #include "support/allocations.h"
 
 static arena *entered;

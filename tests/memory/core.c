@@ -116,7 +116,7 @@ static void define_things(hexmap_draft *draft, int32_t cost)
     PERSIST(hexmap_draft_set_profile(draft, &swimmer));
 }
 
-static hexmap_map *first_edition(void)
+static hexmap_map *first_version(void)
 {
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_AXIAL);
     settings.description = "A field";
@@ -133,7 +133,7 @@ static hexmap_map *first_edition(void)
 }
 
 /* Each bit of `changes` asks for one that finishing a draft handles in its own way. */
-static hexmap_map *second_edition(hexmap_map *first, uint64_t changes)
+static hexmap_map *second_version(hexmap_map *first, uint64_t changes)
 {
     hexmap_draft *draft;
     PERSIST(hexmap_draft_from(first, &draft));
@@ -169,9 +169,9 @@ static uint64_t make_and_edit(uint64_t changes, long index)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
     allocations_fail_at(index);
-    hexmap_map *first = first_edition();
+    hexmap_map *first = first_version();
     PERSIST(hexmap_index_build(first, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
-    hexmap_map *second = second_edition(first, changes);
+    hexmap_map *second = second_version(first, changes);
     uint64_t hash = hash_map(hash_map(0, first, scratch), second, scratch);
     hexmap_map_release(first);
     hexmap_map_release(second);

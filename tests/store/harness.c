@@ -15,7 +15,7 @@ const live_pass token = {.has_token = true};
 static char folder[32], path[64];
 static backend *real;
 static pthread_mutex_t real_lock = PTHREAD_MUTEX_INITIALIZER;
-static edition *file;
+static map_version *file;
 
 void make_database(void)
 {
@@ -35,13 +35,13 @@ void make_database(void)
     hexmap_map *map = document_read(&document, &pool);
     arena_leave(&pool);
     arena_free(&pool);
-    file = edition_new("file", map, 1, (edition_stamp){{0}});
+    file = map_version_new("file", map, 1, (digest128){{0}});
     hexmap_map_release(map);
 }
 
 void remove_database(void)
 {
-    edition_release(file);
+    map_version_release(file);
     real->close(real);
     ck_assert_int_eq(unlink(path), 0);
     ck_assert_int_eq(rmdir(folder), 0);
@@ -116,10 +116,10 @@ static void close_view(backend *self)
     free(self);
 }
 
-static edition *find_file(void *context, const char *name)
+static map_version *find_file(void *context, const char *name)
 {
     (void)context;
-    return strcmp(name, file->name) == 0 ? edition_retain(file) : NULL;
+    return strcmp(name, file->name) == 0 ? map_version_retain(file) : NULL;
 }
 
 static void ignore_line(void *context, const char *line)
@@ -208,7 +208,7 @@ int64_t call_finish(call *made)
     sem_wait(&made->done);
     const live_request *request = &made->request;
     int64_t version = request->result ? request->result->version : 0;
-    edition_release(request->result);
+    map_version_release(request->result);
     return request->ok ? version : FAILED(request->error.code);
 }
 
@@ -236,7 +236,7 @@ int64_t delete_map(live_store *store, const char *name)
     return ask(store, (live_request){.action = LIVE_DELETE, .name = name});
 }
 
-edition *read_map(live_store *store, const char *name, int64_t min_version)
+map_version *read_map(live_store *store, const char *name, int64_t min_version)
 {
     call made;
     call_start(store, &made,
@@ -248,9 +248,9 @@ edition *read_map(live_store *store, const char *name, int64_t min_version)
 
 int elevation_at(live_store *store, const char *name, int64_t min_version, int q)
 {
-    edition *found = read_map(store, name, min_version);
+    map_version *found = read_map(store, name, min_version);
     int elevation = hexmap_map_cell(found->map, (hexmap_hex){q, 0}).elevation;
-    edition_release(found);
+    map_version_release(found);
     return elevation;
 }
 

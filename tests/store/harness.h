@@ -60,7 +60,7 @@ int64_t raise_hex(live_store *store, const char *name, int q, int elevation);
 int64_t delete_map(live_store *store, const char *name);
 
 /* Loads the map if need be. The caller releases it. */
-edition *read_map(live_store *store, const char *name, int64_t min_version);
+map_version *read_map(live_store *store, const char *name, int64_t min_version);
 int elevation_at(live_store *store, const char *name, int64_t min_version, int q);
 
 /* A negative `since` starts at the present. */

@@ -24,11 +24,11 @@ static void restart(size_t memory, size_t max_writes)
 
 static bool share_a_map(const char *a, const char *b)
 {
-    edition *first = read_map(store, a, 0);
-    edition *second = read_map(store, b, 0);
+    map_version *first = read_map(store, a, 0);
+    map_version *second = read_map(store, b, 0);
     bool is_shared = first->map == second->map;
-    edition_release(first);
-    edition_release(second);
+    map_version_release(first);
+    map_version_release(second);
     return is_shared;
 }
 
@@ -124,7 +124,7 @@ START_TEST(of_writes_with_one_etag_only_the_first_is_made)
 {
     put_map(store, "a", LEVEL);
     put_map(store, "b", LEVEL);
-    edition *seen = read_map(store, "b", 0);
+    map_version *seen = read_map(store, "b", 0);
     static call first, calls[3];
     hold_a_commit(&first, "a");
     for (int i = 0; i < 3; i++)
@@ -137,7 +137,7 @@ START_TEST(of_writes_with_one_etag_only_the_first_is_made)
     call_finish(&first);
     for (int i = 0; i < 3; i++)
         ck_assert_int_eq(call_finish(&calls[i]), i == 0 ? 2 : FAILED(PROBLEM_STALE_VERSION));
-    edition_release(seen);
+    map_version_release(seen);
 }
 END_TEST
 
@@ -264,15 +264,15 @@ START_TEST(compaction_keeps_the_map_its_etag_and_recent_history)
     put_map(store, "m", LEVEL);
     raise_many_times("m", 6000);
     AWAIT(count_rows("patches") < 3000);
-    edition *before = read_map(store, "m", 6001);
+    map_version *before = read_map(store, "m", 6001);
     restart(SIZE_MAX, SIZE_MAX);
     ck_assert_int_eq(count_rows("snapshots"), 1);
-    edition *after = read_map(store, "m", 6001);
+    map_version *after = read_map(store, "m", 6001);
     ck_assert_str_eq(after->etag, before->etag);
     for (int q = 0; q < 20; q++)
         ck_assert_int_eq(elevation_at(store, "m", 0, q), 5980 + q);
-    edition_release(before);
-    edition_release(after);
+    map_version_release(before);
+    map_version_release(after);
 
     live_listener recent, late;
     listen_to(store, &recent, "m", token, 6001 - 1024);

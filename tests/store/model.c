@@ -37,8 +37,8 @@ typedef struct step {
     int64_t guard;    /* the version whose ETag it sent */
     int began, ended; /* on the clock that all threads share */
     bool ok;
-    edition *result;
-    edition_stamp content;
+    map_version *result;
+    digest128 content;
     live_pass key;
 } step;
 
@@ -47,11 +47,11 @@ static step steps[THREADS * STEPS];
 static const step *const steps_end = steps + COUNT_OF(steps);
 static atomic_int ticks;
 
-static edition_stamp content_of(const hexmap_map *map)
+static digest128 content_of(const hexmap_map *map)
 {
     writer text = {0};
     document_write(&text, map, false);
-    edition_stamp digest = edition_stamp_of(text.data, text.length);
+    digest128 digest = digest_of(text.data, text.length);
     writer_free(&text);
     return digest;
 }
@@ -110,7 +110,7 @@ static void take_step(live_store *store, step *next)
         [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT,   [FORK] = LIVE_PUT,
         [CHANGE_KEY] = LIVE_PUT, [DELETE] = LIVE_DELETE};
     live_request request = {.name = next->name, .pass = token};
-    edition *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
+    map_version *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
     request.action = actions[next->kind];
     request.body = next->body;
     request.if_match = seen ? seen->etag : NULL;
@@ -123,7 +123,7 @@ static void take_step(live_store *store, step *next)
     next->ok = request.ok;
     next->result = request.result;
     next->key = live_pass_of_key(request.key, LIVE_KEY_LENGTH);
-    edition_release(seen);
+    map_version_release(seen);
 }
 
 static void *take_steps(void *context)
@@ -162,7 +162,7 @@ static int64_t version_acknowledged_by(const char *name, int time)
     return highest;
 }
 
-static edition_stamp content_after(const step *before, const char *edit)
+static digest128 content_after(const step *before, const char *edit)
 {
     problem error;
     arena pool = {0};
@@ -172,7 +172,7 @@ static edition_stamp content_after(const step *before, const char *edit)
     arena_leave(&pool);
     arena_free(&pool);
     EXPECT(edited, "%s", error.detail);
-    edition_stamp content = content_of(edited);
+    digest128 content = content_of(edited);
     hexmap_map_release(edited);
     return content;
 }
@@ -183,7 +183,7 @@ static bool copies_its_source(const step *fork)
     int64_t oldest = version_acknowledged_by(fork->source, fork->began);
     for (const step *each = steps; each < steps_end; each++)
         if (wrote_to(each, fork->source) && each->result->version >= oldest &&
-            each->began < fork->ended && same_stamp(each->content, fork->content))
+            each->began < fork->ended && same_digest(each->content, fork->content))
             return true;
     return false;
 }
@@ -193,17 +193,17 @@ static void check_step(const step *made)
     int64_t version = made->result->version;
     const step *write = write_of(made->name, version);
     EXPECT(made->kind != BAD_EDIT, "a bad edit was made");
-    EXPECT(same_stamp(made->content, write->content) &&
+    EXPECT(same_digest(made->content, write->content) &&
                !strcmp(made->result->etag, write->result->etag),
            "version %ld was read with other content", (long)version);
     if (made->kind != READ || stores[0] == stores[1])
         EXPECT(version >= version_acknowledged_by(made->name, made->began), "a version went back");
     if (made->kind == EDIT || made->kind == GUARDED_EDIT)
-        EXPECT(
-            same_stamp(made->content, content_after(write_of(made->name, version - 1), made->body)),
-            "an edit did not follow from the version before");
+        EXPECT(same_digest(made->content,
+                           content_after(write_of(made->name, version - 1), made->body)),
+               "an edit did not follow from the version before");
     if (made->kind == CHANGE_KEY)
-        EXPECT(same_stamp(made->content, write_of(made->name, version - 1)->content),
+        EXPECT(same_digest(made->content, write_of(made->name, version - 1)->content),
                "a new key lost an edit");
     EXPECT(made->guard == 0 || made->guard == version - 1, "a guard was passed over");
     EXPECT(made->kind != FORK || copies_its_source(made), "a fork copied the wrong version");
@@ -225,7 +225,7 @@ static void check_what_is_stored(live_store *store, const char *name)
     const step *keyed = last;
     while (keyed->kind == EDIT || keyed->kind == GUARDED_EDIT)
         keyed = write_of(name, keyed->result->version - 1);
-    edition *found = perform(store, (live_request){.name = name, .pass = keyed->key}).result;
+    map_version *found = perform(store, (live_request){.name = name, .pass = keyed->key}).result;
     if (!found) {
         ck_assert_int_eq(ask(store, (live_request){.name = name, .pass = token}),
                          FAILED(PROBLEM_UNKNOWN_MAP));
@@ -233,8 +233,8 @@ static void check_what_is_stored(live_store *store, const char *name)
         return;
     }
     ck_assert_str_eq(found->etag, last->result->etag);
-    ck_assert(same_stamp(content_of(found->map), last->content));
-    edition_release(found);
+    ck_assert(same_digest(content_of(found->map), last->content));
+    map_version_release(found);
 }
 
 static void race(uint64_t seed)
@@ -276,7 +276,7 @@ START_TEST(racing_writes_agree_with_the_model)
         check_what_is_stored(restarted, names[i]);
     live_close(restarted);
     for (step *each = steps; each < steps_end; each++) {
-        edition_release(each->result);
+        map_version_release(each->result);
         free(each->body);
     }
 }

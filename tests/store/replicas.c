@@ -21,11 +21,11 @@ static void tear_down(void)
 
 static void expect_same_etag(int64_t version)
 {
-    edition *first = read_map(a, "m", version);
-    edition *second = read_map(b, "m", version);
+    map_version *first = read_map(a, "m", version);
+    map_version *second = read_map(b, "m", version);
     ck_assert_str_eq(first->etag, second->etag);
-    edition_release(first);
-    edition_release(second);
+    map_version_release(first);
+    map_version_release(second);
 }
 
 START_TEST(a_write_sees_what_another_replica_acknowledged)
@@ -42,7 +42,7 @@ END_TEST
 
 START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
 {
-    edition *seen = read_map(b, "m", 1);
+    map_version *seen = read_map(b, "m", 1);
     call loser;
     database.holds_commit = true;
     call_start(b, &loser,
@@ -56,7 +56,7 @@ START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
     ck_assert_int_eq(call_finish(&loser), _i == 1 ? FAILED(PROBLEM_STALE_VERSION) : 3);
     expect_same_etag(_i == 1 ? 2 : 3);
     ck_assert_int_eq(elevation_at(b, "m", 0, 1), 5);
-    edition_release(seen);
+    map_version_release(seen);
 }
 END_TEST
 

@@ -34,7 +34,7 @@ bool access_read_token(server *shared, problem *error)
                            "%s: %s; --token-file takes a file that holds the token", path,
                            strerror(failure));
     text_span token = token_in_file((text_span){content, length});
-    shared->token_digest = edition_stamp_of(token.start, token.length);
+    shared->token_digest = digest_of(token.start, token.length);
     return is_fit_token(token) ||
            problem_set(error, PROBLEM_BAD_VALUE, NULL,
                        "%s: a token is one line of %d to %d visible ASCII characters, with no "

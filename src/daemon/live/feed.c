@@ -13,8 +13,8 @@ static void set_heading(feed *events, const char *rest)
                  rest);
         return;
     }
-    char etag[EDITION_ETAG_SIZE];
-    edition_make_etag(etag, place->version, place->stamp);
+    char etag[ETAG_SIZE];
+    etag_make(etag, place->version, place->stamp);
     snprintf(events->heading, sizeof events->heading, "id: %.*s\n%s", (int)strlen(etag) - 2,
              etag + 1, rest);
 }
@@ -27,7 +27,7 @@ static void set_notice(feed *events, const char *kind)
     set_heading(events, rest);
 }
 
-bool feed_open(feed *events, server *shared, const edition *map)
+bool feed_open(feed *events, server *shared, const map_version *map)
 {
     live_listener *place = &events->listener;
     events->shared = shared;
@@ -57,15 +57,15 @@ static live_event next_file_event(feed *events)
     live_listener *place = &events->listener;
     if (place->has_ended)
         return (live_event){.kind = LIVE_EVENTS_END};
-    edition *file = file_maps_find(events->shared->files, events->file_name);
+    map_version *file = file_maps_find(events->shared->files, events->file_name);
     if (!file) {
         place->has_ended = true;
         return (live_event){.kind = LIVE_EVENT_DELETED, .version = ++place->version};
     }
-    bool is_same = file->version == place->version && same_stamp(file->stamp, place->stamp);
+    bool is_same = file->version == place->version && same_digest(file->stamp, place->stamp);
     place->version = file->version;
     place->stamp = file->stamp;
-    edition_release(file);
+    map_version_release(file);
     return (live_event){is_same ? LIVE_NO_EVENT : LIVE_EVENT_RESET, place->version, NULL};
 }
 

@@ -25,7 +25,7 @@ typedef struct feed {
 } feed;
 
 /* `map` is the one that the request found. False when out of memory. */
-bool feed_open(feed *events, server *shared, const edition *map);
+bool feed_open(feed *events, server *shared, const map_version *map);
 
 /* Gives the length, which is less than `room` only if there is no more for now. */
 size_t feed_read(feed *events, char *buffer, size_t room);

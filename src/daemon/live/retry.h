@@ -5,7 +5,7 @@
 #ifndef DAEMON_LIVE_RETRY_H
 #define DAEMON_LIVE_RETRY_H
 
-#include "format/problem.h"
+#include "base/problem.h"
 
 #define EVENT_STREAM_TYPE "text/event-stream"
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static edition *find_file(void *context, const char *name)
+static map_version *find_file(void *context, const char *name)
 {
     return file_maps_find(((server *)context)->files, name);
 }
@@ -49,14 +49,14 @@ typedef struct name_check {
     bool has_clash;
 } name_check;
 
-static void check_name(void *context, const edition *file)
+static void check_name(void *context, const map_version *file)
 {
     name_check *check = context;
     bool exists;
-    edition *loaded =
+    map_version *loaded =
         live_find(check->store, file->name, &(live_pass){.has_token = true}, 0, &exists);
     exists |= loaded != NULL;
-    edition_release(loaded);
+    map_version_release(loaded);
     if (exists)
         problem_set(check->error, PROBLEM_BAD_MAP, NULL,
                     "a map file and a stored map are both named \"%s\"; rename the file, or "
@@ -144,13 +144,13 @@ static void write_summaries(writer *out, file_maps *files, summary *all, size_t 
 {
     qsort(all, count, sizeof *all, compare_summaries);
     for (const summary *each = all; each < all + count; each++) {
-        edition *hiding = file_maps_find(files, each->name);
+        map_version *hiding = file_maps_find(files, each->name);
         if (!hiding) {
             write_open(out, '{');
             write_map_summary(out, each->name, each->version, (size_t)each->hex_count);
             write_close(out, '}');
         }
-        edition_release(hiding);
+        map_version_release(hiding);
     }
 }
 

@@ -32,8 +32,8 @@ bool writing_admit(exchange *request)
         return problem_set(request->error, PROBLEM_UNAUTHORIZED, NULL,
                            "writing needs the header \"Authorization: Bearer TOKEN\", with the "
                            "token in the daemon's --token-file; a map's key only reads");
-    edition *file = file_maps_find(shared->files, request->map_name);
-    edition_release(file);
+    map_version *file = file_maps_find(shared->files, request->map_name);
+    map_version_release(file);
     if (file)
         return problem_set(request->error, PROBLEM_READ_ONLY, NULL,
                            "\"%s\" comes from a file, so it cannot be changed; PUT another name "

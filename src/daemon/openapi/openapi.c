@@ -3,7 +3,7 @@
 #include "config.h"
 #include "daemon/embedded.h"
 #include "daemon/openapi/description.h"
-#include "format/document/json.h"
+#include "json/rewrite.h"
 
 #include <stdio.h>
 

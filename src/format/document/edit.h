@@ -2,8 +2,8 @@
 #ifndef FORMAT_DOCUMENT_EDIT_H
 #define FORMAT_DOCUMENT_EDIT_H
 
+#include "base/suggestion.h"
 #include "format/document.h"
-#include "format/suggestion.h"
 
 #define DOCUMENT_FORMAT "hexmap/1"
 

@@ -2,7 +2,7 @@
 #ifndef FORMAT_DOCUMENT_FILE_H
 #define FORMAT_DOCUMENT_FILE_H
 
-#include "format/arena.h"
+#include "base/arena.h"
 
 enum {
     MAP_FILE_MAX = 1024 * 1024 * 1024

@@ -1,7 +1,7 @@
 /* Reading terrains, barriers, roads, markers and profiles. */
 #include "format/document/edit.h"
-#include "format/document/json.h"
 #include "format/document/symbols.h"
+#include "json/rewrite.h"
 
 suggestion suggest_name(const hexmap_map *map, hexmap_kind kind, const char *name)
 {

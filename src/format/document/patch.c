@@ -1,7 +1,7 @@
 /* Applying a patch, and writing it again in the map's own coords, without what means nothing. */
 #include "format/document/edit.h"
-#include "format/document/json.h"
 #include "format/document/symbols.h"
+#include "json/rewrite.h"
 
 /* Only a patch that has been applied is echoed, so all of it is known to be well formed. */
 typedef struct translator {

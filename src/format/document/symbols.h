@@ -2,7 +2,7 @@
 #ifndef FORMAT_DOCUMENT_SYMBOLS_H
 #define FORMAT_DOCUMENT_SYMBOLS_H
 
-#include "format/field.h"
+#include "json/field.h"
 
 #include <unistr.h>
 

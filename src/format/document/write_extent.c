@@ -4,9 +4,9 @@
  * A JSON parser spends 40 bytes or more on each value, so a large map's rows are all text: a legend
  * stands in for missing symbols, and numbers are written with spaces between.
  */
+#include "base/number.h"
 #include "format/document/symbols.h"
 #include "format/document/write.h"
-#include "format/number.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* Loading a Tiled map. A bare one is treated as if an empty document wrapped it. */
 #include "format/tiled/import.h"
 
+#include "base/suggestion.h"
 #include "format/document/edit.h"
-#include "format/document/json.h"
-#include "format/suggestion.h"
 #include "format/tiled/importer.h"
+#include "json/rewrite.h"
 
 static const char *plural(size_t count, const char *ending)
 {

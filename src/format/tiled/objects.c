@@ -1,7 +1,7 @@
 /* Turning Tiled's objects into markers and roads. */
-#include "format/document/json.h"
 #include "format/tiled/importer.h"
 #include "format/tiled/property.h"
+#include "json/rewrite.h"
 
 #include <math.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 #include "format/tiled/property.h"
 
-#include "format/document/json.h"
+#include "json/rewrite.h"
 
 #include <math.h>
 #include <stdlib.h>

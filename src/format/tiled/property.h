@@ -2,7 +2,7 @@
 #ifndef FORMAT_TILED_PROPERTY_H
 #define FORMAT_TILED_PROPERTY_H
 
-#include "format/arena.h"
+#include "base/arena.h"
 
 enum {
     PROPERTY_INVALID = INT32_MIN

@@ -1,7 +1,7 @@
 /* Turning the tiles in use into named terrains. */
-#include "format/document/json.h"
 #include "format/tiled/importer.h"
 #include "format/tiled/property.h"
+#include "json/rewrite.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What a tile's kind and properties mean. */
-#include "format/document/json.h"
 #include "format/tiled/importer.h"
 #include "format/tiled/property.h"
+#include "json/rewrite.h"
 
 bool tile_fail(const importer *import, const tile *used, const char *property, const char *wanted)
 {

@@ -7,7 +7,7 @@
 #ifndef FORMAT_TILED_XML_H
 #define FORMAT_TILED_XML_H
 
-#include "format/arena.h"
+#include "base/arena.h"
 
 #define XML_LINE_KEY "@line"
 

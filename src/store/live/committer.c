@@ -2,7 +2,7 @@
  * The committer is the thread that owns the back end. In each round it catches up with other
  * replicas, gathers a group of writes and commits it, unloads maps, and starts jobs.
  */
-#include "store/live/group.h"
+#include "store/live/group_commit.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -76,7 +76,7 @@ static void serve_read(live_store *store, live_request *request, const problem *
     if (!map || !pass_opens(&request->pass, &map->head)) {
         request_finish(store, request, live_unknown_map(&request->error, request->name));
     } else if (map->current) {
-        request->result = edition_retain(map->current);
+        request->result = map_version_retain(map->current);
         if (request->action == LIVE_LISTEN)
             listener_attach(store, map, request->listener, request->pass);
         request_finish(store, request, true);

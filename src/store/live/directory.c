@@ -6,7 +6,7 @@
 
 live_pass live_pass_of_key(const char *key, size_t length)
 {
-    return (live_pass){.has_key = true, .key_digest = edition_stamp_of(key, length)};
+    return (live_pass){.has_key = true, .key_digest = digest_of(key, length)};
 }
 
 bool pass_opens(const live_pass *pass, const map_head *head)
@@ -34,14 +34,14 @@ static entry *find_open(const live_store *store, const char *name, const live_pa
     return map && pass_opens(pass, &map->head) ? map : NULL;
 }
 
-edition *live_find(live_store *store, const char *name, const live_pass *pass, int64_t min_version,
-                   bool *is_worth_asking)
+map_version *live_find(live_store *store, const char *name, const live_pass *pass,
+                       int64_t min_version, bool *is_worth_asking)
 {
-    edition *found = NULL;
+    map_version *found = NULL;
     pthread_rwlock_rdlock(&store->directory_lock);
     entry *map = find_open(store, name, pass);
     if (map && map->current && map->head.version >= min_version) {
-        found = edition_retain(map->current);
+        found = map_version_retain(map->current);
         atomic_store_explicit(&map->was_used, true, memory_order_relaxed);
     }
     pthread_rwlock_unlock(&store->directory_lock);
@@ -121,9 +121,9 @@ entry *directory_add(live_store *store, const char *name)
     return NULL;
 }
 
-edition *edition_of_head(const char *name, hexmap_map *map, const map_head *head)
+map_version *map_version_of_head(const char *name, hexmap_map *map, const map_head *head)
 {
-    edition *made = edition_new(name, map, head->version, head->stamp);
+    map_version *made = map_version_new(name, map, head->version, head->stamp);
     if (made) {
         made->is_stored = true;
         made->is_private = !head->is_public;
@@ -143,7 +143,7 @@ static void set_head(live_store *store, entry *map, const map_head *head)
 {
     /* A head that is found damaged turns private, and keeps its key. */
     if (map->listing_link.owner && map->head.is_public == head->is_public &&
-        same_stamp(map->head.key_digest, head->key_digest)) {
+        same_digest(map->head.key_digest, head->key_digest)) {
         map->head = *head;
         return;
     }
@@ -163,13 +163,14 @@ static bool is_unedited(const entry *map)
 }
 
 /* Changes what a map is in memory. Both are NULL to unload it. */
-static void set_content(live_store *store, entry *map, edition *current, cached_snapshot *origin)
+static void set_content(live_store *store, entry *map, map_version *current,
+                        cached_snapshot *origin)
 {
     if (is_unedited(map))
         map->origin->unedited_users--;
     store->figures.loaded_maps += (size_t)(current != NULL) - (map->current != NULL);
     map->origin_changes += origin != map->origin;
-    map->current = current ? edition_retain(current) : NULL;
+    map->current = current ? map_version_retain(current) : NULL;
     map->origin = cached_snapshot_retain(origin);
     if (is_unedited(map)) {
         origin->unedited_users++;
@@ -179,7 +180,7 @@ static void set_content(live_store *store, entry *map, edition *current, cached_
 
 /* What set_content replaced. It is released outside the lock, since freeing a map takes time. */
 typedef struct old_content {
-    edition *current;
+    map_version *current;
     cached_snapshot *origin;
 } old_content;
 
@@ -189,7 +190,7 @@ static void settle_content(live_store *store, entry *map, old_content old)
     if (!map->current && (old.current || map->counted_bytes == 0))
         map->history_only_since = clock_now();
     residency_update(store, map, is_edit ? old.current->map : NULL);
-    edition_release(old.current);
+    map_version_release(old.current);
     if (old.origin && old.origin->references > 1)
         cached_snapshot_shed_indexes(old.origin);
     cached_snapshot_release(&store->snapshots, old.origin);

@@ -2,7 +2,7 @@
 #ifndef STORE_LIVE_HISTORY_H
 #define STORE_LIVE_HISTORY_H
 
-#include "store/live/patch.h"
+#include "store/backend/patch.h"
 
 /* The newest patch is kept whatever its size. */
 enum {

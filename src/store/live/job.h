@@ -7,8 +7,8 @@
 #ifndef STORE_LIVE_JOB_H
 #define STORE_LIVE_JOB_H
 
+#include "base/thread_pool.h"
 #include "store/live/live.h"
-#include "store/pool.h"
 
 /* Each queue has its own threads, so that a small map never waits behind a large one. */
 typedef enum job_queue_id {

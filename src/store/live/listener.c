@@ -1,24 +1,24 @@
 /* Listeners read a map's history at their own pace. */
 #include "store/live/state.h"
 
-static bool is_known(edition_stamp stamp)
+static bool is_known(digest128 stamp)
 {
-    return !same_stamp(stamp, (edition_stamp){0});
+    return !same_digest(stamp, (digest128){0});
 }
 
 /* All zero if that version is not kept, or its patch was stored without one. */
-static edition_stamp stamp_at(const entry *map, int64_t version)
+static digest128 stamp_at(const entry *map, int64_t version)
 {
     if (version == map->head.version)
         return map->head.stamp;
     const patch *next = history_after(&map->recent, version);
-    return next ? next->before : (edition_stamp){0};
+    return next ? next->before : (digest128){0};
 }
 
-void listener_settle(live_listener *listener, int64_t version, edition_stamp stamp)
+void listener_settle(live_listener *listener, int64_t version, digest128 stamp)
 {
-    char etag[EDITION_ETAG_SIZE];
-    edition_make_etag(etag, version, stamp);
+    char etag[ETAG_SIZE];
+    etag_make(etag, version, stamp);
     if (!listener->has_version)
         listener->version = version;
     else if (listener->etag[0] && (!is_known(stamp) || strcmp(listener->etag, etag) != 0))
@@ -65,16 +65,16 @@ bool has_listeners(live_store *store, const entry *map)
 /* After a restore or a failover, a version's number may have passed to other content. */
 static bool is_on_course(const live_listener *listener, const entry *map)
 {
-    edition_stamp expected = stamp_at(map, listener->version);
+    digest128 expected = stamp_at(map, listener->version);
     if (is_known(expected) && is_known(listener->stamp))
-        return same_stamp(expected, listener->stamp);
+        return same_digest(expected, listener->stamp);
     return !listener->etag[0];
 }
 
 static live_event advance(live_listener *listener, const entry *map)
 {
     const map_head *head = &map->head;
-    bool is_replaced = !same_stamp(listener->key_digest, head->key_digest);
+    bool is_replaced = !same_digest(listener->key_digest, head->key_digest);
     bool carries_on = !is_replaced && is_on_course(listener, map);
     patch *next = carries_on ? history_after(&map->recent, listener->version) : NULL;
     if (next)

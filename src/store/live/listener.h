@@ -11,15 +11,15 @@
 typedef struct live_listener {
     /* Says that there may be an event. Must be quick, and must not call the store. */
     void (*wake)(struct live_listener *listener);
-    bool has_version;             /* if not, it starts at the present */
-    int64_t version;              /* the last that it has had */
-    char etag[EDITION_ETAG_SIZE]; /* of what it starts with; if empty, the version is trusted */
+    bool has_version;     /* if not, it starts at the present */
+    int64_t version;      /* the last that it has had */
+    char etag[ETAG_SIZE]; /* of what it starts with; if empty, the version is trusted */
 
     /* The store's. */
-    edition_stamp stamp; /* of the last version that it has had; all zero if that is not known */
+    digest128 stamp; /* of the last version that it has had; all zero if that is not known */
     struct entry *map;
     live_pass pass;
-    edition_stamp key_digest;
+    digest128 key_digest;
     bool has_started, has_ended;
     LIST_ENTRY(live_listener) link;
 } live_listener;
@@ -39,7 +39,7 @@ typedef struct live_event {
 } live_event;
 
 /* Checks where a listener claims to start against a version and its stamp, and sets its place. */
-void listener_settle(live_listener *listener, int64_t version, edition_stamp stamp);
+void listener_settle(live_listener *listener, int64_t version, digest128 stamp);
 
 live_event live_next_event(live_store *store, live_listener *listener);
 

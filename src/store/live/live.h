@@ -7,8 +7,8 @@
 #ifndef STORE_LIVE_LIVE_H
 #define STORE_LIVE_LIVE_H
 
-#include "store/clock.h"
-#include "store/live/backend.h"
+#include "base/clock.h"
+#include "store/backend/backend.h"
 
 #include <sys/queue.h>
 
@@ -28,7 +28,7 @@ typedef struct live_options {
     budget *request_memory;    /* for parsing bodies; may be NULL */
 
     /* The store's threads call these. The first gives a reference to a file's map, or NULL. */
-    edition *(*find_file)(void *context, const char *name);
+    map_version *(*find_file)(void *context, const char *name);
     void (*log)(void *context, const char *line);
     void *context;
 } live_options;
@@ -43,7 +43,7 @@ void live_close(live_store *store);
 typedef struct live_pass {
     bool has_token;
     bool has_key;
-    edition_stamp key_digest;
+    digest128 key_digest;
 } live_pass;
 
 live_pass live_pass_of_key(const char *key, size_t length);
@@ -53,8 +53,8 @@ live_pass live_pass_of_key(const char *key, size_t length);
  * Otherwise NULL, and `*is_worth_asking` says whether a LIVE_READ could give it. A map that the
  * pass does not open is in every way like one that does not exist.
  */
-edition *live_find(live_store *store, const char *name, const live_pass *pass, int64_t min_version,
-                   bool *is_worth_asking);
+map_version *live_find(live_store *store, const char *name, const live_pass *pass,
+                       int64_t min_version, bool *is_worth_asking);
 
 /*
  * Fails once a replica has been out of touch with its database for `max_staleness`: a key that it
@@ -100,7 +100,7 @@ typedef struct live_request {
 
     /* The outcome. */
     bool ok;
-    edition *result; /* for the caller to release; NULL on failure, and after a delete */
+    map_version *result; /* for the caller to release; NULL on failure, and after a delete */
     bool created;
     char key[LIVE_KEY_LENGTH + 1]; /* from a LIVE_PUT; the store keeps only its digest */
     problem error;

@@ -21,7 +21,7 @@ typedef struct load_job {
     packed_map content;
     int64_t start_version;
 
-    edition *made;
+    map_version *made;
     backlog replayed;
 } load_job;
 
@@ -153,7 +153,7 @@ static void finish(job *self)
     if (!self->ok)
         fail_parked(self, map);
     entry_end_busy(self->store, map);
-    edition_release(load->made);
+    map_version_release(load->made);
     patch_list_free(&load->stored.patches);
     packed_map_free(&load->content);
     cached_snapshot_release(&self->store->snapshots, load->origin);

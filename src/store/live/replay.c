@@ -25,8 +25,8 @@ hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena 
     return edited;
 }
 
-edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
-                size_t max_work, backlog *behind, problem *error)
+map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
+                    size_t max_work, backlog *behind, problem *error)
 {
     arena pool = {0};
     int64_t version = from;
@@ -44,10 +44,10 @@ edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int
         map = edited;
     }
     arena_free(&pool);
-    edition *made = NULL;
+    map_version *made = NULL;
     if (map && version != stored->head.version)
         problem_set(error, PROBLEM_BAD_MAP, NULL, "one of its patches is missing");
-    else if (map && !(made = edition_of_head(name, map, &stored->head)))
+    else if (map && !(made = map_version_of_head(name, map, &stored->head)))
         problem_out_of_memory(error);
     hexmap_map_release(map);
     return made;

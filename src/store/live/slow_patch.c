@@ -5,7 +5,7 @@
 typedef struct patch_job {
     job common;
     live_request *request;
-    edition *before;
+    map_version *before;
 } patch_job;
 
 void slow_patch_discard(live_request *request)
@@ -39,7 +39,7 @@ static void finish(job *self)
     else
         request_finish(self->store, patching->request, false);
     entry_end_busy(self->store, self->pinned);
-    edition_release(patching->before);
+    map_version_release(patching->before);
     free(patching);
 }
 
@@ -51,8 +51,8 @@ void slow_patch_submit(live_store *store, entry *map, live_request *request)
         request_finish(store, request, problem_out_of_memory(&request->error));
         return;
     }
-    *patching =
-        (patch_job){.common = {NULL, apply, finish, store}, request, edition_retain(map->current)};
+    *patching = (patch_job){
+        .common = {NULL, apply, finish, store}, request, map_version_retain(map->current)};
     map->is_busy = true;
     job_pin(&patching->common, map);
     job_submit(&patching->common, job_queue_for(map->head.hex_count), request);

@@ -9,7 +9,7 @@
 
 /* The outcome, which stands for as long as the map has not changed. */
 typedef struct slow_patch {
-    edition_stamp before;
+    digest128 before;
     hexmap_map *edited;
     writer echo;
     backlog cost;

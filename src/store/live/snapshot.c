@@ -64,7 +64,7 @@ bool snapshot_pack(const hexmap_map *map, snapshot *packed, size_t *text_length,
     size_t length = into.packed.length;
     char *bytes = compressed ? malloc(length) : NULL;
     if (bytes)
-        *packed = (snapshot){edition_stamp_of(into.packed.data, length),
+        *packed = (snapshot){digest_of(into.packed.data, length),
                              memcpy(bytes, into.packed.data, length), length};
     writer_free(&into.packed);
     return bytes || problem_out_of_memory(error);
@@ -89,7 +89,7 @@ static size_t decompress_more(void *context, char *text, size_t room)
 
 hexmap_map *snapshot_unpack(const snapshot *packed, size_t *text_length, problem *error)
 {
-    if (!same_stamp(edition_stamp_of(packed->bytes, packed->length), packed->digest)) {
+    if (!same_digest(digest_of(packed->bytes, packed->length), packed->digest)) {
         problem_set(error, PROBLEM_BAD_MAP, NULL, "its snapshot does not match its digest");
         return NULL;
     }

@@ -2,7 +2,7 @@
 #ifndef STORE_LIVE_SNAPSHOT_H
 #define STORE_LIVE_SNAPSHOT_H
 
-#include "store/live/backend.h"
+#include "store/backend/backend.h"
 
 /* Both set `text_length` to the length of the document. Any thread may call them. */
 

@@ -17,7 +17,7 @@ void packed_map_free(packed_map *content)
     *content = (packed_map){0};
 }
 
-static snapshot_source source_of(const edition *source)
+static snapshot_source source_of(const map_version *source)
 {
     return (snapshot_source){source->stamp, (uintptr_t)source->map};
 }
@@ -31,7 +31,7 @@ static void list_unless_taken(table_link **table, table_link *link, cached_snaps
 }
 
 cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
-                                    const edition *source)
+                                    const map_version *source)
 {
     cached_snapshot *added = malloc(sizeof *added);
     if (!added)
@@ -44,7 +44,7 @@ cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
     *content = (packed_map){0};
     cache->bytes += added->bytes;
     list_unless_taken(&cache->by_digest, &added->by_digest, added, &added->content.packed.digest,
-                      sizeof(edition_stamp));
+                      sizeof(digest128));
     if (source) {
         added->source = source_of(source);
         list_unless_taken(&cache->by_source, &added->by_source, added, &added->source,
@@ -53,12 +53,12 @@ cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
     return added;
 }
 
-cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, edition_stamp digest)
+cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, digest128 digest)
 {
     return cached_snapshot_retain(table_find(cache->by_digest, &digest, sizeof digest));
 }
 
-cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const edition *source)
+cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const map_version *source)
 {
     snapshot_source key = source_of(source);
     return cached_snapshot_retain(table_find(cache->by_source, &key, sizeof key));

@@ -5,8 +5,8 @@
 #ifndef STORE_LIVE_SNAPSHOT_CACHE_H
 #define STORE_LIVE_SNAPSHOT_CACHE_H
 
-#include "store/live/backend.h"
-#include "store/live/table.h"
+#include "base/hash_table.h"
+#include "store/backend/backend.h"
 
 /* A map in both of its forms. */
 typedef struct packed_map {
@@ -21,9 +21,9 @@ bool packed_map_make(hexmap_map *map, packed_map *content, problem *error);
 /* Leaves it zeroed. */
 void packed_map_free(packed_map *content);
 
-/* Names the edition that a snapshot was packed from. The address is never followed. */
+/* Names the version that a snapshot was packed from. The address is never followed. */
 typedef struct snapshot_source {
-    edition_stamp stamp;
+    digest128 stamp;
     uintptr_t map_address;
 } snapshot_source;
 
@@ -46,11 +46,11 @@ typedef struct snapshot_cache {
 
 /* These three give a reference, or NULL. */
 
-/* Takes over the content. `source` is the edition that it was packed from, or NULL. */
+/* Takes over the content. `source` is the version that it was packed from, or NULL. */
 cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
-                                    const edition *source);
-cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, edition_stamp digest);
-cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const edition *source);
+                                    const map_version *source);
+cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, digest128 digest);
+cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const map_version *source);
 
 /* NULL is passed over. */
 cached_snapshot *cached_snapshot_retain(cached_snapshot *held);

@@ -7,8 +7,8 @@
 #ifndef STORE_LIVE_STATE_H
 #define STORE_LIVE_STATE_H
 
-#include "format/arena.h"
-#include "format/text.h"
+#include "base/arena.h"
+#include "base/text.h"
 #include "store/live/history.h"
 #include "store/live/job.h"
 #include "store/live/listener.h"
@@ -30,7 +30,7 @@ typedef struct entry {
     table_link link;
     table_link listing_link; /* among the public maps by name, or the private ones by key */
     map_head head;           /* all zero until its first commit */
-    edition *current;        /* NULL unless it is loaded */
+    map_version *current;    /* NULL unless it is loaded */
     history recent;
     LIST_HEAD(, live_listener) listeners;
     bool is_deleted; /* then only listeners and jobs still hold it */
@@ -43,7 +43,7 @@ typedef struct entry {
     struct entry *next_stale;
     uint64_t listed_in; /* the last listing that had it */
     bool is_stale, is_compacting;
-    bool is_busy; /* a job is making its next edition, and requests for it are parked till then */
+    bool is_busy; /* a job is making its next version, and requests for it are parked till then */
     bool is_following; /* that job replays the patches of other replicas, which may never pause */
     struct request_queue parked;
 
@@ -134,12 +134,12 @@ entry *directory_add(live_store *store, const char *name);
 void directory_remove(live_store *store, entry *map);
 
 /* NULL when out of memory. */
-edition *edition_of_head(const char *name, hexmap_map *map, const map_head *head);
+map_version *map_version_of_head(const char *name, hexmap_map *map, const map_head *head);
 
 /* A new state of a map. Publishing retains what it keeps. */
 typedef struct publication {
     map_head head;
-    edition *current; /* NULL to leave the map unloaded */
+    map_version *current; /* NULL to leave the map unloaded */
     const patch_list *patches;
     backlog added;
 } publication;
@@ -196,9 +196,9 @@ enum {
 hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *pool, writer *echo,
                         backlog *behind, problem *error);
 
-/* The stored map's edition, made from its map at version `from`. */
-edition *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
-                size_t max_work, backlog *behind, problem *error);
+/* The stored map's version, made from its map at version `from`. */
+map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
+                    size_t max_work, backlog *behind, problem *error);
 
 /* compact.c, for the committer */
 

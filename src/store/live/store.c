@@ -1,5 +1,5 @@
 /* The store's life, and a request's way in and out. */
-#include "store/live/group.h"
+#include "store/live/group_commit.h"
 #include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
@@ -117,7 +117,7 @@ void requests_fail(live_store *store, struct request_queue *queue, const problem
 {
     for (live_request *request; (request = STAILQ_FIRST(queue));) {
         STAILQ_REMOVE_HEAD(queue, link);
-        edition_release(request->result);
+        map_version_release(request->result);
         request->result = NULL;
         request->error = *error;
         request_finish(store, request, false);

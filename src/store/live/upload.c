@@ -13,7 +13,7 @@ enum {
 typedef struct upload_job {
     job common;
     live_request *request;
-    edition *source; /* NULL for a document */
+    map_version *source; /* NULL for a document */
     packed_map content;
 } upload_job;
 
@@ -83,7 +83,7 @@ static void pack_source(job *self, arena *pool)
 }
 
 /* False unless the cache has the source's snapshot. A fork shares its source's map and indexes. */
-static bool take_cached_source(live_store *store, upload *given, const edition *source)
+static bool take_cached_source(live_store *store, upload *given, const map_version *source)
 {
     given->origin = snapshot_cache_find_source(&store->snapshots, source);
     if (given->origin)
@@ -122,7 +122,7 @@ static void finish(job *self)
         STAILQ_INSERT_HEAD(&self->store->ready, packing->request, link);
     else
         request_finish(self->store, packing->request, false);
-    edition_release(packing->source);
+    map_version_release(packing->source);
     packed_map_free(&packing->content);
     free(packing);
 }
@@ -152,13 +152,14 @@ static bool submit_document(live_store *store, live_request *request)
 }
 
 /* `stored` is NULL if the source is a file's map. */
-static bool submit_fork(live_store *store, live_request *request, edition *source, entry *stored)
+static bool submit_fork(live_store *store, live_request *request, map_version *source,
+                        entry *stored)
 {
     upload_job *packing = malloc(sizeof *packing);
     if (!packing)
         return refuse_for_memory(store, request);
     *packing = (upload_job){
-        .common = {start_fork, pack_source, finish, store}, request, edition_retain(source)};
+        .common = {start_fork, pack_source, finish, store}, request, map_version_retain(source)};
     if (stored)
         job_pin(&packing->common, stored);
     job_submit(&packing->common, job_queue_for((int64_t)hexmap_map_hex_count(source->map)),
@@ -207,13 +208,13 @@ bool upload_prepare(live_store *store, live_request *request)
     upload *given = request->upload;
     if (given->origin)
         return true;
-    edition *file = is_key_change(request)
-                        ? NULL
-                        : store->options.find_file(store->options.context, given->source);
+    map_version *file = is_key_change(request)
+                            ? NULL
+                            : store->options.find_file(store->options.context, given->source);
     if (!file)
         return fork_stored(store, request);
     bool is_prepared =
         take_cached_source(store, given, file) || submit_fork(store, request, file, NULL);
-    edition_release(file);
+    map_version_release(file);
     return is_prepared;
 }

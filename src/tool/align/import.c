@@ -1,7 +1,7 @@
 #include "tool/align/import.h"
 
+#include "base/text.h"
 #include "format/document/file.h"
-#include "format/text.h"
 #include "tool/cli.h"
 
 #include <assimp/cimport.h>

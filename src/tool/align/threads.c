@@ -1,6 +1,6 @@
 #include "tool/align/threads.h"
 
-#include "store/cores.h"
+#include "base/cores.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 

@@ -1,6 +1,6 @@
 #include "tool/load/client.h"
 
-#include "format/text.h"
+#include "base/text.h"
 #include "tool/cli.h"
 
 #include <math.h>

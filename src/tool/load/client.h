@@ -2,7 +2,7 @@
 #ifndef TOOL_LOAD_CLIENT_H
 #define TOOL_LOAD_CLIENT_H
 
-#include "format/arena.h"
+#include "base/arena.h"
 
 #include <curl/curl.h>
 

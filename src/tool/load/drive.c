@@ -1,6 +1,6 @@
 #include "tool/load/drive.h"
 
-#include "store/clock.h"
+#include "base/clock.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 

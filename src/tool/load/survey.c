@@ -1,7 +1,7 @@
 #include "tool/load/survey.h"
 
 #include "format/document.h"
-#include "format/generate/noise.h"
+#include "generate/noise.h"
 #include "tool/cli.h"
 #include "tool/progress.h"
 

@@ -1,0 +1,63 @@
+/* What went wrong, for a person to read and a program to match. */
+#ifndef BASE_PROBLEM_H
+#define BASE_PROBLEM_H
+
+#include "json/writer.h"
+
+#include <stdarg.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+
+typedef enum problem_code {
+    PROBLEM_BAD_JSON,
+    PROBLEM_BAD_VALUE,
+    PROBLEM_MISSING_PARAMETER,
+    PROBLEM_UNKNOWN_PARAMETER,
+    PROBLEM_OFF_MAP,
+    PROBLEM_OVER_LIMIT,
+    PROBLEM_NO_CURVE,
+    PROBLEM_BAD_MAP,
+    PROBLEM_BAD_REQUEST,
+    PROBLEM_UNAUTHORIZED,
+    PROBLEM_READ_ONLY,
+    PROBLEM_UNKNOWN_HOST,
+    PROBLEM_UNKNOWN_MAP,
+    PROBLEM_UNKNOWN_QUERY,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_BAD_METHOD,
+    PROBLEM_STALE_VERSION,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_OVERLOADED,
+    PROBLEM_TIMED_OUT,
+    PROBLEM_STORE_UNAVAILABLE,
+    PROBLEM_BEHIND,
+    PROBLEM_CODE_COUNT
+} problem_code;
+
+/* Its text is always valid UTF-8 on one line, whatever was put into it. */
+typedef struct problem {
+    problem_code code;
+    char field[256];   /* empty if none is at fault */
+    char detail[1024]; /* what is wrong and how to put it right */
+} problem;
+
+/* These return false, so that a failing function can end with `return problem_set(...)`. */
+bool problem_set(problem *error, problem_code code, const char *field, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+bool problem_out_of_memory(problem *error);
+
+/* Puts "prefix: " before the detail: a file's name, say. */
+bool problem_prefix(problem *error, const char *prefix);
+
+const char *problem_code_name(problem_code code);
+const char *problem_code_title(problem_code code);
+unsigned problem_code_status(problem_code code);
+
+/* As an RFC 9457 object. */
+void problem_write(writer *out, const problem *error);
+
+/* Replaces control characters and broken UTF-8 with '?', so that users' text stays text. */
+void make_printable(char *text);
+
+#endif

@@ -1,0 +1,12 @@
+/* Parsed JSON back to text, in the writer's own spelling of numbers and strings. */
+#ifndef JSON_REWRITE_H
+#define JSON_REWRITE_H
+
+#include "base/arena.h"
+
+void write_json(writer *out, json_t *value);
+
+/* Compact text in the arena; NULL when out of memory. */
+const char *json_as_text(json_t *value, arena *pool);
+
+#endif

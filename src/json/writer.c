@@ -1,0 +1,276 @@
+#include "json/writer.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    FIRST_CAPACITY = 4096,
+    HEX_TEXT_MAX = 3 * NUMBER_TEXT_MAX,
+    HEXES_AT_ONCE = 128
+};
+
+void writer_free(writer *out)
+{
+    free(out->data);
+    budget_give_back(out->memory, out->capacity);
+    out->data = NULL;
+    out->length = out->capacity = 0;
+    out->failed = false;
+}
+
+bool writer_fail(writer *out)
+{
+    writer_free(out);
+    out->failed = true;
+    return false;
+}
+
+/* The last byte stays, since it may be a comma to take back. */
+static bool drain(writer *out)
+{
+    if (!out->sink || out->length < 2)
+        return true;
+    if (!out->sink->write(out->sink->context, out->data, out->length - 1))
+        return false;
+    out->data[0] = out->data[out->length - 1];
+    out->length = 1;
+    return true;
+}
+
+bool writer_grow(writer *out, size_t more)
+{
+    if (out->failed || more > SIZE_MAX / 4 || !drain(out))
+        return writer_fail(out);
+    if (out->sink && more < out->capacity - out->length)
+        return true;
+    size_t capacity = out->capacity ? out->capacity + out->capacity / 2 : FIRST_CAPACITY;
+    if (capacity <= out->length + more)
+        capacity = out->length + more + 1;
+    if (!budget_take(out->memory, capacity - out->capacity))
+        return writer_fail(out);
+    out->capacity = capacity;
+    char *data = realloc(out->data, capacity);
+    if (!data)
+        return writer_fail(out);
+    out->data = data;
+    return true;
+}
+
+void write_format(writer *out, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, values);
+    va_end(values);
+    char *at = writer_reserve(out, length + 1);
+    if (!at)
+        return;
+    va_start(values, format);
+    vsnprintf(at, length + 1, format, values);
+    va_end(values);
+    out->length += length;
+}
+
+static char last_byte(const writer *out)
+{
+    if (out->length == 0)
+        return '\0';
+    return out->data[out->length - 1];
+}
+
+static void take_back_comma(writer *out)
+{
+    out->length -= last_byte(out) == ',';
+}
+
+/* Where to put a value of up to `size` bytes, with room for its comma; NULL on failure. */
+static inline char *begin_value(writer *out, size_t size)
+{
+    if (out->spaced && (last_byte(out) == ',' || last_byte(out) == ':'))
+        write_bytes(out, " ", 1);
+    return writer_reserve(out, size + 1);
+}
+
+static inline void end_with(writer *out, char *at, char last)
+{
+    *at++ = last;
+    out->length = (size_t)(at - out->data);
+}
+
+void writer_finish(writer *out)
+{
+    take_back_comma(out);
+    write_bytes(out, "\n", 1);
+}
+
+void write_open(writer *out, char bracket)
+{
+    char *at = begin_value(out, 0);
+    if (at)
+        end_with(out, at, bracket);
+}
+
+void write_close(writer *out, char bracket)
+{
+    take_back_comma(out);
+    char *at = writer_reserve(out, 2);
+    if (at) {
+        *at++ = bracket;
+        end_with(out, at, ',');
+    }
+}
+
+void write_line_break(writer *out, size_t indent)
+{
+    write_format(out, "\n%*s", (int)indent, "");
+}
+
+void write_close_on_new_line(writer *out, char bracket, size_t indent)
+{
+    if (last_byte(out) == ',') {
+        take_back_comma(out);
+        write_line_break(out, indent);
+    }
+    write_close(out, bracket);
+}
+
+static void write_quoted(writer *out, const char *text, char last)
+{
+    const size_t longest_escape = 6;
+    char *at = begin_value(out, strlen(text) * longest_escape + 2);
+    if (!at)
+        return;
+    *at++ = '"';
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ') {
+            at += snprintf(at, longest_escape + 1, "\\u%04x", (unsigned char)*text);
+            continue;
+        }
+        if (*text == '"' || *text == '\\')
+            *at++ = '\\';
+        *at++ = *text;
+    }
+    *at++ = '"';
+    end_with(out, at, last);
+}
+
+void write_key(writer *out, const char *key)
+{
+    write_quoted(out, key, ':');
+}
+
+void write_string(writer *out, const char *text)
+{
+    if (text)
+        write_quoted(out, text, ',');
+    else
+        write_null(out);
+}
+
+void write_json_text(writer *out, const char *json)
+{
+    size_t length = strlen(json);
+    char *at = begin_value(out, length);
+    if (at)
+        end_with(out, mempcpy(at, json, length), ',');
+}
+
+void write_null(writer *out)
+{
+    write_json_text(out, "null");
+}
+
+void write_boolean(writer *out, bool value)
+{
+    write_json_text(out, value ? "true" : "false");
+}
+
+void write_integer(writer *out, int64_t value)
+{
+    char *at = begin_value(out, NUMBER_TEXT_MAX);
+    if (at)
+        end_with(out, put_integer(at, value), ',');
+}
+
+static inline char *put_real_or_null(char *at, double value)
+{
+    return isfinite(value) ? put_real(at, value) : stpcpy(at, "null");
+}
+
+void write_real(writer *out, double value)
+{
+    char *at = begin_value(out, NUMBER_TEXT_MAX);
+    if (at)
+        end_with(out, put_real_or_null(at, value), ',');
+}
+
+void write_reals(writer *out, const double *values, size_t count)
+{
+    char *at = begin_value(out, (count + 1) * NUMBER_TEXT_MAX);
+    if (!at)
+        return;
+    *at++ = '[';
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            at = out->spaced ? stpcpy(at, ", ") : mempcpy(at, ",", 1);
+        at = put_real_or_null(at, values[i]);
+    }
+    *at++ = ']';
+    end_with(out, at, ',');
+}
+
+void write_point(writer *out, hexmap_point point)
+{
+    write_reals(out, (double[]){point.x, point.y}, 2);
+}
+
+void write_points(writer *out, const hexmap_point *points, size_t count)
+{
+    write_open(out, '[');
+    for (size_t i = 0; i < count; i++)
+        write_point(out, points[i]);
+    write_close(out, ']');
+}
+
+static inline char *put_hex(char *at, hexmap_hex hex, hexmap_coords coords)
+{
+    hexmap_position position = hexmap_to_coords(hex, coords);
+    *at++ = '[';
+    at = put_integer(at, position.x);
+    *at++ = ',';
+    at = put_integer(at, position.y);
+    if (coords == HEXMAP_CUBE || coords == HEXMAP_XYZ) {
+        *at++ = ',';
+        at = put_integer(at, position.z);
+    }
+    *at++ = ']';
+    return at;
+}
+
+void write_hex(writer *out, hexmap_hex hex, hexmap_coords coords)
+{
+    char *at = begin_value(out, HEX_TEXT_MAX);
+    if (at)
+        end_with(out, put_hex(at, hex, coords), ',');
+}
+
+void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords)
+{
+    write_open(out, '[');
+    for (size_t next = 0; next < count;) {
+        size_t end = count - next > HEXES_AT_ONCE ? next + HEXES_AT_ONCE : count;
+        char *at = writer_reserve(out, (end - next) * HEX_TEXT_MAX);
+        if (!at)
+            return;
+        for (; next < end; next++) {
+            at = put_hex(at, hexes[next], coords);
+            *at++ = ',';
+        }
+        out->length = (size_t)(at - out->data);
+    }
+    write_close(out, ']');
+}
