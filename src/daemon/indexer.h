@@ -6,7 +6,7 @@
 #define DAEMON_INDEXER_H
 
 #include "base/clock.h"
-#include "store/map_version.h"
+#include "store/common/map_version.h"
 
 typedef struct indexer indexer;
 

@@ -3,7 +3,7 @@
 #include "daemon/live/access.h"
 #include "daemon/log.h"
 #include "daemon/reload.h"
-#include "store/backend/backend.h"
+#include "store/location.h"
 
 #include <signal.h>
 

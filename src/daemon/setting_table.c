@@ -3,7 +3,7 @@
 #include "daemon/cors.h"
 #include "daemon/headers.h"
 #include "daemon/listener.h"
-#include "store/backend/backend.h"
+#include "store/location.h"
 
 #define KIB INT64_C(1024)
 #define MIB (1024 * KIB)

@@ -3,7 +3,7 @@
 #define STORE_FILES_H
 
 #include "format/document.h"
-#include "store/map_version.h"
+#include "store/common/map_version.h"
 
 typedef struct file_maps file_maps;
 

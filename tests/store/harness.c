@@ -1,6 +1,7 @@
 #include "store/harness.h"
 
 #include "format/document.h"
+#include "store/location.h"
 
 #include <check.h>
 #include <pthread.h>

@@ -4,6 +4,7 @@
 #include "daemon/log.h"
 #include "daemon/reply.h"
 #include "query/declaration.h"
+#include "store/location.h"
 
 #include <stdlib.h>
 

@@ -20,7 +20,7 @@
 #ifndef STORE_BACKEND_BACKEND_H
 #define STORE_BACKEND_BACKEND_H
 
-#include "store/backend/patch.h"
+#include "store/common/patch.h"
 
 enum {
     FLOOR_SLOTS = 4096
@@ -162,20 +162,5 @@ struct backend {
     void (*log)(void *context, const char *line);
     void *log_context;
 };
-
-/*
- * Opens the state that --state names, and creates it if it is new. Refuses state in a newer format.
- * NULL on failure, with a problem for the operator.
- */
-backend *backend_open(const char *location, problem *error);
-
-/* Copies the state in a folder into the database at a URL, which must have no maps. */
-bool backend_import(const char *url, const char *folder, size_t *map_count, problem *error);
-
-/* Fails, without repeating it, on what looks like a database's address and may hold a password. */
-bool check_is_path(const char *location, problem *error);
-
-/* With `keeps_format`, state in an older format is not upgraded unless it is written to. */
-backend *sqlite_backend_open(const char *folder, bool keeps_format, problem *error);
 
 #endif

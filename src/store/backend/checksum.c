@@ -83,3 +83,10 @@ void finish_patches(stored_map *map, int64_t after)
     int64_t start = map->head.version - (int64_t)count;
     map->is_damaged |= start > after && start > map->snapshot_version;
 }
+
+/* Part of the stored format. */
+int floor_slot(const char *name)
+{
+    digest128 digest = digest_of(name, strlen(name));
+    return (digest.bytes[0] << 8 | digest.bytes[1]) % FLOOR_SLOTS;
+}

@@ -2,7 +2,7 @@
 #ifndef STORE_BACKEND_SQL_H
 #define STORE_BACKEND_SQL_H
 
-#include "store/map_version.h"
+#include "store/common/map_version.h"
 
 enum {
     STORE_FORMAT = 2

@@ -2,8 +2,8 @@
  * Loading a stored map when it is asked for: its snapshot, with the later patches replayed. A map
  * that is loaded already, and is far behind the database, needs only the patches.
  */
-#include "store/live/snapshot.h"
 #include "store/live/state.h"
+#include "store/snapshot/snapshot.h"
 
 #include <stdlib.h>
 

@@ -9,11 +9,11 @@
 
 #include "base/arena.h"
 #include "base/text.h"
-#include "store/live/history.h"
+#include "store/common/history.h"
 #include "store/live/job.h"
 #include "store/live/listener.h"
-#include "store/live/snapshot_cache.h"
-#include "store/live/waiting.h"
+#include "store/live/version_wait.h"
+#include "store/snapshot/cache.h"
 
 /* What lies between a map and its snapshot. */
 typedef struct backlog {

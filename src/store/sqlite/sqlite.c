@@ -4,6 +4,8 @@
  * SQLite cannot delete a row from a damaged page, or add one to it. So a method that meets damage
  * has the database rebuilt from what can be read, and then tries once more.
  */
+#include "store/sqlite/sqlite.h"
+
 #include "base/clock.h"
 #include "store/sqlite/file.h"
 

@@ -1,6 +1,6 @@
 /* One version of a named map. It never changes, so any thread that holds it may read it. */
-#ifndef STORE_MAP_VERSION_H
-#define STORE_MAP_VERSION_H
+#ifndef STORE_COMMON_MAP_VERSION_H
+#define STORE_COMMON_MAP_VERSION_H
 
 #include "base/problem.h"
 

@@ -1,6 +1,6 @@
 /* A snapshot is a whole map as it is stored: its document, compressed with zstd. */
-#ifndef STORE_LIVE_SNAPSHOT_H
-#define STORE_LIVE_SNAPSHOT_H
+#ifndef STORE_SNAPSHOT_SNAPSHOT_H
+#define STORE_SNAPSHOT_SNAPSHOT_H
 
 #include "store/backend/backend.h"
 

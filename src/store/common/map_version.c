@@ -1,4 +1,4 @@
-#include "store/map_version.h"
+#include "store/common/map_version.h"
 
 #include "base/number.h"
 #include "config.h"

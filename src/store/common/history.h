@@ -1,8 +1,8 @@
 /* A map's latest patches, for its listeners. */
-#ifndef STORE_LIVE_HISTORY_H
-#define STORE_LIVE_HISTORY_H
+#ifndef STORE_COMMON_HISTORY_H
+#define STORE_COMMON_HISTORY_H
 
-#include "store/backend/patch.h"
+#include "store/common/patch.h"
 
 /* The newest patch is kept whatever its size. */
 enum {

@@ -2,8 +2,8 @@
  * The snapshots that loaded maps start from, each with the map that it unpacks to. All the forks of
  * a level share one. Only the committer uses the cache.
  */
-#ifndef STORE_LIVE_SNAPSHOT_CACHE_H
-#define STORE_LIVE_SNAPSHOT_CACHE_H
+#ifndef STORE_SNAPSHOT_CACHE_H
+#define STORE_SNAPSHOT_CACHE_H
 
 #include "base/hash_table.h"
 #include "store/backend/backend.h"

@@ -1,8 +1,8 @@
 /* Patches as they are stored and sent to listeners: one line of JSON, shared and never changed. */
-#ifndef STORE_BACKEND_PATCH_H
-#define STORE_BACKEND_PATCH_H
+#ifndef STORE_COMMON_PATCH_H
+#define STORE_COMMON_PATCH_H
 
-#include "store/map_version.h"
+#include "store/common/map_version.h"
 
 typedef struct patch {
     atomic_uint references;

@@ -1,4 +1,4 @@
-#include "store/backend/patch.h"
+#include "store/common/patch.h"
 
 #include <nettle/sha2.h>
 #include <stdlib.h>

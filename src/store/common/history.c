@@ -1,4 +1,4 @@
-#include "store/live/history.h"
+#include "store/common/history.h"
 
 #include <stdlib.h>
 

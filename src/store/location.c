@@ -1,16 +1,10 @@
-#include "store/backend/backend.h"
+#include "store/location.h"
 
 #include "base/text.h"
 #include "config.h"
 #include "store/postgres/postgres.h"
 #include "store/sqlite/file.h"
-
-/* Part of the stored format. */
-int floor_slot(const char *name)
-{
-    digest128 digest = digest_of(name, strlen(name));
-    return (digest.bytes[0] << 8 | digest.bytes[1]) % FLOOR_SLOTS;
-}
+#include "store/sqlite/sqlite.h"
 
 #ifndef HAVE_POSTGRESQL
 static bool lacks_libpq(problem *error)

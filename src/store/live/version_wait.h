@@ -1,6 +1,6 @@
 /* Reads that wait for a version. They have their own thread, so a stuck database delays none. */
-#ifndef STORE_LIVE_WAITING_H
-#define STORE_LIVE_WAITING_H
+#ifndef STORE_LIVE_VERSION_WAIT_H
+#define STORE_LIVE_VERSION_WAIT_H
 
 #include "store/live/live.h"
 

@@ -1,5 +1,5 @@
 /* The document streams through zstd in both directions, so its whole text is never in memory. */
-#include "store/live/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 #include "format/document.h"
 

@@ -1,6 +1,6 @@
-#include "store/live/snapshot_cache.h"
+#include "store/snapshot/cache.h"
 
-#include "store/live/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 #include <stdlib.h>
 
