@@ -1,6 +1,6 @@
 #include "core/map/map.h"
 
-#include "core/move/index.h"
+#include "core/move/index/index.h"
 #include "core/shared.h"
 
 #include <stdlib.h>

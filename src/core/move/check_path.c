@@ -1,4 +1,4 @@
-#include "core/move/search.h"
+#include "core/move/search/search.h"
 
 static const char *const reason_names[HEXMAP_REASON_COUNT] = {
     [HEXMAP_REASON_OFF_MAP] = "off_map",         [HEXMAP_REASON_NOT_ADJACENT] = "not_adjacent",

@@ -1,6 +1,6 @@
 /* Flow is one search backward from all the goals. */
-#include "core/move/flood.h"
-#include "core/move/goals.h"
+#include "core/move/search/flood.h"
+#include "core/move/search/goals.h"
 
 #include <stdlib.h>
 

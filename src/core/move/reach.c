@@ -1,4 +1,4 @@
-#include "core/move/flood.h"
+#include "core/move/search/flood.h"
 
 hexmap_reach_request hexmap_reach_defaults(void)
 {

@@ -1,0 +1,141 @@
+/*
+ * An edited map keeps an index if no step is cheaper than on the index's basis. That held before
+ * the edit, so only what the edit touched needs a look; and a door that is shut and opened again
+ * costs no index.
+ */
+#include "core/map/draft.h"
+#include "core/move/index/index.h"
+
+#include <stdlib.h>
+
+/* Entries that only one side has are of kinds that are gone, or that only touched hexes can use. */
+static bool has_lower_cost(const step_cost *now, const step_cost *then, size_t count)
+{
+    for (size_t id = 1; id <= count; id++)
+        if (now[id] < then[id])
+            return true;
+    return false;
+}
+
+static size_t common_count(const move_rules *now, const move_rules *then, hexmap_kind kind)
+{
+    size_t ours = hexmap_map_count(now->map, kind);
+    size_t theirs = hexmap_map_count(then->map, kind);
+    return ours < theirs ? ours : theirs;
+}
+
+static bool are_laxer(const move_rules *now, const move_rules *then)
+{
+    return now->climb < then->climb || now->max_up > then->max_up ||
+           now->max_down > then->max_down ||
+           has_lower_cost(now->terrain_costs, then->terrain_costs,
+                          common_count(now, then, HEXMAP_TERRAINS)) ||
+           has_lower_cost(now->barrier_costs, then->barrier_costs,
+                          common_count(now, then, HEXMAP_BARRIERS));
+}
+
+static bool is_cheaper_than(const move_rules *then, uint32_t from, uint32_t to, step_cost cost)
+{
+    return map_cell_at(then->map, from).terrain == HEXMAP_NONE ||
+           cost < hexmap_rules_step(then, from, to);
+}
+
+static bool has_cheaper_step(const move_rules *now, const move_rules *then, uint32_t index)
+{
+    if (map_cell_at(now->map, index).terrain == HEXMAP_NONE)
+        return false;
+    step_list steps;
+    for (steps_start(&steps, now, index, FORWARD); steps_next(&steps);)
+        if (is_cheaper_than(then, index, steps.other, steps.cost))
+            return true;
+    for (steps_start(&steps, now, index, BACKWARD); steps_next(&steps);)
+        if (is_cheaper_than(then, steps.other, index, steps.cost))
+            return true;
+    return false;
+}
+
+static bool has_cheaper_road(const move_rules *now, const move_rules *then)
+{
+    for (hexmap_id id = 1; now->roads && id <= hexmap_map_count(now->map, HEXMAP_ROADS); id++) {
+        const hexmap_road *road = hexmap_map_road(now->map, id);
+        for (size_t i = 0; i < road->hex_count; i++)
+            if (has_cheaper_step(now, then, frame_index(&now->map->frame, road->hexes[i])))
+                return true;
+    }
+    return false;
+}
+
+static bool became_cheaper(const hexmap_draft *draft, const move_rules *now, const move_rules *then)
+{
+    const uint32_t *touched = draft->touched.data;
+    for (size_t i = 0; i < draft->touched_count; i++)
+        if (has_cheaper_step(now, then, touched[i]))
+            return true;
+    return false;
+}
+
+/* Running out of memory here only loses the index. */
+static bool still_holds(const hexmap_draft *draft, hexmap_id profile, hexmap_id source_profile,
+                        const path_index *index)
+{
+    growing memory[3] = {0};
+    move_rules now;
+    move_rules before;
+    move_rules then;
+    bool holds = hexmap_rules_for_id(&now, draft->map, profile, &memory[0]) &&
+                 hexmap_rules_for_id(&then, index->basis, index->profile, &memory[1]) &&
+                 !became_cheaper(draft, &now, &then);
+
+    /* A definition bears on hexes that earlier edits touched, so it is compared with the last. */
+    if (holds && draft_changes_costs(draft))
+        holds = hexmap_rules_for_id(&before, draft->source, source_profile, &memory[2]) &&
+                !are_laxer(&now, &before) && (before.roads || !has_cheaper_road(&now, &then));
+    for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
+        free(memory[i].data);
+    return holds;
+}
+
+/* The draft's slot for one of its source's profiles; NULL if that was removed. */
+static index_slot *slot_for(const hexmap_draft *draft, hexmap_id source_profile, hexmap_id *profile)
+{
+    *profile = HEXMAP_NONE;
+    if (source_profile != HEXMAP_NONE) {
+        const char *name = hexmap_map_profile(draft->source, source_profile)->label.name;
+        *profile = hexmap_map_find(draft->map, HEXMAP_PROFILES, name);
+        if (*profile == HEXMAP_NONE)
+            return NULL;
+    }
+    return &draft->map->indexes->slots[*profile];
+}
+
+/* A map that loses an index has to earn the next one. */
+static void inherit(hexmap_draft *draft, hexmap_id source_profile)
+{
+    index_slot *source = &draft->source->indexes->slots[source_profile];
+    path_index *index = hexmap_index_in(source);
+    size_t lack = atomic_load(&source->lack);
+    unsigned evictions = hexmap_index_evictions(source);
+    hexmap_id profile;
+    index_slot *slot =
+        index || lack > 0 || evictions > 0 ? slot_for(draft, source_profile, &profile) : NULL;
+    if (!slot)
+        return;
+    slot->earlier_evictions = evictions;
+    index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
+    if (!pin.index)
+        atomic_store(&slot->lack, lack);
+    else if (still_holds(draft, profile, source_profile, pin.index))
+        slot->inherited = hexmap_index_hold(pin.index);
+    index_unpin(pin);
+}
+
+bool hexmap_draft_inherit_indexes(hexmap_draft *draft)
+{
+    draft->map->indexes = hexmap_index_slots_new(draft->map);
+    if (!draft->map->indexes)
+        return false;
+    if (draft->source && !draft->reframed)
+        for (hexmap_id profile = 0; profile < draft->source->indexes->count; profile++)
+            inherit(draft, profile);
+    return true;
+}
