@@ -14,7 +14,7 @@ check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = src/core/libhexmap.sym CHANGELOG.md
+EXTRA_DIST = src/core/libhexmap.sym CHANGELOG.md scripts/check-layout tests/blackbox/test_layout.py
 
 # libhexmap
 
