@@ -1,8 +1,8 @@
 /* hexmap export: any map as a document. */
-#include "tool/cli.h"
 #include "tool/commands.h"
-#include "tool/maps.h"
-#include "tool/output.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
 
 #include <stdlib.h>
 

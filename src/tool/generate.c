@@ -1,10 +1,10 @@
 /* hexmap generate: a seeded, natural-looking map. */
 #include "generate/generate.h"
-#include "tool/cli.h"
 #include "tool/commands.h"
-#include "tool/maps.h"
-#include "tool/output.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
+#include "tool/common/progress.h"
 
 #include <stdlib.h>
 

@@ -2,14 +2,16 @@
 #include "base/suggestion.h"
 #include "config.h"
 
-#include "tool/align.h"
-#include "tool/cli.h"
 #include "tool/commands.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
+#ifndef HAVE_ASSIMP
+#define align_command NULL
+#endif
 #ifndef HAVE_CURL
 #define load_command NULL
 #endif

@@ -1,10 +1,10 @@
 /* hexmap query: the daemon's answer, with no daemon. */
 #include "query/declaration.h"
-#include "tool/cli.h"
 #include "tool/commands.h"
-#include "tool/maps.h"
-#include "tool/output.h"
-#include "tool/question.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
+#include "tool/common/question.h"
 
 #include <stdlib.h>
 

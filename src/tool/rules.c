@@ -1,9 +1,9 @@
 /* hexmap rules: the starter document that wraps a Tiled map. */
 #include "format/tiled/starter.h"
-#include "tool/cli.h"
 #include "tool/commands.h"
-#include "tool/maps.h"
-#include "tool/output.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "format/document/file.h"
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>

@@ -1,8 +1,8 @@
 #include "tool/align/threads.h"
 
 #include "base/cores.h"
-#include "tool/cli.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 #include <pthread.h>
 

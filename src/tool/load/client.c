@@ -1,7 +1,7 @@
 #include "tool/load/client.h"
 
 #include "base/text.h"
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include <math.h>
 #include <stdlib.h>

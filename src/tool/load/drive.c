@@ -1,8 +1,8 @@
 #include "tool/load/drive.h"
 
 #include "base/clock.h"
-#include "tool/cli.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 #include <errno.h>
 #include <inttypes.h>

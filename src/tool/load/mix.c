@@ -4,7 +4,7 @@
  */
 #include "tool/load/mix.h"
 
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include <stdlib.h>
 

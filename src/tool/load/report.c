@@ -1,7 +1,7 @@
 #include "tool/load/report.h"
 
-#include "tool/cli.h"
-#include "tool/output.h"
+#include "tool/common/cli.h"
+#include "tool/common/output.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "tool/load/script.h"
 
-#include "tool/cli.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 #include <stdlib.h>
 

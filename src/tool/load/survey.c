@@ -2,8 +2,8 @@
 
 #include "format/document.h"
 #include "generate/noise.h"
-#include "tool/cli.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 enum {
     WHOLE_MAP_MAX = 4096, /* hexes in a map that is read whole, as one region */

@@ -1,5 +1,5 @@
 /* What stands on the ground: barriers, roads, markers, and hexes' numbers. */
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Terrain colours, relief and the grid. The light comes from the top left. */
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* A query's answer on top of the map, read from the same JSON that a client would get. */
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
 #include <math.h>

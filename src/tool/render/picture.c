@@ -1,6 +1,6 @@
 #include "tool/render/picture.h"
 
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_RENDER_PICTURE_H
 #define TOOL_RENDER_PICTURE_H
 
-#include "tool/question.h"
+#include "tool/common/question.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tool/render/svg.h"
 
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include <math.h>
 #include <stdlib.h>

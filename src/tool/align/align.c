@@ -1,12 +1,12 @@
 /* hexmap align: lays a hex grid over a 3D scene. */
-#include "tool/align.h"
+#include "tool/align/align.h"
 
 #include "tool/align/import.h"
 #include "tool/align/threads.h"
-#include "tool/cli.h"
-#include "tool/maps.h"
-#include "tool/output.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
+#include "tool/common/progress.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* One line of progress on standard error, shown only on a terminal and only for long work. */
-#ifndef TOOL_PROGRESS_H
-#define TOOL_PROGRESS_H
+#ifndef TOOL_COMMON_PROGRESS_H
+#define TOOL_COMMON_PROGRESS_H
 
 #include "base/problem.h"
 

@@ -1,4 +1,4 @@
-#include "tool/progress.h"
+#include "tool/common/progress.h"
 
 #include "base/clock.h"
 

@@ -1,6 +1,6 @@
 /* A query as a command line asks it: QUERY NAME=VALUE... */
-#ifndef TOOL_QUESTION_H
-#define TOOL_QUESTION_H
+#ifndef TOOL_COMMON_QUESTION_H
+#define TOOL_COMMON_QUESTION_H
 
 #include "query/query.h"
 

@@ -1,6 +1,6 @@
 /* Maps in and out of commands. Any failure exits. */
-#ifndef TOOL_MAPS_H
-#define TOOL_MAPS_H
+#ifndef TOOL_COMMON_MAPS_H
+#define TOOL_COMMON_MAPS_H
 
 #include "format/document.h"
 

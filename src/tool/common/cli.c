@@ -1,7 +1,7 @@
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include "format/document/file.h"
-#include "tool/progress.h"
+#include "tool/common/progress.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* What every command shares: its command line, its messages and its exit codes. */
-#ifndef TOOL_CLI_H
-#define TOOL_CLI_H
+#ifndef TOOL_COMMON_CLI_H
+#define TOOL_COMMON_CLI_H
 
 #include "base/problem.h"
 

@@ -1,9 +1,10 @@
 /* hexmap load: drives a running daemon with a seeded mix of valid queries. */
+#include "tool/load/load.h"
+
 #include "base/text.h"
-#include "tool/cli.h"
-#include "tool/commands.h"
+#include "tool/common/cli.h"
+#include "tool/common/output.h"
 #include "tool/load/report.h"
-#include "tool/output.h"
 
 #include <math.h>
 #include <stdlib.h>

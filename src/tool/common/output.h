@@ -1,6 +1,6 @@
 /* A command's output. A file appears whole or not at all, and any failure exits. */
-#ifndef TOOL_OUTPUT_H
-#define TOOL_OUTPUT_H
+#ifndef TOOL_COMMON_OUTPUT_H
+#define TOOL_COMMON_OUTPUT_H
 
 #include "json/writer.h"
 

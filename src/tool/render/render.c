@@ -1,9 +1,10 @@
 /* hexmap render: a map as SVG, with a query's answer on top. */
+#include "tool/render/render.h"
+
 #include "base/arena.h"
-#include "tool/cli.h"
-#include "tool/commands.h"
-#include "tool/maps.h"
-#include "tool/output.h"
+#include "tool/common/cli.h"
+#include "tool/common/maps.h"
+#include "tool/common/output.h"
 #include "tool/render/picture.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "tool/maps.h"
+#include "tool/common/maps.h"
 
 #include "generate/generate.h"
-#include "tool/cli.h"
-#include "tool/output.h"
+#include "tool/common/cli.h"
+#include "tool/common/output.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
-#include "tool/question.h"
+#include "tool/common/question.h"
 
-#include "tool/cli.h"
+#include "tool/common/cli.h"
 
 #include <stdlib.h>
 

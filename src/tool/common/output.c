@@ -1,7 +1,7 @@
-#include "tool/output.h"
+#include "tool/common/output.h"
 
-#include "tool/cli.h"
-#include "tool/progress.h"
+#include "tool/common/cli.h"
+#include "tool/common/progress.h"
 
 #include <errno.h>
 #include <limits.h>
