@@ -56,7 +56,9 @@ WRAP_ALLOCATIONS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap
 	-Wl,--wrap=aligned_alloc,--wrap=strdup,--wrap=strndup
 
 include src/core/geometry/local.am
+include src/core/storage/local.am
 include src/core/map/local.am
+include src/core/draft/local.am
 include src/core/sight/local.am
 include src/core/move/local.am
 include src/core/voxel/local.am

@@ -2,13 +2,13 @@
 #ifndef CORE_MAP_MAP_H
 #define CORE_MAP_MAP_H
 
-#include "core/map/catalog.h"
 #include "core/map/costs.h"
-#include "core/map/edge_table.h"
-#include "core/map/extent.h"
-#include "core/map/frame.h"
-#include "core/map/plane.h"
 #include "core/map/roads.h"
+#include "core/storage/catalog.h"
+#include "core/storage/edge_table.h"
+#include "core/storage/extent.h"
+#include "core/storage/frame.h"
+#include "core/storage/plane.h"
 
 /* A hex's marks say what is unusual about it. Shift the first left by a hextor. */
 enum {

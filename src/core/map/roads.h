@@ -3,8 +3,8 @@
 #define CORE_MAP_ROADS_H
 
 #include "core/map/costs.h"
-#include "core/map/frame.h"
-#include "core/map/trie.h"
+#include "core/storage/frame.h"
+#include "core/storage/trie.h"
 
 #include <hexmap/draft.h>
 
@@ -72,6 +72,9 @@ static inline const road_link *road_parallel_link(const road_link *link)
 {
     return link[1].index == link->index && link[1].other == link->other ? link + 1 : NULL;
 }
+
+/* A network that shares all its parts with `old`, which may be NULL. NULL when out of memory. */
+road_network *hexmap_roads_copy(const road_network *old);
 
 /* The memory that `roads` does not share with `other`. */
 size_t hexmap_roads_bytes(const road_network *roads, const road_network *other);

@@ -1,4 +1,4 @@
-#include "core/map/frame.h"
+#include "core/storage/frame.h"
 #include "support/random.h"
 #include "support/suite.h"
 

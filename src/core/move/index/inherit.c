@@ -3,7 +3,7 @@
  * the edit, so only what the edit touched needs a look; and a door that is shut and opened again
  * costs no index.
  */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 #include "core/move/index/index.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Growing and shrinking a draft's box. */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 
 /* A removed hex still holds its place while a barrier borders it; finishing reports that. */
 static bool is_occupied(const hexmap_map *map, uint32_t index)

@@ -5,8 +5,8 @@
  * of spare cells gives every neighbour of a hex in the box an index too. Equal maps can have
  * different frames, so no answer may depend on the order of indices.
  */
-#ifndef CORE_MAP_FRAME_H
-#define CORE_MAP_FRAME_H
+#ifndef CORE_STORAGE_FRAME_H
+#define CORE_STORAGE_FRAME_H
 
 #include <hexmap/map.h>
 

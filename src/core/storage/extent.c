@@ -1,6 +1,6 @@
-#include "core/map/extent.h"
+#include "core/storage/extent.h"
 
-#include "core/map/frame.h"
+#include "core/storage/frame.h"
 
 extent hexmap_extent_empty(void)
 {

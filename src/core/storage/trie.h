@@ -2,8 +2,8 @@
  * A sparse array of shared blocks that is itself cheap to share: a persistent radix tree. A change
  * copies only the nodes on its path. Nodes count their leaves, so those can be found by rank too.
  */
-#ifndef CORE_MAP_TRIE_H
-#define CORE_MAP_TRIE_H
+#ifndef CORE_STORAGE_TRIE_H
+#define CORE_STORAGE_TRIE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* A draft's named things. Each is checked, then copied with all it points to into one block. */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 
 #include "core/shared.h"
 

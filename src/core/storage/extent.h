@@ -1,6 +1,6 @@
 /* How far a set of hexes reaches, in enough directions to give its box in any grid system. */
-#ifndef CORE_MAP_EXTENT_H
-#define CORE_MAP_EXTENT_H
+#ifndef CORE_STORAGE_EXTENT_H
+#define CORE_STORAGE_EXTENT_H
 
 #include <hexmap/map.h>
 

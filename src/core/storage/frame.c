@@ -1,4 +1,4 @@
-#include "core/map/frame.h"
+#include "core/storage/frame.h"
 
 frame hexmap_frame_for(hexmap_box box)
 {

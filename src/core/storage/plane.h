@@ -5,10 +5,10 @@
  * shared plane lays a two-level page table over the block, and from then on each write copies only
  * the page and the table that it touches.
  */
-#ifndef CORE_MAP_PLANE_H
-#define CORE_MAP_PLANE_H
+#ifndef CORE_STORAGE_PLANE_H
+#define CORE_STORAGE_PLANE_H
 
-#include "core/map/trie.h"
+#include "core/storage/trie.h"
 
 enum {
     PLANE_PAGE_ELEMENTS = 256,

@@ -1,5 +1,5 @@
 /* A catalog's trie of things, and its hash table of names with linear probing. */
-#include "core/map/catalog.h"
+#include "core/storage/catalog.h"
 
 #include "core/shared.h"
 

@@ -2,11 +2,11 @@
  * Which barrier is on which edge: a hash table kept in a plane, so that it is as cheap to share and
  * to change. Barriers are sparse, and a map's marks say when it is worth looking.
  */
-#ifndef CORE_MAP_EDGE_TABLE_H
-#define CORE_MAP_EDGE_TABLE_H
+#ifndef CORE_STORAGE_EDGE_TABLE_H
+#define CORE_STORAGE_EDGE_TABLE_H
 
-#include "core/map/frame.h"
-#include "core/map/plane.h"
+#include "core/storage/frame.h"
+#include "core/storage/plane.h"
 
 typedef struct edge_entry {
     uint32_t key;      /* 0 in an empty slot */

@@ -1,5 +1,5 @@
 /* A draft's life, and its changes to single hexes and edges. */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 
 #include "core/shared.h"
 

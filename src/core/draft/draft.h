@@ -1,6 +1,6 @@
 /* Inside a draft, for the files that make up its work. */
-#ifndef CORE_MAP_DRAFT_H
-#define CORE_MAP_DRAFT_H
+#ifndef CORE_DRAFT_DRAFT_H
+#define CORE_DRAFT_DRAFT_H
 
 #include "core/map/map.h"
 #include "core/scratch.h"

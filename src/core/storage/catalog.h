@@ -2,11 +2,11 @@
  * The named things of one kind, by id and by name. Maps share all of a catalog that an edit leaves
  * alone. Each thing keeps the place that it was added at, and its id is its rank among those left.
  */
-#ifndef CORE_MAP_CATALOG_H
-#define CORE_MAP_CATALOG_H
+#ifndef CORE_STORAGE_CATALOG_H
+#define CORE_STORAGE_CATALOG_H
 
-#include "core/map/plane.h"
-#include "core/map/trie.h"
+#include "core/storage/plane.h"
+#include "core/storage/trie.h"
 
 #include <hexmap/map.h>
 

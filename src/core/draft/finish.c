@@ -1,5 +1,5 @@
 /* Turning a draft into a map: check what refers to what, pack, and derive the lookup tables. */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 
 #include "core/move/index/index.h"
 #include "core/shared.h"

@@ -1,5 +1,5 @@
 /* Reading, changing and measuring a persistent radix tree. */
-#include "core/map/trie.h"
+#include "core/storage/trie.h"
 
 #include "core/shared.h"
 

@@ -1,4 +1,4 @@
-#include "core/map/edge_table.h"
+#include "core/storage/edge_table.h"
 
 bool hexmap_edge_table_init(edge_table *table, uint32_t count)
 {

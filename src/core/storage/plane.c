@@ -1,5 +1,5 @@
 /* Copying on write: a plane's directory, then a table, then a page. */
-#include "core/map/plane.h"
+#include "core/storage/plane.h"
 
 #include "core/shared.h"
 

@@ -1,5 +1,5 @@
 /* Filling a draft with a centred hexagon, circle or rectangle. */
-#include "core/map/draft.h"
+#include "core/draft/draft.h"
 
 #include <math.h>
 

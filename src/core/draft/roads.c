@@ -1,0 +1,282 @@
+/*
+ * Deriving a draft's road network. The links of the roads that came and went are sorted, and merged
+ * into the source's network a page at a time. With no source, or a new frame, every road has come.
+ */
+#include "core/draft/draft.h"
+#include "core/map/road_page.h"
+#include "core/shared.h"
+
+#include <stdlib.h>
+
+typedef struct link_list {
+    growing memory; /* of loose_link */
+    size_t count;
+} link_list;
+
+static loose_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex here,
+                          hexmap_hex there, bool onward)
+{
+    bool is_jump = hexmap_range(here, there) > 1;
+    road_link link = {.index = frame_index(grid, here),
+                      .other = frame_index(grid, there),
+                      .cost = (uint16_t)road->cost,
+                      .hextor =
+                          (int8_t)(is_jump ? HEXMAP_NO_HEXTOR : hexmap_hextor(here, there).hextor),
+                      .leaves = onward || !road->one_way,
+                      .arrives = !onward || !road->one_way,
+                      .bridge = road->bridge};
+    return (loose_link){.link = link, .there = there};
+}
+
+/*
+ * A road of one hex has no step, but it needs its hex, and can be stood on if it is a bridge. It
+ * gets a link that leads nowhere.
+ */
+static loose_link foothold_of(const frame *grid, const hexmap_road *road)
+{
+    uint32_t index = frame_index(grid, road->hexes[0]);
+    return (loose_link){.link = {.index = index, .other = index, .bridge = road->bridge},
+                        .there = road->hexes[0]};
+}
+
+static bool list_links(link_list *list, const frame *grid, const hexmap_road *road, bool is_removed)
+{
+    size_t room = list->count + 2 * road->hex_count;
+    loose_link *links =
+        growing_reserve(&list->memory, room, sizeof *links) ? list->memory.data : NULL;
+    if (!links)
+        return false;
+    links += list->count;
+    size_t count = 0;
+    for (size_t i = 1; i < road->hex_count; i++) {
+        if (hexmap_equal(road->hexes[i - 1], road->hexes[i]))
+            continue;
+        links[count++] = link_of(grid, road, road->hexes[i - 1], road->hexes[i], true);
+        links[count++] = link_of(grid, road, road->hexes[i], road->hexes[i - 1], false);
+    }
+    if (count == 0)
+        links[count++] = foothold_of(grid, road);
+    for (size_t i = 0; i < count; i++)
+        links[i].is_removed = is_removed;
+    list->count += count;
+    return true;
+}
+
+static bool list_all_links(const hexmap_map *map, link_list *list)
+{
+    for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++)
+        if (!list_links(list, &map->frame, hexmap_map_road(map, id), false))
+            return false;
+    return true;
+}
+
+static bool list_changed_links(hexmap_draft *draft, link_list *list)
+{
+    const change *changes = draft->changes.data;
+    for (size_t i = 0; i < draft->change_count; i++) {
+        if (changes[i].kind != HEXMAP_ROADS)
+            continue;
+        const hexmap_road *road = (const hexmap_road *)changes[i].thing;
+        bool is_removed = map_has_thing(draft->source, changes[i]);
+        if (is_removed && !draft_spend(draft, road->hex_count))
+            return false;
+        if ((is_removed || map_has_thing(draft->map, changes[i])) &&
+            !list_links(list, &draft->map->frame, road, is_removed))
+            return false;
+    }
+    return true;
+}
+
+static size_t bucket_of(const loose_link *link, size_t buckets, const frame *grid)
+{
+    return (size_t)((uint64_t)link->link.index * buckets / grid->size);
+}
+
+/* A bucket sort, so that a whole map's links take linear time. NULL when out of memory. */
+static loose_link *sorted_copy(const link_list *list, const frame *grid)
+{
+    const loose_link *links = list->memory.data;
+    size_t buckets = list->count / 4 + 1;
+    size_t *starts = calloc(buckets + 1, sizeof *starts);
+    loose_link *sorted = starts ? calloc(list->count + 1, sizeof *sorted) : NULL;
+    if (sorted) {
+        for (size_t i = 0; i < list->count; i++)
+            starts[bucket_of(&links[i], buckets, grid)]++;
+        for (size_t bucket = 1; bucket <= buckets; bucket++)
+            starts[bucket] += starts[bucket - 1];
+        for (size_t i = 0; i < list->count; i++)
+            sorted[--starts[bucket_of(&links[i], buckets, grid)]] = links[i];
+        for (size_t bucket = 0; bucket < buckets; bucket++)
+            qsort(sorted + starts[bucket], starts[bucket + 1] - starts[bucket], sizeof *sorted,
+                  hexmap_compare_links);
+    }
+    free(starts);
+    return sorted;
+}
+
+static bool count_link(road_network *roads, const loose_link *changed)
+{
+    const road_link *link = &changed->link;
+    roads->link_count = changed->is_removed ? roads->link_count - 1 : roads->link_count + 1;
+    if (!link->leaves)
+        return true;
+    trie **costs = link_is_jump(link) ? &roads->jump_costs : &roads->step_costs;
+    size_t *count = hexmap_trie_get_unique(*costs, link->cost);
+    if (!count) {
+        const size_t *old = hexmap_trie_get(*costs, link->cost);
+        count = hexmap_shared_copy(old ? old : &(size_t){0}, sizeof *count);
+        if (!count || !hexmap_trie_set(costs, link->cost, count))
+            return false;
+    }
+    *count = changed->is_removed ? *count - 1 : *count + 1;
+    return *count > 0 || hexmap_trie_set(costs, link->cost, NULL);
+}
+
+static step_cost least_cost(const trie *costs)
+{
+    return trie_count(costs) > 0 ? hexmap_trie_select(costs, 0) : STEP_CLOSED;
+}
+
+/* Takes changes that are all of one page. */
+static bool change_page(hexmap_draft *draft, road_network *roads, const loose_link *changes,
+                        size_t count, growing *scratch)
+{
+    uint32_t key = changes->link.index / ROAD_PAGE_HEXES;
+    const road_page *old = hexmap_trie_get(roads->pages, key);
+    if (old && !draft_spend(draft, old->link_count + old->spare_count))
+        return false;
+    road_page *page = hexmap_road_page_new(old, &draft->map->frame, changes, count, scratch);
+    if (!page)
+        return false;
+    uint32_t old_jumps = old ? old->jump_count : 0;
+    bool is_set = hexmap_trie_set(&roads->pages, key,
+                                  page->link_count > 0 ? hexmap_shared_retain(page) : NULL);
+    if (is_set && old_jumps + page->jump_count > 0) {
+        is_set = hexmap_trie_set(&roads->jump_pages, key,
+                                 page->jump_count > 0 ? hexmap_shared_retain(page) : NULL);
+        roads->jump_count = roads->jump_count - old_jumps + page->jump_count;
+        hexmap_shared_release(roads->jumps, NULL);
+        roads->jumps = NULL;
+    }
+    hexmap_shared_release(page, NULL);
+    return is_set;
+}
+
+static bool list_jumps(road_network *roads, const frame *grid)
+{
+    if (roads->jumps || roads->jump_count > ROAD_JUMPS_LISTED_MAX)
+        return true;
+    road_jump *jump = roads->jumps = hexmap_shared_new(roads->jump_count * sizeof *jump);
+    for (uint32_t rank = 0; jump && rank < trie_count(roads->jump_pages); rank++) {
+        const road_page *page =
+            trie_at(roads->jump_pages, hexmap_trie_select(roads->jump_pages, rank));
+        for (const road_link *link = page->links; link < page->links + page->link_count; link++)
+            if (link_is_jump(link))
+                *jump++ = (road_jump){frame_hex(grid, link->index), frame_hex(grid, link->other),
+                                      link->cost};
+    }
+    return roads->jumps != NULL;
+}
+
+static bool apply_changes(hexmap_draft *draft, road_network *roads, const loose_link *changes,
+                          size_t count)
+{
+    growing scratch = {0};
+    bool is_done = true;
+    for (size_t start = 0, end = 1; is_done && end <= count; end++) {
+        is_done = count_link(roads, &changes[end - 1]);
+        if (is_done && (end == count || changes[end].link.index / ROAD_PAGE_HEXES !=
+                                            changes[start].link.index / ROAD_PAGE_HEXES)) {
+            is_done = change_page(draft, roads, changes + start, end - start, &scratch);
+            start = end;
+        }
+    }
+    free(scratch.data);
+    roads->least_step = least_cost(roads->step_costs);
+    roads->least_jump = least_cost(roads->jump_costs);
+    return is_done && list_jumps(roads, &draft->map->frame);
+}
+
+/* Writes only a mark that changes, so that the others' pages stay shared. */
+static bool refresh_marks(hexmap_draft *draft, uint32_t index)
+{
+    const road_network *roads = draft->map->roads;
+    const road_page *page = roads ? hexmap_trie_get(roads->pages, index / ROAD_PAGE_HEXES) : NULL;
+    unsigned marks = map_marks_at(draft->map, index);
+    unsigned wanted = marks & MARKS_OF_BARRIERS;
+    if (page) {
+        const uint32_t *bounds = &page->starts[index % ROAD_PAGE_HEXES];
+        for (uint32_t i = bounds[0]; i < bounds[1]; i++)
+            wanted |= page->links[i].bridge ? MARK_ROAD | MARK_BRIDGE : MARK_ROAD;
+    }
+    if (wanted == marks)
+        return true;
+    uint8_t *stored = hexmap_draft_edit_plane(draft, &draft->map->marks, index);
+    if (stored)
+        *stored = (uint8_t)wanted;
+    return stored != NULL;
+}
+
+/* Refreshes each hex of the sorted changes once, and notes where a step may be cheaper. */
+static bool mark_changes(hexmap_draft *draft, const loose_link *changes, size_t count)
+{
+    bool has_new_link = false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = changes[i].link.index;
+        has_new_link |= !changes[i].is_removed;
+        if (i + 1 < count && changes[i + 1].link.index == index)
+            continue;
+        if (!refresh_marks(draft, index) || (has_new_link && !hexmap_draft_touch(draft, index)))
+            return false;
+        has_new_link = false;
+    }
+    return true;
+}
+
+/* A finish that failed may have left marks for roads that are no longer there. */
+static bool mend_marks(hexmap_draft *draft)
+{
+    uint32_t size = draft->map->frame.size;
+    if (!draft_spend(draft, size))
+        return false;
+    for (uint32_t index = 0; index < size; index++)
+        if ((map_marks_at(draft->map, index) & MARK_ROAD) && !refresh_marks(draft, index))
+            return false;
+    return true;
+}
+
+static bool replace_network(hexmap_draft *draft, const road_network *old, const loose_link *changes,
+                            size_t count)
+{
+    hexmap_map *map = draft->map;
+    road_network *roads = NULL;
+    if (hexmap_map_count(map, HEXMAP_ROADS) > 0 &&
+        !((roads = hexmap_roads_copy(old)) && apply_changes(draft, roads, changes, count))) {
+        hexmap_roads_release(roads);
+        return false;
+    }
+    hexmap_roads_release(map->roads);
+    map->roads = roads;
+
+    bool is_retry = draft->roads_marked;
+    draft->roads_marked = true;
+    if (is_retry && !mend_marks(draft))
+        return false;
+    return mark_changes(draft, changes, count);
+}
+
+bool hexmap_draft_derive_roads(hexmap_draft *draft)
+{
+    bool starts_afresh = !draft->source || draft->reframed;
+    if (starts_afresh && !draft_spend(draft, draft_road_work(draft)))
+        return false;
+    link_list list = {0};
+    bool is_listed =
+        starts_afresh ? list_all_links(draft->map, &list) : list_changed_links(draft, &list);
+    loose_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
+    free(list.memory.data);
+    bool is_done = changes && replace_network(draft, starts_afresh ? NULL : draft->source->roads,
+                                              changes, list.count);
+    free(changes);
+    return is_done;
+}
