@@ -73,8 +73,7 @@ libformat_a_SOURCES =
 
 include src/base/local.am
 include src/json/local.am
-include src/format/document/local.am
-include src/format/tiled/local.am
+include src/format/local.am
 include src/generate/local.am
 include src/query/local.am
 include src/store/local.am

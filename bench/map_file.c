@@ -1,6 +1,7 @@
 #include "map_file.h"
 
 #include "format/document.h"
+#include "format/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 hexmap_map *bench_map_load(const char *path)
 {
     problem error;
-    hexmap_map *map = map_file_load(path, (load_listener){0}, &error);
+    hexmap_map *map = map_file_load(path, (note_sink){0}, &error);
     if (!map) {
         fprintf(stderr, "%s\n", error.detail);
         exit(EXIT_FAILURE);

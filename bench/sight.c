@@ -10,7 +10,7 @@
 #include "terrain.h"
 
 #include "base/clock.h"
-#include "format/document.h"
+#include "format/load.h"
 #include "support/random.h"
 
 #include <libtcod/fov.h>
@@ -211,7 +211,7 @@ static void report_lines(const hexmap_map *hills, hexmap_scratch *scratch)
 static void report_file(const char *path, hexmap_scratch *scratch)
 {
     problem error = {0};
-    hexmap_map *map = map_file_load(path, (load_listener){0}, &error);
+    hexmap_map *map = map_file_load(path, (note_sink){0}, &error);
     if (!map) {
         fprintf(stderr, "%s\n", error.detail);
         exit(EXIT_FAILURE);

@@ -1,5 +1,7 @@
 #include "daemon/answers.h"
 
+#include "format/document.h"
+
 #include "daemon/maps.h"
 #include "daemon/parameters.h"
 

@@ -7,24 +7,6 @@
 #include "json/field.h"
 #include "json/writer.h"
 
-/* Hears what a load found or left out, a line at a time. `say` may be NULL. */
-typedef struct load_listener {
-    void (*say)(void *context, const char *line);
-    void *context;
-} load_listener;
-
-/*
- * Loads a document or a Tiled map; "-" is standard input. NULL on failure, with a problem whose
- * detail names the file, the place in it and the cure.
- */
-hexmap_map *map_file_load(const char *path, load_listener listener, problem *error);
-
-/*
- * Appends the path or, for a folder, the maps directly in it, sorted: not tilesets or other files,
- * and not a Tiled map that a document beside it imports. The list starts zeroed.
- */
-bool map_files_find(const char *path, text_list *list, problem *error);
-
 /* The next two are called inside the arena that holds the JSON. Neither opens a file. */
 
 /* Reads a document that has no `import`. Its `public` is checked, and left to the caller. */

@@ -1,5 +1,6 @@
 #include "store/files.h"
 
+#include "format/document.h"
 #include "generate/generate.h"
 
 #include <malloc.h>
@@ -223,7 +224,7 @@ static bool is_broken(loading *pass, const char *path)
 {
     if (!path || access(path, F_OK) != 0)
         return false;
-    hexmap_map *map = map_file_load(path, (load_listener){0}, &pass->error);
+    hexmap_map *map = map_file_load(path, (note_sink){0}, &pass->error);
     note_outcome(pass, map != NULL);
     hexmap_map_release(map);
     return !map;

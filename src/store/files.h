@@ -2,7 +2,7 @@
 #ifndef STORE_FILES_H
 #define STORE_FILES_H
 
-#include "format/document.h"
+#include "format/load.h"
 #include "store/common/map_version.h"
 
 typedef struct file_maps file_maps;
@@ -12,7 +12,7 @@ typedef struct file_reporter {
     void (*loaded)(const map_version *fresh, const char *path);
     void (*dropped)(const char *name);
     void (*failed)(const problem *error);
-    load_listener notes;
+    note_sink notes;
 } file_reporter;
 
 /* The paths, of files or folders, must outlive it. It starts empty. NULL when out of memory. */

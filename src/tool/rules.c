@@ -46,7 +46,7 @@ int rules_command(int argc, char **argv)
     writer text = {.spaced = true};
     problem error;
     if (!tiled_write_starter(&text, files.map, stream == stdout ? NULL : files.output,
-                             remarks_listener(), &error)) {
+                             remarks_sink(), &error)) {
         writer_free(&text);
         fail("%s", error.detail);
     }

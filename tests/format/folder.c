@@ -1,5 +1,5 @@
 /* Which of a folder's files are maps. */
-#include "format/document.h"
+#include "format/load.h"
 #include "support/suite.h"
 
 #include <stdio.h>

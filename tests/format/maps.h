@@ -2,7 +2,8 @@
 #ifndef TESTS_FORMAT_MAPS_H
 #define TESTS_FORMAT_MAPS_H
 
-#include "format/document/load.h"
+#include "format/document.h"
+#include "format/load.h"
 
 #include <stdlib.h>
 

@@ -11,7 +11,7 @@ static hexmap_scratch *used;
 static void set_up(void)
 {
     problem error;
-    plain = map_file_load(EVERY_FEATURE_MAP, (load_listener){0}, &error);
+    plain = map_file_load(EVERY_FEATURE_MAP, (note_sink){0}, &error);
     indexed = plain ? reload(plain, false) : NULL;
     used = hexmap_scratch_new();
     if (!indexed || !used)

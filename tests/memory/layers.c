@@ -83,7 +83,7 @@ static bool load_and_export(const char *text, writer *out, problem *error)
 
 static bool load_file_and_export(const char *path, writer *out, problem *error)
 {
-    return export_map(map_file_load(path, (load_listener){0}, error), out, error);
+    return export_map(map_file_load(path, (note_sink){0}, error), out, error);
 }
 
 static bool patch_and_export(const char *text, writer *out, problem *error)
@@ -155,7 +155,7 @@ END_TEST
 START_TEST(queries_and_batches)
 {
     problem error;
-    map = map_file_load(EVERY_FEATURE_MAP, (load_listener){0}, &error);
+    map = map_file_load(EVERY_FEATURE_MAP, (note_sink){0}, &error);
     try_seeds("tests/fuzz/seeds/request/*", "\n", answer);
     hexmap_map_release(map);
 }

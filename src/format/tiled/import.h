@@ -2,7 +2,8 @@
 #ifndef FORMAT_TILED_IMPORT_H
 #define FORMAT_TILED_IMPORT_H
 
-#include "format/document/load.h"
+#include "format/document.h"
+#include "format/import/source.h"
 
 /* XML comes out in the shape of Tiled's JSON. Frees the text. NULL on failure. */
 json_t *parse_xml_or_json(const char *path, writer *text, problem *error);

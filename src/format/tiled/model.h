@@ -2,7 +2,8 @@
 #ifndef FORMAT_TILED_MODEL_H
 #define FORMAT_TILED_MODEL_H
 
-#include "format/document/load.h"
+#include "format/document.h"
+#include "format/import/source.h"
 
 enum {
     TILE_NUMBER_MASK = 0x0fffffff,         /* the four bits above are flips */

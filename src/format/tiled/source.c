@@ -102,7 +102,7 @@ void *tiled_allocate(const tiled_map *map, size_t count, size_t size)
 
 void tiled_say(const map_source *source, const char *format, ...)
 {
-    if (!source->listener.say)
+    if (!source->notes.say)
         return;
     char line[2048];
     size_t length = (size_t)snprintf(line, sizeof line, "%.1000s: ", source->path);
@@ -111,5 +111,5 @@ void tiled_say(const map_source *source, const char *format, ...)
     vsnprintf(line + length, sizeof line - length, format, values);
     va_end(values);
     make_printable(line);
-    source->listener.say(source->listener.context, line);
+    source->notes.say(source->notes.context, line);
 }

@@ -1,8 +1,8 @@
 #include "format/tiled/starter.h"
 
 #include "format/document/edit.h"
-#include "format/document/file.h"
 #include "format/document/write.h"
+#include "format/import/file.h"
 #include "format/tiled/import.h"
 
 #include <errno.h>
@@ -88,10 +88,10 @@ static hexmap_map *load_tiled_only(const map_source *source, problem *error)
     return map;
 }
 
-bool tiled_write_starter(writer *out, const char *path, const char *destination,
-                         load_listener listener, problem *error)
+bool tiled_write_starter(writer *out, const char *path, const char *destination, note_sink notes,
+                         problem *error)
 {
-    hexmap_map *map = load_tiled_only(&(map_source){path, read_regular_file, listener}, error);
+    hexmap_map *map = load_tiled_only(&(map_source){path, read_regular_file, notes}, error);
     if (!map)
         return problem_prefix(error, path);
     writer route = {0};

@@ -1,7 +1,7 @@
 #include "tool/align/import.h"
 
 #include "base/text.h"
-#include "format/document/file.h"
+#include "format/import/file.h"
 #include "tool/common/cli.h"
 
 #include <assimp/cimport.h>

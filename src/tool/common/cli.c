@@ -1,6 +1,6 @@
 #include "tool/common/cli.h"
 
-#include "format/document/file.h"
+#include "format/import/file.h"
 #include "tool/common/progress.h"
 
 #include <errno.h>

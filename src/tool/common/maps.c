@@ -30,9 +30,9 @@ static void say_remark(void *context, const char *line)
     remark("%s", line);
 }
 
-load_listener remarks_listener(void)
+note_sink remarks_sink(void)
 {
-    return (load_listener){.say = say_remark};
+    return (note_sink){.say = say_remark};
 }
 
 hexmap_map *load_map(const char *path)
@@ -41,7 +41,7 @@ hexmap_map *load_map(const char *path)
     if (strcmp(path, "demo") == 0 && (stat(path, &file) != 0 || S_ISDIR(file.st_mode)))
         return require_memory(generate_demo());
     problem error;
-    hexmap_map *map = map_file_load(path, remarks_listener(), &error);
+    hexmap_map *map = map_file_load(path, remarks_sink(), &error);
     if (!map)
         fail("%s", error.detail);
     return map;

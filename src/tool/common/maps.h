@@ -3,6 +3,7 @@
 #define TOOL_COMMON_MAPS_H
 
 #include "format/document.h"
+#include "format/load.h"
 
 #include <argp.h>
 
@@ -19,7 +20,7 @@ typedef struct file_arguments {
 error_t parse_file_argument(int key, const char *text, file_arguments *files);
 
 /* Repeats a load's remarks on standard error. */
-load_listener remarks_listener(void);
+note_sink remarks_sink(void);
 
 /* A file named "demo" comes before the built-in map. */
 hexmap_map *load_map(const char *path);

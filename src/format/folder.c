@@ -1,7 +1,7 @@
 /* Finding the maps in a folder. */
-#include "format/document.h"
 #include "format/document/edit.h"
-#include "format/document/file.h"
+#include "format/import/file.h"
+#include "format/load.h"
 
 #include <dirent.h>
 #include <errno.h>

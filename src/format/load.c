@@ -1,6 +1,7 @@
 /* Telling documents, wrappers and Tiled maps apart, and loading each. */
-#include "format/document/load.h"
+#include "format/load.h"
 
+#include "format/document.h"
 #include "format/tiled/import.h"
 
 static hexmap_map *load_parsed(const map_source *source, json_t *json, arena *pool, problem *error)
@@ -32,11 +33,11 @@ hexmap_map *map_text_load(const map_source *source, writer *text, problem *error
     return map;
 }
 
-hexmap_map *map_file_load(const char *path, load_listener listener, problem *error)
+hexmap_map *map_file_load(const char *path, note_sink notes, problem *error)
 {
     writer text = {0};
     if (read_named_file(path, &text, error))
-        return map_text_load(&(map_source){path, read_regular_file, listener}, &text, error);
+        return map_text_load(&(map_source){path, read_regular_file, notes}, &text, error);
     writer_free(&text);
     name_the_file(path, error);
     return NULL;

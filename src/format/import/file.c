@@ -1,4 +1,4 @@
-#include "format/document/file.h"
+#include "format/import/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Reading whole files, up to a limit. */
-#ifndef FORMAT_DOCUMENT_FILE_H
-#define FORMAT_DOCUMENT_FILE_H
+#ifndef FORMAT_IMPORT_FILE_H
+#define FORMAT_IMPORT_FILE_H
 
 #include "base/arena.h"
 

@@ -1,0 +1,23 @@
+/* Finding map files, and loading them whatever their format. */
+#ifndef FORMAT_LOAD_H
+#define FORMAT_LOAD_H
+
+#include "base/text.h"
+#include "format/import/source.h"
+
+/*
+ * Loads a document or an editor's map; "-" is standard input. Gives NULL on failure, with a problem
+ * whose detail names the file, the place in it and the cure.
+ */
+hexmap_map *map_file_load(const char *path, note_sink notes, problem *error);
+
+/* Likewise from text in memory, which it frees once it is parsed, to keep peak memory low. */
+hexmap_map *map_text_load(const map_source *source, writer *text, problem *error);
+
+/*
+ * Appends the path or, for a folder, the maps directly in it, sorted. It leaves out tilesets and
+ * other files, and any map that a document beside it imports. The list starts zeroed.
+ */
+bool map_files_find(const char *path, text_list *list, problem *error);
+
+#endif
