@@ -2,7 +2,7 @@
 #ifndef DAEMON_GREETING_H
 #define DAEMON_GREETING_H
 
-#include "daemon/listener.h"
+#include "daemon/http/transport/listening.h"
 #include "store/files.h"
 
 void greet(const listeners *sockets, file_maps *files);

@@ -1,8 +1,8 @@
-#include "daemon/acceptor.h"
 #include "daemon/greeting.h"
-#include "daemon/live/access.h"
-#include "daemon/log.h"
+#include "daemon/http/transport/acceptor.h"
 #include "daemon/reload.h"
+#include "daemon/service/access.h"
+#include "daemon/system/log.h"
 #include "store/location.h"
 
 #include <signal.h>

@@ -1,8 +1,8 @@
 #include "daemon/reload.h"
 
-#include "daemon/live/stored.h"
-#include "daemon/log.h"
-#include "daemon/systemd.h"
+#include "daemon/service/store_call.h"
+#include "daemon/system/log.h"
+#include "daemon/system/systemd.h"
 
 static void report_loaded(const map_version *fresh, const char *path)
 {

@@ -1,9 +1,9 @@
 #include "daemon/server.h"
 
-#include "daemon/live/stored.h"
-#include "daemon/log.h"
-#include "daemon/loop.h"
-#include "daemon/refusal.h"
+#include "daemon/http/transport/event_loop.h"
+#include "daemon/http/transport/refusal.h"
+#include "daemon/service/store_call.h"
+#include "daemon/system/log.h"
 
 #include <inttypes.h>
 #include <malloc.h>

@@ -3,8 +3,8 @@
 #define DAEMON_SERVER_H
 
 #include "base/thread_pool.h"
-#include "daemon/indexer.h"
-#include "daemon/settings.h"
+#include "daemon/service/indexer.h"
+#include "daemon/settings/settings.h"
 #include "store/files.h"
 #include "store/live/live.h"
 

@@ -2,7 +2,7 @@
  * The input is what a client sends on one connection, to a server in this process that has a map
  * from a file and a live store. The connection is a socket pair: nothing listens on the network.
  */
-#include "daemon/loop.h"
+#include "daemon/http/transport/event_loop.h"
 #include "daemon/reload.h"
 #include "fuzz.h"
 

@@ -1,5 +1,5 @@
 /* The input is read as a config file, and then its lines as the environment. Nothing is started. */
-#include "daemon/settings.h"
+#include "daemon/settings/settings.h"
 #include "fuzz.h"
 
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 #include "daemon/openapi/openapi.h"
 
 #include "config.h"
-#include "daemon/embedded.h"
 #include "daemon/openapi/description.h"
+#include "daemon/system/embedded.h"
 #include "json/rewrite.h"
 
 #include <stdio.h>

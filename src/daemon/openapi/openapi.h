@@ -2,7 +2,7 @@
 #ifndef DAEMON_OPENAPI_OPENAPI_H
 #define DAEMON_OPENAPI_OPENAPI_H
 
-#include "daemon/reading.h"
+#include "daemon/routes/reading.h"
 
 /* OpenAPI 3.1, with this daemon's limits. */
 reader answer_openapi;

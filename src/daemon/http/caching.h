@@ -1,0 +1,11 @@
+/* The headers that tell caches what they may keep, and for whom (RFC 9111). */
+#ifndef DAEMON_HTTP_CACHING_H
+#define DAEMON_HTTP_CACHING_H
+
+#include "daemon/http/exchange.h"
+
+/* Adds those of ETag, Cache-Control and Vary that the reply needs. `size` is its body's. */
+bool caching_add_headers(const exchange *request, struct MHD_Response *response, unsigned status,
+                         size_t size);
+
+#endif

@@ -1,0 +1,50 @@
+/* Sending replies. All but reply_rescue and reply_compress are for steps, and end the exchange. */
+#ifndef DAEMON_HTTP_REPLY_H
+#define DAEMON_HTTP_REPLY_H
+
+#include "daemon/http/exchange.h"
+
+/* Sends the exchange's `error`. */
+void reply_problem(exchange *request);
+
+/* Sends what is in the loop's writer, with the exchange's status, and empties it. */
+void reply_written(exchange *request, writer *out);
+
+/* Sends the exchange's problem if it has failed, and else its `reply`. */
+void reply_outcome(exchange *request);
+
+void reply_empty(exchange *request, unsigned status);
+
+/*
+ * Adds the headers that every reply needs, and sends and releases the response. If that is NULL,
+ * drops the client. `size` is for the log.
+ */
+void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size);
+
+/* The first and last parts of reply_send, for a reply that libmicrohttpd does not send. */
+bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
+                              unsigned status, size_t size);
+void reply_record(exchange *request, unsigned status, size_t size);
+
+/*
+ * For when libmicrohttpd ends an exchange with an error. It builds a reply's headers in what the
+ * request has left of the connection's memory, and closes in silence if they do not fit, though a
+ * write may have been made. That cannot be foreseen, since it does not tell how far it has read
+ * ahead. This sends such a reply straight to the socket, or a problem in place of a large one.
+ */
+void reply_rescue(exchange *request);
+
+/* For a worker. Compresses the exchange's `reply`, if it is large and the client would like that.
+ */
+void reply_compress(exchange *request);
+
+static inline bool add_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    return MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+/* The response with one more header; NULL, and released, on failure. Passes NULL on. */
+struct MHD_Response *with_header(struct MHD_Response *response, const char *name,
+                                 const char *value);
+
+#endif

@@ -1,0 +1,297 @@
+#include "daemon/http/stream.h"
+
+#include "daemon/http/failure.h"
+#include "daemon/http/raw_reply.h"
+#include "daemon/http/reply.h"
+#include "daemon/http/transport/deadline.h"
+#include "daemon/http/transport/event_loop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#define STOPPING_PATIENCE (200 * MILLISECOND)
+
+enum {
+    KERNEL_BUFFER = 64 * 1024,
+    CHUNK_SIZE = 8 * 1024,
+    STREAMS_PER_TURN = 64
+};
+
+struct event_stream {
+    loop *home;
+    feed source;
+    int socket; /* negative until it is taken over */
+    bool is_chunked, has_hung_up;
+    writer unsent;
+    nanoseconds last_sent;
+
+    struct stream_queue *queue; /* quiet or blocked; NULL while there is no socket */
+    TAILQ_ENTRY(event_stream) link, due_link;
+    bool is_due;
+
+    task mail;
+    atomic_bool is_mailed;
+    bool is_closed; /* then the mail that is on its way frees it */
+};
+
+void streams_init(stream_set *all)
+{
+    *all = (stream_set){.epoll = epoll_create1(EPOLL_CLOEXEC), .was_fresh = true};
+    TAILQ_INIT(&all->quiet);
+    TAILQ_INIT(&all->blocked);
+    TAILQ_INIT(&all->due);
+}
+
+static void make_due(event_stream *events)
+{
+    if (!events->is_due)
+        TAILQ_INSERT_TAIL(&events->home->streams.due, events, due_link);
+    events->is_due = true;
+}
+
+static void move_to(event_stream *events, struct stream_queue *queue, nanoseconds now)
+{
+    if (events->queue)
+        TAILQ_REMOVE(events->queue, events, link);
+    TAILQ_INSERT_TAIL(queue, events, link);
+    events->queue = queue;
+    events->last_sent = now;
+}
+
+static void read_mail(task *mail, workspace *space)
+{
+    (void)space;
+    event_stream *events = CONTAINER_OF(mail, event_stream, mail);
+    events->is_mailed = false;
+    if (events->is_closed)
+        free(events);
+    else if (events->queue == &events->home->streams.quiet)
+        make_due(events);
+}
+
+static void wake(live_listener *listener)
+{
+    event_stream *events = CONTAINER_OF(listener, event_stream, source.listener);
+    if (!atomic_exchange(&events->is_mailed, true))
+        loop_post(events->home, &events->mail);
+}
+
+event_stream *stream_new(exchange *request, const feed *start)
+{
+    event_stream *events = malloc(sizeof *events);
+    if (!events)
+        return NULL;
+    *events = (event_stream){
+        .home = request->peer->home, .source = *start, .socket = -1, .mail.run = read_mail};
+    events->source.listener.wake = wake;
+    request->shared->streams++;
+    return events;
+}
+
+live_listener *stream_listener(event_stream *events)
+{
+    return &events->source.listener;
+}
+
+void stream_free(event_stream *events)
+{
+    if (!events)
+        return;
+    server *shared = events->home->shared;
+    if (events->is_due)
+        TAILQ_REMOVE(&events->home->streams.due, events, due_link);
+    if (events->queue) {
+        TAILQ_REMOVE(events->queue, events, link);
+        close(events->socket);
+        shared->connections--;
+    }
+    shared->streams--;
+    feed_close(&events->source, shared);
+    writer_free(&events->unsent);
+    events->is_closed = true;
+    if (!events->is_mailed)
+        free(events);
+}
+
+/* The response only gathers the headers, and is never queued. */
+static bool write_head(event_stream *events, exchange *request)
+{
+    struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
+    response = with_header(response, "Content-Type", EVENT_STREAM_TYPE);
+    response = with_header(response, "X-Accel-Buffering", "no");
+    if (!response)
+        return false;
+    bool ok = reply_add_common_headers(request, response, MHD_HTTP_OK, 0);
+    raw_reply_write_head(&events->unsent, MHD_HTTP_OK, response);
+    write_format(&events->unsent, "%s\r\n",
+                 events->is_chunked ? "Transfer-Encoding: chunked\r\n" : "");
+    MHD_destroy_response(response);
+    return ok && !events->unsent.failed;
+}
+
+void stream_start(exchange *request)
+{
+    event_stream *events = request->events;
+    events->is_chunked = strcmp(request->version, MHD_HTTP_VERSION_1_0) != 0;
+    if (!feed_open(&events->source, request->shared, request->map) ||
+        !write_head(events, request)) {
+        client_drop(request->peer);
+        return;
+    }
+    events->source.has_ended = strcmp(request->method_name, MHD_HTTP_METHOD_HEAD) == 0;
+    reply_record(request, MHD_HTTP_OK, 0);
+    /* libmicrohttpd then closes its descriptor, and in turbo mode does not shut the socket down. */
+    request->peer->phase = CLIENT_DROPPED;
+    request->peer->successor = events;
+    request->events = NULL;
+}
+
+/* Bounds what the kernel holds for a slow client, and how long it tries to reach a dead one. */
+static void tune_socket(int socket, const settings *config)
+{
+    unsigned patience = (unsigned)(config->send_timeout / MILLISECOND);
+    setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &(int){KERNEL_BUFFER}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+}
+
+void stream_take_over(event_stream *events, int socket)
+{
+    loop *home = events->home;
+    events->socket = fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    if (events->socket < 0) {
+        stream_free(events);
+        return;
+    }
+    home->shared->connections++;
+    tune_socket(events->socket, home->shared->config);
+    struct epoll_event interest = {EPOLLOUT | EPOLLRDHUP | EPOLLET, {.ptr = events}};
+    events->has_hung_up =
+        epoll_ctl(home->streams.epoll, EPOLL_CTL_ADD, events->socket, &interest) != 0;
+    move_to(events, &home->streams.quiet, home->last_turn);
+    make_due(events);
+}
+
+void streams_poll(stream_set *all)
+{
+    struct epoll_event ready[STREAMS_PER_TURN];
+    int count = epoll_wait(all->epoll, ready, STREAMS_PER_TURN, 0);
+    for (int i = 0; i < count; i++) {
+        event_stream *events = ready[i].data.ptr;
+        events->has_hung_up |= (ready[i].events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
+        make_due(events);
+    }
+}
+
+/* False if the feed has no more for now. */
+static bool take_chunk(event_stream *events)
+{
+    char text[CHUNK_SIZE];
+    size_t length = feed_read(&events->source, text, sizeof text);
+    writer *out = &events->unsent;
+    bool is_framed = events->is_chunked && length > 0;
+    if (is_framed)
+        write_format(out, "%zx\r\n", length);
+    if (length > 0)
+        write_bytes(out, text, length);
+    if (is_framed)
+        write_format(out, "\r\n");
+    if (events->is_chunked && events->source.has_ended)
+        write_format(out, "0\r\n\r\n");
+    return length == sizeof text;
+}
+
+/* False if the connection is lost. */
+static bool flush(event_stream *events, nanoseconds now)
+{
+    stream_set *all = &events->home->streams;
+    writer *out = &events->unsent;
+    if (out->length == 0)
+        return true;
+    ssize_t sent = send(events->socket, out->data, out->length, MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN)
+        return false;
+    if (sent > 0) {
+        out->length -= (size_t)sent;
+        memmove(out->data, out->data + sent, out->length);
+    }
+    if (sent > 0 || events->queue == &all->quiet)
+        move_to(events, out->length > 0 ? &all->blocked : &all->quiet, now);
+    return true;
+}
+
+static void send_some(event_stream *events, nanoseconds now)
+{
+    const feed *source = &events->source;
+    bool may_have_more = true;
+    if (!source->has_ended && events->unsent.length < CHUNK_SIZE)
+        may_have_more = take_chunk(events);
+    bool is_connected = !events->unsent.failed && flush(events, now) && !events->has_hung_up;
+    if (is_connected && events->unsent.length > 0)
+        return;
+    writer_free(&events->unsent);
+    if (!is_connected || source->has_ended)
+        stream_free(events);
+    else if (may_have_more)
+        make_due(events);
+}
+
+void streams_send(stream_set *all, nanoseconds now)
+{
+    for (int i = 0; i < STREAMS_PER_TURN && !TAILQ_EMPTY(&all->due); i++) {
+        event_stream *events = TAILQ_FIRST(&all->due);
+        TAILQ_REMOVE(&all->due, events, due_link);
+        events->is_due = false;
+        send_some(events, now);
+    }
+}
+
+static void drop_slow(loop *home, nanoseconds now)
+{
+    server *shared = home->shared;
+    nanoseconds patience = shared->config->send_timeout;
+    if (server_is_pressed(shared) && patience > PRESSED_PATIENCE)
+        patience = PRESSED_PATIENCE;
+    if (shared->stopping)
+        patience = STOPPING_PATIENCE;
+    for (event_stream *slow = TAILQ_FIRST(&home->streams.blocked), *next;
+         slow && now - slow->last_sent > patience; slow = next) {
+        next = TAILQ_NEXT(slow, link);
+        tally_add(&home->counted.slow_clients, 1);
+        /* Closing then frees at once what the kernel holds for it. */
+        setsockopt(slow->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},
+                   sizeof(struct linger));
+        stream_free(slow);
+    }
+}
+
+/* Whether something has happened that may end or reset a feed, and that wakes no listener. */
+static bool has_news(stream_set *all, server *shared)
+{
+    problem stale;
+    bool is_fresh = !shared->store || live_check_fresh(shared->store, &stale);
+    uint64_t reloads = shared->reloads;
+    bool has_changed = is_fresh != all->was_fresh || reloads != all->reloads_seen;
+    all->was_fresh = is_fresh;
+    all->reloads_seen = reloads;
+    return has_changed || shared->stopping;
+}
+
+void streams_tend(loop *home, nanoseconds now)
+{
+    drop_slow(home, now);
+    bool concerns_all = has_news(&home->streams, home->shared);
+    for (event_stream *each = TAILQ_FIRST(&home->streams.quiet); each;
+         each = TAILQ_NEXT(each, link)) {
+        bool needs_heartbeat = now - each->last_sent >= home->shared->config->heartbeat;
+        if (!needs_heartbeat && !concerns_all)
+            break;
+        each->source.needs_heartbeat |= needs_heartbeat;
+        make_due(each);
+    }
+}

@@ -1,0 +1,94 @@
+#include "daemon/routes/answers.h"
+
+#include "format/document.h"
+
+#include "daemon/service/lookup.h"
+#include "daemon/service/parameters.h"
+
+bool answer_query(exchange *request, query_job *job, const parameters *given)
+{
+    indexer_set_time(request->shared->indexes, request->arrived);
+    return given->body ? query_run_json(job, request->asked, given->body)
+                       : query_run_text(job, request->asked, given->texts, given->count);
+}
+
+bool answer_batch(exchange *request, query_job *job, const parameters *given)
+{
+    indexer_set_time(request->shared->indexes, request->arrived);
+    return query_run_batch(job, given->body);
+}
+
+bool answer_maps(exchange *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    write_open(job->out, '{');
+    write_key(job->out, "maps");
+    write_open(job->out, '[');
+    if (!maps_list(request, job))
+        return false;
+    write_close(job->out, ']');
+    write_close(job->out, '}');
+    return true;
+}
+
+static bool count_overrides(query_job *job, const hexmap_override *overrides, size_t count)
+{
+    const uint64_t work_of_an_override = 16;
+    for (size_t i = 0; i < count; i++)
+        if (!job_work(job, work_of_an_override) || !job_text(job, overrides[i].name))
+            return false;
+    return true;
+}
+
+static bool count_definition(query_job *job, hexmap_kind kind, hexmap_id id)
+{
+    const uint64_t work_of_a_thing = 64;
+    const hexmap_label *label = hexmap_map_label(job->map, kind, id);
+    if (!job_work(job, work_of_a_thing) || !job_text(job, label->name) ||
+        !job_text(job, label->color) || !job_text(job, label->description) ||
+        !job_text(job, label->properties))
+        return false;
+    if (kind == HEXMAP_ROADS)
+        return job_work(job, hexmap_map_road(job->map, id)->hex_count);
+    if (kind != HEXMAP_PROFILES)
+        return true;
+    const hexmap_profile *profile = hexmap_map_profile(job->map, id);
+    return count_overrides(job, profile->costs, profile->cost_count) &&
+           count_overrides(job, profile->barriers, profile->barrier_count);
+}
+
+/* Declares the work of describing the map, and stops looking as soon as that is too much. */
+static bool count_description(query_job *job)
+{
+    for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        for (hexmap_id id = 1; id <= hexmap_map_count(job->map, kind); id++)
+            if (!count_definition(job, kind, id))
+                return false;
+    return job_text(job, hexmap_map_settings(job->map)->description);
+}
+
+bool answer_map(exchange *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    if (job->only_check)
+        return true;
+    if (!count_description(job))
+        return false;
+    map_version_describe(job->out, request->map);
+    return true;
+}
+
+bool answer_export(exchange *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    if (job->only_check)
+        return true;
+    /* Even a map of few hexes may have a large box to go through, so this always takes a worker. */
+    if (!job_work(job, HEXMAP_BOX_MAX))
+        return false;
+    document_write(job->out, job->map, request->map->is_stored && !request->map->is_private);
+    return true;
+}

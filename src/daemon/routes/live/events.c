@@ -1,0 +1,136 @@
+#include "daemon/routes/live/events.h"
+
+#include "daemon/http/failure.h"
+#include "daemon/http/reply.h"
+#include "daemon/http/stream.h"
+#include "daemon/http/transport/event_loop.h"
+#include "daemon/routes/routes.h"
+#include "daemon/service/access.h"
+#include "daemon/service/lookup.h"
+#include "daemon/service/parameters.h"
+#include "daemon/service/store_call.h"
+
+#include <stdlib.h>
+
+/* What stands between the quotes of an ETag, weak or not; else the text itself. */
+static text_span unquote(const char *text)
+{
+    const char *tag = strncmp(text, "W/", 2) == 0 ? text + 2 : text;
+    size_t length = strlen(tag);
+    if (length >= 2 && tag[0] == '"' && strchr(tag + 1, '"') == &tag[length - 1])
+        return (text_span){tag + 1, length - 2};
+    return (text_span){text, strlen(text)};
+}
+
+/* An ETag that we cannot have made is no error: it names no content of ours, so a reset follows. */
+static bool read_place(const char *name, const char *text, feed *start, problem *error)
+{
+    const size_t most_digits = 18;
+    text_span id = unquote(text);
+    size_t digits = strspn(id.start, "0123456789");
+    bool has_number = digits > 0 && digits <= most_digits;
+    bool is_long = has_number && id.start[digits] == '-';
+    bool is_bare = has_number && id.start == text && digits == id.length;
+    if (!is_long && !is_bare && id.start == text)
+        return problem_set(error, PROBLEM_BAD_VALUE, name,
+                           "%s: expected a reply's ETag with its quotes, an event's id or a "
+                           "version, not \"%.40s\"",
+                           name, text);
+    live_listener *place = &start->listener;
+    *place = (live_listener){.has_version = true, .version = LIVE_NO_VERSION};
+    if (is_long || is_bare)
+        place->version = strtoll(id.start, NULL, 10);
+    if (!is_bare)
+        snprintf(place->etag, sizeof place->etag, "\"%.*s\"", (int)id.length, id.start);
+    start->has_long_ids |= !is_bare;
+    return true;
+}
+
+static bool has_last_event_id(const exchange *request)
+{
+    return request->headers.last_event_id && request->headers.last_event_id[0];
+}
+
+static bool read_start(exchange *request, const parameters *given, feed *start)
+{
+    problem *error = request->error;
+    for (size_t i = 0; i < given->count; i++) {
+        const text_parameter *each = &given->texts[i];
+        if (strcmp(each->name, "since") != 0)
+            return problem_set(error, PROBLEM_UNKNOWN_PARAMETER, each->name,
+                               "%.100s: unknown parameter; events take since, min_version and key",
+                               each->name);
+        if (i > 0)
+            return problem_set(error, PROBLEM_BAD_VALUE, "since",
+                               "since: given twice; it takes one value");
+        if (!read_place("since", each->value, start, error))
+            return false;
+    }
+    return !has_last_event_id(request) ||
+           read_place("Last-Event-ID", request->headers.last_event_id, start, error);
+}
+
+/* Listeners stay for as long as they like, so they must leave room for requests. */
+static bool has_room(exchange *request)
+{
+    const server *shared = request->shared;
+    return shared->streams < shared->max_connections - shared->max_connections / 4 ||
+           problem_set(request->error, PROBLEM_OVERLOADED, NULL,
+                       "listeners hold three quarters of the connections; try again, or raise the "
+                       "setting max-connections");
+}
+
+static bool prepare(exchange *request)
+{
+    arena *pool = &request->peer->home->space.pool;
+    parameters given;
+    feed start = {0};
+    arena_enter(pool);
+    bool ok = parameters_read(request, pool, &given) && read_start(request, &given, &start);
+    arena_leave(pool);
+    return ok && has_room(request) &&
+           ((request->events = stream_new(request, &start)) ||
+            problem_out_of_memory(request->error));
+}
+
+/* A file's versions start again with each run, so a bare id may be that of other content. */
+static void start_on_file(exchange *request)
+{
+    live_listener *place = stream_listener(request->events);
+    if (has_last_event_id(request) && !place->etag[0])
+        place->version = LIVE_NO_VERSION;
+    stream_start(request);
+}
+
+static void attach(exchange *request)
+{
+    request->wants_other_map = false;
+    if (maps_find_file(request)) {
+        start_on_file(request);
+    } else if (request->wants_other_map) {
+        maps_await(request, attach);
+    } else if (request->shared->store) {
+        live_request asked = {.action = LIVE_LISTEN,
+                              .pass = access_pass(request),
+                              .listener = stream_listener(request->events)};
+        stored_ask(request, &asked, stream_start);
+    } else {
+        reply_problem(request);
+    }
+}
+
+void events_serve(exchange *request)
+{
+    if (prepare(request))
+        attach(request);
+    else
+        reply_problem(request);
+}
+
+bool events_take_retry(const exchange *request)
+{
+    return request->route && request->route->serve == events_serve &&
+           retry_suits(request->error,
+                       MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND,
+                                                   MHD_HTTP_HEADER_ACCEPT));
+}

@@ -1,0 +1,67 @@
+#include "daemon/routes/pages.h"
+
+#include "daemon/http/headers.h"
+#include "daemon/http/reply.h"
+#include "daemon/system/embedded.h"
+#include "json/field.h"
+
+#include <stdio.h>
+#include <zlib.h>
+
+/* Trusted types with no policy make the browser refuse to parse any string as markup. */
+static const char security_policy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'";
+
+/* NULL for a kind of file that is not served. */
+static const char *content_type_of(const char *path)
+{
+    static const struct {
+        const char *extension, *type;
+    } types[] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".svg", "image/svg+xml"},
+    };
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(types); i++)
+        if (strcmp(extension, types[i].extension) == 0)
+            return types[i].type;
+    return NULL;
+}
+
+static void send_file(exchange *request, const embedded_file *file, const char *type)
+{
+    char etag[32];
+    snprintf(etag, sizeof etag, "\"%zx-%lx\"", file->size,
+             crc32_z(0, (const Bytef *)file->bytes, file->size));
+    bool is_cached = etag_is_listed(request->headers.if_none_match, etag);
+    size_t size = is_cached ? 0 : file->size;
+
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT);
+    response = with_header(response, "Content-Type", type);
+    response = with_header(response, "ETag", etag);
+    request->has_own_etag = true;
+    response = with_header(response, "Content-Security-Policy", security_policy);
+    response = with_header(response, "X-Content-Type-Options", "nosniff");
+    reply_send(request, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, response, size);
+}
+
+void serve_page(exchange *request)
+{
+    char path[128];
+    snprintf(path, sizeof path, "src/web/%.100s",
+             request->map_name ? request->map_name : "index.html");
+    const embedded_file *file = embedded_find(path);
+    const char *type = content_type_of(path);
+    if (file && type) {
+        send_file(request, file, type);
+        return;
+    }
+    problem_set(request->error, PROBLEM_NOT_FOUND, NULL,
+                "nothing is at %.200s; the explorer is at /", request->path);
+    reply_problem(request);
+}

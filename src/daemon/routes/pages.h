@@ -1,0 +1,10 @@
+/* The explorer's files. */
+#ifndef DAEMON_ROUTES_PAGES_H
+#define DAEMON_ROUTES_PAGES_H
+
+#include "daemon/http/exchange.h"
+
+/* Sends the file of src/web that the route's * names, or else index.html. */
+void serve_page(exchange *request);
+
+#endif

@@ -1,0 +1,12 @@
+/* Who is asking: the holder of the token, of a map's key, or of neither. */
+#ifndef DAEMON_SERVICE_ACCESS_H
+#define DAEMON_SERVICE_ACCESS_H
+
+#include "daemon/http/exchange.h"
+
+/* Keeps only the token's digest. Does nothing without the setting token-file. */
+bool access_read_token(server *shared, problem *error);
+
+live_pass access_pass(const exchange *request);
+
+#endif

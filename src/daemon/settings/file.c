@@ -1,0 +1,95 @@
+#include "daemon/settings/file.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+
+enum {
+    LONGEST_LINE = 2 * PATH_MAX
+};
+
+/*
+ * Stops one byte past the longest line. CR ends a line too: otherwise a first comment would hide a
+ * whole file of them. False at the end of the file.
+ */
+static bool next_line(FILE *file, char line[LONGEST_LINE + 2], size_t *length)
+{
+    int next = 0;
+    *length = 0;
+    while (*length <= LONGEST_LINE && (next = getc(file)) != EOF && next != '\n' && next != '\r')
+        line[(*length)++] = (char)next;
+    line[*length] = '\0';
+    int after_return = next == '\r' ? getc(file) : '\n';
+    if (after_return != '\n')
+        ungetc(after_return, file);
+    return next != EOF || *length > 0;
+}
+
+/* Only at the start or after a space, so that a path or a password may hold either sign. */
+static void cut_comment(char *line)
+{
+    char *sign = strpbrk(line, "#;");
+    while (sign && sign > line && !isspace((unsigned char)sign[-1]))
+        sign = strpbrk(sign + 1, "#;");
+    if (sign)
+        *sign = '\0';
+}
+
+static char *trim(char *text)
+{
+    text_span kept = span_trimmed((text_span){text, strlen(text)});
+    text += kept.start - text;
+    text[kept.length] = '\0';
+    return text;
+}
+
+static bool parse_line(char *line, setting_taker *take, void *context, problem *error)
+{
+    cut_comment(line);
+    line = trim(line);
+    if (line[0] == '\0')
+        return true;
+    if (line[0] == '[')
+        return problem_set(error, PROBLEM_BAD_VALUE, NULL, "there are no sections; remove %.100s",
+                           line);
+    const char *name = trim(strsep(&line, "=:"));
+    if (!line)
+        return problem_set(error, PROBLEM_BAD_VALUE, NULL,
+                           "expected NAME = VALUE, in a file saved as UTF-8");
+    return take(context, name, trim(line), error) || problem_prefix(error, name);
+}
+
+static bool parse_lines(FILE *file, const char *path, setting_taker *take, void *context,
+                        problem *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    char line[LONGEST_LINE + 2];
+    size_t length;
+    for (size_t number = 1; next_line(file, line, &length); number++) {
+        size_t start = starts_with(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        if (length > LONGEST_LINE)
+            problem_set(error, PROBLEM_BAD_VALUE, NULL, "over %d bytes long; shorten it",
+                        LONGEST_LINE);
+        else if (strlen(line) < length)
+            problem_set(error, PROBLEM_BAD_VALUE, NULL, "expected text, in a file saved as UTF-8");
+        else if (parse_line(line + start, take, context, error))
+            continue;
+        return problem_set(error, PROBLEM_BAD_VALUE, NULL, "%s, line %zu: %s", path, number,
+                           error->detail);
+    }
+    return true;
+}
+
+bool setting_file_read(const char *path, setting_taker *take, void *context, problem *error)
+{
+    FILE *file = fopen(path, "re");
+    bool ok = file && parse_lines(file, path, take, context, error);
+    if (!file || ferror(file))
+        ok = problem_set(error, PROBLEM_BAD_VALUE, NULL, "%s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return ok;
+}
