@@ -1,7 +1,7 @@
 /* Turning a draft into a map: check what refers to what, pack, and derive the lookup tables. */
 #include "core/draft/draft.h"
 
-#include "core/move/index/index.h"
+#include "core/move/index/inherit.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -299,7 +299,11 @@ static bool derive(hexmap_draft *draft)
     /* A profile that takes to the roads has them all compared with its index. */
     if (draft->changed[HEXMAP_PROFILES] && !draft_spend(draft, draft_road_work(draft)))
         return false;
-    return hexmap_draft_inherit_indexes(draft);
+    return hexmap_index_inherit(&(map_edit){.source = draft->reframed ? NULL : draft->source,
+                                            .map = map,
+                                            .touched = draft->touched.data,
+                                            .touched_count = draft->touched_count,
+                                            .changes_costs = draft_changes_costs(draft)});
 }
 
 hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map, hexmap_fault *fault)

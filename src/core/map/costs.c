@@ -1,3 +1,4 @@
+/* Builds a map's table of costs. */
 #include "core/map/costs.h"
 
 #include "core/shared.h"
@@ -69,9 +70,8 @@ cost_table *hexmap_cost_table_new(const hexmap_map *map)
                           entries * sizeof(step_cost));
     if (!table)
         return NULL;
-    table->changes = (cost_change *)(table + 1);
-    table->entries = (step_cost *)(table->changes + changes);
-    table->change_ends = (size_t *)(table->entries + entries);
+    table->changes = (cost_change *)(table->entries + entries);
+    table->change_ends = (size_t *)(table->changes + changes);
     table->change_count = changes;
     table->entry_count = entries;
     table->first_barrier = entries_for(map, HEXMAP_TERRAINS);

@@ -1,12 +1,15 @@
-/* What terrains and barriers cost, as a table for movement. Maps share it until one changes. */
+/*
+ * The costs of a map's terrains and barriers as one flat table, with each profile's overrides
+ * already looked up. Versions of a map share the table until one of these definitions changes.
+ */
 #ifndef CORE_MAP_COSTS_H
 #define CORE_MAP_COSTS_H
 
 #include <hexmap/map.h>
 
 /*
- * The cost of a step, or of a part of one. Any that is open is less than 2^30. A closed one is so
- * dear that a search can add it like any other.
+ * The cost of a step, or of a part of one. A possible step costs less than 2^30. An impossible one
+ * costs STEP_CLOSED, which is so high that a search can add it without testing for it.
  */
 typedef uint64_t step_cost;
 #define STEP_CLOSED ((step_cost)1 << 62)
@@ -17,9 +20,8 @@ typedef struct cost_change {
     step_cost cost;
 } cost_change;
 
-/* One shared block, with its arrays. */
+/* One shared block, in which `entries` is followed by `changes` and then `change_ends`. */
 typedef struct cost_table {
-    step_cost *entries; /* by terrain id, then by barrier id; each starts with HEXMAP_NONE's */
     uint32_t entry_count, first_barrier;
     hexmap_id cheapest_terrain;
 
@@ -28,6 +30,12 @@ typedef struct cost_table {
     size_t *change_ends;
     size_t change_count;
     hexmap_id default_profile;
+
+    /*
+     * By terrain id, and from `first_barrier` on by barrier id. Both runs start with HEXMAP_NONE.
+     * As a member, it is aligned for 64 bits even where pointers have 32.
+     */
+    step_cost entries[];
 } cost_table;
 
 /* NULL when out of memory. */
@@ -42,7 +50,7 @@ static inline size_t profile_change_count(const hexmap_profile *profile)
 cost_change hexmap_profile_change(const hexmap_map *map, const hexmap_profile *profile,
                                   size_t which);
 
-/* The first of the least of `count` costs. */
+/* The position of the lowest of `count` costs; the first, if several are equal. */
 uint32_t hexmap_cheapest_entry(const step_cost *entries, uint32_t count);
 
 #endif

@@ -1,6 +1,5 @@
 #include "core/map/map.h"
 
-#include "core/move/index/index.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -37,16 +36,6 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
     return clone;
 }
 
-hexmap_map *hexmap_map_without_indexes(const hexmap_map *map)
-{
-    hexmap_map *clone = hexmap_map_clone(map);
-    if (clone && !(clone->indexes = hexmap_index_slots_new(clone))) {
-        hexmap_map_release(clone);
-        return NULL;
-    }
-    return clone;
-}
-
 size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
 {
     static const hexmap_map nothing;
@@ -66,10 +55,7 @@ size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
                    hexmap_roads_bytes(map->roads, other->roads);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         bytes += hexmap_catalog_bytes(map->catalogs[kind], other->catalogs[kind]);
-    if (map->indexes)
-        bytes +=
-            hexmap_allocation_bytes(sizeof(index_slots) + map->indexes->count * sizeof(index_slot));
-    return bytes;
+    return bytes + hexmap_shared_bytes(map->indexes, NULL);
 }
 
 void hexmap_map_release_planes(hexmap_map *map)
@@ -91,7 +77,7 @@ static void clear_map(void *block)
     hexmap_map_release_planes(map);
     hexmap_shared_release(map->obstacle_heights, NULL);
     hexmap_shared_release(map->costs, NULL);
-    hexmap_index_slots_free(map->indexes);
+    hexmap_shared_release(map->indexes, map->clear_indexes);
 }
 
 hexmap_map *hexmap_map_retain(hexmap_map *map)

@@ -43,7 +43,10 @@ struct hexmap_map {
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
     cost_table *costs;
     road_network *roads;
-    struct index_slots *indexes; /* this map's own, and all of it that can change */
+
+    /* Opaque here. It belongs to this map alone, and is the only part of it that can change. */
+    struct index_slots *indexes;
+    void (*clear_indexes)(void *indexes);
 };
 
 /* These take the index of a hex in the frame's box, or next to it. */

@@ -91,22 +91,33 @@ static void let_go(path_index *index)
     hexmap_index_release(index);
 }
 
-index_slots *hexmap_index_slots_new(const hexmap_map *map)
+static void clear_slots(void *block)
 {
-    size_t count = hexmap_map_count(map, HEXMAP_PROFILES) + 1;
-    index_slots *indexes = calloc(1, sizeof *indexes + count * sizeof *indexes->slots);
-    if (indexes)
-        indexes->count = count;
-    return indexes;
-}
-
-void hexmap_index_slots_free(index_slots *indexes)
-{
-    for (size_t i = 0; indexes && i < indexes->count; i++) {
+    index_slots *indexes = block;
+    for (size_t i = 0; i < indexes->count; i++) {
         let_go(indexes->slots[i].inherited);
         let_go(atomic_load(&indexes->slots[i].own));
     }
-    free(indexes);
+}
+
+bool hexmap_index_slots_attach(hexmap_map *map)
+{
+    size_t count = hexmap_map_count(map, HEXMAP_PROFILES) + 1;
+    map->indexes = hexmap_shared_new(sizeof(index_slots) + count * sizeof(index_slot));
+    map->clear_indexes = clear_slots;
+    if (map->indexes)
+        map->indexes->count = count;
+    return map->indexes != NULL;
+}
+
+hexmap_map *hexmap_map_without_indexes(const hexmap_map *map)
+{
+    hexmap_map *clone = hexmap_map_clone(map);
+    if (clone && !hexmap_index_slots_attach(clone)) {
+        hexmap_map_release(clone);
+        return NULL;
+    }
+    return clone;
 }
 
 path_index *hexmap_index_in(const index_slot *slot)

@@ -66,9 +66,8 @@ typedef struct index_slots {
     index_slot slots[];
 } index_slots;
 
-/* NULL when out of memory. */
-index_slots *hexmap_index_slots_new(const hexmap_map *map);
-void hexmap_index_slots_free(index_slots *indexes);
+/* Gives a new map its slots, all empty. False when out of memory. */
+bool hexmap_index_slots_attach(hexmap_map *map);
 
 /* The slot's index that is ready, or else one that is not empty, or else NULL. */
 path_index *hexmap_index_in(const index_slot *slot);
@@ -111,9 +110,6 @@ void hexmap_index_empty(path_index *index);
 
 /* Counts a search that had no index towards making one due. */
 void hexmap_index_note_lack(const move_rules *rules, uint64_t hexes);
-
-/* Gives a finished draft its slots, with those of its source's indexes that still hold. */
-bool hexmap_draft_inherit_indexes(hexmap_draft *draft);
 
 /* Numbers the connected regions, and chooses landmarks for each. */
 void hexmap_index_find_regions(search *work, path_index *index);

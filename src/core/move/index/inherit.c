@@ -3,7 +3,8 @@
  * the edit, so only what the edit touched needs a look; and a door that is shut and opened again
  * costs no index.
  */
-#include "core/draft/draft.h"
+#include "core/move/index/inherit.h"
+
 #include "core/move/index/index.h"
 
 #include <stdlib.h>
@@ -65,30 +66,29 @@ static bool has_cheaper_road(const move_rules *now, const move_rules *then)
     return false;
 }
 
-static bool became_cheaper(const hexmap_draft *draft, const move_rules *now, const move_rules *then)
+static bool became_cheaper(const map_edit *edit, const move_rules *now, const move_rules *then)
 {
-    const uint32_t *touched = draft->touched.data;
-    for (size_t i = 0; i < draft->touched_count; i++)
-        if (has_cheaper_step(now, then, touched[i]))
+    for (size_t i = 0; i < edit->touched_count; i++)
+        if (has_cheaper_step(now, then, edit->touched[i]))
             return true;
     return false;
 }
 
 /* Running out of memory here only loses the index. */
-static bool still_holds(const hexmap_draft *draft, hexmap_id profile, hexmap_id source_profile,
+static bool still_holds(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
                         const path_index *index)
 {
     growing memory[3] = {0};
     move_rules now;
     move_rules before;
     move_rules then;
-    bool holds = hexmap_rules_for_id(&now, draft->map, profile, &memory[0]) &&
+    bool holds = hexmap_rules_for_id(&now, edit->map, profile, &memory[0]) &&
                  hexmap_rules_for_id(&then, index->basis, index->profile, &memory[1]) &&
-                 !became_cheaper(draft, &now, &then);
+                 !became_cheaper(edit, &now, &then);
 
     /* A definition bears on hexes that earlier edits touched, so it is compared with the last. */
-    if (holds && draft_changes_costs(draft))
-        holds = hexmap_rules_for_id(&before, draft->source, source_profile, &memory[2]) &&
+    if (holds && edit->changes_costs)
+        holds = hexmap_rules_for_id(&before, edit->source, source_profile, &memory[2]) &&
                 !are_laxer(&now, &before) && (before.roads || !has_cheaper_road(&now, &then));
     for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
         free(memory[i].data);
@@ -96,46 +96,45 @@ static bool still_holds(const hexmap_draft *draft, hexmap_id profile, hexmap_id 
 }
 
 /* The draft's slot for one of its source's profiles; NULL if that was removed. */
-static index_slot *slot_for(const hexmap_draft *draft, hexmap_id source_profile, hexmap_id *profile)
+static index_slot *slot_for(const map_edit *edit, hexmap_id source_profile, hexmap_id *profile)
 {
     *profile = HEXMAP_NONE;
     if (source_profile != HEXMAP_NONE) {
-        const char *name = hexmap_map_profile(draft->source, source_profile)->label.name;
-        *profile = hexmap_map_find(draft->map, HEXMAP_PROFILES, name);
+        const char *name = hexmap_map_profile(edit->source, source_profile)->label.name;
+        *profile = hexmap_map_find(edit->map, HEXMAP_PROFILES, name);
         if (*profile == HEXMAP_NONE)
             return NULL;
     }
-    return &draft->map->indexes->slots[*profile];
+    return &edit->map->indexes->slots[*profile];
 }
 
 /* A map that loses an index has to earn the next one. */
-static void inherit(hexmap_draft *draft, hexmap_id source_profile)
+static void inherit(const map_edit *edit, hexmap_id source_profile)
 {
-    index_slot *source = &draft->source->indexes->slots[source_profile];
+    index_slot *source = &edit->source->indexes->slots[source_profile];
     path_index *index = hexmap_index_in(source);
     size_t lack = atomic_load(&source->lack);
     unsigned evictions = hexmap_index_evictions(source);
     hexmap_id profile;
     index_slot *slot =
-        index || lack > 0 || evictions > 0 ? slot_for(draft, source_profile, &profile) : NULL;
+        index || lack > 0 || evictions > 0 ? slot_for(edit, source_profile, &profile) : NULL;
     if (!slot)
         return;
     slot->earlier_evictions = evictions;
     index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
     if (!pin.index)
         atomic_store(&slot->lack, lack);
-    else if (still_holds(draft, profile, source_profile, pin.index))
+    else if (still_holds(edit, profile, source_profile, pin.index))
         slot->inherited = hexmap_index_hold(pin.index);
     index_unpin(pin);
 }
 
-bool hexmap_draft_inherit_indexes(hexmap_draft *draft)
+bool hexmap_index_inherit(const map_edit *edit)
 {
-    draft->map->indexes = hexmap_index_slots_new(draft->map);
-    if (!draft->map->indexes)
+    if (!hexmap_index_slots_attach(edit->map))
         return false;
-    if (draft->source && !draft->reframed)
-        for (hexmap_id profile = 0; profile < draft->source->indexes->count; profile++)
-            inherit(draft, profile);
+    if (edit->source)
+        for (hexmap_id profile = 0; profile < edit->source->indexes->count; profile++)
+            inherit(edit, profile);
     return true;
 }
