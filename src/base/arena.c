@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -66,6 +67,21 @@ void *arena_allocate(arena *pool, size_t count, size_t size)
     pool->left -= padded;
     ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
     return memory;
+}
+
+char *arena_format(arena *pool, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *text = arena_allocate(pool, size, 1);
+    if (text) {
+        va_start(values, format);
+        vsnprintf(text, size, format, values);
+        va_end(values);
+    }
+    return text;
 }
 
 static void free_newest_block(arena *pool)

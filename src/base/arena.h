@@ -24,6 +24,9 @@ typedef struct arena {
 /* Aligned for doubles and pointers, and not zeroed. NULL when out of memory or budget. */
 void *arena_allocate(arena *pool, size_t count, size_t size);
 
+/* Like sprintf, into the arena. NULL when out of memory. */
+char *arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* These nest. Leaving frees everything but one small block, kept for the next job. */
 void arena_enter(arena *pool);
 void arena_leave(arena *pool);

@@ -3,8 +3,24 @@
 #include "base/suggestion.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <jansson.h>
 #include <stdio.h>
+
+static field member_at(const field *object, void *iterator)
+{
+    return field_child(object, json_object_iter_key(iterator), json_object_iter_value(iterator));
+}
+
+field field_first_member(const field *object)
+{
+    return member_at(object, json_object_iter(object->json));
+}
+
+void field_next_member(field *member)
+{
+    void *iterator = json_object_key_to_iter(member->key);
+    *member = member_at(member->parent, json_object_iter_next(member->parent->json, iterator));
+}
 
 /* Text that is cut short rather than overflow. */
 typedef struct phrase {
@@ -139,22 +155,9 @@ bool read_choice(const field *value, const char *const *names, int *result)
     return *result >= 0 || field_expected(value, "one of %s", list_names(names).text);
 }
 
-static inline bool as_integer(const json_t *json, int64_t *result)
-{
-    if (json_is_integer(json)) {
-        *result = json_integer_value(json);
-        return true;
-    }
-    double real = json_real_value(json);
-    if (!json_is_real(json) || real != trunc(real) || fabs(real) > 0x1p53)
-        return false;
-    *result = (int64_t)real;
-    return true;
-}
-
 bool read_integer(const field *value, int64_t min, int64_t max, int64_t *result)
 {
-    if (as_integer(value->json, result) && *result >= min && *result <= max)
+    if (node_as_integer(value->json, result) && *result >= min && *result <= max)
         return true;
     if (max == INT64_MAX)
         return field_expected(value, "a whole number, %" PRId64 " or more", min);

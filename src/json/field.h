@@ -8,43 +8,62 @@
 #ifndef JSON_FIELD_H
 #define JSON_FIELD_H
 
-#include "base/problem.h"
+#include "json/node.h"
 
 #include <jansson.h>
 
 typedef struct field {
-    json_t *json;               /* NULL if it is missing */
+    json_node *json;            /* NULL if it is missing */
     const struct field *parent; /* must outlive this one; NULL at the root */
     const char *key;            /* NULL in an array */
     size_t index;
     problem *error;
 } field;
 
-static inline field field_root(json_t *json, problem *error)
+static inline field field_root(json_node *json, problem *error)
 {
     return (field){.json = json, .error = error};
 }
 
 /* A member whose value the caller has already. */
-static inline field field_child(const field *object, const char *key, json_t *json)
+static inline field field_child(const field *object, const char *key, json_node *json)
 {
     return (field){.json = json, .parent = object, .key = key, .error = object->error};
 }
 
 static inline field field_member(const field *object, const char *key)
 {
-    return field_child(object, key, json_object_get(object->json, key));
+    return field_child(object, key, node_member(object->json, key));
 }
 
 static inline field field_element(const field *array, size_t index)
 {
-    return (field){json_array_get(array->json, index), array, NULL, index, array->error};
+    return (field){node_element(array->json, index), array, NULL, index, array->error};
 }
 
+static inline bool field_is(const field *value, node_kind kind)
+{
+    return node_is(value->json, kind);
+}
+
+/* Missing or null. */
 static inline bool field_is_absent(const field *value)
 {
-    return !value->json || json_is_null(value->json);
+    return !value->json || field_is(value, NODE_NULL);
 }
+
+/*
+ * These declare a field and run a statement with it set to each member or element in turn, in the
+ * order written. A member's name is its `key`. A value of another kind has none to run through.
+ */
+#define FOR_EACH_MEMBER(member, object)                                                            \
+    for (field member = field_first_member(object); (member).json; field_next_member(&(member)))
+#define FOR_EACH_ELEMENT(element, list)                                                            \
+    for (field element = field_element(list, 0); (element).json;                                   \
+         (element) = field_element((element).parent, (element).index + 1))
+
+field field_first_member(const field *object);
+void field_next_member(field *member);
 
 /* Sets the problem, with the field's place as its `field` and before its detail. Gives false. */
 bool field_fail(const field *value, problem_code code, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -3,10 +3,11 @@
 #define JSON_REWRITE_H
 
 #include "base/arena.h"
+#include "json/node.h"
 
-void write_json(writer *out, json_t *value);
+void write_json(writer *out, json_node *value);
 
 /* Compact text in the arena; NULL when out of memory. */
-const char *json_as_text(json_t *value, arena *pool);
+const char *json_as_text(json_node *value, arena *pool);
 
 #endif
