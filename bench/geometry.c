@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "base/clock.h"
 
+#include "json/node.h"
+#include "json/write.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

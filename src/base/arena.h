@@ -1,27 +1,25 @@
 /*
- * Memory for one job, freed all at once.
+ * An arena (a bump allocator): memory for one job, which is freed all at once.
  *
- * While a thread is inside an arena, every jansson value that it makes lives there and needs no
- * json_decref. No such value may outlive the arena, and none made outside may be freed inside.
+ * A thread can enter an arena, to make it the one that code with no arena of its own allocates
+ * from. Nothing allocated there may be used after the thread has left it.
  */
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include "base/budget.h"
+#include "base/memory_quota.h"
 #include "base/problem.h"
-
-#include <jansson.h>
 
 /* Starts zeroed, apart from `memory`. */
 typedef struct arena {
-    budget *memory; /* may be NULL */
+    memory_quota *memory; /* may be NULL */
     struct arena_block *blocks;
     char *next;
     size_t left;
     struct arena *outer;
 } arena;
 
-/* Aligned for doubles and pointers, and not zeroed. NULL when out of memory or budget. */
+/* Aligned for doubles and pointers, and not zeroed. NULL when out of memory or over the quota. */
 void *arena_allocate(arena *pool, size_t count, size_t size);
 
 /* Like sprintf, into the arena. NULL when out of memory. */
@@ -31,16 +29,10 @@ char *arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2, 3);
 void arena_enter(arena *pool);
 void arena_leave(arena *pool);
 
-/* Frees that last block too. */
+/* The one that this thread entered last, or NULL. */
+arena *arena_current(void);
+
+/* Frees everything, including the block that leaving keeps. */
 void arena_free(arena *pool);
-
-/*
- * Parses any JSON value into the arena that the thread is inside. A byte-order mark is skipped, and
- * duplicate keys are refused. NULL on failure, with the line and column in the problem.
- */
-json_t *parse_json(const char *text, size_t length, problem *error);
-
-/* Likewise the first value of a text that comes in pieces. `used` is where that value ends. */
-json_t *parse_json_start(json_load_callback_t read, void *context, size_t *used, problem *error);
 
 #endif

@@ -2,9 +2,11 @@
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
 
-#include "json/writer.h"
-
 #include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
@@ -49,13 +51,6 @@ bool problem_out_of_memory(problem *error);
 
 /* Puts "prefix: " before the detail: a file's name, say. */
 bool problem_prefix(problem *error, const char *prefix);
-
-const char *problem_code_name(problem_code code);
-const char *problem_code_title(problem_code code);
-unsigned problem_code_status(problem_code code);
-
-/* As an RFC 9457 object. */
-void problem_write(writer *out, const problem *error);
 
 /* Replaces control characters and broken UTF-8 with '?', so that users' text stays text. */
 void make_printable(char *text);

@@ -24,6 +24,12 @@ static inline bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Gives the next part of a text, up to `room` bytes, and its length: 0 at the end. */
+typedef struct text_source {
+    size_t (*read)(void *context, char *buffer, size_t room);
+    void *context;
+} text_source;
+
 /* Starts zeroed, and owns its items. */
 typedef struct text_list {
     char **items;

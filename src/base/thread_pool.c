@@ -27,6 +27,13 @@ struct thread_pool {
     worker each[];
 };
 
+void workspace_free(workspace *space)
+{
+    arena_free(&space->pool);
+    if (space->cache)
+        space->free_cache(space->cache);
+}
+
 /* NULL when the pool has stopped. */
 static task *next_task(thread_pool *workers, bool finished_one)
 {
@@ -58,12 +65,9 @@ static void *work(void *context)
 static bool add_worker(thread_pool *workers)
 {
     worker *added = &workers->each[workers->count];
-    *added = (worker){.workers = workers,
-                      .space = {{.memory = workers->options.memory}, hexmap_scratch_new()}};
-    if (!added->space.scratch || pthread_create(&added->thread, NULL, work, added) != 0) {
-        hexmap_scratch_free(added->space.scratch);
+    *added = (worker){.workers = workers, .space.pool.memory = workers->options.memory};
+    if (pthread_create(&added->thread, NULL, work, added) != 0)
         return false;
-    }
     pthread_setname_np(added->thread, workers->options.name);
     workers->count++;
     return true;
@@ -97,8 +101,7 @@ void pool_stop(thread_pool *workers)
     pthread_mutex_unlock(&workers->lock);
     for (worker *each = workers->each; each < workers->each + workers->count; each++) {
         pthread_join(each->thread, NULL);
-        arena_free(&each->space.pool);
-        hexmap_scratch_free(each->space.scratch);
+        workspace_free(&each->space);
     }
     free(workers);
 }

@@ -9,8 +9,11 @@
 /* What a thread reuses from one job to the next. */
 typedef struct workspace {
     arena pool;
-    hexmap_scratch *scratch;
+    void *cache; /* anything else that its tasks keep; NULL until one of them sets it */
+    void (*free_cache)(void *cache);
 } workspace;
+
+void workspace_free(workspace *space);
 
 /* Embed one in what it works on. */
 typedef struct task {
@@ -27,9 +30,9 @@ typedef struct thread_pool thread_pool;
 typedef struct pool_options {
     const char *name;
     size_t threads;
-    size_t max_queue; /* 0 for no limit */
-    budget *memory;   /* caps the threads' arenas; may be NULL */
-    bool gives_way;   /* runs at a lower priority than the event loops */
+    size_t max_queue;     /* 0 for no limit */
+    memory_quota *memory; /* caps the threads' arenas; may be NULL */
+    bool gives_way;       /* runs at a lower priority than the event loops */
 } pool_options;
 
 /* NULL on failure. */

@@ -83,7 +83,7 @@ void server_stop(server *shared)
 
 bool server_is_pressed(server *shared)
 {
-    const budget *memory = &shared->request_memory;
+    const memory_quota *memory = &shared->request_memory;
     return shared->connections >= shared->max_connections - shared->max_connections / 10 ||
            memory->used > memory->limit / 2;
 }

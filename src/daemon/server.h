@@ -15,7 +15,7 @@ typedef struct server {
     digest128 token_digest;
     thread_pool *workers;
     indexer *indexes;
-    budget request_memory;
+    memory_quota request_memory;
 
     struct loop **loops;
     size_t loop_count;

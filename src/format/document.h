@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include "json/field.h"
-#include "json/writer.h"
+#include "json/write.h"
 
 /* The next two are called inside the arena that holds the JSON. Neither opens a file. */
 
@@ -22,12 +22,6 @@ hexmap_map *document_read(const field *document, arena *pool);
  */
 hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *pool, size_t max_work,
                            writer *echo);
-
-/* Gives the next part of a text, up to `room` bytes, and its length: 0 at the end. */
-typedef struct text_source {
-    size_t (*read)(void *context, char *buffer, size_t room);
-    void *context;
-} text_source;
 
 /*
  * Reads what document_write wrote, with little more memory than the map itself takes. It refuses a

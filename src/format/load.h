@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "format/import/source.h"
+#include <hexmap.h>
 
 /*
  * Loads a document or an editor's map; "-" is standard input. Gives NULL on failure, with a problem

@@ -10,6 +10,7 @@
 
 #include "json/node.h"
 
+#include <hexmap.h>
 #include <jansson.h>
 
 typedef struct field {

@@ -1,5 +1,5 @@
 /*
- * JSON values in memory: a way to look inside them that never fails.
+ * JSON values in memory: parsing them, and looking inside them in a way that never fails.
  *
  * Nodes live in the arena that the thread is inside, and are never freed one by one. Every function
  * here takes NULL, for a value that is missing, and a node of the wrong kind, so calls can be
@@ -22,6 +22,15 @@ typedef enum node_kind {
     NODE_LIST,
     NODE_OBJECT
 } node_kind;
+
+/*
+ * Parses any JSON value into the arena that the thread is inside. A byte-order mark is skipped, and
+ * duplicate keys are refused. NULL on failure, with the line and column in the problem.
+ */
+json_node *parse_json(const char *text, size_t length, problem *error);
+
+/* Likewise the first value of a text that comes in pieces. `used` is where that value ends. */
+json_node *parse_json_start(text_source pieces, size_t *used, problem *error);
 
 node_kind node_kind_of(const json_node *node);
 

@@ -1,5 +1,7 @@
 #include "json/rewrite.h"
 
+#include <jansson.h>
+
 static void write_members(writer *out, json_t *object)
 {
     const char *key;

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "json/node.h"
+#include "json/write.h"
 
 void write_json(writer *out, json_node *value);
 

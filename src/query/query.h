@@ -3,7 +3,8 @@
 #define QUERY_QUERY_H
 
 #include "base/arena.h"
-#include "json/writer.h"
+#include "json/write.h"
+#include <jansson.h>
 
 typedef struct query query;
 

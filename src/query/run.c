@@ -1,6 +1,7 @@
 #include "query/arguments.h"
 #include "query/call.h"
 
+#include "json/problem_details.h"
 #include <inttypes.h>
 
 /* A batch looks at the clock after this much work, since looking costs as much as a small query. */

@@ -6,6 +6,7 @@
 #include "tool/common/output.h"
 #include "tool/common/question.h"
 
+#include "json/problem_details.h"
 #include <stdlib.h>
 
 enum {

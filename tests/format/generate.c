@@ -1,6 +1,6 @@
 /* The generator and the demo island. */
 #include "generate/generate.h"
-#include "json/writer.h"
+#include "json/write.h"
 
 #include <zlib.h>
 

@@ -3,7 +3,10 @@
 #include "support/random.h"
 #include "support/suite.h"
 
+#include "json/node.h"
+#include "json/write.h"
 #include <inttypes.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,7 +81,7 @@ END_TEST
 
 START_TEST(a_spent_budget_stops_parsing_and_writing_and_is_given_back)
 {
-    budget memory = {.limit = 200000};
+    memory_quota memory = {.limit = 200000};
     writer text = {0};
     write_format(&text, "[\"%*s\"]", 300000, "");
 

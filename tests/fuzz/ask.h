@@ -6,6 +6,7 @@
 #define TESTS_FUZZ_ASK_H
 
 #include "query/query.h"
+#include "json/node.h"
 
 enum {
     ASK_LINE_MAX = 8192,

@@ -4,6 +4,7 @@
  */
 #include "ask.h"
 #include "fuzz.h"
+#include "json/problem_details.h"
 
 static hexmap_map *plain, *indexed;
 static hexmap_scratch *used;

@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "support/allocations.h"
 
+#include <jansson.h>
+
 static arena *entered;
 static json_malloc_t real_jansson_allocate;
 

@@ -1,5 +1,6 @@
 #include "daemon/http/failure.h"
 
+#include "json/problem_details.h"
 #include <microhttpd.h>
 
 bool retry_suits(const problem *error, const char *accept)

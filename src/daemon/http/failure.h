@@ -6,6 +6,7 @@
 #define DAEMON_HTTP_FAILURE_H
 
 #include "base/problem.h"
+#include "base/writer.h"
 
 #define EVENT_STREAM_TYPE "text/event-stream"
 

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #define ZLIB_CONST
+#include "json/problem_details.h"
 #include <zlib.h>
 
 struct MHD_Response *with_header(struct MHD_Response *response, const char *name, const char *value)

@@ -5,6 +5,7 @@
 #include "daemon/system/embedded.h"
 #include "json/rewrite.h"
 
+#include "json/problem_details.h"
 #include <stdio.h>
 
 #define FIXED_ROUTES "src/daemon/openapi/routes.json"

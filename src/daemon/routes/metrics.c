@@ -6,6 +6,7 @@
 #include "daemon/routes/routes.h"
 #include "daemon/service/access.h"
 
+#include "json/problem_details.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -54,6 +54,21 @@ static bool answer(exchange *request, query_job *job)
     return true;
 }
 
+static void free_scratch(void *scratch)
+{
+    hexmap_scratch_free(scratch);
+}
+
+/* Each thread makes one for its first query, and keeps it. NULL when out of memory. */
+static hexmap_scratch *scratch_of(workspace *space)
+{
+    if (!space->cache) {
+        space->cache = hexmap_scratch_new();
+        space->free_cache = free_scratch;
+    }
+    return space->cache;
+}
+
 /* `max_work` is 0 for no limit. */
 static bool try_to_answer(exchange *request, workspace *space, writer *out, nanoseconds deadline,
                           uint64_t max_work)
@@ -61,7 +76,7 @@ static bool try_to_answer(exchange *request, workspace *space, writer *out, nano
     attempt trying = {request, deadline,
                       .job = {
                           .limits = &request->shared->config->limits,
-                          .scratch = space->scratch,
+                          .scratch = scratch_of(space),
                           .pool = &space->pool,
                           .out = out,
                           .error = request->error,
@@ -71,7 +86,9 @@ static bool try_to_answer(exchange *request, workspace *space, writer *out, nano
                           .context = &trying,
                       }};
     arena_enter(&space->pool);
-    request->has_failed = !answer(request, &trying.job);
+    bool answered =
+        trying.job.scratch ? answer(request, &trying.job) : problem_out_of_memory(request->error);
+    request->has_failed = !answered;
     arena_leave(&space->pool);
     if (request->has_failed)
         out->length = 0;

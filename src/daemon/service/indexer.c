@@ -12,6 +12,7 @@
 struct indexer {
     thread_pool *thread;
     hexmap_index_meter *meter;
+    hexmap_scratch *scratch;
     size_t max_bytes;
     atomic_bool busy, stopping;
     _Atomic(uint64_t) built;
@@ -103,10 +104,11 @@ static void build_wanted(indexer *builder, hexmap_scratch *scratch)
 
 static void build(task *self, workspace *space)
 {
+    (void)space;
     indexer *builder = CONTAINER_OF(self, indexer, build);
     /* The build before this one may have been for the same map. */
     if (hexmap_index_is_due(builder->wanted->map, builder->profile))
-        build_wanted(builder, space->scratch);
+        build_wanted(builder, builder->scratch);
     map_version_release(builder->wanted);
     builder->busy = false;
 }
@@ -119,8 +121,9 @@ indexer *indexer_start(size_t max_bytes)
     builder->max_bytes = max_bytes;
     builder->build.run = build;
     builder->meter = hexmap_index_meter_new();
+    builder->scratch = hexmap_scratch_new();
     builder->thread = pool_start((pool_options){"indexer", .threads = 1, .gives_way = true});
-    if (builder->meter && builder->thread)
+    if (builder->meter && builder->scratch && builder->thread)
         return builder;
     indexer_stop(builder);
     return NULL;
@@ -133,6 +136,7 @@ void indexer_stop(indexer *builder)
     builder->stopping = true;
     pool_stop(builder->thread);
     hexmap_index_meter_release(builder->meter);
+    hexmap_scratch_free(builder->scratch);
     free(builder);
 }
 

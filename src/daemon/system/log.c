@@ -1,5 +1,6 @@
 #include "daemon/system/log.h"
 
+#include "base/text.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
  * elevations.
  */
 #include "format/document/grid.h"
-#include "format/document/stream.h"
+#include "json/stream.h"
 
 /* A list or an object that has been put by as text, to be read again. */
 typedef struct postponed {

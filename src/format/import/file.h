@@ -3,6 +3,7 @@
 #define FORMAT_IMPORT_FILE_H
 
 #include "base/arena.h"
+#include "base/writer.h"
 
 enum {
     MAP_FILE_MAX = 1024 * 1024 * 1024

@@ -113,7 +113,7 @@ static bool blame_tiled_file(const importer *import, const map_source *wrapper)
 /* Each object and tile copies what it inherits, so a small file could otherwise fill memory. */
 static bool fill_draft(importer *import)
 {
-    budget cap = {.limit = IMPORT_MEMORY_MAX};
+    memory_quota cap = {.limit = IMPORT_MEMORY_MAX};
     arena capped = {.memory = &cap};
     arena *outer = import->map.pool;
     import->map.pool = &capped;

@@ -3,6 +3,7 @@
 #define FORMAT_TILED_PROPERTY_H
 
 #include "base/arena.h"
+#include <jansson.h>
 
 enum {
     PROPERTY_INVALID = INT32_MIN

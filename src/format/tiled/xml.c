@@ -2,6 +2,7 @@
 
 #include "format/tiled/property.h"
 
+#include "base/writer.h"
 #include <expat.h>
 #include <math.h>
 #include <stdlib.h>

@@ -8,6 +8,7 @@
 #define FORMAT_TILED_XML_H
 
 #include "base/arena.h"
+#include <jansson.h>
 
 #define XML_LINE_KEY "@line"
 

@@ -4,6 +4,8 @@
 
 #include "base/problem.h"
 
+#include "base/writer.h"
+#include <hexmap.h>
 #include <stdatomic.h>
 
 enum {

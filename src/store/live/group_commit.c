@@ -7,6 +7,7 @@
 #include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
+#include "json/write.h"
 #include <inttypes.h>
 #include <nettle/base16.h>
 #include <stdlib.h>

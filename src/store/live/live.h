@@ -22,10 +22,10 @@ enum {
 typedef struct live_store live_store;
 
 typedef struct live_options {
-    size_t memory;             /* bytes of loaded maps, past which the least used are dropped */
-    size_t max_writes;         /* under way at once; more are refused as overloaded */
-    nanoseconds max_staleness; /* see live_check_fresh; 0 for no limit */
-    budget *request_memory;    /* for parsing bodies; may be NULL */
+    size_t memory;                /* bytes of loaded maps, past which the least used are dropped */
+    size_t max_writes;            /* under way at once; more are refused as overloaded */
+    nanoseconds max_staleness;    /* see live_check_fresh; 0 for no limit */
+    memory_quota *request_memory; /* for parsing bodies; may be NULL */
 
     /* The store's threads call these. The first gives a reference to a file's map, or NULL. */
     map_version *(*find_file)(void *context, const char *name);

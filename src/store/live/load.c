@@ -5,6 +5,7 @@
 #include "store/live/state.h"
 #include "store/snapshot/snapshot.h"
 
+#include "json/problem_details.h"
 #include <stdlib.h>
 
 enum {

@@ -1,5 +1,6 @@
 #include "store/postgres/commit.h"
 
+#include "json/write.h"
 #include <stdlib.h>
 
 static bool is_first_with_its_snapshot(const map_change *changes, size_t index)

@@ -2,6 +2,7 @@
 #include "store/postgres/postgres.h"
 #include "store/postgres/schema.h"
 
+#include "json/write.h"
 #include <stdlib.h>
 
 enum {

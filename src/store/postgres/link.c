@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "store/postgres/problem.h"
 
+#include "json/write.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <nettle/base16.h>

@@ -2,6 +2,7 @@
 
 #include "store/postgres/problem.h"
 #include "store/postgres/tables.h"
+#include "json/write.h"
 
 enum {
     OLDEST_SERVER = 140000

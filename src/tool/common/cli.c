@@ -3,6 +3,7 @@
 #include "format/import/file.h"
 #include "tool/common/progress.h"
 
+#include "base/text.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,9 @@
 
 #include "base/problem.h"
 
+#include "base/writer.h"
 #include <argp.h>
+#include <hexmap.h>
 #include <stdnoreturn.h>
 
 /* Beside EXIT_SUCCESS, and EXIT_FAILURE for input that is bad or work that cannot be done. */

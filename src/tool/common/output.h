@@ -2,7 +2,7 @@
 #ifndef TOOL_COMMON_OUTPUT_H
 #define TOOL_COMMON_OUTPUT_H
 
-#include "json/writer.h"
+#include "json/write.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,7 @@
 
 #include "tool/common/cli.h"
 
+#include "json/node.h"
 #include <stdlib.h>
 
 void question_add(question *asked, char *argument)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tool/common/cli.h"
 
+#include "json/node.h"
 #include <math.h>
 #include <stdlib.h>
 

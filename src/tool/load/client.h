@@ -4,7 +4,9 @@
 
 #include "base/arena.h"
 
+#include "base/writer.h"
 #include <curl/curl.h>
+#include <jansson.h>
 
 /* The caller sets the first three. Text lives until client_close. */
 typedef struct client {

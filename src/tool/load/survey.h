@@ -4,6 +4,7 @@
 #define TOOL_LOAD_SURVEY_H
 
 #include "tool/load/client.h"
+#include <hexmap.h>
 
 enum {
     REGIONS_MAX = 32

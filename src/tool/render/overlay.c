@@ -2,6 +2,7 @@
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
+#include "json/node.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -235,9 +235,8 @@ loop *loop_start(server *shared)
     TAILQ_INIT(&self->napping);
     self->wake_event = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     streams_init(&self->streams);
-    self->space.scratch = hexmap_scratch_new();
     self->http = start_http(self);
-    if (self->wake_event < 0 || self->streams.epoll < 0 || !self->space.scratch || !self->http ||
+    if (self->wake_event < 0 || self->streams.epoll < 0 || !self->http ||
         pthread_create(&self->thread, NULL, run, self) != 0) {
         loop_free(self);
         return NULL;
@@ -260,8 +259,7 @@ void loop_free(loop *stopped)
         close(stopped->wake_event);
     if (stopped->streams.epoll >= 0)
         close(stopped->streams.epoll);
-    hexmap_scratch_free(stopped->space.scratch);
-    arena_free(&stopped->space.pool);
+    workspace_free(&stopped->space);
     writer_free(&stopped->out);
     free(stopped);
 }

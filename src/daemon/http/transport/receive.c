@@ -75,7 +75,7 @@ static bool keep(exchange *request, const char *data, size_t size)
 {
     writer *body = &request->body;
     if (!body->memory && body->length + size > SMALL_MESSAGE) {
-        if (!budget_take(&request->shared->request_memory, body->capacity))
+        if (!quota_take(&request->shared->request_memory, body->capacity))
             return problem_out_of_memory(request->error);
         body->memory = &request->shared->request_memory;
     }

@@ -1,5 +1,5 @@
 /* The text passes through a small window, from which jansson is fed in pieces. */
-#include "format/document/stream.h"
+#include "json/stream.h"
 
 #include <stdio.h>
 
@@ -66,7 +66,7 @@ static bool expect(json_stream *stream, char mark)
 }
 
 /* jansson asks for a piece only when it has used all of the last. */
-static size_t give_piece(void *buffer, size_t room, void *context)
+static size_t give_piece(void *context, char *buffer, size_t room)
 {
     json_stream *stream = context;
     advance(stream, stream->last_piece);
@@ -85,7 +85,7 @@ static json_t *read_value(json_stream *stream)
     size_t start = stream->offset + stream->next;
     size_t used;
     stream->given = stream->last_piece = 0;
-    json_t *value = parse_json_start(give_piece, stream, &used, stream->error);
+    json_t *value = parse_json_start((text_source){give_piece, stream}, &used, stream->error);
     if (!value) {
         snprintf(place, sizeof place, "from byte %zu", start);
         problem_prefix(stream->error, place);

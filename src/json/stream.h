@@ -4,10 +4,11 @@
  *
  * The first failure sets `failed` and the problem, and ends every later loop over the stream.
  */
-#ifndef FORMAT_DOCUMENT_STREAM_H
-#define FORMAT_DOCUMENT_STREAM_H
+#ifndef JSON_STREAM_H
+#define JSON_STREAM_H
 
-#include "format/document.h"
+#include "base/writer.h"
+#include "json/field.h"
 
 /* Starts zeroed, apart from the first two fields. */
 typedef struct json_stream {
