@@ -5,9 +5,9 @@
 #ifndef CORE_SIGHT_VIEW_H
 #define CORE_SIGHT_VIEW_H
 
-#include "core/sight/scene.h"
+#include "core/sight/context.h"
 #include "core/sight/sextant.h"
-#include "core/sight/tree.h"
+#include "core/sight/visibility_trie.h"
 
 #include <hexmap/area.h>
 

@@ -6,8 +6,8 @@
 #ifndef CORE_SIGHT_WEDGES_H
 #define CORE_SIGHT_WEDGES_H
 
-#include "core/sight/scene.h"
-#include "core/sight/tree.h"
+#include "core/sight/context.h"
+#include "core/sight/visibility_trie.h"
 
 #include <hexmap/area.h>
 

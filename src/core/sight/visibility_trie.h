@@ -5,8 +5,8 @@
  * A wedge is a twelfth of the turn, from a facing to the diagonal beside it. Its ring k is the
  * hexes at range k, at places 0 (on the facing) to k / 2. Lines graze one more place in odd rings.
  */
-#ifndef CORE_SIGHT_TREE_H
-#define CORE_SIGHT_TREE_H
+#ifndef CORE_SIGHT_VISIBILITY_TRIE_H
+#define CORE_SIGHT_VISIBILITY_TRIE_H
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 /* A line of fire walks each side of the line to its first obstacle. */
-#include "core/sight/scene.h"
+#include "core/sight/context.h"
 #include "core/sight/walk.h"
 
 typedef struct line {

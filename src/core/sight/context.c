@@ -1,4 +1,4 @@
-#include "core/sight/scene.h"
+#include "core/sight/context.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The tree is grown in the wedge from hextor 0 towards hextor 1, where a place is -r. */
-#include "core/sight/tree.h"
+#include "core/sight/visibility_trie.h"
 
 #include "core/sight/walk.h"
 

@@ -1,6 +1,6 @@
 /* What one sight query looks at, and the memory that it works in. */
-#ifndef CORE_SIGHT_SCENE_H
-#define CORE_SIGHT_SCENE_H
+#ifndef CORE_SIGHT_CONTEXT_H
+#define CORE_SIGHT_CONTEXT_H
 
 #include "core/map/map.h"
 #include "core/scratch.h"
