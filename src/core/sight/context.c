@@ -1,18 +1,19 @@
+/* Beginning and ending a sight query, and the memory that sight keeps in a scratch. */
 #include "core/sight/context.h"
 
 #include <stdlib.h>
 
-uint64_t *hexmap_bits_reserve(growing *bits, const hexmap_map *map)
+uint64_t *hexmap_bits_reserve(bit_set *set, const hexmap_map *map)
 {
     size_t words = map->frame.size / 64 + 1;
-    if (words * sizeof(uint64_t) > bits->bytes) {
+    if (words > set->word_count) {
         uint64_t *larger = calloc(words, sizeof *larger);
         if (!larger)
             return NULL;
-        free(bits->data);
-        *bits = (growing){larger, words * sizeof *larger};
+        free(set->words);
+        *set = (bit_set){larger, words};
     }
-    return bits->data;
+    return set->words;
 }
 
 void hexmap_bits_clear(uint64_t *bits, const hexmap_map *map, const hexmap_hex *hexes, size_t count)
@@ -27,12 +28,14 @@ void hexmap_bits_clear(uint64_t *bits, const hexmap_map *map, const hexmap_hex *
 static void free_memory(void *state)
 {
     sight_memory *memory = state;
-    free(memory->smoke.data);
-    free(memory->listed.data);
-    free(memory->seen.data);
-    for (size_t i = 0; i < sizeof memory->spans / sizeof *memory->spans; i++)
-        free(memory->spans[i].data);
-    free(memory->near);
+    free(memory->opaque.words);
+    free(memory->listed.words);
+    free(memory->seen.items);
+    free(memory->earlier_seen.items);
+    free(memory->spans.horizon.items);
+    free(memory->spans.raised.items);
+    free(memory->spans.shadows.items);
+    free(memory->trie);
     free(memory);
 }
 
@@ -41,35 +44,35 @@ static bool is_height(int32_t levels)
     return levels >= 0 && levels <= HEXMAP_HEIGHT_MAX;
 }
 
-static bool lay_smoke(scene *world)
+static bool fill_opaque_set(sight_context *context)
 {
-    const frame *grid = &world->map->frame;
-    uint64_t *smoke = hexmap_bits_reserve(&world->memory->smoke, world->map);
-    if (!smoke)
+    const frame *grid = &context->map->frame;
+    uint64_t *opaque = hexmap_bits_reserve(&context->memory->opaque, context->map);
+    if (!opaque)
         return false;
-    for (size_t i = 0; i < world->sight->opaque_count; i++)
-        if (frame_reaches(grid, world->sight->opaque[i]))
-            bits_add(smoke, frame_index(grid, world->sight->opaque[i]));
-    world->smoke = smoke;
+    for (size_t i = 0; i < context->sight->opaque_count; i++)
+        if (is_in_frame_or_rim(grid, context->sight->opaque[i]))
+            bits_add(opaque, frame_index(grid, context->sight->opaque[i]));
+    context->opaque = opaque;
     return true;
 }
 
-hexmap_status hexmap_scene_open(scene *world, const hexmap_map *map, const hexmap_sight *sight,
-                                hexmap_scratch *scratch)
+hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
+                                 const hexmap_sight *sight, hexmap_scratch *scratch)
 {
     if (!is_height(sight->eye) || !is_height(sight->target) || sight->eye + sight->target == 0)
         return HEXMAP_BAD_VALUE;
     if (!scratch->sight.state)
         scratch->sight = (scratch_part){calloc(1, sizeof(sight_memory)), free_memory};
-    *world =
-        (scene){.map = map, .sight = sight, .scratch = scratch, .memory = scratch->sight.state};
-    if (!world->memory || (sight->opaque_count > 0 && !lay_smoke(world)))
+    *context = (sight_context){
+        .map = map, .sight = sight, .scratch = scratch, .memory = scratch->sight.state};
+    if (!context->memory || (sight->opaque_count > 0 && !fill_opaque_set(context)))
         return HEXMAP_NO_MEMORY;
     return HEXMAP_OK;
 }
 
-void hexmap_scene_close(const scene *world)
+void hexmap_sight_end(const sight_context *context)
 {
-    hexmap_bits_clear(world->memory->smoke.data, world->map, world->sight->opaque,
-                      world->sight->opaque_count);
+    hexmap_bits_clear(context->memory->opaque.words, context->map, context->sight->opaque,
+                      context->sight->opaque_count);
 }

@@ -4,56 +4,77 @@
 
 #include "core/map/map.h"
 #include "core/scratch.h"
+#include "core/storage/array.h"
 
 #include <hexmap/sight.h>
 
-/* Sight's part of a scratch. */
+/* A set of hexes, as a bit for each index of a map's frame. */
+typedef struct bit_set {
+    uint64_t *words;
+    size_t word_count;
+} bit_set;
+
+/* The directions from `low` to `high`, and the slope of the steepest obstacle in them. */
+typedef struct span {
+    double low, high, slope;
+} span;
+
+typedef ARRAY_OF(span) span_list;
+typedef ARRAY_OF(hexmap_hex) seen_list;
+
+/* The lists that shadowcasting with heights works in, each in order of direction. */
+typedef struct horizon_lists {
+    span_list horizon; /* up to the current ring; a direction in no span is blocked for good */
+    span_list raised;  /* the horizon with the current ring's hexes added */
+    span_list shadows; /* of the current ring's barriers */
+} horizon_lists;
+
+/* Sight's part of a scratch. The two sets are empty between queries. */
 typedef struct sight_memory {
-    growing smoke, listed;    /* bit sets by frame index; empty between queries */
-    growing seen;             /* of hexmap_hex */
-    growing spans[3];         /* for hexmap_look_far */
-    struct near_memory *near; /* for hexmap_look_near; one block */
+    bit_set opaque;         /* the sight's `opaque` hexes */
+    bit_set listed;         /* the hexes that earlier viewers of a team saw */
+    seen_list seen;         /* the result of the view */
+    seen_list earlier_seen; /* the previous view's result, when it is this view's input */
+    horizon_lists spans;
+    struct trie_memory *trie; /* one block, made on first use */
 } sight_memory;
 
-typedef struct scene {
+typedef struct sight_context {
     const hexmap_map *map;
     const hexmap_sight *sight;
-    const uint64_t *smoke; /* the sight's `opaque` hexes; NULL if it has none */
+    const uint64_t *opaque; /* the words of memory->opaque; NULL if the sight lists no hexes */
     hexmap_scratch *scratch;
     sight_memory *memory;
-    size_t seen_count;
     size_t work; /* since the interrupt was last polled */
-} scene;
+} sight_context;
 
-/* Checks the sight. On success the scene must be closed. */
-hexmap_status hexmap_scene_open(scene *world, const hexmap_map *map, const hexmap_sight *sight,
-                                hexmap_scratch *scratch);
-void hexmap_scene_close(const scene *world);
+/* Checks the sight. If it succeeds, hexmap_sight_end must follow. */
+hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
+                                 const hexmap_sight *sight, hexmap_scratch *scratch);
+void hexmap_sight_end(const sight_context *context);
 
 /* Counts a step of work over so many hexes, and polls the interrupt once there has been enough. */
-static inline hexmap_status scene_poll(scene *world, size_t hexes)
+static inline hexmap_status sight_poll(sight_context *context, size_t hexes)
 {
     enum {
         WORK_PER_POLL = 4096
     };
-    world->work += hexes + 1;
-    if (world->work < WORK_PER_POLL)
+    context->work += hexes + 1;
+    if (context->work < WORK_PER_POLL)
         return HEXMAP_OK;
-    world->work = 0;
-    return scratch_is_interrupted(world->scratch) ? HEXMAP_INTERRUPTED : HEXMAP_OK;
+    context->work = 0;
+    return scratch_is_interrupted(context->scratch) ? HEXMAP_INTERRUPTED : HEXMAP_OK;
 }
 
 /* The end of the list of hexes seen, with room for `count` more; NULL when out of memory. */
-static inline hexmap_hex *scene_room(const scene *world, size_t count)
+static inline hexmap_hex *sight_reserve(const sight_context *context, size_t count)
 {
-    growing *seen = &world->memory->seen;
-    if (!growing_reserve(seen, world->seen_count + count, sizeof(hexmap_hex)))
-        return NULL;
-    return (hexmap_hex *)seen->data + world->seen_count;
+    seen_list *seen = &context->memory->seen;
+    return array_reserve(seen, seen->count + count) ? seen->items + seen->count : NULL;
 }
 
 /* The bit of a side among a hex's walls, for any hextor that is not negative. */
-static inline uint16_t wall_mark(int hextor)
+static inline uint16_t wall_bit(int hextor)
 {
     return (uint16_t)(1U << hextor % HEXMAP_HEXTORS);
 }
@@ -62,15 +83,15 @@ static inline uint16_t wall_mark(int hextor)
  * Whether the hex is in the frame's box or its rim. No line between two hexes of the box goes
  * further. Some hexes of the rim share an index, but none that such a line crosses.
  */
-static inline bool frame_reaches(const frame *grid, hexmap_hex hex)
+static inline bool is_in_frame_or_rim(const frame *grid, hexmap_hex hex)
 {
     hexmap_position at = hexmap_to_coords(hex, grid->box.coords);
     return at.x >= grid->box.column - 1 && at.x <= grid->box.column + grid->box.columns &&
            at.y >= grid->box.row - 1 && at.y <= grid->box.row + grid->box.rows;
 }
 
-/* Makes an empty set large enough for the map; NULL when out of memory. */
-uint64_t *hexmap_bits_reserve(growing *bits, const hexmap_map *map);
+/* Makes an empty set large enough for the map, and returns its words; NULL when out of memory. */
+uint64_t *hexmap_bits_reserve(bit_set *set, const hexmap_map *map);
 
 /* Empties a set that holds no hexes but these. */
 void hexmap_bits_clear(uint64_t *bits, const hexmap_map *map, const hexmap_hex *hexes,

@@ -1,4 +1,7 @@
-/* A line of fire walks each side of the line to its first obstacle. */
+/*
+ * Line of fire: walks each side of the line, hex by hex, to its first obstacle. This is the rule of
+ * sight in its plainest form, and every view must agree with it.
+ */
 #include "core/sight/context.h"
 #include "core/sight/walk.h"
 
@@ -10,14 +13,15 @@ typedef struct line {
     int hextor;
 } line;
 
-/* For a hex between the ends. */
-static hexmap_cause cause_at(const scene *world, const line *ray, hexmap_hex hex, uint32_t index)
+/* Why a hex between the two ends blocks the line, if it does. */
+static hexmap_cause cause_at(const sight_context *context, const line *ray, hexmap_hex hex,
+                             uint32_t index)
 {
-    hexmap_cell cell = map_cell_at(world->map, index);
-    int32_t height = world->map->obstacle_heights[cell.terrain];
+    hexmap_cell cell = map_cell_at(context->map, index);
+    int32_t height = context->map->obstacle_heights[cell.terrain];
     if (height == OBSTACLE_VOID)
         return HEXMAP_CAUSE_VOID;
-    if (height == OBSTACLE_OPAQUE || (world->smoke && bits_has(world->smoke, index)))
+    if (height == OBSTACLE_OPAQUE || (context->opaque && bits_has(context->opaque, index)))
         return HEXMAP_CAUSE_OPAQUE;
     int64_t gone = hexmap_range(ray->from, hex);
     int64_t sight_line = ray->eye * (ray->range - gone) + ray->target * gone;
@@ -26,7 +30,8 @@ static hexmap_cause cause_at(const scene *world, const line *ray, hexmap_hex hex
 }
 
 /* Finds the side's first obstacle, or writes one of all zeros. */
-static hexmap_status walk_side(scene *world, const line *ray, side shift, hexmap_obstacle *first)
+static hexmap_status walk_side(sight_context *context, const line *ray, side shift,
+                               hexmap_obstacle *first)
 {
     hexmap_hex hex = ray->from;
     uint32_t index = ray->from_index;
@@ -34,25 +39,25 @@ static hexmap_status walk_side(scene *world, const line *ray, side shift, hexmap
     *first = (hexmap_obstacle){0};
     while (!hexmap_equal(hex, ray->to)) {
         const step *taken = walk_on(&chain);
-        bool barred = map_walls_at(world->map, index) & wall_mark(taken->hextor);
+        bool barred = map_walls_at(context->map, index) & wall_bit(taken->hextor);
         hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
-        index = frame_neighbor(&world->map->frame, index, taken->hextor);
+        index = frame_neighbor(&context->map->frame, index, taken->hextor);
 
         hexmap_cause cause = barred ? HEXMAP_CAUSE_BARRIER : HEXMAP_CAUSE_NONE;
         if (!barred && !hexmap_equal(hex, ray->to))
-            cause = cause_at(world, ray, hex, index);
+            cause = cause_at(context, ray, hex, index);
         if (cause != HEXMAP_CAUSE_NONE) {
             *first = (hexmap_obstacle){cause, hex, before};
             break;
         }
-        if (scene_poll(world, 1) != HEXMAP_OK)
+        if (sight_poll(context, 1) != HEXMAP_OK)
             return HEXMAP_INTERRUPTED;
     }
     return HEXMAP_OK;
 }
 
-/* Of two at the same range, the left one. */
+/* The nearer of two obstacles, or the left one if their ranges are equal. */
 static hexmap_obstacle nearer(hexmap_hex from, hexmap_obstacle left, hexmap_obstacle right)
 {
     if (left.cause == HEXMAP_CAUSE_NONE)
@@ -62,14 +67,14 @@ static hexmap_obstacle nearer(hexmap_hex from, hexmap_obstacle left, hexmap_obst
     return hexmap_range(from, right.hex) < hexmap_range(from, left.hex) ? right : left;
 }
 
-static hexmap_status find_obstacle(scene *world, const line *ray, hexmap_obstacle *found)
+static hexmap_status find_obstacle(sight_context *context, const line *ray, hexmap_obstacle *found)
 {
-    bool strict = world->sight->strict;
-    hexmap_status status = walk_side(world, ray, SIDE_LEFT, found);
+    bool strict = context->sight->strict;
+    hexmap_status status = walk_side(context, ray, SIDE_LEFT, found);
     if (status != HEXMAP_OK || (found->cause == HEXMAP_CAUSE_NONE && !strict))
         return status;
     hexmap_obstacle right;
-    status = walk_side(world, ray, SIDE_RIGHT, &right);
+    status = walk_side(context, ray, SIDE_RIGHT, &right);
     *found = right.cause == HEXMAP_CAUSE_NONE && !strict ? right : nearer(ray->from, *found, right);
     return status;
 }
@@ -81,8 +86,8 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
     uint32_t from_index, to_index;
     if (!map_find_hex(map, from, &from_index) || !map_find_hex(map, to, &to_index))
         return HEXMAP_OFF_MAP;
-    scene world;
-    hexmap_status status = hexmap_scene_open(&world, map, sight, scratch);
+    sight_context context;
+    hexmap_status status = hexmap_sight_begin(&context, map, sight, scratch);
     if (status != HEXMAP_OK)
         return status;
 
@@ -94,8 +99,8 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
                       .eye = map_cell_at(map, from_index).elevation + sight->eye,
                       .target = map_cell_at(map, to_index).elevation + sight->target,
                       .hextor = result.bearing.hextor};
-    status = find_obstacle(&world, &ray, &result.blocked_by);
-    hexmap_scene_close(&world);
+    status = find_obstacle(&context, &ray, &result.blocked_by);
+    hexmap_sight_end(&context);
     result.clear = result.blocked_by.cause == HEXMAP_CAUSE_NONE;
     if (status == HEXMAP_OK)
         *shot = result;

@@ -1,22 +1,25 @@
 /*
- * A sextant is the sixth of a view between one hextor and the next. Its ring k is the hexes at
- * range k, at places 0 to k. The direction of a point is its place divided by its ring: 0 to 1.
+ * The geometry that both kinds of shadowcasting share.
  *
- * Directions are doubles, and yet exact: each is one correctly rounded quotient of integers of at
- * most 2^24. So equal fractions are equal doubles, and unequal ones stay apart.
+ * A sextant is the sixth of a view between one hextor and the next. Its ring k is the hexes at
+ * range k, whose places along the ring are numbered 0 to k. The direction of a point is its place
+ * divided by its ring, so it runs from 0 to 1.
+ *
+ * Directions are doubles, yet they compare exactly: each is one correctly rounded quotient of
+ * integers of at most 2^24. So equal fractions are equal doubles, and unequal ones stay apart.
  */
 #ifndef CORE_SIGHT_SEXTANT_H
 #define CORE_SIGHT_SEXTANT_H
 
 #include <hexmap/hex.h>
 
-/* An angle too small to reach from the centre of one hex to that of another. */
-#define SLIVER 0x1p-24
+/* Less than the angle between the directions of any two hex centres that are not in line. */
+#define TINY_ANGLE 0x1p-24
 
 typedef struct sextant {
     int hextor; /* where it starts */
     int32_t radius;
-    double low, high;                  /* the directions to look between; neither meets a centre */
+    double low, high;                  /* the directions to look between; no centre is on either */
     hexmap_hex viewer, outward, along; /* the steps are to the next ring, and to the next place */
     uint32_t viewer_index, outward_step, along_step; /* the same in the map's frame */
 } sextant;
@@ -49,7 +52,10 @@ static inline double corner(int32_t ring, int32_t place, int32_t outward, int32_
     return (double)(3 * place + along) / (3 * ring + outward);
 }
 
-/* The hexes at `place` and the next overlap between the two corners of the edge that they share. */
+/*
+ * Seen from the viewer, the hexes at `place` and `place` + 1 overlap. These two give the ends of
+ * the overlap, which are the corners of the edge that the hexes share.
+ */
 static inline double overlap_low(int32_t ring, int32_t place)
 {
     return lesser(corner(ring, place, 1, 2), corner(ring, place, -1, 1));
@@ -60,7 +66,10 @@ static inline double overlap_high(int32_t ring, int32_t place)
     return greater(corner(ring, place, 1, 2), corner(ring, place, -1, 1));
 }
 
-/* In any ring, a ray crosses the hexes whose places are less than this from its own. */
+/*
+ * A ray passes a ring at the place `direction` * ring, and crosses each hex whose place is less
+ * than this far from there.
+ */
 static inline double half_width(double direction)
 {
     return (1 + greater(direction, 1 - direction)) * (1.0 / 3);

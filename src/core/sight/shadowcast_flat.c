@@ -1,12 +1,15 @@
-/* Recursive shadow casting, for level ground: there a direction is either lit or dark. */
+/*
+ * Field of view on flat ground, by recursive shadowcasting. Light spreads through a sextant ring by
+ * ring, and each gap between opaque hexes is followed by a recursive call.
+ */
 #include "core/sight/view.h"
 
 /* Places along a ring are counted in fixed point here, as that rounds faster than a double. */
 #define PLACE_BITS 40
 #define PLACE ((int64_t)1 << PLACE_BITS)
 
-/* More than the rounding error at LEVEL_RADIUS_MAX, and less than a SLIVER. */
-#define SLACK ((int64_t)1 << 12)
+/* More than the rounding error at FLAT_RADIUS_MAX, and less than a TINY_ANGLE. */
+#define TOLERANCE ((int64_t)1 << 12)
 
 typedef struct caster {
     const hexmap_map *map;
@@ -16,7 +19,7 @@ typedef struct caster {
     hexmap_hex *seen;
 } caster;
 
-/* Places in one ring: those of the hexes that some light crosses, and whose centres it reaches. */
+/* A run of places in one ring: the hexes that a beam crosses, and those whose centres it lights. */
 typedef struct stretch {
     int32_t first_crossed, last_crossed;
     int32_t first_lit, last_lit;
@@ -35,8 +38,9 @@ static int32_t round_down(int64_t places)
 }
 
 /*
- * Lists the lit places, and in the same pass looks at those crossed, which may be two more. Returns
- * their heights and their rises from the viewer's ground, all or-ed together: 0 if all are open.
+ * Lists the lit hexes, and reads the crossed ones, which may be two more. Returns the bitwise OR of
+ * their obstacle heights and of their elevations above the viewer's, which is 0 if all are open and
+ * flat. To save a second loop it writes a hex for each one crossed, but counts only those lit.
  */
 static inline int32_t list_stretch(caster *at, int32_t ring, stretch places)
 {
@@ -51,18 +55,18 @@ static inline int32_t list_stretch(caster *at, int32_t ring, stretch places)
     hexmap_hex *next = at->seen;
     const hexmap_hex *last = next + (places.last_crossed - places.first_crossed);
     at->seen += places.last_lit - places.first_lit + 1;
-    int32_t relief = 0;
+    int32_t unevenness = 0;
     do {
         const hexmap_cell *cell = plane_at(&cells, index, sizeof *cell);
-        relief |= (cell->elevation - ground) | heights[cell->terrain];
+        unevenness |= (cell->elevation - ground) | heights[cell->terrain];
         *next = hex;
         hex = hexmap_add(hex, along);
         index += along_step;
     } while (next++ < last);
-    return relief;
+    return unevenness;
 }
 
-/* Takes the void out of the stretch just listed. */
+/* Lists the last stretch again, without the hexes that are not on the map. */
 static void drop_void(caster *at, int32_t ring, stretch places)
 {
     at->seen -= places.last_lit - places.first_lit + 1;
@@ -89,30 +93,32 @@ static bool cast_through_gaps(caster *at, int32_t ring, stretch places, double l
     return low >= high || cast(at, ring + 1, low, high);
 }
 
-/* Follows the light between two directions, from this ring out. False if the ground is not level.
- */
+/* Follows the light between two directions, from this ring out. False if the ground is not flat. */
 static bool cast(caster *at, int32_t ring, double low, double high)
 {
     int64_t low_step = to_fixed(low);
     int64_t high_step = to_fixed(high);
-    int64_t low_width = to_fixed(half_width(low)) - SLACK;
-    int64_t high_width = to_fixed(half_width(high)) - SLACK;
+    int64_t low_width = to_fixed(half_width(low)) - TOLERANCE;
+    int64_t high_width = to_fixed(half_width(high)) - TOLERANCE;
     for (; ring <= at->part->radius; ring++) {
         stretch places = {.first_crossed = round_down(low_step * ring - low_width) + 1,
                           .last_crossed = round_down(high_step * ring + high_width),
                           .first_lit = round_down(low_step * ring - at->tie) + 1,
                           .last_lit = round_down(high_step * ring + at->tie)};
-        int32_t relief = list_stretch(at, ring, places);
-        if (relief == 0)
+        int32_t unevenness = list_stretch(at, ring, places);
+        if (unevenness == 0)
             continue;
-        if (relief != OBSTACLE_OPAQUE)
+        if (unevenness != OBSTACLE_OPAQUE)
             drop_void(at, ring, places);
         return cast_through_gaps(at, ring, places, low, high);
     }
     return true;
 }
 
-/* Until something casts a shadow, a whole sextant needs no geometry. Returns the ring reached. */
+/*
+ * Lists whole rings of a whole sextant for as long as they are open, which needs no geometry.
+ * Returns the first ring that is not listed.
+ */
 static int32_t cross_open_rings(caster *at)
 {
     int32_t ring = 1;
@@ -127,19 +133,19 @@ static int32_t cross_open_rings(caster *at)
     return ring;
 }
 
-hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_level)
+hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part, bool *is_flat)
 {
     /* The sextant's hexes, and those that list_stretch writes past the end. */
     size_t radius = (size_t)part->radius;
-    hexmap_hex *first = scene_room(world, (radius + 1) * (radius + 2) / 2);
+    hexmap_hex *first = sight_reserve(context, (radius + 1) * (radius + 2) / 2);
     if (!first)
         return HEXMAP_NO_MEMORY;
-    caster at = {.map = world->map,
+    caster at = {.map = context->map,
                  .part = part,
-                 .ground = map_cell_at(world->map, part->viewer_index).elevation,
-                 .tie = world->sight->strict ? -SLACK : SLACK,
+                 .ground = map_cell_at(context->map, part->viewer_index).elevation,
+                 .tie = context->sight->strict ? -TOLERANCE : TOLERANCE,
                  .seen = first};
-    *is_level = cast(&at, cross_open_rings(&at), part->low, part->high);
-    world->seen_count += (size_t)(at.seen - first);
-    return scene_poll(world, (size_t)(at.seen - first));
+    *is_flat = cast(&at, cross_open_rings(&at), part->low, part->high);
+    context->memory->seen.count += (size_t)(at.seen - first);
+    return sight_poll(context, (size_t)(at.seen - first));
 }

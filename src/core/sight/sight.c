@@ -1,4 +1,4 @@
-/* The parts of the sight API that look at no obstacle. */
+/* The small functions of <hexmap/sight.h>: defaults, the names of causes, and aiming. */
 #include <hexmap/sight.h>
 
 hexmap_sight hexmap_sight_defaults(const hexmap_map *map)

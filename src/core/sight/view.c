@@ -1,4 +1,4 @@
-/* A view is what each viewer sees, less the hexes that an earlier viewer saw. */
+/* Field of view: picks a method for each viewer, and joins a team's views into one list. */
 #include "core/sight/view.h"
 
 enum {
@@ -6,18 +6,21 @@ enum {
 };
 
 /* The sextants that a cone touches, counter-clockwise. */
-typedef struct fan {
+typedef struct sextant_list {
     sextant parts[HEXMAP_HEXTORS];
     int count;
-} fan;
+} sextant_list;
 
-static void spread_fan(fan *sextants, const frame *grid, const hexmap_area *area)
+static void find_sextants(sextant_list *sextants, const frame *grid, const hexmap_area *area)
 {
     hexmap_hex steps[HEXMAP_HEXTORS];
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
         steps[hextor] = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
 
-    /* The cone's edges, in halves of a sextant. Lines along them need both their sides. */
+    /*
+     * The cone's edges, in half sextants. It is widened a little, since a line along its edge has
+     * one side outside it.
+     */
     int sixths = area->arc / DEGREES_PER_HEXTOR;
     int first = sixths == HEXMAP_HEXTORS ? 0 : 2 * (area->facing + HEXMAP_HEXTORS) - sixths;
     int last = first + 2 * sixths;
@@ -28,8 +31,8 @@ static void spread_fan(fan *sextants, const frame *grid, const hexmap_area *area
         sextants->parts[sextants->count++] =
             (sextant){.hextor = hextor,
                       .radius = area->radius,
-                      .low = greater(first / 2.0 - turn, 0) - SLIVER,
-                      .high = lesser(last / 2.0 - turn + SLIVER, 1 - SLIVER),
+                      .low = greater(first / 2.0 - turn, 0) - TINY_ANGLE,
+                      .high = lesser(last / 2.0 - turn + TINY_ANGLE, 1 - TINY_ANGLE),
                       .viewer = area->center,
                       .outward = steps[hextor],
                       .along = steps[sideways],
@@ -40,60 +43,64 @@ static void spread_fan(fan *sextants, const frame *grid, const hexmap_area *area
 }
 
 /*
- * Appends what one viewer sees. The three ways list it in different orders, so the choice between
- * them rests only on the arguments and on the map's content, never on how the map is stored.
+ * Appends what one viewer sees. The three methods list it in different orders, so the choice
+ * between them rests only on the arguments and on the map's content, never on how the map is
+ * stored.
  */
-static hexmap_status look_from(scene *world, const hexmap_viewers *viewers, hexmap_hex viewer)
+static hexmap_status look_from(sight_context *context, const hexmap_viewers *viewers,
+                               hexmap_hex viewer)
 {
-    hexmap_hex *own = scene_room(world, 1);
+    hexmap_hex *own = sight_reserve(context, 1);
     if (!own)
         return HEXMAP_NO_MEMORY;
     *own = viewer;
-    size_t start = ++world->seen_count;
+    size_t start = ++context->memory->seen.count;
 
     hexmap_area area = {viewer, viewers->radius, 0, viewers->facing, viewers->arc};
-    fan sextants;
-    spread_fan(&sextants, &world->map->frame, &area);
+    sextant_list sextants;
+    find_sextants(&sextants, &context->map->frame, &area);
     hexmap_status status = HEXMAP_OK;
-    bool is_level = area.radius <= LEVEL_RADIUS_MAX && !world->smoke && !world->map->edges.count;
-    for (int i = 0; i < sextants.count && is_level && status == HEXMAP_OK; i++)
-        status = hexmap_look_level(world, &sextants.parts[i], &is_level);
-    if (is_level || status != HEXMAP_OK)
+    bool is_flat = area.radius <= FLAT_RADIUS_MAX && !context->opaque && !context->map->edges.count;
+    for (int i = 0; i < sextants.count && is_flat && status == HEXMAP_OK; i++)
+        status = hexmap_shadowcast_flat(context, &sextants.parts[i], &is_flat);
+    if (is_flat || status != HEXMAP_OK)
         return status;
 
-    world->seen_count = start;
-    if (area.radius <= TREE_RADIUS_MAX)
-        return hexmap_look_near(world, &area);
+    context->memory->seen.count = start;
+    if (area.radius <= TRIE_RADIUS_MAX)
+        return hexmap_trie_view(context, &area);
     for (int i = 0; i < sextants.count && status == HEXMAP_OK; i++)
-        status = hexmap_look_far(world, &sextants.parts[i]);
+        status = hexmap_shadowcast_heights(context, &sextants.parts[i]);
     return status;
 }
 
 /* Of the hexes from `kept` on, keeps those that are not in `listed`, and adds them to it. */
-static void keep_new(scene *world, uint64_t *listed, size_t kept)
+static void keep_new(sight_context *context, uint64_t *listed, size_t kept)
 {
-    hexmap_hex *hexes = world->memory->seen.data;
-    for (size_t i = kept; i < world->seen_count; i++) {
-        uint32_t index = frame_index(&world->map->frame, hexes[i]);
+    hexmap_hex *hexes = context->memory->seen.items;
+    size_t count = context->memory->seen.count;
+    for (size_t i = kept; i < count; i++) {
+        uint32_t index = frame_index(&context->map->frame, hexes[i]);
         hexes[kept] = hexes[i];
         kept += !bits_has(listed, index);
         bits_add(listed, index);
     }
-    world->seen_count = kept;
+    context->memory->seen.count = kept;
 }
 
-static hexmap_status look_from_each(scene *world, const hexmap_viewers *viewers)
+static hexmap_status look_from_each(sight_context *context, const hexmap_viewers *viewers)
 {
-    uint64_t *listed = hexmap_bits_reserve(&world->memory->listed, world->map);
+    uint64_t *listed = hexmap_bits_reserve(&context->memory->listed, context->map);
     if (!listed)
         return HEXMAP_NO_MEMORY;
     hexmap_status status = HEXMAP_OK;
     for (size_t i = 0; i < viewers->count && status == HEXMAP_OK; i++) {
-        size_t kept = world->seen_count;
-        status = look_from(world, viewers, viewers->hexes[i]);
-        keep_new(world, listed, kept);
+        size_t kept = context->memory->seen.count;
+        status = look_from(context, viewers, viewers->hexes[i]);
+        keep_new(context, listed, kept);
     }
-    hexmap_bits_clear(listed, world->map, world->memory->seen.data, world->seen_count);
+    hexmap_bits_clear(listed, context->map, context->memory->seen.items,
+                      context->memory->seen.count);
     return status;
 }
 
@@ -108,19 +115,37 @@ static hexmap_status check_viewers(const hexmap_map *map, const hexmap_viewers *
     return HEXMAP_OK;
 }
 
+static bool is_in_list(const seen_list *list, const hexmap_hex *hex)
+{
+    return (uintptr_t)hex - (uintptr_t)list->items < list->capacity * sizeof *hex;
+}
+
+/* Empties the result. If the caller passed the last result in, the new one goes to another list. */
+static void start_result(sight_memory *memory, const hexmap_viewers *viewers,
+                         const hexmap_sight *sight)
+{
+    seen_list last = memory->seen;
+    if (is_in_list(&last, viewers->hexes) || is_in_list(&last, sight->opaque)) {
+        memory->seen = memory->earlier_seen;
+        memory->earlier_seen = last;
+    }
+    memory->seen.count = 0;
+}
+
 hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers *viewers,
                           const hexmap_sight *sight, hexmap_scratch *scratch, hexmap_seen *seen)
 {
-    scene world;
+    sight_context context;
     hexmap_status status = check_viewers(map, viewers);
     if (status == HEXMAP_OK)
-        status = hexmap_scene_open(&world, map, sight, scratch);
+        status = hexmap_sight_begin(&context, map, sight, scratch);
     if (status != HEXMAP_OK)
         return status;
-    status = viewers->count == 1 ? look_from(&world, viewers, viewers->hexes[0])
-                                 : look_from_each(&world, viewers);
-    hexmap_scene_close(&world);
+    start_result(context.memory, viewers, sight);
+    status = viewers->count == 1 ? look_from(&context, viewers, viewers->hexes[0])
+                                 : look_from_each(&context, viewers);
+    hexmap_sight_end(&context);
     if (status == HEXMAP_OK)
-        *seen = (hexmap_seen){world.memory->seen.data, world.seen_count};
+        *seen = (hexmap_seen){context.memory->seen.items, context.memory->seen.count};
     return status;
 }

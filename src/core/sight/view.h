@@ -1,6 +1,7 @@
 /*
- * Three ways to find what one viewer sees. All follow the same rule; each is the fastest somewhere.
- * They append to the scene's list, and leave out the viewer's own hex.
+ * The three methods that find what one viewer sees. All follow the rule of line_of_fire.c, and each
+ * is several times as fast as the others somewhere (docs/sight.md). They append to the context's
+ * list of hexes seen, and leave out the viewer's own hex.
  */
 #ifndef CORE_SIGHT_VIEW_H
 #define CORE_SIGHT_VIEW_H
@@ -12,19 +13,19 @@
 #include <hexmap/area.h>
 
 enum {
-    LEVEL_RADIUS_MAX = 256
+    FLAT_RADIUS_MAX = 256
 };
 
 /*
- * For up to LEVEL_RADIUS_MAX, with no barriers or smoke. It gives up, clearing `*is_level`, if it
- * meets a hex that is neither open nor opaque, or is not at the viewer's own elevation.
+ * For a radius up to FLAT_RADIUS_MAX, with no barriers and no `opaque` list. It gives up, and
+ * clears `*is_flat`, at a hex whose terrain has a height, or whose elevation is not the viewer's.
  */
-hexmap_status hexmap_look_level(scene *world, const sextant *part, bool *is_level);
+hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part, bool *is_flat);
 
-/* For any ground, up to TREE_RADIUS_MAX. */
-hexmap_status hexmap_look_near(scene *world, const hexmap_area *area);
+/* For any ground, up to TRIE_RADIUS_MAX. */
+hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area);
 
 /* For any ground and any radius. */
-hexmap_status hexmap_look_far(scene *world, const sextant *part);
+hexmap_status hexmap_shadowcast_heights(sight_context *context, const sextant *part);
 
 #endif

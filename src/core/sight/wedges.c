@@ -1,3 +1,4 @@
+/* Reading the rings around a viewer, wedge by wedge. */
 #include "core/sight/wedges.h"
 
 enum {
@@ -12,9 +13,9 @@ void hexmap_wedges_init(wedges *ring)
         ring->outward[w] = hexmap_neighbor((hexmap_hex){0, 0}, facing);
         ring->along[w] = hexmap_neighbor((hexmap_hex){0, 0}, facing + 2 * turn);
         wedge_walls *walls = &ring->walls[w];
-        walls->out = wall_mark(facing);
-        walls->slant = wall_mark(facing + turn);
-        walls->back = wall_mark(facing + HEXMAP_HEXTORS - turn);
+        walls->out = wall_bit(facing);
+        walls->slant = wall_bit(facing + turn);
+        walls->back = wall_bit(facing + HEXMAP_HEXTORS - turn);
         walls->any = walls->out | walls->slant | walls->back;
     }
 }
@@ -26,7 +27,7 @@ static bool is_in_cone(const hexmap_area *area, int wedge)
 }
 
 /* Of two wedges that share a hex, the even one lists it, unless it is out of the cone. */
-static void share_out(wedges *ring, const hexmap_area *area)
+static void assign_shared_hexes(wedges *ring, const hexmap_area *area)
 {
     uint32_t *inside = ring->lists[WEDGE_INSIDE];
     for (int w = 0; w < WEDGES; w++)
@@ -46,11 +47,11 @@ void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *are
         ring->outward_step[w] = frame_index(grid, ring->outward[w]) - grid->origin;
         ring->along_step[w] = frame_index(grid, ring->along[w]) - grid->origin;
         ring->start[w] = area->center;
-        ring->start_index[w] = ring->spots[0].index[w] = index;
+        ring->start_index[w] = ring->places[0].index[w] = index;
     }
     ring->range = 0;
-    ring->spot_count = 1;
-    share_out(ring, area);
+    ring->place_count = 1;
+    assign_shared_hexes(ring, area);
 }
 
 static void find_indices(wedges *ring, uint32_t frame_size)
@@ -60,7 +61,7 @@ static void find_indices(wedges *ring, uint32_t frame_size)
         next[w] = ring->start_index[w] += ring->outward_step[w];
         along_step[w] = ring->along_step[w];
     }
-    for (spot *at = ring->spots; at < ring->spots + ring->spot_count; at++) {
+    for (ring_place *at = ring->places; at < ring->places + ring->place_count; at++) {
         for (int w = 0; w < WEDGES; w++) {
             at->index[w] = next[w] < frame_size ? next[w] : 0;
             next[w] += along_step[w];
@@ -71,12 +72,12 @@ static void find_indices(wedges *ring, uint32_t frame_size)
 void hexmap_wedges_advance(wedges *ring, const hexmap_map *map)
 {
     ring->range++;
-    ring->spot_count = (ring->range + 1) / 2 + 1;
+    ring->place_count = (ring->range + 1) / 2 + 1;
     for (int w = 0; w < WEDGES; w++)
         ring->start[w] = hexmap_add(ring->start[w], ring->outward[w]);
     find_indices(ring, map->frame.size);
 
-    for (spot *at = ring->spots; at < ring->spots + ring->spot_count; at++) {
+    for (ring_place *at = ring->places; at < ring->places + ring->place_count; at++) {
 #pragma GCC unroll 12
         for (int w = 0; w < WEDGES; w++) {
             hexmap_cell cell = map_cell_at(map, at->index[w]);

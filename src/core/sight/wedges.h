@@ -1,5 +1,6 @@
 /*
- * One ring of the map around a viewer, cut into the twelve wedges of tree.h, side by side.
+ * Reads the map around a viewer one ring at a time, into arrays with an element for each of the
+ * twelve wedges of visibility_trie.h.
  *
  * Wedge 2h runs counter-clockwise from hextor h, and wedge 2h + 1 clockwise from hextor h + 1.
  */
@@ -23,15 +24,15 @@ typedef enum wedge_part {
     WEDGE_PARTS
 } wedge_part;
 
-/* The hexes at one place of the ring. */
-typedef struct spot {
+/* The hex that each wedge has at one place of the ring. */
+typedef struct ring_place {
     uint32_t index[WEDGES];
     int32_t ground[WEDGES];
     int32_t height[WEDGES]; /* of the obstacle on it */
-} spot;
+} ring_place;
 
 typedef struct wedge_walls {
-    uint16_t out, slant, back; /* the marks of opaque barriers on those ways out of a hex */
+    uint16_t out, slant, back; /* the wall bit of the edge that each such step crosses */
     uint16_t any;
 } wedge_walls;
 
@@ -42,13 +43,13 @@ typedef struct wedges {
 
     /* For one view. */
     uint32_t outward_step[WEDGES], along_step[WEDGES];
-    uint32_t lists[WEDGE_PARTS][WEDGES]; /* 1 if it is for this wedge to list such hexes */
+    uint32_t lists[WEDGE_PARTS][WEDGES]; /* 1 if this wedge lists the hexes of that part */
 
     /* For one ring. */
-    int32_t range, spot_count;
+    int32_t range, place_count;
     hexmap_hex start[WEDGES]; /* place 0 */
     uint32_t start_index[WEDGES];
-    spot spots[TREE_PLACES_MAX];
+    ring_place places[TRIE_PLACES_MAX];
 } wedges;
 
 void hexmap_wedges_init(wedges *ring);
@@ -57,8 +58,8 @@ void hexmap_wedges_init(wedges *ring);
 void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *area);
 
 /*
- * Reads the next ring. Beyond the frame's rim a spot holds some other hex of the frame, which no
- * line to a hex of the map ever crosses.
+ * Reads the next ring. A place beyond the frame's rim gets the data of some other hex. That does no
+ * harm, since no line to a hex of the map goes there.
  */
 void hexmap_wedges_advance(wedges *ring, const hexmap_map *map);
 
