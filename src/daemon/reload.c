@@ -4,11 +4,13 @@
 #include "daemon/system/log.h"
 #include "daemon/system/systemd.h"
 
+#include <inttypes.h>
+
 static void report_loaded(const map_version *fresh, const char *path)
 {
-    log_info(
-        "%s: %zu hexes in %s, version %s, from %s", fresh->name, hexmap_map_hex_count(fresh->map),
-        hexmap_coords_name(hexmap_map_settings(fresh->map)->coords), fresh->version_text, path);
+    log_info("%s: %zu hexes in %s, version %" PRId64 ", from %s", fresh->name,
+             hexmap_map_hex_count(fresh->map),
+             hexmap_coords_name(hexmap_map_settings(fresh->map)->coords), fresh->version, path);
 }
 
 static void report_dropped(const char *name)

@@ -76,4 +76,10 @@ void pause_briefly(void);
     while (!(condition))                                                                           \
     pause_briefly()
 
+/* A condition that names the one version, or no condition for NULL. */
+static inline tag_list only_version(const map_version *seen)
+{
+    return seen ? (tag_list){.is_given = true, .tags = &seen->tag, .count = 1} : (tag_list){0};
+}
+
 #endif

@@ -120,7 +120,7 @@ START_TEST(waiting_writes_share_a_commit_and_none_shows_before_it)
 }
 END_TEST
 
-START_TEST(of_writes_with_one_etag_only_the_first_is_made)
+START_TEST(of_writes_with_one_tag_only_the_first_is_made)
 {
     put_map(store, "a", LEVEL);
     put_map(store, "b", LEVEL);
@@ -132,7 +132,7 @@ START_TEST(of_writes_with_one_etag_only_the_first_is_made)
                    (live_request){.action = i < 2 ? LIVE_PATCH : LIVE_DELETE,
                                   .name = "b",
                                   .body = "{}",
-                                  .if_match = seen->etag});
+                                  .must_match = only_version(seen)});
     sem_post(&database.released);
     call_finish(&first);
     for (int i = 0; i < 3; i++)
@@ -259,7 +259,7 @@ START_TEST(idle_maps_are_dropped_and_come_back_the_same)
 }
 END_TEST
 
-START_TEST(compaction_keeps_the_map_its_etag_and_recent_history)
+START_TEST(compaction_keeps_the_map_its_tag_and_recent_history)
 {
     put_map(store, "m", LEVEL);
     raise_many_times("m", 6000);
@@ -268,7 +268,7 @@ START_TEST(compaction_keeps_the_map_its_etag_and_recent_history)
     restart(SIZE_MAX, SIZE_MAX);
     ck_assert_int_eq(count_rows("snapshots"), 1);
     map_version *after = read_map(store, "m", 6001);
-    ck_assert_str_eq(after->etag, before->etag);
+    ck_assert(same_tag(after->tag, before->tag));
     for (int q = 0; q < 20; q++)
         ck_assert_int_eq(elevation_at(store, "m", 0, q), 5980 + q);
     map_version_release(before);
@@ -360,13 +360,13 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, forks_share_memory_and_disk_and_outlast_their_source);
     tcase_add_test(tests, deleting_leaves_only_a_floor);
     tcase_add_test(tests, waiting_writes_share_a_commit_and_none_shows_before_it);
-    tcase_add_test(tests, of_writes_with_one_etag_only_the_first_is_made);
+    tcase_add_test(tests, of_writes_with_one_tag_only_the_first_is_made);
     tcase_add_test(tests, a_fork_waits_for_a_source_that_is_being_replaced);
     tcase_add_test(tests, a_slow_patch_does_not_hold_up_a_later_one_to_another_map);
     tcase_add_test(tests, the_write_queue_is_bounded);
     tcase_add_test(tests, a_stranger_neither_sees_nor_loads_a_private_map);
     tcase_add_test(tests, idle_maps_are_dropped_and_come_back_the_same);
-    tcase_add_test(tests, compaction_keeps_the_map_its_etag_and_recent_history);
+    tcase_add_test(tests, compaction_keeps_the_map_its_tag_and_recent_history);
     tcase_add_test(tests, a_new_key_cuts_off_listeners_with_the_old_one);
     tcase_add_test(tests, a_commit_whose_reply_was_lost_is_found_and_not_repeated);
     tcase_add_test(tests, a_public_map_whose_head_is_found_damaged_leaves_the_public_list);

@@ -113,7 +113,7 @@ static void take_step(live_store *store, step *next)
     map_version *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
     request.action = actions[next->kind];
     request.body = next->body;
-    request.if_match = seen ? seen->etag : NULL;
+    request.must_match = only_version(seen);
     next->guard = seen ? seen->version : 0;
 
     next->began = ++ticks;
@@ -194,7 +194,7 @@ static void check_step(const step *made)
     const step *write = write_of(made->name, version);
     EXPECT(made->kind != BAD_EDIT, "a bad edit was made");
     EXPECT(same_digest(made->content, write->content) &&
-               !strcmp(made->result->etag, write->result->etag),
+               same_tag(made->result->tag, write->result->tag),
            "version %ld was read with other content", (long)version);
     if (made->kind != READ || stores[0] == stores[1])
         EXPECT(version >= version_acknowledged_by(made->name, made->began), "a version went back");
@@ -232,7 +232,7 @@ static void check_what_is_stored(live_store *store, const char *name)
         ck_assert(may_be_deleted_after(last));
         return;
     }
-    ck_assert_str_eq(found->etag, last->result->etag);
+    ck_assert(same_tag(found->tag, last->result->tag));
     ck_assert(same_digest(content_of(found->map), last->content));
     map_version_release(found);
 }

@@ -19,11 +19,11 @@ static void tear_down(void)
     remove_database();
 }
 
-static void expect_same_etag(int64_t version)
+static void expect_same_tag(int64_t version)
 {
     map_version *first = read_map(a, "m", version);
     map_version *second = read_map(b, "m", version);
-    ck_assert_str_eq(first->etag, second->etag);
+    ck_assert(same_tag(first->tag, second->tag));
     map_version_release(first);
     map_version_release(second);
 }
@@ -33,7 +33,7 @@ START_TEST(a_write_sees_what_another_replica_acknowledged)
     for (int i = 0; i < 20; i++)
         ck_assert_int_eq(raise_hex(i % 2 ? a : b, "m", i, i), i + 2);
     ck_assert_int_eq(elevation_at(b, "m", 21, 19), 19);
-    expect_same_etag(21);
+    expect_same_tag(21);
     ck_assert_int_eq(delete_map(b, "m"), 0);
     ck_assert_int_eq(raise_hex(a, "m", 0, 0), FAILED(PROBLEM_UNKNOWN_MAP));
     ck_assert_int_eq(put_map(a, "m", LEVEL), 23);
@@ -49,12 +49,12 @@ START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
                (live_request){.action = _i == 2 ? LIVE_PUT : LIVE_PATCH,
                               .name = "m",
                               .body = _i == 2 ? FORK_OF("m") : "{}",
-                              .if_match = _i == 1 ? seen->etag : NULL});
+                              .must_match = only_version(_i == 1 ? seen : NULL)});
     sem_wait(&database.held);
     ck_assert_int_eq(raise_hex(a, "m", 1, 5), 2);
     sem_post(&database.released);
     ck_assert_int_eq(call_finish(&loser), _i == 1 ? FAILED(PROBLEM_STALE_VERSION) : 3);
-    expect_same_etag(_i == 1 ? 2 : 3);
+    expect_same_tag(_i == 1 ? 2 : 3);
     ck_assert_int_eq(elevation_at(b, "m", 0, 1), 5);
     map_version_release(seen);
 }
@@ -123,7 +123,7 @@ START_TEST(racing_writers_and_compactions_give_one_order)
             is_taken[version] = true;
         }
     }
-    expect_same_etag(LAST);
+    expect_same_tag(LAST);
     live_store *fresh = open_plain_store();
     for (int q = 0; q < 20; q++) {
         ck_assert_int_eq(elevation_at(a, "m", LAST, q), elevation_at(fresh, "m", LAST, q));

@@ -2,6 +2,7 @@
 
 #include "daemon/http/headers.h"
 #include "daemon/http/reply.h"
+#include "daemon/service/etag.h"
 
 static bool is_private(const exchange *request)
 {
@@ -11,7 +12,8 @@ static bool is_private(const exchange *request)
 /* Compressed bytes differ from plain ones, so their tag is weak. A 304 names the client's copy. */
 static bool add_etag(const exchange *request, struct MHD_Response *response, unsigned status)
 {
-    const char *strong = request->map->etag;
+    char strong[ETAG_SIZE];
+    etag_write(strong, &request->map->tag);
     if (!request->is_compressed && status != MHD_HTTP_NOT_MODIFIED)
         return add_header(response, "ETag", strong);
     char weak[sizeof "W/" + ETAG_SIZE];

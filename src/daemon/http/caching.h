@@ -8,4 +8,10 @@
 bool caching_add_headers(const exchange *request, struct MHD_Response *response, unsigned status,
                          size_t size);
 
+/* Whether an If-None-Match header, which may be NULL, is "*" or lists the ETag, weak or strong. */
+static inline bool etag_is_listed(const char *header, const char *etag)
+{
+    return header && (strcmp(header, "*") == 0 || strstr(header, etag));
+}
+
 #endif

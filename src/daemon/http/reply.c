@@ -1,5 +1,6 @@
 #include "daemon/http/reply.h"
 
+#include "base/number.h"
 #include "daemon/http/caching.h"
 #include "daemon/http/cors.h"
 #include "daemon/http/failure.h"
@@ -27,8 +28,9 @@ struct MHD_Response *with_header(struct MHD_Response *response, const char *name
 bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
                               unsigned status, size_t size)
 {
-    return response &&
-           (!request->map || add_header(response, "Map-Version", request->map->version_text)) &&
+    char version[NUMBER_TEXT_MAX];
+    *put_integer(version, request->map ? request->map->version : 0) = 0;
+    return response && (!request->map || add_header(response, "Map-Version", version)) &&
            caching_add_headers(request, response, status, size) &&
            cors_add_headers(request, response) &&
            (!request->shared->stopping || add_header(response, "Connection", "close"));

@@ -4,6 +4,7 @@
 
 #include "daemon/service/lookup.h"
 #include "daemon/service/parameters.h"
+#include "format/document.h"
 
 bool answer_query(exchange *request, query_job *job, const parameters *given)
 {
@@ -68,6 +69,26 @@ static bool count_description(query_job *job)
     return job_text(job, hexmap_map_settings(job->map)->description);
 }
 
+static void describe_map(writer *out, const map_version *held)
+{
+    const hexmap_settings *own = hexmap_map_settings(held->map);
+    hexmap_rect bounds = hexmap_map_bounds(held->map, &own->layout);
+    write_open(out, '{');
+    write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
+    write_key(out, "coords");
+    write_string(out, hexmap_coords_name(own->coords));
+    write_key(out, "layout");
+    write_layout(out, &own->layout);
+    write_key(out, "bounds");
+    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
+    write_key(out, "eye");
+    write_integer(out, own->eye);
+    write_key(out, "void");
+    write_string(out, own->void_clear ? "clear" : "opaque");
+    document_write_definitions(out, held->map, own->coords);
+    write_close(out, '}');
+}
+
 bool answer_map(exchange *request, query_job *job, const parameters *given)
 {
     if (!parameters_refuse_any(given, job->error))
@@ -76,7 +97,7 @@ bool answer_map(exchange *request, query_job *job, const parameters *given)
         return true;
     if (!count_description(job))
         return false;
-    map_version_describe(job->out, request->map);
+    describe_map(job->out, request->map);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "daemon/routes/pages.h"
 
+#include "daemon/http/caching.h"
 #include "daemon/http/headers.h"
 #include "daemon/http/reply.h"
 #include "daemon/system/embedded.h"

@@ -1,8 +1,10 @@
 #include "daemon/routes/reading.h"
 
+#include "daemon/http/caching.h"
 #include "daemon/http/reply.h"
 #include "daemon/http/transport/event_loop.h"
 #include "daemon/routes/routes.h"
+#include "daemon/service/etag.h"
 #include "daemon/service/lookup.h"
 #include "daemon/service/parameters.h"
 
@@ -42,8 +44,10 @@ static bool answer(exchange *request, query_job *job)
         return false;
     if (request->map) {
         job->map = request->map->map;
-        job->only_check = request->method == METHOD_GET &&
-                          etag_is_listed(request->headers.if_none_match, request->map->etag);
+        char etag[ETAG_SIZE];
+        etag_write(etag, &request->map->tag);
+        job->only_check =
+            request->method == METHOD_GET && etag_is_listed(request->headers.if_none_match, etag);
     }
     if (!request->route->read(request, job, &given))
         return false;

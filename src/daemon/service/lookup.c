@@ -54,6 +54,16 @@ void maps_await(exchange *request, exchange_step *next)
         reply_problem(request);
 }
 
+void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
+{
+    write_key(out, "name");
+    write_string(out, name);
+    write_key(out, "version");
+    write_integer(out, version);
+    write_key(out, "hex_count");
+    write_integer(out, (int64_t)hex_count);
+}
+
 static void list_file_map(void *context, const map_version *each)
 {
     query_job *job = context;

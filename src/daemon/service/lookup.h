@@ -19,4 +19,6 @@ void maps_await(exchange *request, exchange_step *next);
 /* Writes a summary of each map that the request may see, into a list that is open. */
 bool maps_list(exchange *request, query_job *job);
 
+void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count);
+
 #endif

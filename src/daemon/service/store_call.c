@@ -2,10 +2,13 @@
 
 #include "daemon/http/reply.h"
 #include "daemon/service/access.h"
+#include "daemon/service/etag.h"
+#include "daemon/service/lookup.h"
 #include "daemon/system/log.h"
 #include "query/declaration.h"
 #include "store/location.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static map_version *find_file(void *context, const char *name)
@@ -77,7 +80,29 @@ bool stored_check_names(server *shared, problem *error)
 typedef struct store_call {
     live_request asked;
     exchange *request;
+    version_tag tags[]; /* of the write's conditions */
 } store_call;
+
+/* Words a failed condition in terms of the header that set it. */
+static void explain_condition(const live_request *outcome, problem *error)
+{
+    int64_t version = outcome->found.version;
+    char etag[ETAG_SIZE];
+    etag_write(etag, &outcome->found);
+    if (outcome->failed_condition == LIVE_MUST_NOT_MATCH)
+        problem_set(error, PROBLEM_STALE_VERSION, "If-None-Match",
+                    "the map exists, at version %" PRId64 "; choose another name, or leave "
+                    "out If-None-Match to replace it",
+                    version);
+    else if (version == 0)
+        problem_set(error, PROBLEM_STALE_VERSION, "If-Match",
+                    "the map does not exist; leave out If-Match to create it");
+    else
+        problem_set(error, PROBLEM_STALE_VERSION, "If-Match",
+                    "the map is now at version %" PRId64 ", with the ETag %s; read it "
+                    "again, and send its ETag with the quotes",
+                    version, etag);
+}
 
 static void on_done(live_request *outcome)
 {
@@ -89,6 +114,8 @@ static void on_done(live_request *outcome)
         memcpy(request->key, outcome->key, sizeof request->key);
     } else {
         *request->error = outcome->error;
+        if (outcome->error.code == PROBLEM_STALE_VERSION)
+            explain_condition(outcome, request->error);
         request->next = reply_problem;
     }
     free(call);
@@ -97,13 +124,20 @@ static void on_done(live_request *outcome)
 
 void stored_ask(exchange *request, const live_request *asked, exchange_step *next)
 {
-    store_call *call = malloc(sizeof *call);
+    const request_headers *headers = &request->headers;
+    size_t most_tags =
+        etag_list_capacity(headers->if_match) + etag_list_capacity(headers->if_none_match);
+    store_call *call = malloc(sizeof *call + most_tags * sizeof(version_tag));
     if (!call) {
         problem_out_of_memory(request->error);
         reply_problem(request);
         return;
     }
-    *call = (store_call){*asked, request};
+    call->asked = *asked;
+    call->request = request;
+    call->asked.must_match = etag_parse_list(headers->if_match, call->tags);
+    call->asked.must_not_match =
+        etag_parse_list(headers->if_none_match, call->tags + call->asked.must_match.count);
     call->asked.name = request->map_name;
     call->asked.min_version = request->min_version;
     call->asked.done = on_done;

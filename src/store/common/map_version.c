@@ -2,9 +2,7 @@
 
 #include "base/number.h"
 #include "config.h"
-#include "format/document.h"
 
-#include <nettle/base16.h>
 #include <nettle/sha2.h>
 #include <stdlib.h>
 #include <unistr.h>
@@ -20,25 +18,15 @@ digest128 digest_of(const void *bytes, size_t length)
 }
 
 /* The release counts too, since another one may give other bytes for the same map. */
-void etag_make(char etag[ETAG_SIZE], int64_t version, digest128 stamp)
+version_tag version_tag_of(int64_t version, digest128 stamp)
 {
-    enum {
-        ETAG_BYTES = 10
-    };
     char identity[DIGEST_SIZE + sizeof PACKAGE_VERSION + NUMBER_TEXT_MAX];
     char *end = mempcpy(identity, stamp.bytes, DIGEST_SIZE);
-    char *number = stpcpy(end, PACKAGE_VERSION " ");
-    end = put_integer(number, version);
+    end = put_integer(stpcpy(end, PACKAGE_VERSION " "), version);
     digest128 digest = digest_of(identity, (size_t)(end - identity));
-    char *digits = stpcpy(mempcpy(stpcpy(etag, "\""), number, (size_t)(end - number)), "-");
-    base16_encode_update(digits, ETAG_BYTES, digest.bytes);
-    stpcpy(digits + BASE16_ENCODE_LENGTH((size_t)ETAG_BYTES), "\"");
-}
-
-/* A proxy that compresses may have put W/ before it. Its quotes keep it from matching in part. */
-bool etag_is_listed(const char *header, const char *etag)
-{
-    return header && (strcmp(header, "*") == 0 || strstr(header, etag));
+    version_tag tag = {.version = version};
+    memcpy(tag.digest, digest.bytes, sizeof tag.digest);
+    return tag;
 }
 
 map_version *map_version_new(const char *name, hexmap_map *map, int64_t version, digest128 stamp)
@@ -52,9 +40,7 @@ map_version *map_version_new(const char *name, hexmap_map *map, int64_t version,
     made->version = version;
     made->stamp = stamp;
     memcpy(made->name, name, name_size);
-    char number[NUMBER_TEXT_MAX];
-    memcpy(made->version_text, number, (size_t)(put_integer(number, version) - number));
-    etag_make(made->etag, version, stamp);
+    made->tag = version_tag_of(version, stamp);
     return made;
 }
 
@@ -91,34 +77,4 @@ bool map_name_check(const char *name, problem *error)
                        "\"%.140s\" cannot name a map; use 1 to %d bytes of UTF-8, with no \"/\", "
                        "control character or leading dot",
                        name, MAP_NAME_MAX);
-}
-
-void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
-{
-    write_key(out, "name");
-    write_string(out, name);
-    write_key(out, "version");
-    write_integer(out, version);
-    write_key(out, "hex_count");
-    write_integer(out, (int64_t)hex_count);
-}
-
-void map_version_describe(writer *out, const map_version *held)
-{
-    const hexmap_settings *settings = hexmap_map_settings(held->map);
-    hexmap_rect bounds = hexmap_map_bounds(held->map, &settings->layout);
-    write_open(out, '{');
-    write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
-    write_key(out, "coords");
-    write_string(out, hexmap_coords_name(settings->coords));
-    write_key(out, "layout");
-    write_layout(out, &settings->layout);
-    write_key(out, "bounds");
-    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
-    write_key(out, "eye");
-    write_integer(out, settings->eye);
-    write_key(out, "void");
-    write_string(out, settings->void_clear ? "clear" : "opaque");
-    document_write_definitions(out, held->map, settings->coords);
-    write_close(out, '}');
 }

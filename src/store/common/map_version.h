@@ -11,7 +11,7 @@
 enum {
     MAP_NAME_MAX = 128,
     DIGEST_SIZE = 16,
-    ETAG_SIZE = 48
+    TAG_DIGEST_SIZE = 10
 };
 
 /* Tells one map's content from another's at the same version: a digest, or random bytes. */
@@ -24,6 +24,20 @@ static inline bool same_digest(digest128 a, digest128 b)
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
+/* How clients name a version: its number, and a short digest that tells its content from others'.
+ */
+typedef struct version_tag {
+    int64_t version;
+    uint8_t digest[TAG_DIGEST_SIZE];
+} version_tag;
+
+version_tag version_tag_of(int64_t version, digest128 stamp);
+
+static inline bool same_tag(version_tag a, version_tag b)
+{
+    return a.version == b.version && memcmp(a.digest, b.digest, sizeof a.digest) == 0;
+}
+
 typedef struct map_version {
     atomic_uint references;
     hexmap_map *map;
@@ -31,8 +45,7 @@ typedef struct map_version {
     digest128 stamp;
     bool is_stored; /* as opposed to loaded from a file */
     bool is_private;
-    char version_text[24];
-    char etag[ETAG_SIZE]; /* with its quotes */
+    version_tag tag;
     char name[];
 } map_version;
 
@@ -48,19 +61,7 @@ void map_version_release(map_version *held);
 /* A digest of the bytes. */
 digest128 digest_of(const void *bytes, size_t length);
 
-/* The ETag that such a version has: the version, a hyphen and a digest, in quotes. */
-void etag_make(char etag[ETAG_SIZE], int64_t version, digest128 stamp);
-
-/* Whether an If-Match or If-None-Match header lists the ETag, or is "*". */
-bool etag_is_listed(const char *header, const char *etag);
-
 /* Fails with the rule that the name breaks. */
 bool map_name_check(const char *name, problem *error);
-
-/* The members name, version and hex_count, into an object that is open. */
-void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count);
-
-/* The reply to a request for the map itself. */
-void map_version_describe(writer *out, const map_version *held);
 
 #endif

@@ -4,11 +4,10 @@
  */
 #include "store/live/group_commit.h"
 
+#include "json/write.h"
 #include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
-#include "json/write.h"
-#include <inttypes.h>
 #include <nettle/base16.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -51,30 +50,30 @@ void group_free(group *writes)
     free(writes);
 }
 
+static bool is_listed(const tag_list *list, version_tag tag)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (same_tag(list->tags[i], tag))
+            return true;
+    return list->has_all;
+}
+
 static bool check_conditions(live_request *request, const map_head *head)
 {
-    problem *error = &request->error;
-    if (head->version == 0 && request->action != LIVE_PUT)
-        return live_unknown_map(error, request->name);
-    if (head->version == 0)
-        return !request->if_match ||
-               problem_set(error, PROBLEM_STALE_VERSION, "If-Match",
-                           "the map does not exist; leave out If-Match to create it");
-    if (!request->if_match && !request->if_none_match)
+    bool exists = head->version != 0;
+    if (!exists && request->action != LIVE_PUT)
+        return live_unknown_map(&request->error, request->name);
+    if (!request->must_match.is_given && !request->must_not_match.is_given)
         return true;
-    char etag[ETAG_SIZE];
-    etag_make(etag, head->version, head->stamp);
-    if (request->if_match && !etag_is_listed(request->if_match, etag))
-        return problem_set(error, PROBLEM_STALE_VERSION, "If-Match",
-                           "the map is now at version %" PRId64 ", with the ETag %s; read it "
-                           "again, and send its ETag with the quotes",
-                           head->version, etag);
-    if (etag_is_listed(request->if_none_match, etag))
-        return problem_set(error, PROBLEM_STALE_VERSION, "If-None-Match",
-                           "the map exists, at version %" PRId64 "; choose another name, or leave "
-                           "out If-None-Match to replace it",
-                           head->version);
-    return true;
+    request->found = version_tag_of(head->version, head->stamp);
+    if (request->must_match.is_given &&
+        !(exists && is_listed(&request->must_match, request->found)))
+        request->failed_condition = LIVE_MUST_MATCH;
+    else if (exists && is_listed(&request->must_not_match, request->found))
+        request->failed_condition = LIVE_MUST_NOT_MATCH;
+    else
+        return true;
+    return problem_set(&request->error, PROBLEM_STALE_VERSION, NULL, "a condition does not hold");
 }
 
 static bool draw_random(void *bytes, size_t length, problem *error)

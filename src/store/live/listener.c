@@ -17,11 +17,10 @@ static digest128 stamp_at(const entry *map, int64_t version)
 
 void listener_settle(live_listener *listener, int64_t version, digest128 stamp)
 {
-    char etag[ETAG_SIZE];
-    etag_make(etag, version, stamp);
     if (!listener->has_version)
         listener->version = version;
-    else if (listener->etag[0] && (!is_known(stamp) || strcmp(listener->etag, etag) != 0))
+    else if (listener->has_tag &&
+             (!is_known(stamp) || !same_tag(listener->tag, version_tag_of(version, stamp))))
         listener->version = LIVE_NO_VERSION;
     listener->stamp = stamp;
 }
@@ -68,7 +67,7 @@ static bool is_on_course(const live_listener *listener, const entry *map)
     digest128 expected = stamp_at(map, listener->version);
     if (is_known(expected) && is_known(listener->stamp))
         return same_digest(expected, listener->stamp);
-    return !listener->etag[0];
+    return !listener->has_tag;
 }
 
 static live_event advance(live_listener *listener, const entry *map)

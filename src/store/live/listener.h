@@ -11,9 +11,10 @@
 typedef struct live_listener {
     /* Says that there may be an event. Must be quick, and must not call the store. */
     void (*wake)(struct live_listener *listener);
-    bool has_version;     /* if not, it starts at the present */
-    int64_t version;      /* the last that it has had */
-    char etag[ETAG_SIZE]; /* of what it starts with; if empty, the version is trusted */
+    bool has_version; /* if not, it starts at the present */
+    int64_t version;  /* the last that it has had */
+    bool has_tag;     /* if not, the version is trusted */
+    version_tag tag;  /* of the content that it starts with */
 
     /* The store's. */
     digest128 stamp; /* of the last version that it has had; all zero if that is not known */

@@ -84,6 +84,19 @@ typedef enum live_action {
     LIVE_DELETE
 } live_action;
 
+/* The versions that a condition on a write names. All zero is no condition. */
+typedef struct tag_list {
+    bool is_given;
+    bool has_all; /* every version counts as listed */
+    const version_tag *tags;
+    size_t count;
+} tag_list;
+
+typedef enum live_condition {
+    LIVE_MUST_MATCH,
+    LIVE_MUST_NOT_MATCH
+} live_condition;
+
 /* Starts zeroed. It and all that it points to must last until `done`. */
 typedef struct live_request {
     live_action action;
@@ -93,7 +106,7 @@ typedef struct live_request {
     struct live_listener *listener;
     const char *body;
     size_t body_length;
-    const char *if_match, *if_none_match; /* quoted ETags, or "*"; may be NULL */
+    tag_list must_match, must_not_match; /* conditions on the version that a write replaces */
 
     /* Called once, on any thread, perhaps before live_submit returns. Must be quick. */
     void (*done)(struct live_request *request);
@@ -104,6 +117,9 @@ typedef struct live_request {
     bool created;
     char key[LIVE_KEY_LENGTH + 1]; /* from a LIVE_PUT; the store keeps only its digest */
     problem error;
+    /* With PROBLEM_STALE_VERSION: which condition failed, and on what. Version 0 means no map. */
+    live_condition failed_condition;
+    version_tag found;
 
     /* The store's. */
     STAILQ_ENTRY(live_request) link;

@@ -51,7 +51,12 @@ static void write_patch_change(writer *json, const map_change *change, size_t in
     write_open(json, '{');
     write_key(json, "index");
     write_integer(json, (int64_t)index);
-    write_map_summary(json, change->name, change->head.version, (size_t)change->head.hex_count);
+    write_key(json, "name");
+    write_string(json, change->name);
+    write_key(json, "version");
+    write_integer(json, change->head.version);
+    write_key(json, "hex_count");
+    write_integer(json, change->head.hex_count);
     write_key(json, "stamp");
     pg_write_digest(json, &change->head.stamp);
     write_key(json, "key_digest");

@@ -6,6 +6,7 @@
 #include "daemon/http/transport/event_loop.h"
 #include "daemon/routes/routes.h"
 #include "daemon/service/access.h"
+#include "daemon/service/etag.h"
 #include "daemon/service/lookup.h"
 #include "daemon/service/parameters.h"
 #include "daemon/service/store_call.h"
@@ -40,8 +41,9 @@ static bool read_place(const char *name, const char *text, feed *start, problem 
     *place = (live_listener){.has_version = true, .version = LIVE_NO_VERSION};
     if (is_long || is_bare)
         place->version = strtoll(id.start, NULL, 10);
-    if (!is_bare)
-        snprintf(place->etag, sizeof place->etag, "\"%.*s\"", (int)id.length, id.start);
+    place->has_tag = !is_bare;
+    if (place->has_tag && !etag_parse(id.start, id.length, &place->tag))
+        place->version = LIVE_NO_VERSION;
     start->has_long_ids |= !is_bare;
     return true;
 }
@@ -97,7 +99,7 @@ static bool prepare(exchange *request)
 static void start_on_file(exchange *request)
 {
     live_listener *place = stream_listener(request->events);
-    if (has_last_event_id(request) && !place->etag[0])
+    if (has_last_event_id(request) && !place->has_tag)
         place->version = LIVE_NO_VERSION;
     stream_start(request);
 }

@@ -1,4 +1,5 @@
 #include "daemon/routes/live/feed.h"
+#include "daemon/service/etag.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,7 +15,8 @@ static void set_heading(feed *events, const char *rest)
         return;
     }
     char etag[ETAG_SIZE];
-    etag_make(etag, place->version, place->stamp);
+    version_tag tag = version_tag_of(place->version, place->stamp);
+    etag_write(etag, &tag);
     snprintf(events->heading, sizeof events->heading, "id: %.*s\n%s", (int)strlen(etag) - 2,
              etag + 1, rest);
 }

@@ -72,9 +72,7 @@ void writing_serve(exchange *request)
     }
     live_request asked = {.action = request->method == METHOD_PUT ? LIVE_PUT : LIVE_PATCH,
                           .body = request->body.data,
-                          .body_length = request->body.length,
-                          .if_match = request->headers.if_match,
-                          .if_none_match = request->headers.if_none_match};
+                          .body_length = request->body.length};
     if (request->method == METHOD_DELETE)
         asked.action = LIVE_DELETE;
     stored_ask(request, &asked, asked.action == LIVE_DELETE ? reply_deleted : reply_version);
