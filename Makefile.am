@@ -23,6 +23,7 @@ pkgconfig_DATA = hexmap.pc
 include_HEADERS = include/hexmap.h
 apidir = $(includedir)/hexmap
 api_HEADERS = \
+	include/hexmap/abi.h \
 	include/hexmap/angle.h \
 	include/hexmap/area.h \
 	include/hexmap/curve.h \
@@ -38,9 +39,10 @@ api_HEADERS = \
 	include/hexmap/voxel.h
 
 libhexmap_la_LIBADD = -lm
-libhexmap_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+libhexmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined \
 	-Wl,--version-script=$(top_srcdir)/src/core/libhexmap.sym
-libhexmap_la_SOURCES = src/core/status.c src/core/geometry/hex.c src/core/geometry/layout.c
+libhexmap_la_SOURCES = src/core/reserved.h src/core/status.c src/core/version.c \
+	src/core/geometry/hex.c src/core/geometry/layout.c
 
 # Unit tests
 

@@ -103,8 +103,9 @@ hexmap_hex terrain_random_hex(uint64_t *state, int32_t size)
 
 static void add_barriers(hexmap_draft *draft, int32_t size, uint64_t *state)
 {
-    const hexmap_barrier kinds[] = {{{.name = "wall"}, HEXMAP_IMPASSABLE, true},
-                                    {{.name = "river"}, 2, false}};
+    const hexmap_barrier kinds[] = {
+        {.label = {.name = "wall"}, .cost = HEXMAP_IMPASSABLE, .opaque = true},
+        {.label = {.name = "river"}, .cost = 2}};
     for (int i = 0; i < 2; i++)
         terrain_require(hexmap_draft_set_barrier(draft, &kinds[i], NULL));
 
@@ -147,12 +148,12 @@ static void add_roads(hexmap_draft *draft, int32_t size, uint64_t *state)
 hexmap_map *terrain_make(terrain_options options)
 {
     const hexmap_terrain terrains[] = {
-        {{.name = "grass", .symbol = "."}, 1, 0, false},
-        {{.name = "scrub", .symbol = ","}, 2, 0, false},
-        {{.name = "wood", .symbol = "f"}, 3, options.hills ? 2 : 0, false},
-        {{.name = "marsh", .symbol = "m"}, 5, 0, false},
-        {{.name = "lake", .symbol = "~"}, HEXMAP_IMPASSABLE, 0, false},
-        {{.name = "rock", .symbol = "#"}, HEXMAP_IMPASSABLE, 0, true}};
+        {.label = {.name = "grass", .symbol = "."}, .cost = 1},
+        {.label = {.name = "scrub", .symbol = ","}, .cost = 2},
+        {.label = {.name = "wood", .symbol = "f"}, .cost = 3, .height = options.hills ? 2 : 0},
+        {.label = {.name = "marsh", .symbol = "m"}, .cost = 5},
+        {.label = {.name = "lake", .symbol = "~"}, .cost = HEXMAP_IMPASSABLE},
+        {.label = {.name = "rock", .symbol = "#"}, .cost = HEXMAP_IMPASSABLE, .opaque = true}};
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_ODD_R);
     hexmap_draft *draft = NULL;
     terrain_require(hexmap_draft_new(&settings, &draft));

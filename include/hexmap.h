@@ -7,6 +7,7 @@
 #ifndef HEXMAP_H
 #define HEXMAP_H
 
+#include <hexmap/abi.h>
 #include <hexmap/angle.h>
 #include <hexmap/area.h>
 #include <hexmap/curve.h>

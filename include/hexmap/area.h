@@ -6,18 +6,23 @@
 
 HEXMAP_BEGIN_DECLS
 
-/* The hexes from `min_radius` to `radius` steps from `center`, at most arc / 2 from the facing. */
+/*
+ * The hexes that are from `min_radius` to `radius` steps from `center`, and at most arc / 2 degrees
+ * to either side of `facing`. Start from hexmap_area_disk.
+ */
 typedef struct hexmap_area {
     hexmap_hex center;
     int32_t radius;     /* 0 to 4 * HEXMAP_COORD_MAX */
     int32_t min_radius; /* 0 to radius */
     int facing;         /* a hextor */
     int arc;            /* degrees: a multiple of 60, from 60 to 360 */
+    HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_area;
 
 /* The whole disk. Narrow it to a ring or a cone by setting the other fields. */
 HEXMAP_API hexmap_area hexmap_area_disk(hexmap_hex center, int32_t radius);
 
+/* Whether the fields are in range and `reserved` is zero. An area that is not valid is empty. */
 HEXMAP_API bool hexmap_area_is_valid(const hexmap_area *area);
 
 HEXMAP_API bool hexmap_area_contains(const hexmap_area *area, hexmap_hex hex);
@@ -28,12 +33,12 @@ HEXMAP_API uint64_t hexmap_area_size(const hexmap_area *area);
 /* Writes hexmap_area_size hexes: a whole disk row by row, anything else ring by ring. */
 HEXMAP_API void hexmap_area_fill(const hexmap_area *area, hexmap_hex *hexes);
 
-/* The range plus one. */
+/* How many hexes a line has, both ends included: the range plus one. */
 HEXMAP_API size_t hexmap_line_size(hexmap_hex from, hexmap_hex to);
 
 /*
- * Writes hexmap_line_size neighbouring hexes, nearest to evenly spaced points on the segment.
- * The line is the same read backwards, and the same wherever on the grid it starts.
+ * Writes a chain of hexmap_line_size hexes: those nearest to evenly spaced points between the two
+ * centres. Swapping the ends gives the same hexes, and moving both ends alike keeps the shape.
  */
 HEXMAP_API void hexmap_line_fill(hexmap_hex from, hexmap_hex to, hexmap_hex *hexes);
 

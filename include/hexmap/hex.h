@@ -38,10 +38,14 @@ typedef struct hexmap_position {
     int32_t x, y, z;
 } hexmap_position;
 
-/* Hextors are 0 to 5, counter-clockwise on screen from the step (1, 0). */
+/*
+ * A hextor is one of a hex's six directions. They are numbered 0 to 5, counter-clockwise on screen
+ * from the step (1, 0).
+ */
 #define HEXMAP_HEXTORS 6
 #define HEXMAP_NO_HEXTOR (-1)
 
+/* The direction from one hex to another. */
 typedef struct hexmap_bearing {
     int hextor; /* the nearest facing; HEXMAP_NO_HEXTOR from a hex to itself */
     int tie;    /* the other facing if it is just as near, else HEXMAP_NO_HEXTOR */
@@ -80,7 +84,7 @@ HEXMAP_API inline int32_t hexmap_range(hexmap_hex from, hexmap_hex to)
     return ((q < 0 ? -q : q) + (r < 0 ? -r : r) + (s < 0 ? -s : s)) / 2;
 }
 
-/* Halves are taken by shifting, which rounds down; division would be wrong below zero. */
+/* A hex's numbers in a system. It halves by shifting, as division would round negatives up. */
 HEXMAP_API inline hexmap_position hexmap_to_coords(hexmap_hex hex, hexmap_coords coords)
 {
     hexmap_position position = {hex.q, hex.r, 0};
@@ -157,8 +161,8 @@ HEXMAP_API inline hexmap_hex hexmap_hex_at(int32_t x, int32_t y, hexmap_coords c
 }
 
 /*
- * HEXMAP_TOO_LARGE past HEXMAP_COORD_MAX. HEXMAP_BAD_VALUE for a triple that does not sum to zero,
- * or a doubled pair with an odd sum.
+ * Finds the hex that has these numbers. Gives HEXMAP_TOO_LARGE past HEXMAP_COORD_MAX, and
+ * HEXMAP_BAD_VALUE for a triple that does not sum to zero, or a doubled pair with an odd sum.
  */
 HEXMAP_API hexmap_status hexmap_from_coords(hexmap_position position, hexmap_coords coords,
                                             hexmap_hex *hex);
@@ -169,23 +173,23 @@ HEXMAP_API const char *hexmap_coords_name(hexmap_coords coords);
 /* How many numbers name a hex: 2 or 3. */
 HEXMAP_API int hexmap_coords_dimensions(hexmap_coords coords);
 
-/* Whether every pair of integers is a hex, so that the system has columns and rows. */
+/* Whether this is a grid system: every pair of integers is a hex, named by its column and row. */
 HEXMAP_API bool hexmap_coords_is_grid(hexmap_coords coords);
 
-/* In the next three, any integer is a hextor or a number of turns, modulo 6. */
+/* The next three functions accept any integer as a hextor, and take it modulo 6. */
 HEXMAP_API hexmap_hex hexmap_neighbor(hexmap_hex hex, int hextor);
 
-/* The hex at step `hextor` plus step `hextor` + 1. */
+/* The hex that is reached by one step towards `hextor` and one towards `hextor` + 1. */
 HEXMAP_API hexmap_hex hexmap_diagonal(hexmap_hex hex, int hextor);
 
-/* Turns counter-clockwise on screen. */
+/* Turns a hex about `center` by sixths of a turn, counter-clockwise on screen. */
 HEXMAP_API hexmap_hex hexmap_rotate(hexmap_hex hex, hexmap_hex center, int hextors);
 
 HEXMAP_API hexmap_hex hexmap_mirror(hexmap_hex hex, hexmap_hex center, hexmap_axis kept);
 
 /*
- * The facing nearest to the vector. On a tie the axis 2/5 wins over 1/4, and 1/4 over 0/3, so the
- * reverse vector always gets the opposite facing.
+ * The hextor that points most nearly from one hex to the other. On a tie, 2 and 5 win over 1 and 4,
+ * which win over 0 and 3, so swapping the hexes always gives the opposite hextor.
  */
 HEXMAP_API hexmap_bearing hexmap_hextor(hexmap_hex from, hexmap_hex to);
 

@@ -1,4 +1,4 @@
-/* Hexes in space: x to the right, y down, heights up. */
+/* Where hexes lie in space. On screen x runs to the right and y down, and heights rise from it. */
 #ifndef HEXMAP_LAYOUT_H
 #define HEXMAP_LAYOUT_H
 
@@ -61,12 +61,12 @@ HEXMAP_API hexmap_point hexmap_layout_center(const hexmap_layout *layout, hexmap
 HEXMAP_API hexmap_point hexmap_layout_corner(const hexmap_layout *layout, hexmap_hex hex,
                                              int corner);
 
-/* base + level * elevation */
+/* The height of an elevation: base + level * elevation. */
 HEXMAP_API double hexmap_layout_height(const hexmap_layout *layout, int32_t elevation);
 
 /*
- * The hex whose outline holds the point. HEXMAP_TOO_LARGE if its axial coordinates would pass
- * 4 * HEXMAP_COORD_MAX, or the point is not finite.
+ * Finds the hex whose outline holds the point. Gives HEXMAP_TOO_LARGE if its axial coordinates
+ * would pass 4 * HEXMAP_COORD_MAX, or the point is not finite.
  */
 HEXMAP_API hexmap_status hexmap_layout_locate(const hexmap_layout *layout, hexmap_point point,
                                               hexmap_hex *hex);

@@ -29,7 +29,8 @@ typedef enum hexmap_kind {
 typedef uint32_t hexmap_id;
 #define HEXMAP_NONE 0
 
-/* Text that the library keeps for its caller. It reads only the name; the rest may be NULL. */
+/* The text of a named thing. The library uses the name, and only stores the rest, which may be
+ * NULL. */
 typedef struct hexmap_label {
     const char *name;
     const char *description;
@@ -41,14 +42,16 @@ typedef struct hexmap_label {
 typedef struct hexmap_terrain {
     hexmap_label label;
     int32_t cost;   /* to enter: 1 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
-    int32_t height; /* levels that it stands above its ground: 0 to HEXMAP_HEIGHT_MAX */
+    int32_t height; /* levels above the hex's elevation: 0 to HEXMAP_HEIGHT_MAX */
     bool opaque;
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_terrain;
 
 typedef struct hexmap_barrier {
     hexmap_label label;
     int32_t cost; /* to cross: 0 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
     bool opaque;
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_barrier;
 
 typedef struct hexmap_road {
@@ -59,12 +62,14 @@ typedef struct hexmap_road {
     bool one_way;
     bool bridge; /* open even where the terrain or a barrier is impassable */
     bool has_join;
-    hexmap_join join; /* how to draw it, in place of its hexes' route */
+    hexmap_join join; /* if `has_join`, it is drawn by this and not through its hexes */
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_road;
 
 typedef struct hexmap_marker {
     hexmap_label label;
     hexmap_hex hex;
+    HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_marker;
 
 /* Replaces the cost of the terrain or barrier of that name. */
@@ -76,15 +81,17 @@ typedef struct hexmap_override {
 /* How one kind of unit moves. Start from hexmap_profile_defaults. */
 typedef struct hexmap_profile {
     hexmap_label label;
-    const hexmap_override *costs;
+    const hexmap_override *costs; /* of terrains */
     size_t cost_count;
     const hexmap_override *barriers;
     size_t barrier_count;
-    int32_t climb;            /* for each level up: 0 to HEXMAP_COST_MAX */
+    int32_t climb;            /* added for each level up: 0 to HEXMAP_COST_MAX */
     int32_t max_up, max_down; /* levels in one step: 0 or more, or HEXMAP_NO_LIMIT */
-    bool roads;
+    bool roads;               /* whether the unit uses roads */
+    HEXMAP_ALIGNED uint64_t reserved[24];
 } hexmap_profile;
 
+/* What a map holds at one hex. */
 typedef struct hexmap_cell {
     uint16_t terrain; /* HEXMAP_NONE where the map has no hex */
     int16_t elevation;
@@ -95,6 +102,7 @@ typedef struct hexmap_normal {
     double x, y, up;
 } hexmap_normal;
 
+/* A barrier, and the side of a hex that it stands on. */
 typedef struct hexmap_edge {
     hexmap_hex hex;
     int hextor; /* 0 to 2: the side of `hex` that it is on */
@@ -103,14 +111,15 @@ typedef struct hexmap_edge {
 
 /* What holds for a map as a whole. Start from hexmap_settings_defaults. */
 typedef struct hexmap_settings {
-    hexmap_coords coords; /* the numbers that its users know its hexes by */
+    hexmap_coords coords; /* the system in which its users number its hexes */
     hexmap_layout layout;
-    int32_t eye;     /* levels above the ground: 1 to HEXMAP_HEIGHT_MAX */
+    int32_t eye;     /* a viewer's default height in levels: 1 to HEXMAP_HEIGHT_MAX */
     bool void_clear; /* whether sight passes where the map has no hex */
     const char *description;
+    HEXMAP_ALIGNED uint64_t reserved[16];
 } hexmap_settings;
 
-/* Columns and rows of a system for which hexmap_coords_is_grid holds. */
+/* A block of columns and rows in a grid system (see hexmap_coords_is_grid). */
 typedef struct hexmap_box {
     hexmap_coords coords;
     int32_t column, row; /* the first of each */
@@ -124,19 +133,17 @@ HEXMAP_API hexmap_profile hexmap_profile_defaults(void);
 HEXMAP_API hexmap_map *hexmap_map_retain(hexmap_map *map);
 HEXMAP_API void hexmap_map_release(hexmap_map *map);
 
-/* A new map that shares all of a finished one's content and has no path index. NULL when out of
- * memory.
- */
+/* A new map with the same content, which it shares, and no path index. NULL when out of memory. */
 HEXMAP_API hexmap_map *hexmap_map_without_indexes(const hexmap_map *map);
 
 /*
  * The memory that `map` holds and does not share with `other`, or all of it if `other` is NULL.
  * It includes the allocator's overhead, and leaves out path indexes. The time that this takes
- * follows how much the two maps differ.
+ * grows with how much the two maps differ.
  */
 HEXMAP_API size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other);
 
-/* Pointers that the functions below return live as long as the map. */
+/* Pointers that the functions below return are valid as long as the map is. */
 HEXMAP_API const hexmap_settings *hexmap_map_settings(const hexmap_map *map);
 
 HEXMAP_API size_t hexmap_map_count(const hexmap_map *map, hexmap_kind kind);
@@ -157,13 +164,25 @@ HEXMAP_API size_t hexmap_map_hex_count(const hexmap_map *map);
 HEXMAP_API bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex);
 HEXMAP_API hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex);
 
+/* Writes the cell of each hex. One that is not on the map gets the terrain HEXMAP_NONE. */
+HEXMAP_API void hexmap_map_cells(const hexmap_map *map, const hexmap_hex *hexes, size_t count,
+                                 hexmap_cell *cells);
+
+/*
+ * Writes the columns * rows cells of a box, row by row. The box may reach off the map. Gives
+ * HEXMAP_BAD_VALUE if its system is not a grid or a size is negative, and HEXMAP_TOO_LARGE if a
+ * column or row is past 4 * HEXMAP_COORD_MAX.
+ */
+HEXMAP_API hexmap_status hexmap_map_box_cells(const hexmap_map *map, hexmap_box box,
+                                              hexmap_cell *cells);
+
 /* Moves the hexes that are on the map to the front, in order, and returns how many there are. */
 HEXMAP_API size_t hexmap_map_filter(const hexmap_map *map, hexmap_hex *hexes, size_t count);
 
 /* Whether any hex has a normal. */
 HEXMAP_API bool hexmap_map_has_normals(const hexmap_map *map);
 
-/* False if that hex has none. */
+/* Writes the hex's normal. Returns false if it has none. */
 HEXMAP_API bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *normal);
 
 /* The barrier on the side of `hex` that faces `hextor`, or HEXMAP_NONE. */
@@ -177,7 +196,8 @@ HEXMAP_API void hexmap_map_edges(const hexmap_map *map, hexmap_edge *edges);
 /* The smallest box that holds every hex, in a grid system. Empty if the map is. */
 HEXMAP_API hexmap_box hexmap_map_box(const hexmap_map *map, hexmap_coords coords);
 
-/* The grid system to list the map in: its own, unless that has no rows or fits it badly. */
+/* The grid system to list the map in. That is the map's own, if it is a grid in which the map's box
+ * is within HEXMAP_BOX_MAX, and otherwise the one with the smallest box. */
 HEXMAP_API hexmap_coords hexmap_map_grid(const hexmap_map *map);
 
 /* The smallest rectangle that holds every hex's outline. All zero if the map is empty. */

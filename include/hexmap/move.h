@@ -4,8 +4,8 @@
  * The four queries share one rule for a step's cost, so they always agree. Each gives
  * HEXMAP_OFF_MAP if a `from` or `to` is not on the map, HEXMAP_BAD_VALUE for a negative `budget` or
  * `within` or a profile's value out of range, HEXMAP_UNKNOWN_NAME if a profile names what the map
- * lacks, and HEXMAP_TOO_LARGE as soon as the result passes `max_hexes`. A result's lists live in
- * the scratch, until its next use.
+ * lacks, and HEXMAP_TOO_LARGE as soon as the result passes `max_hexes`. A result's lists are stored
+ * in the scratch: see hexmap/scratch.h.
  */
 #ifndef HEXMAP_MOVE_H
 #define HEXMAP_MOVE_H
@@ -19,9 +19,9 @@ HEXMAP_BEGIN_DECLS
 typedef int64_t hexmap_cost;
 #define HEXMAP_NO_BUDGET INT64_MAX
 
-/* Who moves, and what is in the way. The lists never apply where a move starts. */
+/* The unit that moves, and what is in its way. The lists do not apply where a move starts. */
 typedef struct hexmap_mover {
-    /* One of the map's, or the caller's own. NULL is the map's "default", if it has one. */
+    /* One of the map's, or the caller's own. NULL means the map's "default", if it has one. */
     const hexmap_profile *profile;
 
     /* These may name hexes that are not on the map. */
@@ -31,40 +31,46 @@ typedef struct hexmap_mover {
     size_t no_stop_count;
     const hexmap_hex *must_stop; /* entering ends the move */
     size_t must_stop_count;
+    HEXMAP_ALIGNED uint64_t reserved[16];
 } hexmap_mover;
 
-/* Start each request from its defaults function: no budget, no cap, empty lists. */
+/* Start each request from its defaults function, which sets no limits and leaves lists empty. */
 typedef struct hexmap_reach_request {
     hexmap_hex from;
     hexmap_cost budget;
     hexmap_mover mover;
     size_t max_hexes;
+    HEXMAP_ALIGNED uint64_t reserved[16];
 } hexmap_reach_request;
 
-/* Where a move can end, `from` included: cheapest first. */
+/* The hexes where a move can end, `from` included, and the cost of each. The cheapest come first.
+ */
 typedef struct hexmap_reach_result {
     size_t count;
     const hexmap_hex *hexes;
     const hexmap_cost *costs;
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_reach_result;
 
 typedef struct hexmap_path_request {
     hexmap_hex from;
-    const hexmap_hex *to; /* any one will do; with none, nothing is found */
+    const hexmap_hex *to; /* the goals, of which any one will do; may be empty */
     size_t to_count;
     int32_t within; /* how many steps from a `to` the move may end */
     hexmap_cost budget;
     hexmap_mover mover;
     size_t max_hexes;
+    HEXMAP_ALIGNED uint64_t reserved[12];
 } hexmap_path_request;
 
-/* Of the cheapest moves, one that hugs the straight line. All zero if there is none. */
+/* A cheapest move, chosen to stay near the straight line. All zero if there is no move. */
 typedef struct hexmap_path_result {
     bool found;
     hexmap_cost cost;
     size_t count;
     const hexmap_hex *hexes;  /* starting with `from` */
     const hexmap_cost *costs; /* the running total, starting with 0 */
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_path_result;
 
 typedef struct hexmap_check_path_request {
@@ -72,6 +78,7 @@ typedef struct hexmap_check_path_request {
     size_t hex_count;
     hexmap_cost budget;
     hexmap_mover mover;
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_check_path_request;
 
 /* Why a move is not legal. */
@@ -89,9 +96,10 @@ typedef enum hexmap_reason {
 
 typedef struct hexmap_check_path_result {
     bool valid;
-    hexmap_cost cost;     /* if valid */
-    size_t failed_at;     /* if not: the first index that fails */
-    hexmap_reason reason; /* and the first reason, in the order above, that holds there */
+    hexmap_cost cost;     /* set if the move is valid */
+    size_t failed_at;     /* otherwise, the index of the first hex that fails */
+    hexmap_reason reason; /* the first reason, in the enum's order, why it fails */
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_check_path_result;
 
 typedef struct hexmap_flow_request {
@@ -105,14 +113,16 @@ typedef struct hexmap_flow_request {
     const hexmap_hex *blocked;
     size_t blocked_count;
     size_t max_hexes;
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_flow_request;
 
-/* The hexes that have a path to a goal, and its cost: cheapest first. */
+/* A flow field: the hexes that have a path to a goal, with its cost. The cheapest come first. */
 typedef struct hexmap_flow_result {
     size_t count;
     const hexmap_hex *hexes;
     const hexmap_cost *costs;
     const hexmap_hex *next; /* where to step; at a goal, whose cost is 0, the hex itself */
+    HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_flow_result;
 
 HEXMAP_API hexmap_reach_request hexmap_reach_defaults(void);
@@ -123,11 +133,11 @@ HEXMAP_API hexmap_flow_request hexmap_flow_defaults(void);
 HEXMAP_API hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
                                       hexmap_scratch *scratch, hexmap_reach_result *result);
 
-/* That no move exists is an answer, not a failure. */
+/* If no move exists, it still gives HEXMAP_OK, and `found` is false. */
 HEXMAP_API hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
                                      hexmap_scratch *scratch, hexmap_path_result *result);
 
-/* So is an illegal move, even one that leaves the map. */
+/* An illegal move, even one that leaves the map, gives HEXMAP_OK, and `valid` is false. */
 HEXMAP_API hexmap_status hexmap_check_path(const hexmap_map *map,
                                            const hexmap_check_path_request *request,
                                            hexmap_scratch *scratch,
@@ -136,19 +146,19 @@ HEXMAP_API hexmap_status hexmap_check_path(const hexmap_map *map,
 HEXMAP_API hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                                      hexmap_scratch *scratch, hexmap_flow_result *result);
 
-/* "off_map", "not_adjacent" and so on; NULL for HEXMAP_REASON_NONE, or if there is no such reason.
- */
+/* "off_map", "not_adjacent" and so on. NULL for HEXMAP_REASON_NONE or an unknown reason. */
 HEXMAP_API const char *hexmap_reason_name(hexmap_reason reason);
 
 /*
- * Indexes make hexmap_path faster, and never change an answer. A map can have one for each of its
- * profiles, and one for moving with no profile. A map made from another shares the other's indexes
- * as long as no step has become cheaper.
+ * An index holds the costs to and from a few landmark hexes, for the ALT heuristic. It makes
+ * hexmap_path faster, and never changes an answer. A map can have one for each of its profiles, and
+ * one for moving with no profile. A map made from another shares the other's indexes as long as no
+ * step has become cheaper.
  */
 
 /*
- * Counts the bytes that indexes keep alive, each index once however many maps share it, and evicts
- * idle ones on request. Any thread may use it.
+ * A meter counts the bytes that indexes keep alive, each index once however many maps share it, and
+ * evicts idle ones on request. Any thread may use it.
  */
 typedef struct hexmap_index_meter hexmap_index_meter;
 
@@ -158,16 +168,16 @@ HEXMAP_API void hexmap_index_meter_release(hexmap_index_meter *meter);
 HEXMAP_API size_t hexmap_index_meter_bytes(const hexmap_index_meter *meter);
 
 /*
- * Moves the meter's clock forward, in any unit. A path marks its index with that time, so a coarse
- * clock costs least.
+ * Sets the meter's clock, in any unit, and only forward. A path writes that time to its index
+ * whenever it has changed, so a coarse clock costs least.
  */
 HEXMAP_API void hexmap_index_meter_set_time(hexmap_index_meter *meter, uint64_t now);
 
 /*
  * Evicts indexes that no path has used for `idle_time`, least recently used first, until the meter
- * counts at most `max_bytes`. Returns whether it does, and evicts none if all would be too few.
- * Each eviction doubles the idle time of that map's later indexes, up to 32 times. Other threads
- * may be searching and editing meanwhile: an index that is in use stays.
+ * counts at most `max_bytes`. If evicting them all would not be enough, it evicts none and returns
+ * false. Each eviction doubles how long that map's later indexes must be idle, up to 32 times
+ * `idle_time`. Other threads may be searching and editing meanwhile: an index that is in use stays.
  */
 HEXMAP_API bool hexmap_index_meter_evict(hexmap_index_meter *meter, size_t max_bytes,
                                          uint64_t idle_time);
@@ -181,9 +191,9 @@ HEXMAP_API bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profi
                                        hexmap_id *id);
 
 /*
- * Whether an index for that `id` is likely to repay its cost: paths that had none have searched the
- * map several times over. An edited map carries on the count, unless the edit cost it an index.
- * A build starts the count again, so an evicted index has to be earned anew.
+ * Whether an index for that `id` is likely to repay its cost, because paths without one have
+ * together searched the map several times over. An edited map inherits that count, unless the edit
+ * made it lose an index. A build resets the count, so an evicted index is not due again at once.
  */
 HEXMAP_API bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id);
 
@@ -192,15 +202,15 @@ HEXMAP_API size_t hexmap_index_size(const hexmap_map *map);
 HEXMAP_API size_t hexmap_index_least_size(const hexmap_map *map);
 
 /*
- * What a meter counts for an index on top of that. It is mostly the map itself, which an index
- * keeps alive for as long as any map that was made from it has the index.
+ * The bytes that a meter counts for an index beyond its size. It is mostly the map itself, which an
+ * index keeps alive for as long as any map that was made from it has the index.
  */
 HEXMAP_API size_t hexmap_index_overhead(const hexmap_map *map);
 
 /*
  * Builds the best index that fits `max_bytes` and attaches it to the map, which other threads may
- * be querying. Does nothing if the map has that index. HEXMAP_TOO_LARGE, at once, if none fits.
- * The scratch gives the interrupt and working memory. `meter` may be NULL.
+ * be querying. Does nothing if the map has that index. Gives HEXMAP_TOO_LARGE at once if none fits.
+ * The scratch supplies the interrupt function and working memory. `meter` may be NULL.
  */
 HEXMAP_API hexmap_status hexmap_index_build(const hexmap_map *map, hexmap_id profile,
                                             size_t max_bytes, hexmap_index_meter *meter,

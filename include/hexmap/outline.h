@@ -6,7 +6,10 @@
 
 HEXMAP_BEGIN_DECLS
 
-/* Ring i is corners[starts[i]] up to corners[starts[i + 1]]; its first corner is not repeated. */
+/*
+ * Closed rings of corners. Ring i runs from corners[starts[i]] to just before corners[starts[i +
+ * 1]]. Its first corner is not repeated at its end.
+ */
 typedef struct hexmap_outline {
     size_t ring_count;
     size_t *starts; /* ring_count + 1 of them */
@@ -15,8 +18,8 @@ typedef struct hexmap_outline {
 
 /*
  * Outer borders run counter-clockwise on screen, and holes clockwise. A hex may be listed more
- * than once, and the order of the list does not affect the result. HEXMAP_TOO_LARGE past
- * 16 * HEXMAP_COORD_MAX. On success, release the result with hexmap_outline_free.
+ * than once, and the order of the list does not affect the result. Gives HEXMAP_TOO_LARGE for a
+ * coordinate past 16 * HEXMAP_COORD_MAX. On success, release the result with hexmap_outline_free.
  */
 HEXMAP_API hexmap_status hexmap_outline_trace(const hexmap_layout *layout, const hexmap_hex *hexes,
                                               size_t count, hexmap_outline *outline);

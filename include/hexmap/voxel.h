@@ -2,8 +2,9 @@
  * Laying a hex grid over a 3D scene. A scene's y is up: its point (x, y, z) is at the layout
  * position (x, z), at height y.
  *
- * By voxels: hexmap_scene_measure, hexmap_voxels_new, hexmap_voxels_add for each mesh, then
- * hexmap_align_voxels. By rays: hexmap_scene_measure, then hexmap_align_rays.
+ * There are two methods, and both start with hexmap_scene_measure. To use voxels, call
+ * hexmap_voxels_new, hexmap_voxels_add for each mesh, then hexmap_align_voxels. To use rays, call
+ * hexmap_align_rays.
  */
 #ifndef HEXMAP_VOXEL_H
 #define HEXMAP_VOXEL_H
@@ -12,7 +13,7 @@
 
 HEXMAP_BEGIN_DECLS
 
-/* Voxels in a volume, with its height counted in whole 32s. At a bit each, they take 1 GiB. */
+/* The most voxels in a volume, its height rounded up to a multiple of 32. They take 1 GiB. */
 #define HEXMAP_VOXELS_MAX (INT64_C(1) << 33)
 #define HEXMAP_VOXELS_ACROSS_MAX (1 << 22) /* along x, and along z */
 #define HEXMAP_VOXELS_HIGH_MAX 32768       /* so that every level is an elevation */
@@ -28,17 +29,18 @@ typedef struct hexmap_mesh {
     size_t triangle_count;
 } hexmap_mesh;
 
-/* It points to the caller's meshes, which must outlive it. */
+/* A scene points to the caller's meshes, which must outlive it. */
 typedef struct hexmap_scene {
     const hexmap_mesh *meshes;
     size_t mesh_count;
     size_t triangle_count; /* those that are not ignored */
-    double min[3], max[3]; /* their joined bounds; all zero if there are none */
+    double min[3], max[3]; /* the bounds of those triangles; all zero if there are none */
 } hexmap_scene;
 
 HEXMAP_API hexmap_scene hexmap_scene_measure(const hexmap_mesh *meshes, size_t mesh_count);
 
-/* The least sizes at which the scene is within the limits. Every larger size is within them too. */
+/* The smallest voxel, level and hex that keep the scene within the limits. Any larger one does too.
+ */
 HEXMAP_API double hexmap_scene_least_voxel(const hexmap_scene *scene);
 HEXMAP_API double hexmap_scene_least_level(const hexmap_scene *scene);
 HEXMAP_API double hexmap_scene_least_hex(const hexmap_scene *scene, hexmap_orientation orientation);
@@ -53,8 +55,9 @@ typedef struct hexmap_voxel_grid {
 } hexmap_voxel_grid;
 
 /*
- * A volume that holds the scene, all off. HEXMAP_BAD_VALUE for an empty scene, or a size that is
- * not a length; HEXMAP_TOO_LARGE for a size below hexmap_scene_least_voxel.
+ * Makes a volume that holds the scene, with every voxel off. Gives HEXMAP_BAD_VALUE for an empty
+ * scene or a size that is not a valid length, and HEXMAP_TOO_LARGE for a size below
+ * hexmap_scene_least_voxel.
  */
 HEXMAP_API hexmap_status hexmap_voxels_new(const hexmap_scene *scene, double size,
                                            hexmap_voxels **voxels);
@@ -68,40 +71,47 @@ HEXMAP_API void hexmap_voxels_free(hexmap_voxels *voxels);
 HEXMAP_API void hexmap_voxels_add(hexmap_voxels *voxels, const hexmap_mesh *mesh);
 
 /*
- * The same for only a share of the volume, from 0 to shares - 1. Threads may add to one volume at
- * once if each has its own share of the same number. Together the shares give exactly the voxels of
- * hexmap_voxels_add.
+ * Does the same for one part of the volume: `share`, from 0 to shares - 1. Threads may add to one
+ * volume at once if they pass the same `shares` and each its own `share`. Together the shares give
+ * exactly the voxels of hexmap_voxels_add.
  */
 HEXMAP_API void hexmap_voxels_add_share(hexmap_voxels *voxels, const hexmap_mesh *mesh,
                                         uint16_t share, uint16_t shares);
 
 HEXMAP_API const hexmap_voxel_grid *hexmap_voxels_grid(const hexmap_voxels *voxels);
 
-/* False outside the volume. */
+/* Whether a voxel is on. False outside the volume. */
 HEXMAP_API bool hexmap_voxels_get(const hexmap_voxels *voxels, int32_t x, int32_t y, int32_t z);
 
 /* Start from hexmap_align_defaults. Lengths and heights are in the scene's units. */
 typedef struct hexmap_align_options {
     double size; /* of a hex, centre to corner */
     hexmap_orientation orientation;
-    hexmap_shape_type
-        shape;        /* a rectangle covers the scene; the others are the largest inside it */
-    double near;      /* hexes sit on the surface nearest this height; INFINITY: the top */
+    /* A rectangle covers the scene. Another shape is the largest that fits inside it. */
+    hexmap_shape_type shape;
+    /* Each hex sits on the surface that is nearest to this height. INFINITY means the highest. */
+    union {
+        double near_height;
+#ifndef near /* <windows.h> defines this name away */
+        double near;
+#endif
+    };
     double max_slope; /* degrees, 0 to 90: steeper hexes are impassable */
-    double eye;       /* above the ground; more than 0 */
-    double max_step;  /* up or down between neighbours; 0 or more */
+    double eye;       /* a viewer's height above the ground; more than 0 */
+    double max_step;  /* the most that a unit climbs or drops in one step; 0 or more */
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_align_options;
 
 /* Pointy hexes on the highest surface, slopes to 45 degrees, and an eye and step of one `size`. */
 HEXMAP_API hexmap_align_options hexmap_align_defaults(double size);
 
 /*
- * Both make a map of the terrains "ground" and "steep", with a normal for every hex and a "default"
- * profile. Hex (0, 0) is at the middle of the scene's bounds, and elevation 0 at their bottom. A
- * hex with nothing under its centre is left out, so the map can be empty.
+ * The two functions below make a map of the terrains "ground" and "steep", with a normal for every
+ * hex and a "default" profile. Hex (0, 0) is at the middle of the scene's bounds, and elevation 0
+ * at their bottom. A hex with nothing under its centre is left out, so the map can be empty.
  *
- * HEXMAP_BAD_VALUE for an empty scene, an option out of range, or a voxel or level larger than a
- * hex's size. HEXMAP_TOO_LARGE below hexmap_scene_least_hex or hexmap_scene_least_level.
+ * They give HEXMAP_BAD_VALUE for an empty scene, an option out of range, or a voxel or level larger
+ * than a hex's size, and HEXMAP_TOO_LARGE below hexmap_scene_least_hex or hexmap_scene_least_level.
  */
 
 /* A level is one voxel. What stands between two centres becomes the barrier "wall" or "fence". */

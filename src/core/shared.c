@@ -1,3 +1,4 @@
+/* Keeps each shared block's reference count and size in a header just before it. */
 #include "core/shared.h"
 
 #include <stdalign.h>

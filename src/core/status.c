@@ -1,3 +1,4 @@
+/* Describes each status in words. */
 #include <hexmap/status.h>
 
 const char *hexmap_status_text(hexmap_status status)
@@ -21,6 +22,8 @@ const char *hexmap_status_text(hexmap_status status)
         return "no curve joins these points";
     case HEXMAP_INTERRUPTED:
         return "interrupted";
+    case HEXMAP_UNKNOWN_FIELD:
+        return "a struct was not initialised, or sets a field that needs a newer libhexmap";
     }
     return "unknown status";
 }

@@ -194,8 +194,8 @@ hexmap_map *generate_demo(void)
         status = add_fence(draft, fences[i].barrier, hex_at(fences[i].column, fences[i].row),
                            fences[i].side, fences[i].turns);
     for (size_t i = 0; i < COUNT_OF(markers) && status == HEXMAP_OK; i++) {
-        hexmap_marker marker = {{markers[i].name, .properties = markers[i].properties},
-                                hex_at(markers[i].column, markers[i].row)};
+        hexmap_marker marker = {.label = {markers[i].name, .properties = markers[i].properties},
+                                .hex = hex_at(markers[i].column, markers[i].row)};
         status = hexmap_draft_set_marker(draft, &marker);
     }
     hexmap_map *map = NULL;

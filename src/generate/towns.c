@@ -94,7 +94,7 @@ static hexmap_status add_town(world *land, const town *place, uint64_t *random)
     hexmap_status status = build(land, place->hex, walled, random);
     if (status == HEXMAP_OK && walled)
         status = add_wall(land, place->hex, (int)noise_below(random, HEXMAP_HEXTORS));
-    hexmap_marker marker = {{.name = place->name}, place->hex};
+    hexmap_marker marker = {.label = {.name = place->name}, .hex = place->hex};
     return status == HEXMAP_OK ? hexmap_draft_set_marker(land->draft, &marker) : status;
 }
 

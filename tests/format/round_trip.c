@@ -28,7 +28,10 @@ static void add_terrains(hexmap_draft *draft, const recipe *plan, uint64_t *seed
     for (int32_t i = 0; i < plan->terrains; i++) {
         char name[32];
         snprintf(name, sizeof name, "t\"é\n%d", i);
-        hexmap_terrain terrain = {{.name = name}, random_between(seed, 1, 9), i % 3, i % 2};
+        hexmap_terrain terrain = {.label = {.name = name},
+                                  .cost = random_between(seed, 1, 9),
+                                  .height = i % 3,
+                                  .opaque = i % 2};
         if (i < (int32_t)COUNT_OF(symbols) && random_chance(seed, plan->symbols))
             terrain.label.symbol = symbols[i];
         EXPECT(hexmap_draft_set_terrain(draft, &terrain, NULL) == HEXMAP_OK, "terrain");

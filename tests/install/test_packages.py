@@ -14,13 +14,13 @@ class Packages(unittest.TestCase):
         root = temporary_folder()
         packages = sorted((ROOT / "build" / "packages").glob("*.deb"))
         names = [package.name.split("_")[0] for package in packages]
-        self.assertEqual(names, ["hexmapd", "libhexmap-dev", "libhexmap0"])
+        self.assertEqual(names, ["hexmapd", "libhexmap-dev", "libhexmap1"])
         for package in packages:
             run("dpkg-deb", "--extract", package, root)
 
         (unit,) = root.rglob("hexmapd.service")
         self.assertEqual(unit.read_text(), (ROOT / "conf" / "hexmapd.service").read_text())
-        (library,) = root.rglob("libhexmap.so.0")
+        (library,) = root.rglob("libhexmap.so.1")
         env = {
             "PATH": f"{root}/usr/bin:{os.environ['PATH']}",
             "LD_LIBRARY_PATH": str(library.parent),

@@ -49,7 +49,10 @@ static uint64_t hash_moves(uint64_t hash, const hexmap_map *map, const question 
     PERSIST(hexmap_path(map, &ask->path, scratch, &path));
     hash = mix(hash, path.hexes, path.count * sizeof *path.hexes);
 
-    hexmap_check_path_request walk = {&ask->path.from, 1, HEXMAP_NO_BUDGET, ask->path.mover};
+    hexmap_check_path_request walk = {.hexes = &ask->path.from,
+                                      .hex_count = 1,
+                                      .budget = HEXMAP_NO_BUDGET,
+                                      .mover = ask->path.mover};
     hexmap_check_path_result verdict;
     PERSIST(hexmap_check_path(map, &walk, scratch, &verdict));
 

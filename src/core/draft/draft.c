@@ -1,6 +1,7 @@
 /* A draft's life, and its changes to single hexes and edges. */
 #include "core/draft/draft.h"
 
+#include "core/reserved.h"
 #include "core/shared.h"
 
 #include <math.h>
@@ -66,6 +67,8 @@ const hexmap_map *hexmap_draft_peek(const hexmap_draft *draft)
 
 hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settings *settings)
 {
+    if (HAS_UNKNOWN_FIELD(settings))
+        return HEXMAP_UNKNOWN_FIELD;
     if (!hexmap_coords_name(settings->coords) || !hexmap_layout_is_valid(&settings->layout) ||
         settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX)
         return HEXMAP_BAD_VALUE;

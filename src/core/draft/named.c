@@ -1,6 +1,7 @@
 /* A draft's named things. Each is checked, then copied with all it points to into one block. */
 #include "core/draft/draft.h"
 
+#include "core/reserved.h"
 #include "core/shared.h"
 
 #include <string.h>
@@ -108,6 +109,8 @@ static bool is_cost(int32_t cost, hexmap_kind kind)
 hexmap_status hexmap_draft_set_terrain(hexmap_draft *draft, const hexmap_terrain *terrain,
                                        hexmap_id *id)
 {
+    if (HAS_UNKNOWN_FIELD(terrain))
+        return HEXMAP_UNKNOWN_FIELD;
     if (!terrain->label.name || !is_cost(terrain->cost, HEXMAP_TERRAINS) || terrain->height < 0 ||
         terrain->height > HEXMAP_HEIGHT_MAX)
         return HEXMAP_BAD_VALUE;
@@ -117,6 +120,8 @@ hexmap_status hexmap_draft_set_terrain(hexmap_draft *draft, const hexmap_terrain
 hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft, const hexmap_barrier *barrier,
                                        hexmap_id *id)
 {
+    if (HAS_UNKNOWN_FIELD(barrier))
+        return HEXMAP_UNKNOWN_FIELD;
     if (!barrier->label.name || !is_cost(barrier->cost, HEXMAP_BARRIERS))
         return HEXMAP_BAD_VALUE;
     return put_numbered(draft, HEXMAP_BARRIERS, &barrier->label, sizeof *barrier, id);
@@ -124,6 +129,8 @@ hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft, const hexmap_barrier
 
 hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road)
 {
+    if (HAS_UNKNOWN_FIELD(road))
+        return HEXMAP_UNKNOWN_FIELD;
     if (!road->label.name || road->hex_count == 0 || road->cost < 1 || road->cost > HEXMAP_COST_MAX)
         return HEXMAP_BAD_VALUE;
     size_t size = road->hex_count * sizeof(hexmap_hex);
@@ -135,6 +142,8 @@ hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road
 
 hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *marker)
 {
+    if (HAS_UNKNOWN_FIELD(marker))
+        return HEXMAP_UNKNOWN_FIELD;
     if (!marker->label.name)
         return HEXMAP_BAD_VALUE;
     return put(draft, HEXMAP_MARKERS, copy_thing(&marker->label, sizeof *marker, 0), NULL);
@@ -154,6 +163,8 @@ static hexmap_status check_overrides(const hexmap_map *map, hexmap_kind kind,
 
 hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
 {
+    if (HAS_UNKNOWN_FIELD(profile))
+        return HEXMAP_UNKNOWN_FIELD;
     if (profile->climb < 0 || profile->climb > HEXMAP_COST_MAX || profile->max_up < 0 ||
         profile->max_down < 0)
         return HEXMAP_BAD_VALUE;

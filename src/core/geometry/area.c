@@ -2,6 +2,8 @@
  * The ring at range k is a walk of 6k steps. Its corners lie on the facings and the middles of its
  * sides exactly 30 degrees from them, so a cone of n sixths reaches nk / 2 steps either way.
  */
+#include "core/reserved.h"
+
 #include <hexmap/area.h>
 
 enum {
@@ -21,7 +23,8 @@ bool hexmap_area_is_valid(const hexmap_area *area)
 {
     return area->min_radius >= 0 && area->min_radius <= area->radius &&
            area->radius <= RADIUS_MAX && area->facing >= 0 && area->facing < HEXMAP_HEXTORS &&
-           area->arc > 0 && area->arc <= FULL_ARC && area->arc % DEGREES_PER_HEXTOR == 0;
+           area->arc > 0 && area->arc <= FULL_ARC && area->arc % DEGREES_PER_HEXTOR == 0 &&
+           !HAS_UNKNOWN_FIELD(area);
 }
 
 bool hexmap_area_contains(const hexmap_area *area, hexmap_hex hex)

@@ -1,4 +1,5 @@
 #include "core/move/search/search.h"
+#include "core/reserved.h"
 
 static const char *const reason_names[HEXMAP_REASON_COUNT] = {
     [HEXMAP_REASON_OFF_MAP] = "off_map",         [HEXMAP_REASON_NOT_ADJACENT] = "not_adjacent",
@@ -71,6 +72,8 @@ static hexmap_check_path_result check_steps(search *work, const hexmap_check_pat
 hexmap_status hexmap_check_path(const hexmap_map *map, const hexmap_check_path_request *request,
                                 hexmap_scratch *scratch, hexmap_check_path_result *result)
 {
+    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+        return HEXMAP_UNKNOWN_FIELD;
     if (request->hex_count == 0)
         return HEXMAP_BAD_VALUE;
     search *work;

@@ -1,6 +1,7 @@
 /* Flow is one search backward from all the goals. */
 #include "core/move/search/flood.h"
 #include "core/move/search/goals.h"
+#include "core/reserved.h"
 
 #include <stdlib.h>
 
@@ -201,6 +202,8 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
 hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                           hexmap_scratch *scratch, hexmap_flow_result *result)
 {
+    if (HAS_UNKNOWN_FIELD(request))
+        return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, request->profile, request->budget, &work);
@@ -213,7 +216,9 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
     start_at_goals(work, request);
     flood_and_point(work, request->max_hexes);
     if (work->status == HEXMAP_OK)
-        *result = (hexmap_flow_result){work->found.count, work->hexes.data, work->costs.data,
-                                       work->next.data};
+        *result = (hexmap_flow_result){.count = work->found.count,
+                                       .hexes = work->hexes.data,
+                                       .costs = work->costs.data,
+                                       .next = work->next.data};
     return work->status;
 }

@@ -1,4 +1,5 @@
 #include "core/move/search/flood.h"
+#include "core/reserved.h"
 
 hexmap_reach_request hexmap_reach_defaults(void)
 {
@@ -8,6 +9,8 @@ hexmap_reach_request hexmap_reach_defaults(void)
 hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
                            hexmap_scratch *scratch, hexmap_reach_result *result)
 {
+    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+        return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
@@ -21,6 +24,7 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
     if (hexmap_flood(work, FORWARD, request->max_hexes))
         search_fail(work, HEXMAP_TOO_LARGE);
     if (work->status == HEXMAP_OK)
-        *result = (hexmap_reach_result){work->found.count, work->hexes.data, work->costs.data};
+        *result = (hexmap_reach_result){
+            .count = work->found.count, .hexes = work->hexes.data, .costs = work->costs.data};
     return work->status;
 }

@@ -2,6 +2,7 @@
  * Line of fire: walks each side of the line, hex by hex, to its first obstacle. This is the rule of
  * sight in its plainest form, and every view must agree with it.
  */
+#include "core/reserved.h"
 #include "core/sight/context.h"
 #include "core/sight/walk.h"
 
@@ -83,6 +84,8 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
                                   const hexmap_sight *sight, hexmap_scratch *scratch,
                                   hexmap_shot *shot)
 {
+    if (HAS_UNKNOWN_FIELD(sight))
+        return HEXMAP_UNKNOWN_FIELD;
     uint32_t from_index, to_index;
     if (!map_find_hex(map, from, &from_index) || !map_find_hex(map, to, &to_index))
         return HEXMAP_OFF_MAP;

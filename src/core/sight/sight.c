@@ -1,4 +1,6 @@
 /* The small functions of <hexmap/sight.h>: defaults, the names of causes, and aiming. */
+#include "core/reserved.h"
+
 #include <hexmap/sight.h>
 
 hexmap_sight hexmap_sight_defaults(const hexmap_map *map)
@@ -39,6 +41,8 @@ static hexmap_point3 point_above(const hexmap_map *map, hexmap_hex hex, int32_t 
 hexmap_angles hexmap_aim(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                          const hexmap_sight *sight, const hexmap_layout *layout)
 {
+    if (HAS_UNKNOWN_FIELD(sight))
+        return (hexmap_angles){0};
     return hexmap_angles_between(point_above(map, from, sight->eye, layout),
                                  point_above(map, to, sight->target, layout));
 }

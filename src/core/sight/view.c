@@ -1,6 +1,8 @@
 /* Field of view: picks a method for each viewer, and joins a team's views into one list. */
 #include "core/sight/view.h"
 
+#include "core/reserved.h"
+
 enum {
     DEGREES_PER_HEXTOR = 60
 };
@@ -56,7 +58,10 @@ static hexmap_status look_from(sight_context *context, const hexmap_viewers *vie
     *own = viewer;
     size_t start = ++context->memory->seen.count;
 
-    hexmap_area area = {viewer, viewers->radius, 0, viewers->facing, viewers->arc};
+    hexmap_area area = {.center = viewer,
+                        .radius = viewers->radius,
+                        .facing = viewers->facing,
+                        .arc = viewers->arc};
     sextant_list sextants;
     find_sextants(&sextants, &context->map->frame, &area);
     hexmap_status status = HEXMAP_OK;
@@ -135,6 +140,8 @@ static void start_result(sight_memory *memory, const hexmap_viewers *viewers,
 hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers *viewers,
                           const hexmap_sight *sight, hexmap_scratch *scratch, hexmap_seen *seen)
 {
+    if (HAS_UNKNOWN_FIELD(viewers) || HAS_UNKNOWN_FIELD(sight))
+        return HEXMAP_UNKNOWN_FIELD;
     sight_context context;
     hexmap_status status = check_viewers(map, viewers);
     if (status == HEXMAP_OK)
@@ -146,6 +153,7 @@ hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers *viewers,
                                  : look_from_each(&context, viewers);
     hexmap_sight_end(&context);
     if (status == HEXMAP_OK)
-        *seen = (hexmap_seen){context.memory->seen.items, context.memory->seen.count};
+        *seen =
+            (hexmap_seen){.hexes = context.memory->seen.items, .count = context.memory->seen.count};
     return status;
 }

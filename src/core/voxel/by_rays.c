@@ -68,7 +68,7 @@ hexmap_status hexmap_align_rays(const hexmap_scene *scene, double level,
         return status;
 
     size_t count = area.hex_count * POINTS_PER_HEX;
-    rays cast = {&area, fmin(fmax(options->near, scene->min[Y]), scene->max[Y]),
+    rays cast = {&area, fmin(fmax(options->near_height, scene->min[Y]), scene->max[Y]),
                  malloc(count * sizeof(float))};
     if (!cast.heights)
         return HEXMAP_NO_MEMORY;

@@ -28,7 +28,7 @@ hexmap_status hexmap_align_voxels(const hexmap_scene *scene, const hexmap_voxels
     if (status != HEXMAP_OK)
         return status;
 
-    const columns ground = {voxels, options->near};
+    const columns ground = {voxels, options->near_height};
     const terrain_probe probe = {
         {{grid->origin[X], grid->origin[Z]}, {{grid->size, 0}, {0, grid->size}}},
         column_height,

@@ -2,6 +2,7 @@
 #include "core/voxel/site.h"
 
 #include "core/geometry/vector.h"
+#include "core/reserved.h"
 #include "core/voxel/scene.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ hexmap_align_options hexmap_align_defaults(double size)
     return (hexmap_align_options){.size = size,
                                   .orientation = HEXMAP_POINTY,
                                   .shape = HEXMAP_RECTANGLE,
-                                  .near = INFINITY,
+                                  .near_height = INFINITY,
                                   .max_slope = 45,
                                   .eye = size,
                                   .max_step = size};
@@ -28,7 +29,7 @@ hexmap_align_options hexmap_align_defaults(double size)
 static bool options_are_valid(const hexmap_align_options *options)
 {
     return is_scene_length(options->size) && (unsigned)options->orientation <= HEXMAP_FLAT &&
-           (unsigned)options->shape <= HEXMAP_RECTANGLE && !isnan(options->near) &&
+           (unsigned)options->shape <= HEXMAP_RECTANGLE && !isnan(options->near_height) &&
            options->max_slope >= 0 && options->max_slope <= 90 && options->eye > 0 &&
            options->max_step >= 0;
 }
@@ -41,6 +42,8 @@ static int32_t to_levels(double height, double level, int32_t least, int32_t mos
 hexmap_status hexmap_site_plan(const hexmap_scene *scene, const hexmap_align_options *options,
                                double level, site *area)
 {
+    if (HAS_UNKNOWN_FIELD(options))
+        return HEXMAP_UNKNOWN_FIELD;
     if (scene->triangle_count == 0 || !options_are_valid(options) || !is_scene_length(level) ||
         level > options->size)
         return HEXMAP_BAD_VALUE;

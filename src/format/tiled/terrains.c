@@ -91,7 +91,10 @@ static bool define_family(const importer *import, tile_family *family)
         !settle(import, family, "height", "a whole number from 0 to 65535", &traits.height) ||
         !settle(import, family, "opaque", "true or false", &traits.opaque))
         return false;
-    hexmap_terrain terrain = {{.name = family->name}, traits.cost, traits.height, traits.opaque};
+    hexmap_terrain terrain = {.label = {.name = family->name},
+                              .cost = traits.cost,
+                              .height = traits.height,
+                              .opaque = traits.opaque};
     json_t *properties = family->first->properties;
     if (family->same_properties && json_object_size(properties) > 0 &&
         !(terrain.label.properties = json_as_text(properties, import->map.pool)))

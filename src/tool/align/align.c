@@ -99,7 +99,7 @@ static error_t parse_grid_option(int key, const char *text, hexmap_align_options
         grid->shape = (hexmap_shape_type)option_choice("--shape", text, shape_names);
         return 0;
     case OPTION_NEAR:
-        grid->near = option_real("--near", text, -HEXMAP_POINT_MAX, HEXMAP_POINT_MAX);
+        grid->near_height = option_real("--near", text, -HEXMAP_POINT_MAX, HEXMAP_POINT_MAX);
         return 0;
     case OPTION_MAX_SLOPE:
         grid->max_slope = option_real("--max-slope", text, 0, 90);
@@ -231,7 +231,7 @@ static void report(const request *wanted, const hexmap_scene *scene, const hexma
     remark("hexes: %zu; edges with a wall or fence: %zu; height of a level: %g",
            hexmap_map_hex_count(map), hexmap_map_edge_count(map),
            hexmap_map_settings(map)->layout.level);
-    if (isinf(wanted->grid.near) && scene->max[1] - scene->min[1] > wanted->grid.eye)
+    if (isinf(wanted->grid.near_height) && scene->max[1] - scene->min[1] > wanted->grid.eye)
         remark(
             "hexes sit on the highest surface; for floors under a roof, give --near their height");
 }

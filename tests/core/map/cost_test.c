@@ -194,9 +194,9 @@ static hexmap_status add_lane(hexmap_draft *draft, int32_t number, int32_t row)
     hexmap_hex hexes[2] = {{number % 99 - 50, row}, {number % 99 - 49, row}};
     hexmap_road road = {.label.name = name, .hexes = hexes, .hex_count = 2, .cost = 1};
     hexmap_status status = hexmap_draft_set_road(draft, &road);
-    return status == HEXMAP_OK
-               ? hexmap_draft_set_marker(draft, &(hexmap_marker){road.label, hexes[0]})
-               : status;
+    return status == HEXMAP_OK ? hexmap_draft_set_marker(
+                                     draft, &(hexmap_marker){.label = road.label, .hex = hexes[0]})
+                               : status;
 }
 
 START_TEST(one_of_many_roads_takes_little_work_and_memory)

@@ -37,7 +37,8 @@ static void put_thing(hexmap_draft *draft, const thing *given)
     road.label.name = given->name;
     road.hexes = given->hexes;
     INSIST(hexmap_draft_set_road(draft, &road));
-    INSIST(hexmap_draft_set_marker(draft, &(hexmap_marker){road.label, road.hexes[0]}));
+    INSIST(hexmap_draft_set_marker(draft,
+                                   &(hexmap_marker){.label = road.label, .hex = road.hexes[0]}));
 }
 
 static hexmap_map *made_anew(const model *truth)

@@ -240,7 +240,8 @@ START_TEST(what_is_in_use_cannot_be_removed)
     profile.costs = &(hexmap_override){"lake", 1};
     profile.cost_count = 1;
     ASSERT_OK(hexmap_draft_set_profile(draft, &profile));
-    ASSERT_OK(hexmap_draft_set_marker(draft, &(hexmap_marker){{.name = "spawn"}, {1, 0}}));
+    ASSERT_OK(hexmap_draft_set_marker(draft,
+                                      &(hexmap_marker){.label = {.name = "spawn"}, .hex = {1, 0}}));
     hexmap_road road = {.label.name = "lane", .hexes = &center, .hex_count = 1, .cost = 1};
     ASSERT_OK(hexmap_draft_set_road(draft, &road));
 

@@ -50,7 +50,10 @@ static void run_trials(void (*check)(trial *), int maps, bool indexed, int edits
 
 static hexmap_check_path_result check_path(trial *test, const hexmap_hex *hexes, size_t count)
 {
-    hexmap_check_path_request request = {hexes, count, test->ask.path.budget, test->ask.path.mover};
+    hexmap_check_path_request request = {.hexes = hexes,
+                                         .hex_count = count,
+                                         .budget = test->ask.path.budget,
+                                         .mover = test->ask.path.mover};
     hexmap_check_path_result result;
     EXPECT(hexmap_check_path(test->map, &request, test->scratch, &result) == HEXMAP_OK, "failed");
     hexmap_check_path_result expected = reference_check(&test->slow, &request);

@@ -57,8 +57,10 @@ void question_fill(uint64_t *state, const hexmap_map *map, question *ask)
 
 hexmap_reach_request question_reach(const question *ask)
 {
-    return (hexmap_reach_request){ask->path.from, ask->path.budget, ask->path.mover,
-                                  ask->path.max_hexes};
+    return (hexmap_reach_request){.from = ask->path.from,
+                                  .budget = ask->path.budget,
+                                  .mover = ask->path.mover,
+                                  .max_hexes = ask->path.max_hexes};
 }
 
 hexmap_flow_request question_flow(const question *ask)

@@ -228,7 +228,8 @@ START_TEST(a_hub_leads_to_each_of_its_spokes)
 
     for (int32_t i = 0; i < 2 * SPOKES; i++) {
         const hexmap_hex step[] = {{0, 0}, {tour[i / 2 * 2 + 1].q + i % 2, tour[i / 2 * 2 + 1].r}};
-        hexmap_check_path_request request = {step, 2, HEXMAP_NO_BUDGET, {0}};
+        hexmap_check_path_request request = {
+            .hexes = step, .hex_count = 2, .budget = HEXMAP_NO_BUDGET};
         hexmap_check_path_result verdict;
         ASSERT_OK(hexmap_check_path(map, &request, scratch, &verdict));
         int32_t range = hexmap_range(step[0], step[1]);

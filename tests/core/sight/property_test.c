@@ -54,7 +54,10 @@ static bool any_viewer_sees(const trial *test, const hexmap_viewers *viewers, he
                             hexmap_scratch *scratch)
 {
     for (size_t i = 0; i < viewers->count; i++) {
-        hexmap_area area = {viewers->hexes[i], viewers->radius, 0, viewers->facing, viewers->arc};
+        hexmap_area area = {.center = viewers->hexes[i],
+                            .radius = viewers->radius,
+                            .facing = viewers->facing,
+                            .arc = viewers->arc};
         if (hexmap_area_contains(&area, hex) &&
             shoot(test, area.center, hex, &test->sight, scratch).clear)
             return true;

@@ -29,10 +29,10 @@ static void tear_down(void)
 
 static hexmap_draft *start_map(bool void_clear)
 {
-    const hexmap_terrain terrains[] = {{{.name = "grass"}, 1, 0, false},
-                                       {{.name = "rock"}, 1, 0, true},
-                                       {{.name = "wood"}, 1, 2, false}};
-    const hexmap_barrier wall = {{.name = "wall"}, 1, true};
+    const hexmap_terrain terrains[] = {{.label = {.name = "grass"}, .cost = 1},
+                                       {.label = {.name = "rock"}, .cost = 1, .opaque = true},
+                                       {.label = {.name = "wood"}, .cost = 1, .height = 2}};
+    const hexmap_barrier wall = {.label = {.name = "wall"}, .cost = 1, .opaque = true};
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_AXIAL);
     settings.void_clear = void_clear;
     hexmap_draft *draft = NULL;
@@ -180,7 +180,9 @@ START_TEST(bad_arguments_are_refused)
     }
     hexmap_sight sight = hexmap_sight_defaults(map);
     const hexmap_viewers bad_viewers[] = {
-        {hexes, 1, -1, 0, 360}, {hexes, 1, 1, 6, 60}, {hexes, 1, 1, 0, 90}};
+        {.hexes = hexes, .count = 1, .radius = -1, .arc = 360},
+        {.hexes = hexes, .count = 1, .radius = 1, .facing = 6, .arc = 60},
+        {.hexes = hexes, .count = 1, .radius = 1, .arc = 90}};
     for (size_t i = 0; i < COUNT_OF(bad_viewers); i++)
         ck_assert_int_eq(hexmap_view(map, &bad_viewers[i], &sight, scratch, &seen),
                          HEXMAP_BAD_VALUE);

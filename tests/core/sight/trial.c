@@ -35,14 +35,15 @@ static hexmap_draft *start_draft(uint64_t *random, hexmap_coords coords)
     hexmap_draft *draft = NULL;
     ASSERT_OK(hexmap_draft_new(&settings, &draft));
     const hexmap_terrain terrains[] = {
-        {{.name = "grass"}, 1, 0, false},
-        {{.name = "mud"}, 2, 0, false},
-        {{.name = "wood"}, 2, 1, false},
-        {{.name = "tower"}, 1, some_height(random, HEXMAP_HEIGHT_MAX), false},
-        {{.name = "rock"}, 1, 0, true}};
+        {.label = {.name = "grass"}, .cost = 1},
+        {.label = {.name = "mud"}, .cost = 2},
+        {.label = {.name = "wood"}, .cost = 2, .height = 1},
+        {.label = {.name = "tower"}, .cost = 1, .height = some_height(random, HEXMAP_HEIGHT_MAX)},
+        {.label = {.name = "rock"}, .cost = 1, .opaque = true}};
     for (size_t i = 0; i < COUNT_OF(terrains); i++)
         ASSERT_OK(hexmap_draft_set_terrain(draft, &terrains[i], NULL));
-    const hexmap_barrier barriers[] = {{{.name = "wall"}, 1, true}, {{.name = "river"}, 1, false}};
+    const hexmap_barrier barriers[] = {{.label = {.name = "wall"}, .cost = 1, .opaque = true},
+                                       {.label = {.name = "river"}, .cost = 1}};
     for (size_t i = 0; i < COUNT_OF(barriers); i++)
         ASSERT_OK(hexmap_draft_set_barrier(draft, &barriers[i], NULL));
     return draft;

@@ -156,7 +156,7 @@ START_TEST(bad_options_are_refused)
     bad[0].size = NAN;
     bad[1].orientation = (hexmap_orientation)2;
     bad[2].shape = (hexmap_shape_type)3;
-    bad[3].near = NAN;
+    bad[3].near_height = NAN;
     bad[4].max_slope = 91;
     bad[5].eye = 0;
     bad[6].max_step = -1;

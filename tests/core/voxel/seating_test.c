@@ -146,7 +146,7 @@ START_TEST(near_chooses_the_storey)
     add_floor(&shape, 0);
     hexmap_align_options options = hexmap_align_defaults(1);
     for (size_t i = 0; i < COUNT_OF(storeys); i++) {
-        options.near = storeys[i][0];
+        options.near_height = storeys[i][0];
         size_t count = survey(&shape, _i, 0.25, options);
         for (const sample *at = samples; at < samples + count; at++)
             expect_surface(at, storeys[i][1], 0, (hexmap_point){0, 0}, 0.1);
@@ -161,7 +161,7 @@ START_TEST(a_hex_sits_on_the_top_of_its_run)
         add_floor(&shape, level * 0.5);
     add_floor(&shape, 30);
     hexmap_align_options options = hexmap_align_defaults(1);
-    options.near = 0;
+    options.near_height = 0;
     size_t count = survey(&shape, BY_VOXELS, 0.5, options);
     for (const sample *at = samples; at < samples + count; at++)
         expect_surface(at, 19.5, 0, (hexmap_point){0, 0}, 0.1);

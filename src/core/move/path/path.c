@@ -6,6 +6,7 @@
 #include "core/move/path/wide_range.h"
 #include "core/move/search/expand.h"
 #include "core/move/search/goals.h"
+#include "core/reserved.h"
 
 enum {
     TIES_LEAST = 256,    /* hexes settled after the goal, with half as many as before it */
@@ -208,6 +209,8 @@ static bool stay(search *work, hexmap_hex hex)
 hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
                           hexmap_scratch *scratch, hexmap_path_result *result)
 {
+    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+        return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
@@ -227,7 +230,11 @@ hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *requ
     if (found && count > request->max_hexes)
         return HEXMAP_TOO_LARGE;
     const hexmap_cost *costs = work->costs.data;
-    *result = found ? (hexmap_path_result){true, costs[count - 1], count, work->hexes.data, costs}
+    *result = found ? (hexmap_path_result){.found = true,
+                                           .cost = costs[count - 1],
+                                           .count = count,
+                                           .hexes = work->hexes.data,
+                                           .costs = costs}
                     : (hexmap_path_result){0};
     return HEXMAP_OK;
 }
