@@ -1,8 +1,9 @@
+/* Checks each given value against its parameter's declaration, and converts it. */
 #include "query/arguments.h"
 
 #include "base/suggestion.h"
 #include "format/document.h"
-#include "query/call.h"
+#include "query/common/call.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -70,10 +71,11 @@ static bool read_list(query_call *call, const parameter *declared, const field *
                       argument *result)
 {
     bool of_hexes = declared->type == PARAMETER_HEXES;
-    if (!json_is_array(value->json))
+    if (!field_is(value, NODE_LIST))
         return field_expected(value, "a list of %s", of_hexes ? "hexes" : "points");
-    bool is_single = json_is_number(json_array_get(value->json, 0));
-    result->count = is_single ? 1 : json_array_size(value->json);
+    /* One hex or point may be given without a list around it. */
+    bool is_single = node_is(node_element(value->json, 0), NODE_NUMBER);
+    result->count = is_single ? 1 : node_element_count(value->json);
     void *items =
         call_allocate(call, result->count, of_hexes ? sizeof(hexmap_hex) : sizeof(hexmap_point));
     if (!items)
@@ -122,7 +124,7 @@ static bool read_declared_integer(const query_call *call, int index, const field
            call_check_limit(call, index, "a value", *result, declared->limit);
 }
 
-/* A name that the map lacks will be compared with each that it has, to suggest the nearest. */
+/* Counts the work of a misspelt name, which is compared with all the others to suggest one. */
 static bool count_lookup(const query_call *call, hexmap_kind kind, const char *name)
 {
     const uint64_t work_of_a_comparison = 64;
@@ -130,10 +132,10 @@ static bool count_lookup(const query_call *call, hexmap_kind kind, const char *n
            job_work(call->job, work_of_a_comparison * hexmap_map_count(call->map, kind));
 }
 
-static bool count_lookups(const query_call *call, hexmap_kind kind, json_t *costs)
+static bool count_lookups(const query_call *call, hexmap_kind kind, field costs)
 {
-    for (void *at = json_object_iter(costs); at; at = json_object_iter_next(costs, at))
-        if (!count_lookup(call, kind, json_object_iter_key(at)))
+    FOR_EACH_MEMBER (cost, &costs)
+        if (!count_lookup(call, kind, cost.key))
             return false;
     return true;
 }
@@ -141,18 +143,17 @@ static bool count_lookups(const query_call *call, hexmap_kind kind, json_t *cost
 static bool read_counted_name(const query_call *call, const field *value, hexmap_kind kind,
                               hexmap_id *id)
 {
-    return count_lookup(call, kind, json_string_value(value->json)) &&
+    return count_lookup(call, kind, node_text(value->json)) &&
            read_name(value, call->map, kind, id);
 }
 
 static bool read_mover_profile(query_call *call, const field *value, const hexmap_profile **result)
 {
-    if (json_is_object(value->json)) {
+    if (field_is(value, NODE_OBJECT)) {
         hexmap_profile *written = call_allocate(call, 1, sizeof *written);
         *result = written;
-        return written &&
-               count_lookups(call, HEXMAP_TERRAINS, json_object_get(value->json, "costs")) &&
-               count_lookups(call, HEXMAP_BARRIERS, json_object_get(value->json, "barriers")) &&
+        return written && count_lookups(call, HEXMAP_TERRAINS, field_member(value, "costs")) &&
+               count_lookups(call, HEXMAP_BARRIERS, field_member(value, "barriers")) &&
                read_profile(value, call->map, call->job->pool, written);
     }
     hexmap_id id;
@@ -224,7 +225,7 @@ static bool read_call_layout(query_call *call, const field *value)
 bool arguments_read(query_call *call, const given_values *given)
 {
     field request = field_root(NULL, call->job->error);
-    json_t *const *common = &given->json[PARAMETERS_MAX];
+    json_node *const *common = &given->json[PARAMETERS_MAX];
 
     field coords = field_child(&request, "coords", common[COMMON_COORDS]);
     call->coords = call->map ? hexmap_map_settings(call->map)->coords : HEXMAP_AXIAL;

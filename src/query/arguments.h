@@ -2,11 +2,11 @@
 #ifndef QUERY_ARGUMENTS_H
 #define QUERY_ARGUMENTS_H
 
-#include "query/declaration.h"
+#include "query/query.h"
 
 /* A request's values, at the indices of the query's parameters; the common ones follow those. */
 typedef struct given_values {
-    json_t *json[PARAMETERS_MAX + COMMON_COUNT];
+    json_node *json[PARAMETERS_MAX + COMMON_COUNT];
 } given_values;
 
 /* The index in given_values. Otherwise -1, with the nearest known name in the problem. */
@@ -22,7 +22,7 @@ static inline bool parameter_is_list(const parameter *declared)
 /* Fills in the call's coords, layout and arguments. */
 bool arguments_read(query_call *call, const given_values *given);
 
-/* Sorts parameters given as text into the values that JSON would have given. */
+/* Turns parameters that were given as text into the values that JSON would have given. */
 bool values_from_text(const query *asked, const text_parameter *texts, size_t count,
                       given_values *given, problem *error);
 

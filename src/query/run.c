@@ -1,7 +1,7 @@
+/* Runs one query, or a batch of them. */
 #include "query/arguments.h"
-#include "query/call.h"
-
 #include "json/problem_details.h"
+
 #include <inttypes.h>
 
 /* A batch looks at the clock after this much work, since looking costs as much as a small query. */
@@ -12,8 +12,7 @@ enum {
 
 static bool is_written(query_job *job)
 {
-    job->exhausted |= job->out->failed;
-    return !job->out->failed || problem_out_of_memory(job->error);
+    return !job->out->failed || job_out_of_memory(job);
 }
 
 static bool run(query_job *job, const query *asked, const given_values *given)
@@ -41,52 +40,51 @@ bool query_run_text(query_job *job, const query *asked, const text_parameter *gi
     return values_from_text(asked, given, count, &values, job->error) && run(job, asked, &values);
 }
 
-/* `skipped` is a member's value that is no parameter, or NULL. */
-static bool run_object(query_job *job, const query *asked, json_t *object, const json_t *skipped)
+/* `skipped` is the value of a member that is not a parameter, or NULL. */
+static bool run_object(query_job *job, const query *asked, const field *request,
+                       const json_node *skipped)
 {
     given_values values = {0};
-    /* json_object_foreach would go from each key back to its entry, twice. */
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        json_t *value = json_object_iter_value(at);
-        if (value == skipped)
+    FOR_EACH_MEMBER (member, request) {
+        if (member.json == skipped)
             continue;
-        int index = parameter_find(asked, json_object_iter_key(at), job->error);
+        int index = parameter_find(asked, member.key, job->error);
         if (index < 0)
             return false;
-        values.json[index] = value;
+        values.json[index] = member.json;
     }
     return run(job, asked, &values);
 }
 
-bool query_run_json(query_job *job, const query *asked, json_t *object)
+bool query_run_json(query_job *job, const query *asked, json_node *object)
 {
     field request = field_root(object, job->error);
-    if (!json_is_object(object))
+    if (!field_is(&request, NODE_OBJECT))
         return field_expected(&request, "an object of parameters, such as %s", asked->example);
-    return run_object(job, asked, object, NULL);
+    return run_object(job, asked, &request, NULL);
 }
 
-static bool run_batched(query_job *job, json_t *object)
+static bool run_batched(query_job *job, json_node *object)
 {
     field request = field_root(object, job->error);
-    if (!json_is_object(object))
+    if (!field_is(&request, NODE_OBJECT))
         return field_expected(&request, "an object such as {\"query\": \"range\", ...}");
     field named = field_member(&request, "query");
     const char *name;
     if (!read_text(&named, &name))
         return false;
     const query *asked = query_find(name, job->error);
-    return asked && run_object(job, asked, object, named.json);
+    return asked && run_object(job, asked, &request, named.json);
 }
 
-static bool answer_in_batch(query_job *job, json_t *object)
+static bool answer_in_batch(query_job *job, json_node *object)
 {
     writer *out = job->out;
     size_t start = out->length;
     uint64_t listed = job->listed;
     if (run_batched(job, object))
         return true;
-    /* A writer that has failed has no text left to go back in. */
+    /* These end the whole batch. After any other failure, the query's reply is replaced. */
     if (job->exhausted || job->error->code == PROBLEM_OVERLOADED || !is_written(job))
         return false;
     out->length = start;
@@ -98,7 +96,7 @@ static bool answer_in_batch(query_job *job, json_t *object)
     return is_written(job);
 }
 
-bool query_run_batch(query_job *job, json_t *object)
+bool query_run_batch(query_job *job, json_node *object)
 {
     static const char *const known[] = {"queries", NULL};
     field request = field_root(object, job->error);
@@ -117,8 +115,7 @@ bool query_run_batch(query_job *job, json_t *object)
     write_open(job->out, '[');
     uint64_t checked_at = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!job_work(job, WORK_OF_ANY_QUERY) ||
-            !answer_in_batch(job, json_array_get(list.json, i)))
+        if (!job_work(job, WORK_OF_ANY_QUERY) || !answer_in_batch(job, node_element(list.json, i)))
             return false;
         if (job->work - checked_at >= WORK_BETWEEN_CHECKS) {
             checked_at = job->work;

@@ -1,5 +1,9 @@
-/* Text that is not what its parameter takes is passed on as a string, for the reader to refuse. */
+/*
+ * Turns the parameters of a query string or a command line into JSON values. Text that does not fit
+ * its parameter's type stays text, so that arguments.c refuses it just as it would in JSON.
+ */
 #include "query/arguments.h"
+#include "json/build.h"
 
 #include <errno.h>
 #include <math.h>
@@ -13,8 +17,8 @@ static bool ends_number(const char *at)
 
 /* The next three give JSON's null for text of the wrong kind, and NULL when out of memory. */
 
-/* The number at *at, which moves past it. */
-static json_t *number_from_text(const char **at)
+/* Reads the number at *at, and moves *at past it. */
+static json_node *number_from_text(const char **at)
 {
     const char *text = *at;
     char *end;
@@ -22,31 +26,31 @@ static json_t *number_from_text(const char **at)
     long long integer = strtoll(text, &end, 10);
     *at = end;
     if (end != text && ends_number(end) && errno == 0)
-        return json_integer(integer);
+        return new_integer(integer);
 
     /* strtod alone would take "inf" and hexadecimal too. */
     size_t length = strspn(text, " 0123456789+-.eE");
     double real = strtod(text, &end);
     *at = end;
     bool is_number = length > 0 && end == text + length && ends_number(end) && isfinite(real);
-    return is_number ? json_real(real) : json_null();
+    return is_number ? new_real(real) : new_null();
 }
 
-/* "3,-2" */
-static json_t *numbers_from_text(const char *text)
+/* A list, from text such as "3,-2". */
+static json_node *numbers_from_text(const char *text)
 {
-    json_t *numbers = json_array();
+    json_node *numbers = new_list();
     do {
-        json_t *number = number_from_text(&text);
-        if (json_is_null(number))
+        json_node *number = number_from_text(&text);
+        if (node_is(number, NODE_NULL))
             return number;
-        if (json_array_append_new(numbers, number) != 0)
+        if (!node_append(numbers, number))
             return NULL;
     } while (*text++ == ',');
     return numbers;
 }
 
-static json_t *plain_value(const parameter *declared, const char *text)
+static json_node *plain_value(const parameter *declared, const char *text)
 {
     switch (declared->type) {
     case PARAMETER_HEX:
@@ -58,13 +62,13 @@ static json_t *plain_value(const parameter *declared, const char *text)
         return numbers_from_text(text);
     case PARAMETER_INTEGER:
     case PARAMETER_REAL:
-        return strchr(text, ',') ? json_null() : number_from_text(&text);
+        return strchr(text, ',') ? new_null() : number_from_text(&text);
     case PARAMETER_BOOLEAN:
         if (strcasecmp(text, "true") == 0)
-            return json_true();
-        return strcasecmp(text, "false") == 0 ? json_false() : json_null();
+            return new_boolean(true);
+        return strcasecmp(text, "false") == 0 ? new_boolean(false) : new_null();
     default:
-        return json_null();
+        return new_null();
     }
 }
 
@@ -75,35 +79,36 @@ static bool is_json_text(const parameter *declared, const char *text)
     return text[0] == '{' || (text[0] == '[' && declared->type != PARAMETER_PROFILE);
 }
 
-static json_t *value_from_text(const parameter *declared, const char *text, problem *error)
+static json_node *value_from_text(const parameter *declared, const char *text, problem *error)
 {
     if (is_json_text(declared, text)) {
-        json_t *parsed = parse_json(text, strlen(text), error);
+        json_node *parsed = parse_json(text, strlen(text), error);
         if (!parsed && error->code == PROBLEM_BAD_JSON)
             problem_set(error, error->code, declared->name, "%s: %s", declared->name,
                         error->detail);
         return parsed;
     }
-    json_t *value = plain_value(declared, text);
-    if (json_is_null(value))
-        value = json_string_nocheck(text);
+    json_node *value = plain_value(declared, text);
+    if (node_is(value, NODE_NULL))
+        value = new_text(text);
     if (!value)
         problem_out_of_memory(error);
     return value;
 }
 
-static bool add_to_list(const parameter *declared, const char *text, json_t **list, problem *error)
+static bool add_to_list(const parameter *declared, const char *text, json_node **list,
+                        problem *error)
 {
     if (!*list)
-        *list = json_array();
+        *list = new_list();
     if (text[0] == '\0')
         return *list || problem_out_of_memory(error);
-    json_t *value = value_from_text(declared, text, error);
+    json_node *value = value_from_text(declared, text, error);
     if (!value)
         return false;
-    bool is_whole_list = json_is_array(value) && !json_is_number(json_array_get(value, 0));
-    int failed = is_whole_list ? json_array_extend(*list, value) : json_array_append(*list, value);
-    return !failed || problem_out_of_memory(error);
+    bool is_whole_list = node_is(value, NODE_LIST) && !node_is(node_element(value, 0), NODE_NUMBER);
+    bool added = is_whole_list ? node_append_all(*list, value) : node_append(*list, value);
+    return added || problem_out_of_memory(error);
 }
 
 bool values_from_text(const query *asked, const text_parameter *texts, size_t count,
@@ -114,7 +119,7 @@ bool values_from_text(const query *asked, const text_parameter *texts, size_t co
         if (index < 0)
             return false;
         const parameter *declared = parameter_at(asked, index);
-        json_t **value = &given->json[index];
+        json_node **value = &given->json[index];
         if (parameter_is_list(declared)) {
             if (!add_to_list(declared, texts[i].value, value, error))
                 return false;

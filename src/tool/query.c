@@ -1,5 +1,5 @@
 /* hexmap query: the daemon's answer, with no daemon. */
-#include "query/declaration.h"
+#include "query/query.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"
 #include "tool/common/maps.h"

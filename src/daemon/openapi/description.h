@@ -8,7 +8,7 @@
 #ifndef DAEMON_OPENAPI_DESCRIPTION_H
 #define DAEMON_OPENAPI_DESCRIPTION_H
 
-#include "query/declaration.h"
+#include "query/query.h"
 
 typedef struct description {
     json_t *paths, *responses, *schemas;

@@ -7,7 +7,7 @@
 #include "daemon/routes/live/writing.h"
 #include "daemon/routes/metrics.h"
 #include "daemon/routes/pages.h"
-#include "query/declaration.h"
+#include "query/query.h"
 
 static void serve_options(exchange *request);
 

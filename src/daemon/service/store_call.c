@@ -5,7 +5,7 @@
 #include "daemon/service/etag.h"
 #include "daemon/service/lookup.h"
 #include "daemon/system/log.h"
-#include "query/declaration.h"
+#include "query/query.h"
 #include "store/location.h"
 
 #include <inttypes.h>

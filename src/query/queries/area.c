@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The area query: the hexes of a disk, a ring or a cone. */
+#include "query/common/reply.h"
 
 enum {
     CENTER,

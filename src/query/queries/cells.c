@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The cells and edges queries, which list what is on a part of the map. */
+#include "query/common/reply.h"
 
 #include <math.h>
 
@@ -12,7 +13,8 @@ typedef struct hex_list {
     size_t count;
 } hex_list;
 
-/* Rows and columns are at least half a hex apart, and the rim adds a few of each. */
+/* An upper bound. Rows and columns are at least half a hex apart, and a few more overlap the rim.
+ */
 static double most_in_viewport(const query_call *call, hexmap_rect viewport)
 {
     double across = 2 * (viewport.max.x - viewport.min.x) / call->layout.width + 4;
@@ -135,7 +137,7 @@ const query cells_query = {
     .answer = answer_cells,
 };
 
-/* An edge between two listed hexes belongs to the one that has it at hextor 0, 1 or 2. */
+/* An edge between two listed hexes is listed once, by the hex that has it at hextor 0, 1 or 2. */
 static hexmap_id barrier_to_list(const query_call *call, hexmap_hex hex, int hextor)
 {
     hexmap_id barrier = hexmap_map_edge(call->map, hex, hextor);

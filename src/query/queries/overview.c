@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The overview query: the map sampled on a coarse grid, for a minimap. */
+#include "query/common/reply.h"
 
 enum {
     COLUMNS,
@@ -19,22 +20,22 @@ typedef struct samples {
 static bool reply_palette(query_call *call, samples taken)
 {
     size_t id_count = hexmap_map_count(call->map, HEXMAP_TERRAINS) + 1;
-    uint16_t *places = call_allocate(call, id_count, sizeof *places);
-    if (!places || !job_work(call->job, id_count))
+    uint16_t *palette_numbers = call_allocate(call, id_count, sizeof *palette_numbers);
+    if (!palette_numbers || !job_work(call->job, id_count))
         return false;
-    memset(places, 0, id_count * sizeof *places);
+    memset(palette_numbers, 0, id_count * sizeof *palette_numbers);
 
     uint16_t listed = 0;
     write_key(call->out, "palette");
     write_open(call->out, '[');
     for (size_t i = 0; i < taken.columns * taken.rows; i++) {
         uint16_t terrain = taken.cells[i].terrain;
-        if (terrain != HEXMAP_NONE && places[terrain] == 0) {
-            places[terrain] = ++listed;
+        if (terrain != HEXMAP_NONE && palette_numbers[terrain] == 0) {
+            palette_numbers[terrain] = ++listed;
             if (!reply_name(call, &hexmap_map_terrain(call->map, terrain)->label))
                 return false;
         }
-        taken.cells[i].terrain = places[terrain];
+        taken.cells[i].terrain = palette_numbers[terrain];
     }
     write_close(call->out, ']');
     return true;

@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The road-curve query: a curve of lines and arcs, as points, as pieces and as a mesh. */
+#include "query/common/reply.h"
 
 enum {
     FROM1,
@@ -15,7 +16,7 @@ enum {
 enum {
     STEPS_OF_A_JOIN = 16,
     STEPS_OF_A_ROUTE_STEP = 8,
-    WORK_OF_A_STEP = 32 /* in hexes: real numbers are slow to compute and to write */
+    WORK_OF_A_STEP = 32 /* high, since real numbers are slow to compute and to write */
 };
 
 enum {

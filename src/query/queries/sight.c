@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The line-of-fire and view queries: what can be seen from where. */
+#include "query/common/reply.h"
 
 enum {
     FROM,

@@ -1,5 +1,5 @@
-/* Queries between hexes and the layout's space. */
-#include "query/call.h"
+/* The centers, locate, outline and angles queries, which work with points in the layout's space. */
+#include "query/common/reply.h"
 
 enum {
     HEXES,

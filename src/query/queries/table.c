@@ -1,5 +1,7 @@
+/* Lists the queries, and finds one by name. */
+#include "query/queries/table.h"
+
 #include "base/suggestion.h"
-#include "query/declaration.h"
 
 extern const query range_query, hextor_query, neighbors_query, area_query, line_query,
     transform_query, convert_query;

@@ -1,4 +1,5 @@
-#include "query/call.h"
+/* The checks and limits that queries share. */
+#include "query/common/call.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -33,34 +34,7 @@ bool call_check_limit(const query_call *call, int index, const char *what, int64
                                       what, value, most, limit.setting);
 }
 
-static bool time_out(query_job *job)
-{
-    job->exhausted = true;
-    return problem_set(job->error, PROBLEM_TIMED_OUT, NULL, "the work was stopped");
-}
-
-bool job_work(query_job *job, uint64_t hexes)
-{
-    job->work += hexes;
-    return job->max_work == 0 || job->work <= job->max_work || time_out(job);
-}
-
-/* Even measuring a long text takes time, so this reads no further than the job could write. */
-bool job_text(query_job *job, const char *text)
-{
-    if (!text)
-        return true;
-    size_t length = job->max_work > 0 ? strnlen(text, (job->max_work + 1) * TEXT_BYTES_FOR_A_HEX)
-                                      : strlen(text);
-    return job_work(job, length / TEXT_BYTES_FOR_A_HEX);
-}
-
-bool job_carry_on(query_job *job)
-{
-    return !job->interrupt || !job->interrupt(job->context) || time_out(job);
-}
-
-/* A map of a few hexes can have a box of millions. Passing a place costs less than listing it. */
+/* A map of a few hexes can have a box of millions. Skipping a place costs less than listing it. */
 bool call_scan(query_call *call, double most_places)
 {
     const double places_for_a_hex = 4;
@@ -91,21 +65,15 @@ size_t call_room(const query_call *call)
     return (size_t)room;
 }
 
-static bool run_out_of_memory(query_job *job)
-{
-    job->exhausted = true;
-    return problem_out_of_memory(job->error);
-}
-
 bool call_status(query_call *call, hexmap_status status)
 {
     switch (status) {
     case HEXMAP_OK:
         return true;
     case HEXMAP_NO_MEMORY:
-        return run_out_of_memory(call->job);
+        return job_out_of_memory(call->job);
     case HEXMAP_INTERRUPTED:
-        return time_out(call->job);
+        return job_time_out(call->job);
     case HEXMAP_TOO_LARGE:
         return call_list(call, (uint64_t)call_room(call) + 1);
     default:
@@ -118,7 +86,7 @@ void *call_allocate(query_call *call, size_t count, size_t size)
 {
     void *memory = arena_allocate(call->job->pool, count, size);
     if (!memory)
-        run_out_of_memory(call->job);
+        job_out_of_memory(call->job);
     return memory;
 }
 
@@ -133,62 +101,4 @@ bool call_cone(const query_call *call, int facing_index, int *facing, int *arc)
     return given_facing->given || *arc == 360 ||
            call_fail(call, facing_index, PROBLEM_MISSING_PARAMETER,
                      "missing; an arc needs a hextor, 0 to 5, to point along");
-}
-
-bool reply_name(query_call *call, const hexmap_label *label)
-{
-    if (!job_text(call->job, label->name))
-        return false;
-    write_string(call->out, label->name);
-    return true;
-}
-
-void reply_integer(query_call *call, const char *key, int64_t value)
-{
-    write_key(call->out, key);
-    write_integer(call->out, value);
-}
-
-void reply_boolean(query_call *call, const char *key, bool value)
-{
-    write_key(call->out, key);
-    write_boolean(call->out, value);
-}
-
-void reply_hexes(query_call *call, const char *key, const hexmap_hex *hexes, size_t count)
-{
-    write_key(call->out, key);
-    write_hexes(call->out, hexes, count, call->coords);
-}
-
-void reply_integer_if(query_call *call, const char *key, bool is_defined, int64_t value)
-{
-    write_key(call->out, key);
-    if (is_defined)
-        write_integer(call->out, value);
-    else
-        write_null(call->out);
-}
-
-void reply_bearing(query_call *call, hexmap_bearing bearing)
-{
-    reply_integer_if(call, "hextor", bearing.hextor != HEXMAP_NO_HEXTOR, bearing.hextor);
-    write_key(call->out, "direction");
-    write_string(call->out, hexmap_direction_name(call->layout.orientation, bearing.hextor));
-    reply_integer_if(call, "tie", bearing.tie != HEXMAP_NO_HEXTOR, bearing.tie);
-}
-
-static void reply_degrees(query_call *call, const char *key, bool is_defined, int32_t angle)
-{
-    write_key(call->out, key);
-    if (is_defined)
-        write_real(call->out, hexmap_angle_degrees(angle));
-    else
-        write_null(call->out);
-}
-
-void reply_angles(query_call *call, hexmap_angles angles)
-{
-    reply_degrees(call, "yaw", angles.has_yaw, angles.yaw);
-    reply_degrees(call, "pitch", angles.has_pitch, angles.pitch);
 }

@@ -1,11 +1,11 @@
 /*
- * How a query is declared. Reading parameters, routes, metrics, the API description and the
- * explorer's forms all come from the declaration.
+ * How a query is declared. The code that reads its parameters, and its routes, metrics, OpenAPI
+ * description and form in the explorer, are all driven by this one declaration.
  */
-#ifndef QUERY_DECLARATION_H
-#define QUERY_DECLARATION_H
+#ifndef QUERY_COMMON_DECLARATION_H
+#define QUERY_COMMON_DECLARATION_H
 
-#include "query/query.h"
+#include "query/common/job.h"
 #include "json/field.h"
 
 typedef enum parameter_type {
@@ -13,7 +13,7 @@ typedef enum parameter_type {
     PARAMETER_HEXES,
     PARAMETER_POINTS,
     PARAMETER_POINT3,
-    PARAMETER_PLACE, /* a hex or a point: the handler reads it */
+    PARAMETER_PLACE, /* a hex or a point; it is left as JSON for the query to read */
     PARAMETER_RECT,
     PARAMETER_INTEGER,
     PARAMETER_REAL,
@@ -45,7 +45,7 @@ typedef struct parameter {
     parameter_type type;
     const char *summary;
     bool required;
-    bool on_map;                /* on a map, its hexes must be on it */
+    bool on_map;                /* if the query has a map, these hexes must be on it */
     int64_t min, max, multiple; /* of an integer; `max` is 0 for none */
     parameter_limit limit;
     const char *const *choices; /* ends with NULL */
@@ -57,7 +57,7 @@ typedef struct reply_member {
     const char *type; /* a JSON Schema type, such as "integer", or a named shape, such as "Hex" */
     const char *summary;
     int depth;     /* 1 for a list of them, 2 for a list of lists */
-    bool nullable; /* the innermost values */
+    bool nullable; /* whether the innermost values can be null */
     bool optional;
 } reply_member;
 
@@ -71,7 +71,7 @@ typedef struct argument {
         hexmap_hex *hexes;
         hexmap_point *points;
         hexmap_point3 point3;
-        json_t *place;
+        json_node *place;
         int64_t integer;
         double real;
         bool boolean;
@@ -86,6 +86,8 @@ enum {
     PARAMETERS_MAX = 12,
     REPLY_MEMBERS_MAX = 10
 };
+
+typedef struct query query;
 
 /* One query being answered. */
 typedef struct query_call {
@@ -103,7 +105,7 @@ struct query {
     const char *summary;
     bool needs_map;
     parameter parameters[PARAMETERS_MAX];
-    reply_member reply[REPLY_MEMBERS_MAX]; /* until one with no name */
+    reply_member reply[REPLY_MEMBERS_MAX]; /* ends at the first with no name */
     const char *example;                   /* parameters that work on the demo map, as JSON */
 
     /* Writes the reply's members into an open object, or fails with the job's problem set. */

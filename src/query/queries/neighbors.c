@@ -1,0 +1,43 @@
+/* The neighbors query: the six hexes around a hex, or its six diagonals. */
+#include "query/common/reply.h"
+
+enum {
+    HEX,
+    DIAGONAL
+};
+
+static bool answer_neighbors(query_call *call)
+{
+    hexmap_hex center = call->in[HEX].hex;
+    hexmap_hex hexes[HEXMAP_HEXTORS];
+    int hextors[HEXMAP_HEXTORS];
+    size_t count = 0;
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        hexes[count] = call->in[DIAGONAL].boolean ? hexmap_diagonal(center, hextor)
+                                                  : hexmap_neighbor(center, hextor);
+        hextors[count] = hextor;
+        count += call_has_hex(call, hexes[count]);
+    }
+    if (!call_list(call, count))
+        return false;
+    reply_hexes(call, "hexes", hexes, count);
+    write_key(call->out, "hextors");
+    write_open(call->out, '[');
+    for (size_t i = 0; i < count; i++)
+        write_integer(call->out, hextors[i]);
+    write_close(call->out, ']');
+    return true;
+}
+
+const query neighbors_query = {
+    .name = "neighbors",
+    .summary = "The hexes around a hex.",
+    .parameters = {[HEX] = HEX_ON_MAP("hex", "The hex in the middle."),
+                   [DIAGONAL] = {"diagonal", PARAMETER_BOOLEAN,
+                                 .summary = "List the diagonals instead: diagonal k is step k "
+                                            "plus step k + 1."}},
+    .reply = {{"hexes", "Hex", "In the order of their hextors.", .depth = 1},
+              {"hextors", "integer", "The hextor of each.", .depth = 1}},
+    .example = "{\"hex\": [14, 18]}",
+    .answer = answer_neighbors,
+};
