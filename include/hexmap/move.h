@@ -109,9 +109,7 @@ typedef struct hexmap_flow_request {
     hexmap_cost budget;
     const hexmap_hex *from; /* hexes to list even if they cannot be stood on */
     size_t from_count;
-    const hexmap_profile *profile; /* these two as in hexmap_mover */
-    const hexmap_hex *blocked;
-    size_t blocked_count;
+    hexmap_mover mover;
     size_t max_hexes;
     HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_flow_request;

@@ -1,3 +1,7 @@
+/*
+ * The check-path query: follows a given move step by step, and reports the first rule that it
+ * breaks.
+ */
 #include "core/move/search/search.h"
 #include "core/reserved.h"
 
@@ -18,7 +22,7 @@ hexmap_check_path_request hexmap_check_path_defaults(void)
     return (hexmap_check_path_request){.budget = HEXMAP_NO_BUDGET};
 }
 
-/* Whether one of the mover's roads runs that way, open or not. */
+/* Whether a road that the mover uses runs that way, even if it is impassable there. */
 static bool has_road(search *work, uint32_t from, uint32_t to)
 {
     const road_link *link = rules_link_between(&work->rules, from, to);

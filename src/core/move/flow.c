@@ -1,4 +1,7 @@
-/* Flow is one search backward from all the goals. */
+/*
+ * The flow query: one run of Dijkstra's algorithm backward from all the goals. Each hex that it
+ * settles is then given its next step, chosen among the cheapest so as to head straight for a goal.
+ */
 #include "core/move/search/flood.h"
 #include "core/move/search/goals.h"
 #include "core/reserved.h"
@@ -6,9 +9,9 @@
 #include <stdlib.h>
 
 enum {
-    STRETCH_HEXES = 128,
-    EQUALS_MAX = 32,
-    RANKS = 8 /* room for a hex's walks */
+    CHUNK_HEXES = 128,
+    EQUAL_COSTS_MAX = 32,
+    RANKS = 8 /* six, rounded up to a power of two */
 };
 
 hexmap_flow_request hexmap_flow_defaults(void)
@@ -23,7 +26,7 @@ static uint64_t distance_squared(hexmap_hex a, hexmap_hex b)
     return (uint64_t)(q * q + q * r + r * r);
 }
 
-/* The same after a step to a neighbour, in a form whose first term serves for all six. */
+/* The squared distance after a step to a neighbour. Its first term is shared by all six steps. */
 static ALWAYS_INLINE uint64_t distance_after(hexmap_hex from, hexmap_hex step, hexmap_hex to)
 {
     int64_t q = from.q - to.q;
@@ -33,21 +36,21 @@ static ALWAYS_INLINE uint64_t distance_after(hexmap_hex from, hexmap_hex step, h
 
 static hexmap_hex first_goal(const search *work)
 {
-    return ((const goal *)work->goals.memory.data)->hex;
+    return work->goals.items[0].hex;
 }
 
-/* The goal that the flow leads to from a hex. With only one goal there is no need of `leads`. */
-typedef struct lead {
+/* The goal that the flow leads to from a hex. It is stored only if there are several goals. */
+typedef struct destination {
     hexmap_hex goal;
     uint64_t distance; /* squared */
-} lead;
+} destination;
 
 /* A step along a cheapest path. The best ends nearest to its goal, and then first by r and q. */
-typedef struct onward {
+typedef struct next_step {
     hexmap_hex hex;
     uint32_t index;
-    uint64_t distance; /* of its lead; UINT64_MAX if there is no step */
-} onward;
+    uint64_t distance; /* from `hex` to its destination, squared; UINT64_MAX if there is no step */
+} next_step;
 
 static const struct {
     int hextor;
@@ -55,9 +58,9 @@ static const struct {
 } by_r_and_q[HEXMAP_HEXTORS] = {{2, {0, -1}}, {1, {1, -1}}, {3, {-1, 0}},
                                 {0, {1, 0}},  {4, {-1, 1}}, {5, {0, 1}}};
 
-/* Which walks keep to a cheapest path cannot be predicted, so this takes no branch on it. */
-static ALWAYS_INLINE onward best_walk(const search *work, hexmap_hex from, uint32_t index,
-                                      const lead *leads, bool is_plain)
+/* The processor cannot predict which walks are on a cheapest path, so this uses no branch. */
+static ALWAYS_INLINE next_step best_walk(const search *work, hexmap_hex from, uint32_t index,
+                                         const destination *destinations, bool is_plain)
 {
     step_cost walks[HEXMAP_HEXTORS];
     if (is_plain)
@@ -66,28 +69,29 @@ static ALWAYS_INLINE onward best_walk(const search *work, hexmap_hex from, uint3
         rules_walks(&work->rules, index, FORWARD, walks);
 
     const uint64_t *label = &work->labels[index];
-    uint64_t least = UINT64_MAX; /* a distance, and then a rank */
+    uint64_t least = UINT64_MAX; /* ordered by distance, and then by rank in `by_r_and_q` */
 #pragma GCC unroll 6
     for (uint64_t rank = 0; rank < HEXMAP_HEXTORS; rank++) {
         int hextor = by_r_and_q[rank].hextor;
         ptrdiff_t step = work->rules.steps[hextor];
         bool is_wrong = label[step] - walks[hextor] != *label;
         is_wrong |= !is_plain && search_is_dead_end(work, index + (uint32_t)step);
-        uint64_t distance = leads ? leads[index + step].distance
-                                  : distance_after(from, by_r_and_q[rank].step, first_goal(work));
+        uint64_t distance = destinations
+                                ? destinations[index + step].distance
+                                : distance_after(from, by_r_and_q[rank].step, first_goal(work));
         uint64_t key = (distance * RANKS + rank) | -(uint64_t)is_wrong;
         least = key < least ? key : least;
     }
     if (least == UINT64_MAX)
-        return (onward){from, index, UINT64_MAX};
+        return (next_step){from, index, UINT64_MAX};
     const frame *grid = &work->rules.map->frame;
     int hextor = by_r_and_q[least % RANKS].hextor;
-    return (onward){hexmap_add(from, grid->hex_steps[hextor]), frame_neighbor(grid, index, hextor),
-                    least / RANKS};
+    return (next_step){hexmap_add(from, grid->hex_steps[hextor]),
+                       frame_neighbor(grid, index, hextor), least / RANKS};
 }
 
-static onward best_of_roads(const search *work, const road_link *link, const lead *leads,
-                            onward best)
+static next_step best_of_roads(const search *work, const road_link *link,
+                               const destination *destinations, next_step best)
 {
     for (; link; link = road_next_link(link)) {
         step_cost cost = rules_road_cost(&work->rules, link, FORWARD);
@@ -95,81 +99,89 @@ static onward best_of_roads(const search *work, const road_link *link, const lea
             search_is_dead_end(work, link->other))
             continue;
         hexmap_hex hex = frame_hex(&work->rules.map->frame, link->other);
-        uint64_t distance =
-            leads ? leads[link->other].distance : distance_squared(hex, first_goal(work));
+        uint64_t distance = destinations ? destinations[link->other].distance
+                                         : distance_squared(hex, first_goal(work));
         if (distance < best.distance || (distance == best.distance && hex_precedes(hex, best.hex)))
-            best = (onward){hex, link->other, distance};
+            best = (next_step){hex, link->other, distance};
     }
     return best;
 }
 
-/* Hexes of one cost do not lead to each other, so all can choose before any waits to be stored. */
-static ALWAYS_INLINE void point_equals(search *work, size_t first, size_t count, lead *leads,
-                                       bool is_plain)
+/*
+ * No hex steps to another of the same cost. So all of them choose first, and their destinations are
+ * stored afterwards, which lets the processor overlap the choices.
+ */
+static ALWAYS_INLINE void choose_for_equal_costs(search *work, size_t first, size_t count,
+                                                 destination *destinations, bool is_plain)
 {
-    const hexmap_hex *hexes = (const hexmap_hex *)work->hexes.data + first;
-    hexmap_hex *next = (hexmap_hex *)work->next.data + first;
-    uint32_t indices[EQUALS_MAX];
-    uint32_t onward_indices[EQUALS_MAX];
+    const hexmap_hex *hexes = work->result.hexes.items + first;
+    hexmap_hex *next = work->result.next.items + first;
+    uint32_t indices[EQUAL_COSTS_MAX];
+    uint32_t next_indices[EQUAL_COSTS_MAX];
     for (size_t i = 0; i < count; i++) {
         indices[i] = frame_index(&work->rules.map->frame, hexes[i]);
-        onward step = best_walk(work, hexes[i], indices[i], leads, is_plain);
+        next_step step = best_walk(work, hexes[i], indices[i], destinations, is_plain);
         const road_link *link = rules_first_link(&work->rules, indices[i]);
         if (link)
-            step = best_of_roads(work, link, leads, step);
+            step = best_of_roads(work, link, destinations, step);
         next[i] = step.hex;
-        onward_indices[i] = step.index;
+        next_indices[i] = step.index;
     }
-    for (size_t i = 0; leads && i < count; i++) {
-        hexmap_hex end = onward_indices[i] == indices[i] ? hexes[i] : leads[onward_indices[i]].goal;
-        leads[indices[i]] = (lead){end, distance_squared(hexes[i], end)};
+    for (size_t i = 0; destinations && i < count; i++) {
+        hexmap_hex end =
+            next_indices[i] == indices[i] ? hexes[i] : destinations[next_indices[i]].goal;
+        destinations[indices[i]] = (destination){end, distance_squared(hexes[i], end)};
     }
 }
 
-/* Works outward from the goals, so each hex's onward steps already know where they lead. */
-static void point_onward(search *work, size_t first)
+/* Goes from cheap hexes to costly ones, so the destination of each possible next hex is known. */
+static void choose_next_hexes(search *work, size_t first)
 {
-    bool needs_leads = work->goals.count > 1;
-    if (!search_reserve(work, &work->next, work->found.count, sizeof(hexmap_hex)) ||
-        (needs_leads &&
-         !search_reserve(work, &work->spare, work->rules.map->frame.size, sizeof(lead))))
+    bool has_several_goals = work->goals.count > 1;
+    if (!SEARCH_RESERVE(work, work->result.next, work->result.count) ||
+        (has_several_goals &&
+         !SEARCH_RESERVE(work, work->destinations, work->rules.map->frame.size)))
         return;
-    lead *leads = work->spare.data; /* by index */
-    const hexmap_cost *costs = work->costs.data;
-    for (size_t end = first; end < work->found.count; first = end) {
-        while (end < work->found.count && end < first + EQUALS_MAX && costs[end] == costs[first])
+    destination *destinations = work->destinations.items;
+    const hexmap_cost *costs = work->result.costs.items;
+    for (size_t end = first; end < work->result.count; first = end) {
+        while (end < work->result.count && end < first + EQUAL_COSTS_MAX &&
+               costs[end] == costs[first])
             end++;
-        /* Each call compiles to loops of its own. */
-        if (needs_leads && search_is_plain(work))
-            point_equals(work, first, end - first, leads, true);
-        else if (needs_leads)
-            point_equals(work, first, end - first, leads, false);
+        /* The constant arguments give each of these cases a specialised loop. */
+        if (has_several_goals && search_is_plain(work))
+            choose_for_equal_costs(work, first, end - first, destinations, true);
+        else if (has_several_goals)
+            choose_for_equal_costs(work, first, end - first, destinations, false);
         else if (search_is_plain(work))
-            point_equals(work, first, end - first, NULL, true);
+            choose_for_equal_costs(work, first, end - first, NULL, true);
         else
-            point_equals(work, first, end - first, NULL, false);
+            choose_for_equal_costs(work, first, end - first, NULL, false);
     }
 }
 
-/* Points each stretch of the flood while its hexes are still in the cache. */
-static void flood_and_point(search *work, size_t max_hexes)
+/* Chooses next hexes a chunk at a time, while the flood's hexes are still in the cache. */
+static void flood_and_choose(search *work, size_t max_hexes)
 {
+    size_t listed_before = work->result.count;
     for (bool has_more = true; has_more;) {
-        size_t first = work->found.count;
-        has_more = hexmap_flood(work, BACKWARD, first + STRETCH_HEXES);
-        if (work->found.count > max_hexes)
+        size_t first = work->result.count;
+        has_more = hexmap_flood(work, BACKWARD, first + CHUNK_HEXES);
+        if (work->result.count - listed_before > max_hexes)
             search_fail(work, HEXMAP_TOO_LARGE);
         if (work->status == HEXMAP_OK)
-            point_onward(work, first);
+            choose_next_hexes(work, first);
     }
 }
 
-/* Most of the hexes in `from` are listed anyway, and need no flag. */
 static void flag_units(search *work, const hexmap_flow_request *request)
 {
-    /* A move can start on a blocked hex, so the search reaches one but goes no further. */
-    hexmap_search_flag_hexes(work, request->blocked, request->blocked_count, FLAG_BLOCKED);
-    work->dead_ends = request->blocked_count > 0 ? FLAG_BLOCKED : 0;
+    /* A move can start on these hexes, so the search reaches them but goes no further. */
+    hexmap_search_flag_mover(work, &request->mover);
+    work->dead_ends = (request->mover.blocked_count > 0 ? FLAG_BLOCKED : 0) |
+                      (request->mover.must_stop_count > 0 ? FLAG_MUST_STOP : 0);
+
+    /* Hexes of `from` that can be stood on are listed anyway, and need no flag. */
     for (size_t i = 0; i < request->from_count; i++) {
         uint32_t index;
         if (!map_find_hex(work->rules.map, request->from[i], &index))
@@ -186,17 +198,58 @@ static int compare_goals(const void *left, const void *right)
     return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
 }
 
+/* A unit that is already on a `no_stop` goal has arrived, though no other may end its move there.
+ */
+static void list_no_stop_goal(search *work, goal arrived)
+{
+    search_result *result = &work->result;
+    if (!flood_lists(work, arrived.index, BACKWARD) ||
+        !search_reserve_result(work, result->count + 1) ||
+        !SEARCH_RESERVE(work, result->next, result->count + 1))
+        return;
+    result->hexes.items[result->count] = result->next.items[result->count] = arrived.hex;
+    result->costs.items[result->count++] = 0;
+}
+
+/* The flood lists such goals a second time, at the cost of going on to one where a move can end. */
+static void drop_repeated_goals(search *work, size_t no_stop_goals)
+{
+    const uint8_t no_stop_goal = FLAG_IN_RANGE | FLAG_NO_STOP;
+    search_result *result = &work->result;
+    size_t kept = no_stop_goals;
+    for (size_t i = kept; i < result->count && search_poll(work, 1); i++) {
+        uint32_t index = frame_index(&work->rules.map->frame, result->hexes.items[i]);
+        if ((work->flags[index] & no_stop_goal) == no_stop_goal)
+            continue;
+        result->hexes.items[kept] = result->hexes.items[i];
+        result->costs.items[kept] = result->costs.items[i];
+        result->next.items[kept++] = result->next.items[i];
+    }
+    result->count = kept;
+}
+
+/* Starts the search from the goals that are not `no_stop`, and keeps only those in `goals`. */
 static void start_at_goals(search *work, const hexmap_flow_request *request)
 {
     hexmap_goals_find(work, request->to, request->to_count, request->within, request->max_hexes);
     if (work->status != HEXMAP_OK)
         return;
-    /* The order in which they were found depends on where the frame ends. */
-    goal *goals = work->goals.memory.data;
+    /* They are sorted because the order in which they were found depends on the map's frame. */
+    goal *goals = work->goals.items;
     if (work->goals.count > 1)
         qsort(goals, work->goals.count, sizeof *goals, compare_goals);
-    for (size_t i = 0; i < work->goals.count; i++)
-        search_add_source(work, goals[i].index);
+    size_t kept = 0;
+    for (size_t i = 0; i < work->goals.count; i++) {
+        uint32_t index = goals[i].index;
+        if (work->flags[index] & FLAG_NO_STOP) {
+            list_no_stop_goal(work, goals[i]);
+            continue;
+        }
+        work->flags[index] &= (uint8_t)~FLAG_MUST_STOP; /* the move ends here in any case */
+        search_add_source(work, index);
+        goals[kept++] = goals[i];
+    }
+    work->goals.count = kept;
 }
 
 hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
@@ -206,7 +259,7 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, request->profile, request->budget, &work);
+        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
     if (status == HEXMAP_OK)
         status = hexmap_goals_check(map, request->to, request->to_count, request->within);
     if (status != HEXMAP_OK)
@@ -214,11 +267,16 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
 
     flag_units(work, request);
     start_at_goals(work, request);
-    flood_and_point(work, request->max_hexes);
+    size_t no_stop_goals = work->result.count;
+    flood_and_choose(work, request->max_hexes);
+    if (no_stop_goals > 0)
+        drop_repeated_goals(work, no_stop_goals);
+    if (work->result.count > request->max_hexes)
+        search_fail(work, HEXMAP_TOO_LARGE);
     if (work->status == HEXMAP_OK)
-        *result = (hexmap_flow_result){.count = work->found.count,
-                                       .hexes = work->hexes.data,
-                                       .costs = work->costs.data,
-                                       .next = work->next.data};
+        *result = (hexmap_flow_result){.count = work->result.count,
+                                       .hexes = work->result.hexes.items,
+                                       .costs = work->result.costs.items,
+                                       .next = work->result.next.items};
     return work->status;
 }

@@ -1,3 +1,4 @@
+/* The reach query: Dijkstra's algorithm from the start, until the budget runs out. */
 #include "core/move/search/flood.h"
 #include "core/reserved.h"
 
@@ -24,7 +25,8 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
     if (hexmap_flood(work, FORWARD, request->max_hexes))
         search_fail(work, HEXMAP_TOO_LARGE);
     if (work->status == HEXMAP_OK)
-        *result = (hexmap_reach_result){
-            .count = work->found.count, .hexes = work->hexes.data, .costs = work->costs.data};
+        *result = (hexmap_reach_result){.count = work->result.count,
+                                        .hexes = work->result.hexes.items,
+                                        .costs = work->result.costs.items};
     return work->status;
 }

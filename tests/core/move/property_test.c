@@ -143,33 +143,76 @@ START_TEST(reach_matches_the_reference)
 }
 END_TEST
 
-/* What flow should list for each hex, found by asking for its path. */
-static void expect_flow(trial *test, hexmap_cost *costs)
+/* The cost of the reference's path from each hex that a flow should list; NO_WAY for the rest. */
+static size_t expect_flow(trial *test, hexmap_cost *expected)
 {
     hexmap_path_request request = test->ask.path;
-    request.mover.no_stop_count = request.mover.must_stop_count = 0;
+    size_t listed = 0;
     for (size_t i = 0; i < test->slow.count; i++) {
         request.from = test->slow.hexes[i];
-        hexmap_path_result path;
-        EXPECT(hexmap_path(test->map, &request, test->scratch, &path) == HEXMAP_OK, "failed");
+        hexmap_hex hexes[HEXES_MAX];
+        hexmap_cost costs[HEXES_MAX];
         bool is_listed =
             hexmap_equal(request.from, test->ask.path.from) ||
             (reference_can_stand(&test->slow, request.from) &&
              !hexes_have(request.mover.blocked, request.mover.blocked_count, request.from));
-        costs[i] = path.found && is_listed ? path.cost : NO_WAY;
+        size_t count = is_listed ? reference_path(&test->slow, &request, hexes, costs) : 0;
+        expected[i] = count > 0 ? costs[count - 1] : NO_WAY;
+        listed += count > 0;
+    }
+    return listed;
+}
+
+/* The least cost of finishing a move that has just entered `hex`, where the lists apply to it. */
+static hexmap_cost cost_after_entering(const trial *test, hexmap_hex hex)
+{
+    const hexmap_path_request *request = &test->ask.path;
+    const hexmap_mover *mover = &request->mover;
+    if (hexes_have(mover->blocked, mover->blocked_count, hex))
+        return NO_WAY;
+    bool must_stop = hexes_have(mover->must_stop, mover->must_stop_count, hex);
+    hexmap_cost *costs = reference_costs(&test->slow, hex);
+    hexmap_cost least = NO_WAY;
+    for (size_t i = 0; i < test->slow.count; i++) {
+        hexmap_hex end = test->slow.hexes[i];
+        if ((must_stop && costs[i] > 0) || hexes_have(mover->no_stop, mover->no_stop_count, end))
+            continue;
+        for (size_t j = 0; j < request->to_count; j++)
+            if (hexmap_range(end, request->to[j]) <= request->within && costs[i] < least)
+                least = costs[i];
+    }
+    free(costs);
+    return least;
+}
+
+/* Puts some units on or beside the goals, where the lists matter most. */
+static void crowd_the_goals(trial *test)
+{
+    question *ask = &test->ask;
+    hexmap_hex *lists[] = {ask->blocked, ask->no_stop, ask->must_stop};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < ask->path.to_count; i++) {
+            int hextor = random_between(&test->state, 0, 2 * HEXMAP_HEXTORS);
+            if (hextor < HEXMAP_HEXTORS)
+                lists[list][i] = hexmap_neighbor(ask->to[i], hextor);
+            else if (hextor % 2 == 0)
+                lists[list][i] = ask->to[i];
+        }
     }
 }
 
 static void compare_flow(trial *test)
 {
+    crowd_the_goals(test);
     hexmap_cost costs[HEXES_MAX] = {0};
-    expect_flow(test, costs);
-    size_t count = 0;
-    for (size_t i = 0; i < test->slow.count; i++)
-        count += costs[i] != NO_WAY;
+    size_t count = expect_flow(test, costs);
 
     hexmap_flow_request request = question_flow(&test->ask);
     hexmap_flow_result flow;
+    request.max_hexes = count - 1;
+    EXPECT(count == 0 || hexmap_flow(test->map, &request, test->scratch, &flow) == HEXMAP_TOO_LARGE,
+           "seed %d: passed max_hexes", test->seed);
+    request.max_hexes = count;
     EXPECT(hexmap_flow(test->map, &request, test->scratch, &flow) == HEXMAP_OK, "failed");
     EXPECT(flow.count == count, "seed %d: %zu hexes, not %zu", test->seed, flow.count, count);
     expect_ordered(test, flow.hexes, flow.costs, flow.count);
@@ -178,18 +221,16 @@ static void compare_flow(trial *test)
         hexmap_hex next = flow.next[i];
         EXPECT(flow.costs[i] == costs[reference_position(&test->slow, hex)], "seed %d: wrong cost",
                test->seed);
-        EXPECT(flow.costs[i] == 0
-                   ? hexmap_equal(hex, next)
-                   : !hexes_have(request.blocked, request.blocked_count, next) &&
-                         flow.costs[i] - reference_step_cost(&test->slow, hex, next) ==
-                             costs[reference_position(&test->slow, next)],
+        EXPECT(flow.costs[i] == 0 ? hexmap_equal(hex, next)
+                                  : flow.costs[i] - reference_step_cost(&test->slow, hex, next) ==
+                                        cost_after_entering(test, next),
                "seed %d: wrong next hex", test->seed);
     }
 }
 
 START_TEST(flow_agrees_with_the_path_from_every_hex)
 {
-    run_trials(compare_flow, 30, _i == 1, 1);
+    run_trials(compare_flow, 60, false, 1);
 }
 END_TEST
 
@@ -217,7 +258,7 @@ START_TEST(check_path_matches_the_reference)
 }
 END_TEST
 
-/* So many paths tie here that the search leaves some of them for the trace to try on trust. */
+/* So many paths tie here that the search leaves some of them for the trace to try. */
 START_TEST(path_matches_on_nearly_open_ground)
 {
     trial test = {.scratch = hexmap_scratch_new()};
@@ -291,7 +332,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, path_matches_on_nearly_open_ground, 0, 2);
     tcase_add_test(tests, path_matches_with_a_wide_range);
     tcase_add_test(tests, reach_matches_the_reference);
-    tcase_add_loop_test(tests, flow_agrees_with_the_path_from_every_hex, 0, 2);
+    tcase_add_test(tests, flow_agrees_with_the_path_from_every_hex);
     tcase_add_test(tests, check_path_matches_the_reference);
     tcase_add_test(tests, answers_depend_on_content_alone);
 }

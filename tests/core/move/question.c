@@ -72,9 +72,7 @@ hexmap_flow_request question_flow(const question *ask)
                                  .budget = path->budget,
                                  .from = &path->from,
                                  .from_count = 1,
-                                 .profile = path->mover.profile,
-                                 .blocked = path->mover.blocked,
-                                 .blocked_count = path->mover.blocked_count,
+                                 .mover = path->mover,
                                  .max_hexes = path->max_hexes};
 }
 
@@ -84,8 +82,7 @@ static uint64_t mix(uint64_t hash, int64_t value)
     return random_next(&hash);
 }
 
-static uint64_t mix_list(uint64_t hash, size_t count, const hexmap_hex *hexes,
-                         const hexmap_cost *costs)
+uint64_t mix_list(uint64_t hash, size_t count, const hexmap_hex *hexes, const hexmap_cost *costs)
 {
     for (size_t i = 0; i < count; i++)
         hash = mix(mix(mix(hash, hexes[i].q), hexes[i].r), costs[i]);
@@ -105,6 +102,7 @@ uint64_t question_hash(uint64_t hash, const hexmap_map *map, const question *ask
     hash = mix_list(hash, reach.count, reach.hexes, reach.costs);
 
     hexmap_flow_request flow_request = question_flow(ask);
+    flow_request.mover.no_stop_count = flow_request.mover.must_stop_count = 0;
     hexmap_flow_result flow;
     EXPECT(hexmap_flow(map, &flow_request, scratch, &flow) == HEXMAP_OK, "flow failed");
     hash = mix_list(hash, flow.count, flow.hexes, flow.costs);

@@ -20,11 +20,14 @@ hexmap_path_request path_between(hexmap_hex from, const hexmap_hex *to);
 
 void question_fill(uint64_t *state, const hexmap_map *map, question *ask);
 
-/* The same move, for the other queries. The flow lists `from`, and has no lists but `blocked`. */
+/* The same move, for the other queries. The flow lists `from`. */
 hexmap_reach_request question_reach(const question *ask);
 hexmap_flow_request question_flow(const question *ask);
 
-/* Adds the answers of path, reach and flow to a hash. */
+/* Adds a list of hexes and their costs to a hash. */
+uint64_t mix_list(uint64_t hash, size_t count, const hexmap_hex *hexes, const hexmap_cost *costs);
+
+/* Adds the answers of path, reach and flow to a hash. The flow gets no list but `blocked`. */
 uint64_t question_hash(uint64_t hash, const hexmap_map *map, const question *ask,
                        hexmap_scratch *scratch);
 

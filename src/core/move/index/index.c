@@ -1,7 +1,9 @@
 /*
- * An index's life: attaching, building, pinning and emptying it. A reader counts itself and then
- * checks the state, while a thread that would empty the index changes the state and then checks the
- * count. So one of the two always sees the other and gives way, as in Dekker's algorithm.
+ * Attaches, builds, pins and empties path indexes.
+ *
+ * Readers and evictions exclude each other as in Dekker's algorithm. A reader counts itself and
+ * then checks the state, while a thread that would empty the index changes the state and then
+ * checks the count. So at least one of them sees the other, and gives way.
  */
 #include "core/move/index/index.h"
 
@@ -12,8 +14,8 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_SEARCH = 64, /* hexes of any search that an index would not save */
-    DUE_FLOODS = 8     /* a quarter of a build, which keeps no request waiting */
+    SHORT_SEARCH = 64, /* a search visits about this many hexes even with an index */
+    DUE_FLOODS = 8     /* an index is due after this many times the map: a quarter of a build */
 };
 
 static index_state state_of(const path_index *index)
@@ -61,8 +63,8 @@ static void free_tables(path_index *index)
 
 void hexmap_index_empty(path_index *index)
 {
-    hexmap_map_release(index->basis);
-    index->basis = NULL;
+    hexmap_map_release(index->original);
+    index->original = NULL;
     free_tables(index);
     atomic_store(&index->state, INDEX_EMPTY);
 }
@@ -83,8 +85,8 @@ path_index *hexmap_index_hold(path_index *index)
     return hexmap_shared_retain(index);
 }
 
-/* The memory goes with the last map, though the meter's reference lasts until it next looks. */
-static void let_go(path_index *index)
+/* The last slot frees the tables at once, since the meter may keep its reference for a while. */
+static void release_from_slot(path_index *index)
 {
     if (index && atomic_fetch_sub(&index->holders, 1) == 1 && hexmap_index_lock(index, INDEX_READY))
         hexmap_index_empty(index);
@@ -95,8 +97,8 @@ static void clear_slots(void *block)
 {
     index_slots *indexes = block;
     for (size_t i = 0; i < indexes->count; i++) {
-        let_go(indexes->slots[i].inherited);
-        let_go(atomic_load(&indexes->slots[i].own));
+        release_from_slot(indexes->slots[i].inherited);
+        release_from_slot(atomic_load(&indexes->slots[i].own));
     }
 }
 
@@ -165,16 +167,16 @@ bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profile *profile
 bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id)
 {
     return id < map->indexes->count &&
-           atomic_load(&map->indexes->slots[id].lack) / DUE_FLOODS >= map->frame.size;
+           atomic_load(&map->indexes->slots[id].unindexed_work) / DUE_FLOODS >= map->frame.size;
 }
 
-void hexmap_index_note_lack(const move_rules *rules, uint64_t hexes)
+void hexmap_index_count_unindexed_work(const move_rules *rules, uint64_t hexes)
 {
-    /* Every thread reads the slot, so it is written no more than need be. */
+    /* Every thread reads the slot, so writing stops once the index is due. */
     index_slot *slot = &rules->map->indexes->slots[rules->profile];
     if (hexes > SHORT_SEARCH && !rules->is_cheaper && !hexmap_index_in(slot) &&
         !hexmap_index_is_due(rules->map, rules->profile))
-        atomic_fetch_add(&slot->lack, hexes - SHORT_SEARCH);
+        atomic_fetch_add(&slot->unindexed_work, hexes - SHORT_SEARCH);
 }
 
 size_t hexmap_map_index_bytes(const hexmap_map *map)
@@ -240,7 +242,7 @@ static uint32_t blocks_within(const hexmap_map *map, size_t max_bytes)
 
 static bool allocate_tables(path_index *index, uint32_t blocks, hexmap_index_meter *meter)
 {
-    const hexmap_map *map = index->basis;
+    const hexmap_map *map = index->original;
     atomic_store(&index->bytes, index_size(map, blocks));
     index->meter = hexmap_shared_retain(meter);
     if (meter)
@@ -256,16 +258,18 @@ static bool allocate_tables(path_index *index, uint32_t blocks, hexmap_index_met
 
 static hexmap_status fill_tables(path_index *index, hexmap_scratch *scratch)
 {
-    search *work = hexmap_search_open(scratch, index->basis);
+    search *work = hexmap_search_open(scratch, index->original);
     if (!work ||
-        !hexmap_rules_for_id(&work->rules, index->basis, index->profile, &work->changed_costs))
+        !hexmap_rules_for_id(&work->rules, index->original, index->profile, &work->profile_costs))
         return HEXMAP_NO_MEMORY;
-    hexmap_index_find_regions(work, index);
-    hexmap_landmarks_measure(work, &index->landmarks);
+    landmark_list chosen = {0};
+    hexmap_index_find_regions(work, index, &chosen);
+    hexmap_landmarks_measure(work, &index->landmarks, &chosen);
+    free(chosen.items);
     return work->status;
 }
 
-/* If an edit is reading the basis just now, that stays until the next build or the last map. */
+/* Undoes a failed build. If an edit is reading `original`, that is kept for the next build. */
 static void abandon(path_index *index)
 {
     free_tables(index);
@@ -299,14 +303,14 @@ hexmap_status hexmap_index_build(const hexmap_map *map, hexmap_id profile, size_
         return HEXMAP_NO_MEMORY;
     index_state expected = INDEX_EMPTY;
     if (!atomic_compare_exchange_strong(&index->state, &expected, INDEX_LOCKED))
-        return HEXMAP_OK; /* another thread has it in hand */
-    if (!index->basis && !(index->basis = hexmap_map_clone(map))) {
+        return HEXMAP_OK; /* another thread is building or evicting it */
+    if (!index->original && !(index->original = hexmap_map_clone(map))) {
         hexmap_index_empty(index);
         return HEXMAP_NO_MEMORY;
     }
     atomic_store(&index->evictions, hexmap_index_evictions(slot));
     atomic_store(&index->state, INDEX_BUILDING);
-    atomic_store(&slot->lack, 0);
+    atomic_store(&slot->unindexed_work, 0);
 
     uint32_t blocks = blocks_within(map, max_bytes);
     index->metered_bytes = index_size(map, blocks) + hexmap_index_overhead(map);

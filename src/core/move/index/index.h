@@ -1,4 +1,8 @@
-/* What speeds up paths for one profile, and how maps hold and share it. */
+/*
+ * A path index holds a map's connected regions and its ALT landmarks, for one profile. It makes
+ * paths faster and never changes an answer. Versions of a map share an index, and threads read it
+ * without a lock.
+ */
 #ifndef CORE_MOVE_INDEX_INDEX_H
 #define CORE_MOVE_INDEX_INDEX_H
 
@@ -14,50 +18,52 @@ enum {
 typedef enum index_state {
     INDEX_EMPTY,
     INDEX_LOCKED,   /* one thread is about to fill or empty it, and no other may look inside */
-    INDEX_BUILDING, /* the basis may be read */
-    INDEX_READY     /* and so may the tables */
+    INDEX_BUILDING, /* `original` may be read */
+    INDEX_READY     /* `regions` and `landmarks` may be read too */
 } index_state;
 
 /* For hexes that cannot be stood on. */
 #define NO_REGION 0
 
-/* A part of an index's count of readers, on a cache line of its own. */
+/* An index's count of readers is split over cache lines, so that threads do not contend for it. */
 typedef struct reader_stripe {
     char padding[CACHE_LINE - sizeof(atomic_uint)];
     atomic_uint readers;
 } reader_stripe;
 
 /*
- * A shared block. It is attached before it is built, so that maps made meanwhile inherit it. It
- * serves any map with the same frame on which no step is cheaper than on its basis.
+ * A shared block. It is valid for any map with the same frame on which no step is cheaper than on
+ * `original`. It is attached to its map before it is built, so that edits made meanwhile inherit
+ * it.
  *
- * Eviction empties it and leaves it attached. Only the map that it was made for can fill it again,
- * so it still serves the maps that inherited it.
+ * Eviction empties it but leaves it attached. Only the map that it was made for can fill it again,
+ * and it is then valid once more for the maps that inherited it.
  */
 typedef struct path_index {
     _Atomic(index_state) state;
-    hexmap_id profile; /* in the basis */
-    hexmap_map *basis; /* a clone of the map that it was made for */
-    uint16_t *regions; /* by index: no move joins hexes whose numbers differ */
+    hexmap_id profile;    /* an id in `original` */
+    hexmap_map *original; /* a clone of the map that it was made for */
+    uint16_t *regions;    /* by index: no move joins hexes whose numbers differ */
     landmarks landmarks;
     atomic_size_t bytes; /* of those two tables */
 
     hexmap_index_meter *meter;
-    size_t metered_bytes; /* the tables and the basis, which may outlive every other holder */
+    size_t
+        metered_bytes; /* the tables, and `original`, which only the index may be keeping alive */
     _Atomic(uint64_t) last_used;
-    atomic_uint evictions; /* of this index, and of those that it succeeds */
-    struct path_index *next_built;
+    atomic_uint evictions;         /* of this index, and of those of the map's earlier versions */
+    struct path_index *next_built; /* in the meter's stack */
 
-    atomic_size_t holders; /* the slots among its references */
+    atomic_size_t holders; /* how many of its references are held by slots */
     reader_stripe stripes[READER_STRIPES];
 } path_index;
 
-/* Both indexes are kept as long as the map, so a search can always ask what state they are in. */
+/* A map's place for one profile's index. It holds both pointers for as long as the map lives. */
 typedef struct index_slot {
     path_index *inherited;
-    _Atomic(path_index *) own; /* filled once */
-    atomic_size_t lack; /* hexes searched without one, on this map and those it was made from */
-    unsigned earlier_evictions; /* on those maps */
+    _Atomic(path_index *) own;    /* set at most once */
+    atomic_size_t unindexed_work; /* hexes searched with no index, here and in earlier versions */
+    unsigned earlier_evictions;   /* in earlier versions */
 } index_slot;
 
 /* A map's indexes, by profile id. */
@@ -69,13 +75,13 @@ typedef struct index_slots {
 /* Gives a new map its slots, all empty. False when out of memory. */
 bool hexmap_index_slots_attach(hexmap_map *map);
 
-/* The slot's index that is ready, or else one that is not empty, or else NULL. */
+/* Returns the slot's index that is ready, or else one that is not empty, or else NULL. */
 path_index *hexmap_index_in(const index_slot *slot);
 
-/* How often the slot's indexes, and those that they succeed, have been evicted. */
+/* How often this profile's index has been evicted, in this version of the map and earlier ones. */
 unsigned hexmap_index_evictions(const index_slot *slot);
 
-/* Takes a slot's reference to the index. */
+/* Takes a reference on behalf of a slot. */
 path_index *hexmap_index_hold(path_index *index);
 
 /* Gives up a reference that is not a slot's. */
@@ -88,8 +94,8 @@ typedef struct index_pin {
 } index_pin;
 
 /*
- * Pins an index that has come at least as far as `least`. It may be NULL. Each thread keeps a
- * `stripe` of its own, which moves on whenever it meets another's.
+ * Pins `index`, unless it is NULL or its state is before `least`. `stripe` says which reader count
+ * the thread uses, and is changed if another thread is using the same one.
  */
 index_pin hexmap_index_pin(path_index *index, index_state least, unsigned *stripe);
 
@@ -108,10 +114,10 @@ bool hexmap_index_lock(path_index *index, index_state from);
 /* Frees all that a locked index holds, and unlocks it. */
 void hexmap_index_empty(path_index *index);
 
-/* Counts a search that had no index towards making one due. */
-void hexmap_index_note_lack(const move_rules *rules, uint64_t hexes);
+/* Adds up the work of searches that had no index, which decides when one is worth building. */
+void hexmap_index_count_unindexed_work(const move_rules *rules, uint64_t hexes);
 
-/* Numbers the connected regions, and chooses landmarks for each. */
-void hexmap_index_find_regions(search *work, path_index *index);
+/* Numbers the connected regions, and appends landmarks for each to `chosen`. */
+void hexmap_index_find_regions(search *work, path_index *index, landmark_list *chosen);
 
 #endif

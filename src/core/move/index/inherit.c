@@ -1,7 +1,8 @@
 /*
- * An edited map keeps an index if no step is cheaper than on the index's basis. That held before
- * the edit, so only what the edit touched needs a look; and a door that is shut and opened again
- * costs no index.
+ * An edited map keeps an index if none of its steps is cheaper than on the map that the index was
+ * built for, since the index's lower bounds then still hold. That was true before the edit, so only
+ * the hexes that it touched are compared. Shutting a door and opening it again thus keeps the
+ * index.
  */
 #include "core/move/index/inherit.h"
 
@@ -9,7 +10,10 @@
 
 #include <stdlib.h>
 
-/* Entries that only one side has are of kinds that are gone, or that only touched hexes can use. */
+/*
+ * Compares the costs of the terrains or barriers that both maps define. The others do not matter: a
+ * removed one is on no hex, and a new one can only be on hexes that the edit touched.
+ */
 static bool has_lower_cost(const step_cost *now, const step_cost *then, size_t count)
 {
     for (size_t id = 1; id <= count; id++)
@@ -25,7 +29,7 @@ static size_t common_count(const move_rules *now, const move_rules *then, hexmap
     return ours < theirs ? ours : theirs;
 }
 
-static bool are_laxer(const move_rules *now, const move_rules *then)
+static bool is_more_permissive(const move_rules *now, const move_rules *then)
 {
     return now->climb < then->climb || now->max_up > then->max_up ||
            now->max_down > then->max_down ||
@@ -75,27 +79,31 @@ static bool became_cheaper(const map_edit *edit, const move_rules *now, const mo
 }
 
 /* Running out of memory here only loses the index. */
-static bool still_holds(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
-                        const path_index *index)
+static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
+                           const path_index *index)
 {
     growing memory[3] = {0};
     move_rules now;
     move_rules before;
     move_rules then;
     bool holds = hexmap_rules_for_id(&now, edit->map, profile, &memory[0]) &&
-                 hexmap_rules_for_id(&then, index->basis, index->profile, &memory[1]) &&
+                 hexmap_rules_for_id(&then, index->original, index->profile, &memory[1]) &&
                  !became_cheaper(edit, &now, &then);
 
-    /* A definition bears on hexes that earlier edits touched, so it is compared with the last. */
+    /*
+     * A changed definition affects hexes that this edit did not touch, and some of those may differ
+     * from the original's. So it must not be cheaper than in the previous version.
+     */
     if (holds && edit->changes_costs)
         holds = hexmap_rules_for_id(&before, edit->source, source_profile, &memory[2]) &&
-                !are_laxer(&now, &before) && (before.roads || !has_cheaper_road(&now, &then));
+                !is_more_permissive(&now, &before) &&
+                (before.roads || !has_cheaper_road(&now, &then));
     for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
         free(memory[i].data);
     return holds;
 }
 
-/* The draft's slot for one of its source's profiles; NULL if that was removed. */
+/* The edited map's slot for one of the source's profiles; NULL if the edit removed the profile. */
 static index_slot *slot_for(const map_edit *edit, hexmap_id source_profile, hexmap_id *profile)
 {
     *profile = HEXMAP_NONE;
@@ -108,23 +116,24 @@ static index_slot *slot_for(const map_edit *edit, hexmap_id source_profile, hexm
     return &edit->map->indexes->slots[*profile];
 }
 
-/* A map that loses an index has to earn the next one. */
+/* If the edit makes the index invalid, the count of unindexed work starts again from zero. */
 static void inherit(const map_edit *edit, hexmap_id source_profile)
 {
     index_slot *source = &edit->source->indexes->slots[source_profile];
     path_index *index = hexmap_index_in(source);
-    size_t lack = atomic_load(&source->lack);
+    size_t unindexed_work = atomic_load(&source->unindexed_work);
     unsigned evictions = hexmap_index_evictions(source);
     hexmap_id profile;
-    index_slot *slot =
-        index || lack > 0 || evictions > 0 ? slot_for(edit, source_profile, &profile) : NULL;
+    index_slot *slot = index || unindexed_work > 0 || evictions > 0
+                           ? slot_for(edit, source_profile, &profile)
+                           : NULL;
     if (!slot)
         return;
     slot->earlier_evictions = evictions;
     index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
     if (!pin.index)
-        atomic_store(&slot->lack, lack);
-    else if (still_holds(edit, profile, source_profile, pin.index))
+        atomic_store(&slot->unindexed_work, unindexed_work);
+    else if (is_still_valid(edit, profile, source_profile, pin.index))
         slot->inherited = hexmap_index_hold(pin.index);
     index_unpin(pin);
 }

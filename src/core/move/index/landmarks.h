@@ -1,12 +1,17 @@
 /*
- * Landmarks give lower bounds on the cost between any two hexes.
+ * The ALT heuristic (A*, landmarks and the triangle inequality; Goldberg and Harrelson, 2005). The
+ * exact costs between every hex and a few landmarks give a lower bound on the cost between any two
+ * hexes.
  *
- * Each hex has a row with a value for each landmark: the cost from the landmark, or a ceiling less
- * the cost to it. Either way no step raises a value by more than the step costs, so no move does.
- * That stays true when steps become dearer, and when values are cut off at the ceiling.
+ * Each hex has a row of values, with one vector lane for each landmark. A value is the cost from
+ * the landmark, or else a ceiling minus the cost to it. Either way, no step raises a value by more
+ * than the step costs. So the greatest rise from one hex's row to another's is a lower bound on a
+ * move between them. That stays true when steps become costlier, and when values are capped at the
+ * ceiling.
  *
  * Without roads and slopes, a move and its reverse differ only in which end's terrain they pay for.
- * Then the last lane holds the terrain's cost, and each other gives the costs both ways.
+ * Such a table is "reversible": its last lane holds the hex's terrain cost, and every other lane
+ * gives a bound in both directions.
  */
 #ifndef CORE_MOVE_INDEX_LANDMARKS_H
 #define CORE_MOVE_INDEX_LANDMARKS_H
@@ -33,16 +38,16 @@ typedef struct landmarks {
     bool is_reversible; /* never if wide */
 } landmarks;
 
-static inline const landmark_block *landmarks_row(const landmarks *marks, uint32_t index)
+static inline const landmark_block *landmarks_row(const landmarks *table, uint32_t index)
 {
-    return marks->rows + (size_t)index * marks->blocks;
+    return table->rows + (size_t)index * table->blocks;
 }
 
-/* What the bounds to a set of hexes need. */
-typedef struct landmark_aim {
+/* The extremes of the rows of a set of goals, which give a lower bound to the nearest of them. */
+typedef struct landmark_bounds {
     landmark_block least[LANDMARK_BLOCKS_MAX];
-    landmark_block greatest_back[LANDMARK_BLOCKS_MAX]; /* of each value less the terrain's cost */
-} landmark_aim;
+    landmark_block greatest_back[LANDMARK_BLOCKS_MAX]; /* of each value minus the terrain's cost */
+} landmark_bounds;
 
 static inline int16_t narrow_max(int16_t a, int16_t b)
 {
@@ -63,8 +68,8 @@ static inline int16_t terrain_lane(const landmark_block *row, uint32_t blocks)
 }
 
 /* These four are written lane by lane so that compilers make vector instructions of them. */
-static ALWAYS_INLINE int32_t narrow_rise(const landmark_block *from, const landmark_block *to,
-                                         uint32_t blocks)
+static ALWAYS_INLINE int32_t narrow_bound(const landmark_block *from, const landmark_block *to,
+                                          uint32_t blocks)
 {
     int16_t most[NARROW_LANES] = {0};
 #pragma GCC unroll 4
@@ -75,8 +80,8 @@ static ALWAYS_INLINE int32_t narrow_rise(const landmark_block *from, const landm
     return greatest_lane(most);
 }
 
-static ALWAYS_INLINE int32_t rise_or_fall(const landmark_block *from, const landmark_aim *to,
-                                          uint32_t blocks)
+static ALWAYS_INLINE int32_t reversible_bound_to(const landmark_block *from,
+                                                 const landmark_bounds *to, uint32_t blocks)
 {
     int16_t terrain = terrain_lane(from, blocks);
     int16_t most[NARROW_LANES] = {0};
@@ -92,8 +97,8 @@ static ALWAYS_INLINE int32_t rise_or_fall(const landmark_block *from, const land
     return greatest_lane(most);
 }
 
-static ALWAYS_INLINE int32_t rise_or_fall_between(const landmark_block *from,
-                                                  const landmark_block *to, uint32_t blocks)
+static ALWAYS_INLINE int32_t reversible_bound_between(const landmark_block *from,
+                                                      const landmark_block *to, uint32_t blocks)
 {
     int16_t terrain_rise = (int16_t)(terrain_lane(to, blocks) - terrain_lane(from, blocks));
     int16_t most[NARROW_LANES] = {0};
@@ -107,8 +112,8 @@ static ALWAYS_INLINE int32_t rise_or_fall_between(const landmark_block *from,
     return greatest_lane(most);
 }
 
-static inline int32_t wide_rise(const landmark_block *from, const landmark_block *to,
-                                uint32_t blocks)
+static inline int32_t wide_bound(const landmark_block *from, const landmark_block *to,
+                                 uint32_t blocks)
 {
     int32_t most[WIDE_LANES] = {0};
     for (uint32_t block = 0; block < blocks; block++) {
@@ -123,51 +128,60 @@ static inline int32_t wide_rise(const landmark_block *from, const landmark_block
     return greatest;
 }
 
-/* No move from a hex with the one row to a hex with the other costs less. */
-static ALWAYS_INLINE uint64_t landmarks_bound(const landmarks *marks, const landmark_block *from,
+/* A lower bound on the cost of a move between the hexes that have these rows. */
+static ALWAYS_INLINE uint64_t landmarks_bound(const landmarks *table, const landmark_block *from,
                                               const landmark_block *to)
 {
-    return (uint64_t)(marks->is_wide ? wide_rise(from, to, marks->blocks)
-                                     : narrow_rise(from, to, marks->blocks));
+    return (uint64_t)(table->is_wide ? wide_bound(from, to, table->blocks)
+                                     : narrow_bound(from, to, table->blocks));
 }
 
-/* No move from a hex that can be stood on to any of the aim's costs less. */
-static ALWAYS_INLINE uint64_t landmarks_bound_to(const landmarks *marks, uint32_t index,
-                                                 const landmark_aim *to)
+/* A lower bound on the cost from a hex that can be stood on to the nearest of a set of goals. */
+static ALWAYS_INLINE uint64_t landmarks_bound_to(const landmarks *table, uint32_t index,
+                                                 const landmark_bounds *to)
 {
-    const landmark_block *row = landmarks_row(marks, index);
-    return marks->is_reversible ? (uint64_t)rise_or_fall(row, to, marks->blocks)
-                                : landmarks_bound(marks, row, to->least);
+    const landmark_block *row = landmarks_row(table, index);
+    return table->is_reversible ? (uint64_t)reversible_bound_to(row, to, table->blocks)
+                                : landmarks_bound(table, row, to->least);
 }
 
 /* A tighter bound, for two hexes that can be stood on. */
-static ALWAYS_INLINE uint64_t landmarks_bound_between(const landmarks *marks,
+static ALWAYS_INLINE uint64_t landmarks_bound_between(const landmarks *table,
                                                       const landmark_block *from,
                                                       const landmark_block *to)
 {
-    return marks->is_reversible ? (uint64_t)rise_or_fall_between(from, to, marks->blocks)
-                                : landmarks_bound(marks, from, to);
+    return table->is_reversible ? (uint64_t)reversible_bound_between(from, to, table->blocks)
+                                : landmarks_bound(table, from, to);
 }
 
-/* If a hex is worth a look, its neighbours come next, and their rows are seldom cached. */
-static ALWAYS_INLINE void landmarks_prefetch_around(const landmarks *marks, const frame *grid,
+/* A queued hex's neighbours are likely to be needed soon, and their rows are seldom in the cache.
+ */
+static ALWAYS_INLINE void landmarks_prefetch_around(const landmarks *table, const frame *grid,
                                                     uint32_t index)
 {
-    const landmark_block *row = landmarks_row(marks, index);
+    const landmark_block *row = landmarks_row(table, index);
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        __builtin_prefetch(row + grid->steps[hextor] * (ptrdiff_t)marks->blocks);
+        __builtin_prefetch(row + grid->steps[hextor] * (ptrdiff_t)table->blocks);
 }
 
-/* Makes an aim's bounds hold for one more hex, or for its first. */
-void hexmap_landmarks_widen(const landmarks *marks, landmark_aim *aim, uint32_t index,
+/* Extends the bounds to one more goal. The first goal initialises them. */
+void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uint32_t index,
                             bool is_first);
 
-/* Chooses landmarks for one connected region, and lists them in the search's `goals`. */
-void hexmap_landmarks_choose(search *work, const landmarks *marks, const uint32_t *region,
-                             size_t count);
+/* Regions are not connected, so each has landmarks of its own, and all share the same lanes. */
+typedef struct landmark {
+    uint32_t index;
+    uint32_t sector; /* its direction from the middle of its region, which decides its lane */
+} landmark;
 
-/* Fills in the rows, from the landmarks that were chosen. */
-void hexmap_landmarks_measure(search *work, landmarks *marks);
+typedef LIST_OF(landmark) landmark_list;
+
+/* Appends the landmarks of one connected region to `chosen`. */
+void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_t *region,
+                             size_t count, landmark_list *chosen);
+
+/* Fills in the table's rows. */
+void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_list *chosen);
 
 #endif

@@ -49,9 +49,9 @@ static void push(hexmap_index_meter *meter, path_index *index)
 }
 
 /* Takes the whole stack, and lets go of the indexes that no map holds any more. */
-static path_index *take_living(hexmap_index_meter *meter, size_t *count)
+static path_index *take_held(hexmap_index_meter *meter, size_t *count)
 {
-    path_index *living = NULL;
+    path_index *held = NULL;
     *count = 0;
     for (path_index *next, *index = atomic_exchange(&meter->built, NULL); index; index = next) {
         next = index->next_built;
@@ -59,11 +59,11 @@ static path_index *take_living(hexmap_index_meter *meter, size_t *count)
             hexmap_index_release(index);
             continue;
         }
-        index->next_built = living;
-        living = index;
+        index->next_built = held;
+        held = index;
         ++*count;
     }
-    return living;
+    return held;
 }
 
 static void put_back(hexmap_index_meter *meter, path_index *indexes)
@@ -77,7 +77,7 @@ static void put_back(hexmap_index_meter *meter, path_index *indexes)
 void hexmap_index_meter_add(hexmap_index_meter *meter, path_index *index)
 {
     size_t count;
-    put_back(meter, take_living(meter, &count));
+    put_back(meter, take_held(meter, &count));
     push(meter, hexmap_shared_retain(index));
 }
 
@@ -94,7 +94,10 @@ static int by_last_use(const void *left, const void *right)
     return (a->last_used > b->last_used) - (a->last_used < b->last_used);
 }
 
-/* An index that was needed again was not idle, so maps that take turns soon stop evicting it. */
+/*
+ * Each eviction doubles the time for which a map's index must be idle. Otherwise, maps that are
+ * used in turn would keep evicting each other's indexes.
+ */
 static bool is_idle(candidate each, uint64_t now, uint64_t idle_time)
 {
     unsigned evictions = atomic_load(&each.index->evictions);
@@ -135,7 +138,7 @@ bool hexmap_index_meter_evict(hexmap_index_meter *meter, size_t max_bytes, uint6
     if (hexmap_index_meter_bytes(meter) <= max_bytes)
         return true;
     size_t count;
-    path_index *indexes = take_living(meter, &count);
+    path_index *indexes = take_held(meter, &count);
     candidate *idle = calloc(count + 1, sizeof *idle);
     if (!idle) {
         put_back(meter, indexes);

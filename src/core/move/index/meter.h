@@ -1,4 +1,4 @@
-/* What a meter needs to be told about the indexes that it counts. */
+/* The inside of an index meter, which counts the memory of path indexes and evicts idle ones. */
 #ifndef CORE_MOVE_INDEX_METER_H
 #define CORE_MOVE_INDEX_METER_H
 
@@ -14,7 +14,7 @@ struct hexmap_index_meter {
 /* Makes a ready index one that its meter can evict. */
 void hexmap_index_meter_add(hexmap_index_meter *meter, path_index *index);
 
-/* Every thread reads the index, so it is written only once for each tick of the meter's clock. */
+/* Every thread reads the index, so this writes to it only once for each tick of the clock. */
 static inline void meter_note_use(path_index *index)
 {
     uint64_t now = index->meter ? atomic_load(&index->meter->now) : 0;

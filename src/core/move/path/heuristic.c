@@ -1,3 +1,4 @@
+/* Sets up the A* heuristic for a request, and evaluates it in the general case. */
 #include "core/move/path/heuristic.h"
 
 #include "core/move/search/goals.h"
@@ -12,108 +13,111 @@ static uint64_t greater(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-/* Makes an aim hold the hexes within range of one more, or of its first. */
-static void widen_hexagon(aim *target, bool is_new, hexmap_hex hex, int32_t within)
+/* Extends a group's hexagon to the hexes within range of `hex`. A new group starts with those. */
+static void widen_hexagon(goal_group *group, bool is_new, hexmap_hex hex, int32_t within)
 {
     const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
     for (int axis = 0; axis < CUBE_AXES; axis++) {
-        if (is_new || cube[axis] - within < target->min[axis])
-            target->min[axis] = cube[axis] - within;
-        if (is_new || cube[axis] + within > target->max[axis])
-            target->max[axis] = cube[axis] + within;
+        if (is_new || cube[axis] - within < group->min[axis])
+            group->min[axis] = cube[axis] - within;
+        if (is_new || cube[axis] + within > group->max[axis])
+            group->max[axis] = cube[axis] + within;
     }
 }
 
-static void take_aim(estimator *guide, const search *work, size_t to_count)
+static void group_goals(path_heuristic *heuristic, const search *work, size_t to_count)
 {
-    const goal *goals = work->goals.memory.data;
-    aim *aim_of[AIMS_MAX] = {0};
-    guide->aim_count = 0;
+    const goal *goals = work->goals.items;
+    goal_group *group_of[GOAL_GROUPS_MAX] = {0};
+    heuristic->group_count = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
-        aim **target = &aim_of[to_count <= AIMS_MAX ? goals[i].target : 0];
-        bool is_new = !*target;
+        goal_group **group = &group_of[to_count <= GOAL_GROUPS_MAX ? goals[i].target : 0];
+        bool is_new = !*group;
         if (is_new)
-            *target = &guide->aims[guide->aim_count++];
-        widen_hexagon(*target, is_new, goals[i].hex, 0);
-        if (guide->landmarks.rows)
-            hexmap_landmarks_widen(&guide->landmarks, &(*target)->bounds, goals[i].index, is_new);
+            *group = &heuristic->groups[heuristic->group_count++];
+        widen_hexagon(*group, is_new, goals[i].hex, 0);
+        if (heuristic->landmarks.rows)
+            hexmap_landmarks_widen(&heuristic->landmarks, &(*group)->bounds, goals[i].index,
+                                   is_new);
     }
 }
 
-/* After its last jump that is cheaper than walking, a move pays for all the range that is left. */
-static uint64_t least_via_jump(const estimator *guide, const road_network *roads)
+/* After its last jump that beats walking, a move pays at least `least_step` for each hex left. */
+static uint64_t least_via_jump(const path_heuristic *heuristic, const road_network *roads)
 {
     if (!roads->jumps)
         return roads->least_jump;
     uint64_t least = UINT64_MAX;
     for (uint32_t i = 0; i < roads->jump_count; i++) {
         road_jump jump = roads->jumps[i];
-        if (jump.cost >= guide->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
+        if (jump.cost >= heuristic->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
             continue;
-        for (uint32_t j = 0; j < guide->aim_count; j++) {
-            uint64_t rest = guide->least_step * range_to(&guide->aims[j], jump.to);
+        for (uint32_t j = 0; j < heuristic->group_count; j++) {
+            uint64_t rest = heuristic->least_step * range_to(&heuristic->groups[j], jump.to);
             least = lesser(least, jump.cost + rest);
         }
     }
     return least;
 }
 
-/* For an estimator that has its landmarks and aims. */
-static void weigh_range(estimator *guide, const move_rules *rules)
+/* The landmarks and the groups must have been set already. */
+static void set_up_range_bound(path_heuristic *heuristic, const move_rules *rules)
 {
-    guide->grid = &rules->map->frame;
+    heuristic->grid = &rules->map->frame;
 
-    /* Landmarks beat range, unless they were measured for a mover whose costs are lower. */
+    /* Landmarks give the better bound, unless the caller's own profile has raised the costs. */
     bool has_own_costs =
         rules->profile == HEXMAP_NONE && rules->terrain_costs != rules->map->costs->entries;
-    guide->uses_range = !guide->landmarks.rows || has_own_costs;
-    guide->least_step = lesser(rules->least_terrain_cost, HEXMAP_COST_MAX);
-    guide->least_via_jump = guide->least_jump = UINT64_MAX;
-    if (rules->roads && guide->uses_range) {
-        guide->least_step = lesser(guide->least_step, rules->roads->least_step);
-        guide->least_via_jump = least_via_jump(guide, rules->roads);
-        if (guide->least_via_jump != UINT64_MAX)
-            guide->least_jump = rules->roads->least_jump;
+    heuristic->uses_range = !heuristic->landmarks.rows || has_own_costs;
+    heuristic->least_step = lesser(rules->least_terrain_cost, HEXMAP_COST_MAX);
+    heuristic->least_via_jump = heuristic->least_jump = UINT64_MAX;
+    if (rules->roads && heuristic->uses_range) {
+        heuristic->least_step = lesser(heuristic->least_step, rules->roads->least_step);
+        heuristic->least_via_jump = least_via_jump(heuristic, rules->roads);
+        if (heuristic->least_via_jump != UINT64_MAX)
+            heuristic->least_jump = rules->roads->least_jump;
     }
 }
 
-void hexmap_estimator_init(estimator *guide, const search *work, const path_index *index,
+void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const path_index *index,
                            size_t to_count)
 {
-    guide->landmarks = index ? index->landmarks : (landmarks){0};
-    take_aim(guide, work, to_count);
-    weigh_range(guide, &work->rules);
+    heuristic->landmarks = index ? index->landmarks : (landmarks){0};
+    group_goals(heuristic, work, to_count);
+    set_up_range_bound(heuristic, &work->rules);
 }
 
-void hexmap_estimator_init_by_range(estimator *guide, const search *work,
+void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work,
                                     const hexmap_path_request *request)
 {
-    guide->landmarks = (landmarks){0};
-    guide->aim_count = request->to_count <= AIMS_MAX ? (uint32_t)request->to_count : 1;
+    heuristic->landmarks = (landmarks){0};
+    heuristic->group_count = request->to_count <= GOAL_GROUPS_MAX ? (uint32_t)request->to_count : 1;
     for (size_t i = 0; i < request->to_count; i++)
-        widen_hexagon(&guide->aims[i % guide->aim_count], i < guide->aim_count, request->to[i],
-                      request->within);
-    weigh_range(guide, &work->rules);
+        widen_hexagon(&heuristic->groups[i % heuristic->group_count], i < heuristic->group_count,
+                      request->to[i], request->within);
+    set_up_range_bound(heuristic, &work->rules);
 }
 
-uint64_t hexmap_estimate(const void *context, uint32_t index)
+uint64_t hexmap_heuristic_at(const void *context, uint32_t index)
 {
-    const estimator *guide = context;
+    const path_heuristic *heuristic = context;
     uint64_t least = UINT64_MAX;
-    for (const aim *target = guide->aims; target < guide->aims + guide->aim_count; target++)
-        least = lesser(least,
-                       greater(guide->uses_range ? estimate_by_range(guide, target, index) : 0,
-                               guide->landmarks.rows
-                                   ? landmarks_bound_to(&guide->landmarks, index, &target->bounds)
-                                   : 0));
+    for (const goal_group *group = heuristic->groups;
+         group < heuristic->groups + heuristic->group_count; group++)
+        least = lesser(
+            least, greater(heuristic->uses_range ? heuristic_by_range(heuristic, group, index) : 0,
+                           heuristic->landmarks.rows
+                               ? landmarks_bound_to(&heuristic->landmarks, index, &group->bounds)
+                               : 0));
     return least;
 }
 
-uint64_t hexmap_estimate_between(const estimator *guide, hexmap_hex from, hexmap_hex to)
+uint64_t hexmap_heuristic_between(const path_heuristic *heuristic, hexmap_hex from, hexmap_hex to)
 {
-    const landmarks *marks = &guide->landmarks;
-    if (!marks->rows)
-        return lesser(guide->least_step * (uint64_t)hexmap_range(from, to), guide->least_jump);
-    return landmarks_bound(marks, landmarks_row(marks, frame_index(guide->grid, from)),
-                           landmarks_row(marks, frame_index(guide->grid, to)));
+    const landmarks *table = &heuristic->landmarks;
+    if (!table->rows)
+        return lesser(heuristic->least_step * (uint64_t)hexmap_range(from, to),
+                      heuristic->least_jump);
+    return landmarks_bound(table, landmarks_row(table, frame_index(heuristic->grid, from)),
+                           landmarks_row(table, frame_index(heuristic->grid, to)));
 }

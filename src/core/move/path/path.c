@@ -1,4 +1,10 @@
-/* A path is an A* search for the least cost, and then a trace of the straightest way at that cost.
+/*
+ * The path query. A* finds the least cost, and trace.c then picks the straightest path of that
+ * cost.
+ *
+ * Three helpers each avoid a case in which plain A* is slow, and none changes the answer:
+ * wide_range.c for a wide `within`, enclosure.c for a goal that is walled in, and bidirectional.c
+ * for a long path on an indexed map.
  */
 #include "core/move/path/bidirectional.h"
 #include "core/move/path/enclosure.h"
@@ -9,26 +15,33 @@
 #include "core/reserved.h"
 
 enum {
-    TIES_LEAST = 256,    /* hexes settled after the goal, with half as many as before it */
-    PROBE_INTERVAL = 64, /* hexes searched for each one probed */
-    PROBE_HEXES = 4
-};
-
-/* When it pays to search from both ends. All but the first are in proportion to the range. */
-enum {
-    MEET_RANGE_LEAST = 128,
-    OPEN_GROUND_PARTS = 16, /* an estimate less than one part above the range's means many ties */
-    MAZE_TIMES = 4,         /* and one this many times as great, that the search cannot spread */
-    TIES_FOR_EACH_STEP = 16
+    EXTRA_TIES = 256,        /* see search_for_goal */
+    ENCLOSURE_INTERVAL = 64, /* A* expands this many hexes for each that the enclosure check does */
+    ENCLOSURE_HEXES = 4      /* how many the check expands at a time */
 };
 
 /*
- * A search from one end gives up on passing its first estimate, unless by then it has seen too many
- * ties. It dives through those, while a search from both ends must settle them all.
+ * Bidirectional A* pays only for a long path over mixed ground. The ground is judged by comparing
+ * the heuristic at the start with the cost of a straight line of the cheapest steps. If it is under
+ * a sixteenth higher, the ground is open and very many paths tie. If it is over four times as high,
+ * the map is a maze, where A* has no room to spread anyway.
  */
-typedef struct handover {
-    uint64_t estimate, most_ties;
-} handover;
+enum {
+    BIDIRECTIONAL_RANGE_MIN = 128,
+    OPEN_GROUND_DIVISOR = 16,
+    MAZE_FACTOR = 4,
+    TIES_FOR_EACH_STEP = 16 /* of range: more ties than this count as too many */
+};
+
+/*
+ * When A* gives way to bidirectional A*: as soon as its priority passes `start_priority`, which
+ * shows that the heuristic is not exact. But it carries on if it has expanded `max_ties` hexes by
+ * then, since it can skip most ties, while a bidirectional search must settle them all. Zero means
+ * never.
+ */
+typedef struct switch_point {
+    uint64_t start_priority, max_ties;
+} switch_point;
 
 hexmap_path_request hexmap_path_defaults(void)
 {
@@ -58,11 +71,11 @@ static uint16_t region_of_start(const search *work, const uint16_t *regions, uin
     return region;
 }
 
-/* Drops the goals where it is plain that no move can end, and flags the rest. */
+/* Drops the goals that are occupied, impassable or in another region, and flags the rest. */
 static void keep_possible_goals(search *work, const path_index *index, uint32_t start)
 {
     uint16_t region = index ? region_of_start(work, index->regions, start) : NO_REGION;
-    goal *goals = work->goals.memory.data;
+    goal *goals = work->goals.items;
     size_t kept = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
         uint32_t end = goals[i].index;
@@ -76,90 +89,94 @@ static void keep_possible_goals(search *work, const path_index *index, uint32_t 
     work->goals.count = kept;
 }
 
-/* Estimates for the two usual kinds of estimator, which are compiled into the search's loop. */
-static ALWAYS_INLINE uint64_t one_aim_by_range(const void *context, uint32_t index)
+/* The two usual cases of the heuristic, which are inlined into the search's loop. */
+static ALWAYS_INLINE uint64_t one_group_by_range(const void *context, uint32_t index)
 {
-    const estimator *guide = context;
-    return estimate_by_range(guide, guide->aims, index);
+    const path_heuristic *heuristic = context;
+    return heuristic_by_range(heuristic, heuristic->groups, index);
 }
 
-static ALWAYS_INLINE uint64_t one_aim_by_landmarks(const void *context, uint32_t index)
+static ALWAYS_INLINE uint64_t one_group_by_landmarks(const void *context, uint32_t index)
 {
-    const estimator *guide = context;
-    landmarks full = guide->landmarks;
+    const path_heuristic *heuristic = context;
+    landmarks full = heuristic->landmarks;
     full.blocks = LANDMARK_BLOCKS_MAX;
-    landmarks_prefetch_around(&full, guide->grid, index);
-    return landmarks_bound_to(&full, index, &guide->aims->bounds);
+    landmarks_prefetch_around(&full, heuristic->grid, index);
+    return landmarks_bound_to(&full, index, &heuristic->groups->bounds);
 }
 
-/* A goal's estimate is 0, which is quicker to see than its flag. */
+/* At a goal the cost equals the priority. That is tested first, as the label is in the cache. */
 static inline bool has_goal(const search *work, const batch *taken)
 {
     for (uint32_t i = 0; i < taken->count; i++) {
         uint32_t index = taken->entries[i].index;
-        if (search_cost(work, index) == work->open.floor && (work->flags[index] & FLAG_WANTED))
+        if (search_cost(work, index) == work->open.last_key && (work->flags[index] & FLAG_WANTED))
             return true;
     }
     return false;
 }
 
 /*
- * Stops with `open.floor` at the least cost. Where few hexes tie with the goal, it is quicker to
- * settle them all than to leave them to the trace.
+ * A*, which stops with `open.last_key` at the least cost. After the first goal it goes on to settle
+ * the hexes that tie with it, which spares the trace from backtracking. It leaves the rest to the
+ * trace once that has added half to its work, plus EXTRA_TIES.
  */
-static ALWAYS_INLINE outcome search_for_goal(search *work, search_estimate *estimate,
-                                             const estimator *guide, handover until)
+static ALWAYS_INLINE outcome search_for_goal(search *work, heuristic_function *estimate,
+                                             const path_heuristic *heuristic, switch_point until)
 {
-    probe flood = {0};
+    enclosure_check enclosure = {0};
+    work->around_goals.count = 0;
     size_t searched = 0;
     size_t limit = SIZE_MAX;
     for (batch taken; batch_take(work, &taken);) {
-        if (searched < until.most_ties && work->open.floor > until.estimate)
+        if (searched < until.max_ties && work->open.last_key > until.start_priority)
             return OUTCOME_GAVE_UP;
         if (limit == SIZE_MAX && has_goal(work, &taken))
-            limit = searched + searched / 2 + TIES_LEAST;
-        batch_expand(work, &taken, FORWARD, estimate, guide);
+            limit = searched + searched / 2 + EXTRA_TIES;
+        batch_expand(work, &taken, FORWARD, estimate, heuristic);
         searched += taken.count;
         if (limit != SIZE_MAX && (searched > limit || !queue_has_tie(&work->open)))
             return OUTCOME_FOUND;
-        if (searched > PROBE_INTERVAL * (flood.granted + PROBE_HEXES) &&
-            hexmap_probe_is_walled_in(&flood, work, PROBE_HEXES))
+        if (searched > ENCLOSURE_INTERVAL * (enclosure.allowed + ENCLOSURE_HEXES) &&
+            hexmap_goals_are_enclosed(&enclosure, work, ENCLOSURE_HEXES))
             return OUTCOME_NO_PATH;
     }
     return OUTCOME_NO_PATH;
 }
 
-static outcome find_goal(search *work, const estimator *guide, handover until)
+static outcome find_goal(search *work, const path_heuristic *heuristic, switch_point until)
 {
-    const landmarks *marks = &guide->landmarks;
-    if (guide->aim_count == 1 && !marks->rows)
-        return search_for_goal(work, one_aim_by_range, guide, until);
-    if (guide->aim_count == 1 && !guide->uses_range && marks->blocks == LANDMARK_BLOCKS_MAX)
-        return search_for_goal(work, one_aim_by_landmarks, guide, until);
-    return search_for_goal(work, hexmap_estimate, guide, until);
+    const landmarks *table = &heuristic->landmarks;
+    if (heuristic->group_count == 1 && !table->rows)
+        return search_for_goal(work, one_group_by_range, heuristic, until);
+    if (heuristic->group_count == 1 && !heuristic->uses_range &&
+        table->blocks == LANDMARK_BLOCKS_MAX)
+        return search_for_goal(work, one_group_by_landmarks, heuristic, until);
+    return search_for_goal(work, hexmap_heuristic_at, heuristic, until);
 }
 
-/* Zeroed unless the path is long, has one end, and crosses mixed ground. */
-static handover handover_for(const search *work, const estimator *guide, const path_index *index,
-                             uint32_t start)
+/* Zero unless the path is long, has a single goal, and crosses mixed ground. */
+static switch_point switch_point_for(const search *work, const path_heuristic *heuristic,
+                                     const path_index *index, uint32_t start)
 {
-    if (guide->uses_range || work->goals.count > 1)
-        return (handover){0};
-    const goal *end = work->goals.memory.data;
-    uint64_t range = (uint64_t)hexmap_range(frame_hex(guide->grid, start), end->hex);
-    if (range < MEET_RANGE_LEAST || index->regions[start] == NO_REGION)
-        return (handover){0};
-    uint64_t straight = range * guide->least_step;
-    uint64_t estimate = hexmap_estimate(guide, start);
-    bool is_open = estimate >= straight && estimate < straight + straight / OPEN_GROUND_PARTS;
-    if (is_open || estimate > straight * MAZE_TIMES)
-        return (handover){0};
-    return (handover){estimate, range * TIES_FOR_EACH_STEP};
+    if (heuristic->uses_range || work->goals.count > 1)
+        return (switch_point){0};
+    const goal *end = work->goals.items;
+    uint64_t range = (uint64_t)hexmap_range(frame_hex(heuristic->grid, start), end->hex);
+    if (range < BIDIRECTIONAL_RANGE_MIN || index->regions[start] == NO_REGION)
+        return (switch_point){0};
+    uint64_t straight = range * heuristic->least_step;
+    uint64_t estimate = hexmap_heuristic_at(heuristic, start);
+    bool is_open = estimate >= straight && estimate < straight + straight / OPEN_GROUND_DIVISOR;
+    if (is_open || estimate > straight * MAZE_FACTOR)
+        return (switch_point){0};
+    return (switch_point){estimate, range * TIES_FOR_EACH_STEP};
 }
 
-/* Gives up only if it may search from both ends. */
+/* Gives up only if it switched to bidirectional A*, and that met too many ties. */
 static outcome list_and_find_goal(search *work, const hexmap_path_request *request, uint32_t start,
-                                  const path_index *index, estimator *guide, bool may_meet)
+                                  const path_index *index, path_heuristic *heuristic,
+                                  bool may_switch)
 {
     hexmap_search_start_move(work, &request->mover, start);
     hexmap_goals_find(work, request->to, request->to_count, request->within, SIZE_MAX);
@@ -167,42 +184,43 @@ static outcome list_and_find_goal(search *work, const hexmap_path_request *reque
     if (work->goals.count == 0 || work->status != HEXMAP_OK)
         return OUTCOME_NO_PATH;
 
-    hexmap_estimator_init(guide, work, index, request->to_count);
-    handover until = index && may_meet ? handover_for(work, guide, index, start) : (handover){0};
-    uint64_t before = work->work;
-    outcome result = find_goal(work, guide, until);
+    hexmap_heuristic_init(heuristic, work, index, request->to_count);
+    switch_point until =
+        index && may_switch ? switch_point_for(work, heuristic, index, start) : (switch_point){0};
+    uint64_t before = work->visited;
+    outcome result = find_goal(work, heuristic, until);
     if (!index)
-        hexmap_index_note_lack(&work->rules, work->work - before);
+        hexmap_index_count_unindexed_work(&work->rules, work->visited - before);
     if (result != OUTCOME_GAVE_UP)
         return result;
-    const goal *end = work->goals.memory.data;
-    return hexmap_meet(work, &guide->landmarks, start, end->index, until.most_ties);
+    const goal *end = work->goals.items;
+    return hexmap_search_bidirectional(work, &heuristic->landmarks, start, end->index,
+                                       until.max_ties);
 }
 
-/* Leaves the path as hexmap_trace does. False if there is none. */
+/* Writes the path to the search's `result`. False if there is none. */
 static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
     index_pin pin = hexmap_index_pin_for(work);
-    estimator guide;
-    outcome result = hexmap_scout(work, request, start, &guide);
+    path_heuristic heuristic;
+    outcome result = hexmap_search_wide_range(work, request, start, &heuristic);
     if (result == OUTCOME_GAVE_UP)
-        result = list_and_find_goal(work, request, start, pin.index, &guide, true);
+        result = list_and_find_goal(work, request, start, pin.index, &heuristic, true);
     if (result == OUTCOME_GAVE_UP)
-        result = list_and_find_goal(work, request, start, pin.index, &guide, false);
+        result = list_and_find_goal(work, request, start, pin.index, &heuristic, false);
     if (result == OUTCOME_FOUND)
-        hexmap_trace(work, &guide, request);
+        hexmap_trace(work, &heuristic, request);
     index_unpin(pin);
     return result == OUTCOME_FOUND;
 }
 
 static bool stay(search *work, hexmap_hex hex)
 {
-    if (!search_reserve(work, &work->hexes, 1, sizeof hex) ||
-        !search_reserve(work, &work->costs, 1, sizeof(hexmap_cost)))
+    if (!search_reserve_result(work, 1))
         return false;
-    *(hexmap_hex *)work->hexes.data = hex;
-    *(hexmap_cost *)work->costs.data = 0;
-    work->found.count = 1;
+    work->result.hexes.items[0] = hex;
+    work->result.costs.items[0] = 0;
+    work->result.count = 1;
     return true;
 }
 
@@ -226,14 +244,14 @@ hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *requ
         starts_at_goal(request) ? stay(work, request->from) : find_path(work, request, start);
     if (work->status != HEXMAP_OK)
         return work->status;
-    size_t count = work->found.count;
+    size_t count = work->result.count;
     if (found && count > request->max_hexes)
         return HEXMAP_TOO_LARGE;
-    const hexmap_cost *costs = work->costs.data;
+    const hexmap_cost *costs = work->result.costs.items;
     *result = found ? (hexmap_path_result){.found = true,
                                            .cost = costs[count - 1],
                                            .count = count,
-                                           .hexes = work->hexes.data,
+                                           .hexes = work->result.hexes.items,
                                            .costs = costs}
                     : (hexmap_path_result){0};
     return HEXMAP_OK;

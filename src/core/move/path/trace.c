@@ -1,11 +1,11 @@
 /*
- * The path is traced from its end. The end, and then each hex before it, is the one nearest to the
- * straight line of all that lie on a cheapest path. That depends on the map alone, and not on how
- * the search went.
+ * Traces a path backward from its end, by depth-first search. The end, and then each hex before it,
+ * is the one nearest to the straight line of all that lie on a cheapest path. So the path depends
+ * only on the map and the request, and not on which search was used.
  *
- * The search has settled every hex whose priority is below the total cost, but maybe not all those
- * whose priority equals it: on open ground there are very many. The trace tries such a hex on
- * trust, and backs out if it does not lead to the start.
+ * The search has settled every hex whose priority is below the total cost, but perhaps not all
+ * whose priority equals it, since on open ground there are very many. The trace assumes that such a
+ * hex is on a cheapest path, and backtracks if it does not lead to the start.
  */
 #include "core/move/path/trace.h"
 
@@ -17,19 +17,19 @@
 typedef struct waypoint {
     hexmap_hex hex;
     uint32_t index;
-    uint64_t cost;   /* from the start, if it is on a cheapest path */
-    int64_t offline; /* in proportion to its distance from the straight line */
+    uint64_t cost;     /* from the start, if it is on a cheapest path */
+    int64_t deviation; /* in proportion to its distance from the straight line */
 } waypoint;
 
 typedef struct tracer {
     search *work;
-    const estimator *guide;
+    const path_heuristic *heuristic;
     hexmap_hex from, to;
     uint64_t total;
-    bool all_settled; /* the trace has come to priorities below the total */
+    bool all_settled; /* every hex that the trace can still come to has its final label */
 } tracer;
 
-static int64_t offline(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
+static int64_t deviation(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
 {
     return llabs((int64_t)(to.q - from.q) * (hex.r - from.r) -
                  (int64_t)(to.r - from.r) * (hex.q - from.q));
@@ -37,7 +37,8 @@ static int64_t offline(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
 
 static bool is_straighter(const waypoint *a, const waypoint *b)
 {
-    return a->offline != b->offline ? a->offline < b->offline : hex_precedes(a->hex, b->hex);
+    return a->deviation != b->deviation ? a->deviation < b->deviation
+                                        : hex_precedes(a->hex, b->hex);
 }
 
 static int compare_waypoints(const void *left, const void *right)
@@ -46,109 +47,104 @@ static int compare_waypoints(const void *left, const void *right)
 }
 
 /* False only if the hex cannot be reached from the start at that cost. */
-static inline bool is_plausible(const tracer *trace, const waypoint *point)
+static inline bool may_be_on_path(const tracer *trace, const waypoint *point)
 {
     if (point->cost == 0)
         return hexmap_equal(point->hex, trace->from);
     uint64_t known = search_cost(trace->work, point->index);
     if (known <= point->cost)
         return known == point->cost;
-    return point->cost + hexmap_estimate(trace->guide, point->index) == trace->total &&
-           hexmap_estimate_between(trace->guide, trace->from, point->hex) <= point->cost;
+    return point->cost + hexmap_heuristic_at(trace->heuristic, point->index) == trace->total &&
+           hexmap_heuristic_between(trace->heuristic, trace->from, point->hex) <= point->cost;
 }
 
-/* Its `offline` is INT64_MAX if there is none. */
+/* The straightest hex that can come before `point`. Its `deviation` is INT64_MAX if none can. */
 static waypoint best_before(const tracer *trace, const waypoint *point)
 {
     search *work = trace->work;
-    waypoint best = {.offline = INT64_MAX};
+    waypoint best = {.deviation = INT64_MAX};
     step_list steps;
     steps_start(&steps, &work->rules, point->index, BACKWARD);
     if (trace->all_settled)
-        search_keep_exact_walks(work, &steps, point->cost);
+        search_keep_tight_walks(work, &steps, point->cost);
     while (steps_next(&steps)) {
-        work->work += steps.hextor == HEXMAP_NO_HEXTOR; /* a hex can have any number of jumps */
+        work->visited +=
+            steps.hextor == HEXMAP_NO_HEXTOR; /* jumps count as work: there may be many */
         uint64_t cost = point->cost - steps.cost;
         if (steps.cost > point->cost || search_cost(work, steps.other) < cost ||
             search_is_dead_end(work, steps.other))
             continue;
         hexmap_hex hex = steps_other_hex(&steps, point->hex);
-        waypoint before = {hex, steps.other, cost, offline(trace->from, trace->to, hex)};
-        if (is_straighter(&before, &best) && is_plausible(trace, &before))
+        waypoint before = {hex, steps.other, cost, deviation(trace->from, trace->to, hex)};
+        if (is_straighter(&before, &best) && may_be_on_path(trace, &before))
             best = before;
     }
     return best;
 }
 
-static inline void push(search *work, waypoint point)
-{
-    waypoint *last = search_append(work, &work->found, sizeof point);
-    if (last)
-        *last = point;
-}
-
-/* Leaves the path in `found`, backward; or nothing, if that end costs more than the total. */
+/* Leaves the path in `trail`, which stays empty if that end costs more than the total. */
 static void trace_from(tracer *trace, waypoint end)
 {
     search *work = trace->work;
     trace->to = end.hex;
-    push(work, end);
-    while (work->found.count > 0 && search_poll(work, 1)) {
-        const waypoint *point = (waypoint *)work->found.memory.data + work->found.count - 1;
+    SEARCH_APPEND(work, work->trail, end);
+    while (work->trail.count > 0 && search_poll(work, 1)) {
+        const waypoint *point = &work->trail.items[work->trail.count - 1];
         if (point->cost == 0)
             return;
         trace->all_settled =
             trace->all_settled ||
-            point->cost + hexmap_estimate(trace->guide, point->index) < trace->total;
+            point->cost + hexmap_heuristic_at(trace->heuristic, point->index) < trace->total;
         waypoint before = best_before(trace, point);
-        if (before.offline != INT64_MAX) {
-            push(work, before);
+        if (before.deviation != INT64_MAX) {
+            SEARCH_APPEND(work, work->trail, before);
         } else {
-            search_zero_cost(work, point->index);
-            work->found.count--;
+            search_zero_cost(work, point->index); /* so that it is not tried again */
+            work->trail.count--;
         }
     }
 }
 
-/* Lists in `spare` the goals that may cost the total, the best first, and returns how many. */
-static size_t rank_ends(const tracer *trace, const hexmap_hex *to)
+/* Lists in `ends` the goals that may cost the total, the straightest first. */
+static void rank_ends(const tracer *trace, const hexmap_hex *to)
 {
     search *work = trace->work;
-    const goal *goals = work->goals.memory.data;
-    size_t count = 0;
+    const goal *goals = work->goals.items;
+    work->ends.count = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
         waypoint end = {goals[i].hex, goals[i].index, trace->total,
-                        offline(trace->from, to[goals[i].target], goals[i].hex)};
-        if (is_plausible(trace, &end) && search_reserve(work, &work->spare, count + 1, sizeof end))
-            ((waypoint *)work->spare.data)[count++] = end;
+                        deviation(trace->from, to[goals[i].target], goals[i].hex)};
+        if (may_be_on_path(trace, &end))
+            SEARCH_APPEND(work, work->ends, end);
     }
-    if (count > 1)
-        qsort(work->spare.data, count, sizeof(waypoint), compare_waypoints);
-    return count;
+    if (work->ends.count > 1)
+        qsort(work->ends.items, work->ends.count, sizeof(waypoint), compare_waypoints);
 }
 
 static void write_forward(search *work)
 {
-    size_t count = work->found.count;
-    if (!search_reserve(work, &work->hexes, count, sizeof(hexmap_hex)) ||
-        !search_reserve(work, &work->costs, count, sizeof(hexmap_cost)))
+    size_t count = work->trail.count;
+    if (!search_reserve_result(work, count))
         return;
-    const waypoint *backward = work->found.memory.data;
-    hexmap_hex *hexes = work->hexes.data;
-    hexmap_cost *costs = work->costs.data;
+    work->result.count = count;
+    const waypoint *backward = work->trail.items;
+    hexmap_hex *hexes = work->result.hexes.items;
+    hexmap_cost *costs = work->result.costs.items;
     for (size_t i = 0; i < count; i++) {
         hexes[i] = backward[count - 1 - i].hex;
         costs[i] = (hexmap_cost)backward[count - 1 - i].cost;
     }
 }
 
-void hexmap_trace(search *work, const estimator *guide, const hexmap_path_request *request)
+void hexmap_trace(search *work, const path_heuristic *heuristic, const hexmap_path_request *request)
 {
-    tracer trace = {.work = work, .guide = guide, .from = request->from, .total = work->open.floor};
+    tracer trace = {
+        .work = work, .heuristic = heuristic, .from = request->from, .total = work->open.last_key};
     trace.all_settled = !queue_has_tie(&work->open);
-    size_t ends = rank_ends(&trace, request->to);
-    work->found.count = 0;
-    for (size_t i = 0; i < ends && work->found.count == 0 && work->status == HEXMAP_OK; i++)
-        trace_from(&trace, ((const waypoint *)work->spare.data)[i]);
+    rank_ends(&trace, request->to);
+    work->trail.count = 0;
+    for (size_t i = 0; i < work->ends.count && work->trail.count == 0 && work->status == HEXMAP_OK;
+         i++)
+        trace_from(&trace, work->ends.items[i]);
     write_forward(work);
 }

@@ -1,13 +1,11 @@
-/* Choosing among the cheapest paths, by geometry alone. */
+/* Picks the straightest of the cheapest paths, once a search has found what they cost. */
 #ifndef CORE_MOVE_PATH_TRACE_H
 #define CORE_MOVE_PATH_TRACE_H
 
 #include "core/move/path/heuristic.h"
 
-/*
- * For a search whose `open.floor` is the cost of its cheapest goal. Leaves the path in
- * `found.count` of its `hexes` and `costs`, unless it fails.
- */
-void hexmap_trace(search *work, const estimator *guide, const hexmap_path_request *request);
+/* Writes the path to the search's `result`. `open.last_key` must be the cheapest goal's cost. */
+void hexmap_trace(search *work, const path_heuristic *heuristic,
+                  const hexmap_path_request *request);
 
 #endif

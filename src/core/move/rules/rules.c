@@ -1,3 +1,4 @@
+/* Combines a map's costs with a profile's, and works out the cost of a step. */
 #include "core/move/rules/rules.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static bool change_costs(move_rules *rules, const hexmap_profile *profile, growi
         if (i < profile->cost_count && change.cost < rules->least_terrain_cost)
             rules->least_terrain_cost = change.cost;
     }
-    /* Only a profile that raises the least cost needs a look at every terrain. */
+    /* The cheapest terrain is looked for again only if the profile has raised its cost. */
     step_cost least = table->entries[table->cheapest_terrain];
     if (rules->least_terrain_cost == least && entries[table->cheapest_terrain] > least)
         rules->least_terrain_cost = entries[hexmap_cheapest_entry(entries, table->first_barrier)];
@@ -66,13 +67,13 @@ static bool make_rules(move_rules *rules, const hexmap_map *map, const hexmap_pr
                           .climb = profile->climb,
                           .max_up = profile->max_up,
                           .max_down = profile->max_down,
-                          .minds_slopes = profile->climb > 0 || profile->max_up < UINT16_MAX ||
-                                          profile->max_down < UINT16_MAX,
+                          .has_slope_rules = profile->climb > 0 || profile->max_up < UINT16_MAX ||
+                                             profile->max_down < UINT16_MAX,
                           .roads = profile->roads ? map->roads : NULL,
                           .profile = id};
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
         rules->steps[hextor] = map->frame.steps[hextor];
-    rules->is_plain = !rules->minds_slopes && map->edges.count == 0;
+    rules->is_plain = !rules->has_slope_rules && map->edges.count == 0;
     return profile_change_count(profile) == 0 || change_costs(rules, profile, memory);
 }
 

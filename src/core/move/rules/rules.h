@@ -1,4 +1,7 @@
-/* The one rule for what a step costs, with a map's costs and a profile's put together. */
+/*
+ * The cost of a step, from a map's costs and a profile's. Every movement query gets its costs here,
+ * so they always agree. A step is a "walk" if it goes to a neighbour without using a road.
+ */
 #ifndef CORE_MOVE_RULES_RULES_H
 #define CORE_MOVE_RULES_RULES_H
 
@@ -17,10 +20,10 @@ typedef enum direction {
 typedef struct move_rules {
     const hexmap_map *map;
     const step_cost *terrain_costs, *barrier_costs; /* by id */
-    step_cost least_terrain_cost;                   /* none is lower */
+    step_cost least_terrain_cost;                   /* a lower bound */
     int32_t climb, max_up, max_down;
-    ptrdiff_t steps[HEXMAP_HEXTORS]; /* the frame's, ready to add to pointers */
-    bool minds_slopes;
+    ptrdiff_t steps[HEXMAP_HEXTORS]; /* what to add to an index to reach each neighbour */
+    bool has_slope_rules;
     bool is_plain;             /* a walk costs only its terrain */
     const road_network *roads; /* NULL unless the map has some and the profile uses them */
     hexmap_id profile;         /* HEXMAP_NONE for none, and for the caller's own */
@@ -28,8 +31,8 @@ typedef struct move_rules {
 } move_rules;
 
 /*
- * Finds a profile, given as in hexmap_mover, among the map's. HEXMAP_NONE stands for no profile.
- * False if it is the caller's own.
+ * Finds the id of a mover's profile, which is HEXMAP_NONE for no profile. Returns false if the
+ * profile is the caller's own, and not one of the map's.
  */
 bool hexmap_profile_id(const hexmap_map *map, const hexmap_profile *profile, hexmap_id *id);
 
@@ -40,7 +43,7 @@ bool hexmap_profile_is_cheaper(const hexmap_map *map, const hexmap_profile *prof
 bool hexmap_rules_for_id(move_rules *rules, const hexmap_map *map, hexmap_id profile,
                          growing *memory);
 
-/* The same for a profile as in hexmap_mover, which it checks. */
+/* The same for a mover's profile, which it checks first. */
 hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,
                                const hexmap_profile *profile, growing *memory);
 
@@ -93,7 +96,7 @@ static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index, d
                                       step_cost costs[HEXMAP_HEXTORS])
 {
     rules_terrain_walks(rules, index, way, costs);
-    if (rules->minds_slopes)
+    if (rules->has_slope_rules)
         hexmap_rules_add_slopes(rules, index, way, costs);
     unsigned sides = map_marks_at(rules->map, index) & MARKS_OF_BARRIERS;
     if (sides != 0)
@@ -105,7 +108,7 @@ static inline bool rules_is_on_road(const move_rules *rules, uint32_t index)
     return rules->roads && (map_marks_at(rules->map, index) & MARK_ROAD);
 }
 
-/* These two give NULL unless there is such a link, of a road that the mover uses. */
+/* These two return NULL if there is no such link, or if the mover does not use roads. */
 static inline const road_link *rules_first_link(const move_rules *rules, uint32_t index)
 {
     return rules_is_on_road(rules, index) ? road_first_link(rules->roads, index) : NULL;
@@ -133,7 +136,7 @@ static inline step_cost rules_road_cost(const move_rules *rules, const road_link
     return is_open ? link->cost : STEP_CLOSED;
 }
 
-/* No step enters a hex that cannot be stood on. */
+/* Whether the terrain is passable or bridged. No step enters any other hex. */
 static inline bool rules_can_stand(const move_rules *rules, uint32_t index)
 {
     return rules_terrain_cost(rules, index) != STEP_CLOSED ||
@@ -143,7 +146,7 @@ static inline bool rules_can_stand(const move_rules *rules, uint32_t index)
 /* The cheapest way to take one step from a hex of the map. */
 step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to);
 
-/* Lists a hex's open steps: its walks, and then its roads. A hex can come up more than once. */
+/* Iterates over a hex's possible steps: walks, then roads. A neighbour can come up twice. */
 typedef struct step_list {
     uint32_t other; /* the current step's other hex, */
     step_cost cost; /* its cost, */
@@ -190,7 +193,7 @@ static ALWAYS_INLINE bool steps_next(step_list *steps)
     return false;
 }
 
-/* The current step's other hex, given the list's own. */
+/* The hex at the other end of the current step, where `hex` is the one whose steps are listed. */
 static inline hexmap_hex steps_other_hex(const step_list *steps, hexmap_hex hex)
 {
     if (steps->hextor == HEXMAP_NO_HEXTOR)

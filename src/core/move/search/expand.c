@@ -1,7 +1,8 @@
+/* Relaxes the road steps of a batch, outside the inner loop because few hexes have any. */
 #include "core/move/search/expand.h"
 
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
-                               search_estimate *estimate, const void *guide)
+                               heuristic_function *estimate, const void *heuristic)
 {
     for (uint32_t i = 0; i < taken->count; i++) {
         const road_link *link = rules_first_link(&work->rules, taken->entries[i].index);
@@ -9,10 +10,11 @@ void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
             search_is_dead_end(work, link->index))
             continue;
         for (; link && search_poll(work, 1); link = road_next_link(link)) {
-            uint64_t offer = work->labels[link->index] - rules_road_cost(&work->rules, link, way);
-            if ((int64_t)offer > (int64_t)work->labels[link->other]) {
-                work->labels[link->other] = offer;
-                search_queue(work, search_entry(work, link->other, offer, estimate, guide));
+            uint64_t tentative =
+                work->labels[link->index] - rules_road_cost(&work->rules, link, way);
+            if ((int64_t)tentative > (int64_t)work->labels[link->other]) {
+                work->labels[link->other] = tentative;
+                search_queue(work, search_entry(work, link->other, tentative, estimate, heuristic));
             }
         }
     }

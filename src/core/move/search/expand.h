@@ -1,10 +1,12 @@
 /*
- * A search's inner loop, which works on a batch of hexes of equal priority.
+ * The inner loop of Dijkstra's algorithm and of A*. It takes a batch of hexes of equal priority
+ * from the queue, and relaxes the steps to their neighbours.
  *
- * One hex at a time, each step would wait for the one before, and most branches would be guesses.
- * So a batch goes through three short loops whose turns are independent: relax, estimate, queue.
- * They are kept apart because a load may have to wait until every earlier store knows its address,
- * and a push learns its address last of all.
+ * Working in batches lets the processor overlap the hexes, where it would otherwise wait for each
+ * in turn and mispredict most branches. A batch goes through three short loops: one updates labels,
+ * one computes priorities, and one pushes onto the queue. In a single loop, the processor could
+ * hold up a hex's loads until it knew which bucket the previous push writes to, and that is the
+ * last thing it learns.
  */
 #ifndef CORE_MOVE_SEARCH_EXPAND_H
 #define CORE_MOVE_SEARCH_EXPAND_H
@@ -13,7 +15,7 @@
 
 enum {
     BATCH_MAX = 8,
-    BATCH_SIDES = 8 /* room for a hex's walks, so that a batch's have a bit each in one word */
+    BATCH_SIDES = 8 /* six, rounded up: a batch's walks have a bit each in a 64-bit word */
 };
 
 typedef struct batch {
@@ -21,12 +23,12 @@ typedef struct batch {
     queue_entry entries[BATCH_MAX];
 } batch;
 
-/* A lower bound on the cost that is left after a hex. NULL stands for 0: Dijkstra's algorithm. */
-typedef uint64_t search_estimate(const void *guide, uint32_t index);
+/* A lower bound on the cost from a hex to the goal. With NULL, A* becomes Dijkstra's algorithm. */
+typedef uint64_t heuristic_function(const void *heuristic, uint32_t index);
 
 /*
- * Takes hexes whose priority is the least, `open.floor`. Some may have been taken before at a lower
- * cost; expanding them again changes nothing. False when the search is over.
+ * Takes hexes whose priority is the least, `open.last_key`. Some may have been taken before at a
+ * lower cost; expanding them again changes nothing. False when the search is over.
  */
 static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
 {
@@ -38,26 +40,26 @@ static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
     return search_poll(work, count) && count > 0;
 }
 
-/* Offers each neighbour a label through this hex. Returns a bit for each that takes it. */
+/* Relaxes the walks from one hex. Returns a bit for each neighbour whose label improved. */
 static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_t *steps,
-                                        const step_cost *walks, uint64_t *restrict offers)
+                                        const step_cost *walks, uint64_t *restrict tentatives)
 {
     uint64_t here = *label;
     uint64_t taken = 0;
 #pragma GCC unroll 6
     for (int hextor = HEXMAP_HEXTORS - 1; hextor >= 0; hextor--) {
-        int64_t offer = (int64_t)(here - walks[hextor]); /* negative if the walk is closed */
+        int64_t tentative = (int64_t)(here - walks[hextor]); /* negative if the walk is closed */
         int64_t known = (int64_t)label[steps[hextor]];
-        label[steps[hextor]] = (uint64_t)(offer > known ? offer : known);
-        offers[hextor] = (uint64_t)offer;
-        taken = 2 * taken + (offer > known);
+        label[steps[hextor]] = (uint64_t)(tentative > known ? tentative : known);
+        tentatives[hextor] = (uint64_t)tentative;
+        taken = 2 * taken + (tentative > known);
     }
     return taken;
 }
 
-/* The caller may promise that the search is plain, which leaves the loop with no branch. */
+/* If `is_plain` is the constant true, this compiles to a loop with no branch in its body. */
 static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken, direction way,
-                                          bool is_plain, uint64_t *restrict offers)
+                                          bool is_plain, uint64_t *restrict tentatives)
 {
     uint64_t improved = 0;
     for (size_t i = 0; i < taken->count; i++) {
@@ -70,16 +72,16 @@ static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken
         else
             continue;
         uint64_t sides =
-            relax_hex(&work->labels[index], work->rules.steps, walks, &offers[i * BATCH_SIDES]);
+            relax_hex(&work->labels[index], work->rules.steps, walks, &tentatives[i * BATCH_SIDES]);
         improved |= sides << i * BATCH_SIDES;
     }
     return improved;
 }
 
 static ALWAYS_INLINE queue_entry search_entry(const search *work, uint32_t index, uint64_t label,
-                                              search_estimate *estimate, const void *guide)
+                                              heuristic_function *estimate, const void *heuristic)
 {
-    uint64_t key = work->top - label + (estimate ? estimate(guide, index) : 0);
+    uint64_t key = work->zero_label - label + (estimate ? estimate(heuristic, index) : 0);
     return (queue_entry){key, index, (uint32_t)label};
 }
 
@@ -90,15 +92,15 @@ static inline void search_queue(search *work, queue_entry entry)
 }
 
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
-                               search_estimate *estimate, const void *guide);
+                               heuristic_function *estimate, const void *heuristic);
 
 /* Queues each hex that is reached more cheaply through one of the batch. */
 static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, direction way,
-                                       search_estimate *estimate, const void *guide)
+                                       heuristic_function *estimate, const void *heuristic)
 {
-    uint64_t offers[BATCH_MAX * BATCH_SIDES];
-    uint64_t improved = search_is_plain(work) ? relax_batch(work, taken, way, true, offers)
-                                              : relax_batch(work, taken, way, false, offers);
+    uint64_t tentatives[BATCH_MAX * BATCH_SIDES];
+    uint64_t improved = search_is_plain(work) ? relax_batch(work, taken, way, true, tentatives)
+                                              : relax_batch(work, taken, way, false, tentatives);
 
     queue_entry reached[BATCH_MAX * HEXMAP_HEXTORS + 1];
     size_t count = 0;
@@ -106,10 +108,10 @@ static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, directi
         unsigned bit = (unsigned)__builtin_ctzll(improved);
         uint32_t index = taken->entries[bit / BATCH_SIDES].index +
                          (uint32_t)work->rules.steps[bit % BATCH_SIDES];
-        reached[count++] = search_entry(work, index, offers[bit], estimate, guide);
+        reached[count++] = search_entry(work, index, tentatives[bit], estimate, heuristic);
     }
 
-    /* Reading one entry ahead takes that load out of the chain from each push to the next. */
+    /* Each entry is loaded before the previous one is pushed, so that it need not wait for that. */
     reached[count] = (queue_entry){0};
     queue_entry next = reached[0];
     for (size_t i = 1; i <= count; i++) {
@@ -118,7 +120,7 @@ static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, directi
         search_queue(work, entry);
     }
     if (work->rules.roads)
-        hexmap_batch_expand_roads(work, taken, way, estimate, guide);
+        hexmap_batch_expand_roads(work, taken, way, estimate, heuristic);
 }
 
 #endif

@@ -1,42 +1,34 @@
+/* Runs Dijkstra's algorithm, and lists the hexes that it settles. */
 #include "core/move/search/flood.h"
 
 #include "core/move/search/expand.h"
 
-static ALWAYS_INLINE bool is_listed(const search *work, uint32_t index, direction way)
-{
-    uint8_t flags = work->flags[index];
-    if (way == FORWARD)
-        return !(flags & FLAG_NO_STOP);
-    return search_can_stand(work, index) || (flags & FLAG_WANTED);
-}
-
 static ALWAYS_INLINE void list_batch(search *work, const batch *taken, direction way)
 {
-    size_t count = work->found.count;
-    if (!search_reserve(work, &work->hexes, count + taken->count, sizeof(hexmap_hex)) ||
-        !search_reserve(work, &work->costs, count + taken->count, sizeof(hexmap_cost)))
+    size_t count = work->result.count;
+    if (!search_reserve_result(work, count + taken->count))
         return;
-    hexmap_hex *hexes = work->hexes.data;
-    hexmap_cost *costs = work->costs.data;
+    hexmap_hex *hexes = work->result.hexes.items;
+    hexmap_cost *costs = work->result.costs.items;
     const frame grid = work->rules.map->frame;
-    uint64_t cost = work->open.floor;
+    uint64_t cost = work->open.last_key;
     for (uint32_t i = 0; i < taken->count; i++) {
         uint32_t index = taken->entries[i].index;
-        if (search_cost(work, index) == cost && is_listed(work, index, way)) {
+        if (search_cost(work, index) == cost && flood_lists(work, index, way)) {
             hexes[count] = frame_hex(&grid, index);
             costs[count++] = (hexmap_cost)cost;
         }
     }
-    work->found.count = count;
+    work->result.count = count;
 }
 
 static ALWAYS_INLINE bool flood(search *work, direction way, size_t enough)
 {
     for (batch taken; batch_take(work, &taken);) {
         list_batch(work, &taken, way);
-        if (work->open.floor < work->budget)
+        if (work->open.last_key < work->budget)
             batch_expand(work, &taken, way, NULL, NULL);
-        if (work->found.count > enough)
+        if (work->result.count > enough)
             return true;
     }
     return false;

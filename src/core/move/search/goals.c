@@ -1,3 +1,4 @@
+/* Lists a request's goals, by breadth-first search from each `to`. */
 #include "core/move/search/goals.h"
 
 hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
@@ -14,11 +15,8 @@ hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, si
 
 static void add_goal(search *work, goal candidate)
 {
-    goal *last = search_append(work, &work->goals, sizeof candidate);
-    if (!last)
-        return;
-    *last = candidate;
-    search_flag(work, candidate.index, FLAG_NEAR);
+    SEARCH_APPEND(work, work->goals, candidate);
+    search_flag(work, candidate.index, FLAG_IN_RANGE);
 }
 
 static void add_neighbors(search *work, goal inner)
@@ -26,7 +24,7 @@ static void add_neighbors(search *work, goal inner)
     const frame *grid = &work->rules.map->frame;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         uint32_t index = frame_neighbor(grid, inner.index, hextor);
-        if (work->flags[index] & FLAG_NEAR)
+        if (work->flags[index] & FLAG_IN_RANGE)
             continue;
         hexmap_hex hex = hexmap_neighbor(inner.hex, hextor);
         if (frame_contains(grid, hex))
@@ -36,7 +34,7 @@ static void add_neighbors(search *work, goal inner)
 
 static void drop_holes(search *work)
 {
-    goal *goals = work->goals.memory.data;
+    goal *goals = work->goals.items;
     size_t kept = 0;
     for (size_t i = 0; i < work->goals.count; i++)
         if (map_cell_at(work->rules.map, goals[i].index).terrain != HEXMAP_NONE)
@@ -45,22 +43,23 @@ static void drop_holes(search *work)
 }
 
 /*
- * Grows outward a ring at a time, so that overlaps cost nothing. Range takes no account of holes in
- * the map, and a box holds a shortest route between any two of its hexes.
+ * Grows outward a ring at a time, so that overlapping ranges cost nothing extra. Range ignores
+ * holes in the map, so the rings cross them. They need not leave the map's bounding box, which
+ * holds a shortest route between any two of its hexes.
  */
 void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
                        size_t max_hexes)
 {
     for (size_t i = 0; i < to_count; i++) {
         uint32_t index = frame_index(&work->rules.map->frame, to[i]);
-        if (!(work->flags[index] & FLAG_NEAR))
+        if (!(work->flags[index] & FLAG_IN_RANGE))
             add_goal(work, (goal){to[i], index, (uint32_t)i});
     }
     size_t done = 0;
     size_t standing = 0;
     for (int32_t ring = 0; ring < within && done < work->goals.count; ring++) {
         for (size_t end = work->goals.count; done < end; done++) {
-            goal inner = ((const goal *)work->goals.memory.data)[done];
+            goal inner = work->goals.items[done];
             standing += search_can_stand(work, inner.index);
             if (standing > max_hexes)
                 search_fail(work, HEXMAP_TOO_LARGE);

@@ -1,4 +1,4 @@
-/* The hexes where a move may end: those within range of a `to`. */
+/* A request's goals: the hexes within range of one of its `to`. */
 #ifndef CORE_MOVE_SEARCH_GOALS_H
 #define CORE_MOVE_SEARCH_GOALS_H
 
@@ -15,8 +15,8 @@ hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, si
                                  int32_t within);
 
 /*
- * Lists the map's hexes within range in the search's `goals`, each once. It may fail the search as
- * too large once more than `max_hexes` of them can be stood on.
+ * Lists each goal once in the search's `goals`. To save work it may fail with HEXMAP_TOO_LARGE,
+ * once more than `max_hexes` of them can be stood on.
  */
 void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
                        size_t max_hexes);

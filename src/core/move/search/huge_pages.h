@@ -1,4 +1,7 @@
-/* A search strides across large arrays, and with small pages it would wait on the page tables. */
+/*
+ * Asks the kernel for huge pages. A search jumps about in large arrays, and with small pages it
+ * would spend much of its time on TLB misses.
+ */
 #ifndef CORE_MOVE_SEARCH_HUGE_PAGES_H
 #define CORE_MOVE_SEARCH_HUGE_PAGES_H
 

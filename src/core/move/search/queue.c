@@ -1,3 +1,4 @@
+/* The slow paths of the radix heap: growing a bucket, and moving entries down a level. */
 #include "core/move/search/queue.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ void hexmap_queue_clear(queue *open)
     for (int level = 0; level < QUEUE_LEVELS; level++)
         for (uint64_t *bits = &open->occupied[level]; *bits != 0; *bits &= *bits - 1)
             open->buckets[level][__builtin_ctzll(*bits)].count = 0;
-    open->floor = 0;
+    open->last_key = 0;
 }
 
 void hexmap_queue_free(queue *open)
@@ -49,7 +50,7 @@ bool hexmap_queue_refill(queue *open)
     uint64_t least = UINT64_MAX;
     for (uint32_t i = 0; i < bucket->count; i++)
         least = bucket->entries[i].key < least ? bucket->entries[i].key : least;
-    open->floor = least;
+    open->last_key = least;
     for (uint32_t i = 0; i < bucket->count; i++)
         queue_push(open, bucket->entries[i]);
     bucket->count = 0;

@@ -1,9 +1,10 @@
 /*
- * A priority queue for keys that never fall below the last one taken: a radix heap in base 64.
+ * The searches' priority queue: a radix heap in base 64, which is a bucket queue with several
+ * levels. It needs that no key is pushed that is less than the last one taken.
  *
- * An entry is filed under the highest digit in which its key differs from the last one taken. So a
- * bucket of the lowest level holds a single key, and small costs seldom need another level; large
- * ones move an entry down a level or two before it is taken.
+ * An entry goes in the level of the highest digit in which its key differs from the last key taken.
+ * So a bucket of the lowest level holds a single key. Small costs seldom need another level, and
+ * large ones move an entry down a level or two before it is taken.
  */
 #ifndef CORE_MOVE_SEARCH_QUEUE_H
 #define CORE_MOVE_SEARCH_QUEUE_H
@@ -19,7 +20,7 @@ enum {
 typedef struct queue_entry {
     uint64_t key;
     uint32_t index;
-    uint32_t label; /* its low bits, to tell if the hex has since been reached more cheaply */
+    uint32_t label; /* the low bits of the hex's label when queued, to recognise a stale entry */
 } queue_entry;
 
 typedef struct queue_bucket {
@@ -29,7 +30,7 @@ typedef struct queue_bucket {
 
 /* Starts zeroed, apart from `status`. */
 typedef struct queue {
-    uint64_t floor;                  /* the last key taken */
+    uint64_t last_key;               /* the last that was taken */
     uint64_t occupied[QUEUE_LEVELS]; /* a bit for each bucket that has entries */
     hexmap_status *status;           /* gets HEXMAP_NO_MEMORY if an entry is lost */
     queue_bucket buckets[QUEUE_LEVELS][QUEUE_DIGITS];
@@ -41,7 +42,7 @@ void hexmap_queue_free(queue *open);
 
 bool hexmap_queue_grow(queue *open, queue_bucket *bucket);
 
-/* Brings the least keys down to the empty lowest level. False if there are none. */
+/* Moves the least keys down to the lowest level, which must be empty. False if there are none. */
 bool hexmap_queue_refill(queue *open);
 
 static inline void queue_push_at(queue *open, unsigned level, queue_entry entry)
@@ -56,7 +57,7 @@ static inline void queue_push_at(queue *open, unsigned level, queue_entry entry)
 
 static inline void queue_push(queue *open, queue_entry entry)
 {
-    uint64_t difference = entry.key ^ open->floor;
+    uint64_t difference = entry.key ^ open->last_key;
     if (__builtin_expect(difference < QUEUE_DIGITS, true))
         queue_push_at(open, 0, entry);
     else
@@ -66,7 +67,7 @@ static inline void queue_push(queue *open, queue_entry entry)
 /* Whether there are more entries with the last key taken. */
 static inline bool queue_has_tie(const queue *open)
 {
-    return open->buckets[0][open->floor % QUEUE_DIGITS].count > 0;
+    return open->buckets[0][open->last_key % QUEUE_DIGITS].count > 0;
 }
 
 /* How many entries have the least key; 0 if that is not known yet. */
@@ -88,7 +89,7 @@ static inline uint32_t queue_take(queue *open, uint32_t limit, const queue_entry
     uint32_t count = bucket->count < limit ? bucket->count : limit;
     bucket->count -= count;
     open->occupied[0] ^= (uint64_t)(bucket->count == 0) << digit;
-    open->floor += digit - open->floor % QUEUE_DIGITS;
+    open->last_key += digit - open->last_key % QUEUE_DIGITS;
     *entries = bucket->entries + bucket->count;
     return count;
 }

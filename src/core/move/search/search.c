@@ -1,3 +1,4 @@
+/* Allocates a search, and resets it between queries in time that does not grow with the map. */
 #include "core/move/search/search.h"
 
 #include "core/move/search/huge_pages.h"
@@ -5,33 +6,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_search(search *work)
+static void free_search(void *state)
 {
+    search *work = state;
     void *blocks[] = {work->labels,
                       work->flags,
-                      work->flagged.memory.data,
-                      work->changed_costs.data,
-                      work->spare.data,
-                      work->hexes.data,
-                      work->costs.data,
-                      work->next.data,
-                      work->goals.memory.data,
-                      work->found.memory.data};
+                      work->flagged.items,
+                      work->profile_costs.data,
+                      work->goals.items,
+                      work->result.hexes.items,
+                      work->result.costs.items,
+                      work->result.next.items,
+                      work->around_goals.items,
+                      work->on_path.items,
+                      work->ends.items,
+                      work->trail.items,
+                      work->destinations.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         free(blocks[i]);
     hexmap_queue_free(&work->open);
+    if (work->backward)
+        free_search(work->backward);
     free(work);
 }
 
-static void free_searches(void *state)
-{
-    search *first = state;
-    if (first->second)
-        free_search(first->second);
-    free_search(first);
-}
-
-/* Fresh zeroed memory costs nothing until it is touched, which growing the old would do. */
+/* This uses calloc and not realloc, since fresh zeroed pages cost nothing until they are touched.
+ */
 static bool make_room(search *work, uint32_t size)
 {
     if (size <= work->capacity)
@@ -47,27 +47,30 @@ static bool make_room(search *work, uint32_t size)
 
 void hexmap_search_restart(search *work)
 {
-    /* No cheapest move enters a hex twice. The least span keeps it above every landmark's value. */
-    uint64_t dearest_step =
+    /*
+     * A cheapest move enters no hex twice, which bounds its cost. Adding UINT32_MAX keeps
+     * `unreached` above every landmark's value, even on a tiny map.
+     */
+    uint64_t costliest_step =
         (uint64_t)2 * HEXMAP_COST_MAX + (uint64_t)work->rules.climb * UINT16_MAX;
-    work->unreached = work->rules.map->frame.size * dearest_step + UINT32_MAX;
-    work->top += work->unreached;
-    if (work->top >= STEP_CLOSED) {
+    work->unreached = work->rules.map->frame.size * costliest_step + UINT32_MAX;
+    work->zero_label += work->unreached;
+    if (work->zero_label >= STEP_CLOSED) {
         memset(work->labels, 0, work->capacity * sizeof *work->labels);
-        work->top = work->unreached;
+        work->zero_label = work->unreached;
     }
     work->cleared = 0;
     hexmap_queue_clear(&work->open);
 }
 
 /*
- * Clears the labels well before a restart would have to, since on a large map that takes long. It
- * can be interrupted, and the next request carries on from there. The search may be NULL.
+ * Clearing the labels of a large map takes long, so it is done here, where it can be interrupted,
+ * well before a restart would have to do it. The next request carries on. `work` may be NULL.
  */
 static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
 {
     const uint32_t labels_between_polls = 16 * SEARCH_POLL_WORK;
-    if (!work || work->top < STEP_CLOSED / 2)
+    if (!work || work->zero_label < STEP_CLOSED / 2)
         return true;
     while (work->cleared < work->capacity) {
         uint32_t left = work->capacity - work->cleared;
@@ -77,19 +80,18 @@ static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
         if (work->cleared < work->capacity && scratch_is_interrupted(scratch))
             return false;
     }
-    work->top = work->cleared = 0;
+    work->zero_label = work->cleared = 0;
     return true;
 }
 
 static void clear_flags_and_lists(search *work)
 {
-    const uint32_t *flagged = work->flagged.memory.data;
     for (size_t i = 0; i < work->flagged.count; i++)
-        work->flags[flagged[i]] = 0;
-    work->flagged.count = work->goals.count = work->found.count = 0;
+        work->flags[work->flagged.items[i]] = 0;
+    work->flagged.count = work->goals.count = work->result.count = 0;
 }
 
-/* The search may be NULL. */
+/* Returns NULL if `work` is NULL, or when out of memory. */
 static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap_map *map)
 {
     if (!work)
@@ -101,7 +103,7 @@ static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap
     work->scratch = scratch;
     work->status = HEXMAP_OK;
     work->open.status = &work->status;
-    work->work = 0;
+    work->visited = 0;
     work->next_poll = SEARCH_POLL_WORK;
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;
@@ -111,20 +113,20 @@ static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
 {
     if (!scratch->move.state)
-        scratch->move = (scratch_part){calloc(1, sizeof(search)), free_searches};
+        scratch->move = (scratch_part){calloc(1, sizeof(search)), free_search};
     return prepare(scratch->move.state, scratch, map);
 }
 
-search *hexmap_search_open_second(search *first)
+search *hexmap_search_open_backward(search *forward)
 {
-    if (!first->second)
-        first->second = calloc(1, sizeof(search));
-    search *second = prepare(first->second, first->scratch, first->rules.map);
-    if (second) {
-        second->rules = first->rules;
-        hexmap_search_restart(second);
+    if (!forward->backward)
+        forward->backward = calloc(1, sizeof(search));
+    search *backward = prepare(forward->backward, forward->scratch, forward->rules.map);
+    if (backward) {
+        backward->rules = forward->rules;
+        hexmap_search_restart(backward);
     }
-    return second;
+    return backward;
 }
 
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
@@ -135,16 +137,16 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     *work = hexmap_search_open(scratch, map);
     if (!*work)
         return HEXMAP_NO_MEMORY;
-    if (!clear_labels_if_due(*work, scratch) || !clear_labels_if_due((*work)->second, scratch))
+    if (!clear_labels_if_due(*work, scratch) || !clear_labels_if_due((*work)->backward, scratch))
         return HEXMAP_INTERRUPTED;
     (*work)->budget = (uint64_t)budget;
-    hexmap_status status = hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->changed_costs);
+    hexmap_status status = hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->profile_costs);
     if (status == HEXMAP_OK)
         hexmap_search_restart(*work);
     return status;
 }
 
-void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag)
+static void flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag)
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t index;
@@ -153,16 +155,21 @@ void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t coun
     }
 }
 
+void hexmap_search_flag_mover(search *work, const hexmap_mover *mover)
+{
+    flag_hexes(work, mover->blocked, mover->blocked_count, FLAG_BLOCKED);
+    flag_hexes(work, mover->no_stop, mover->no_stop_count, FLAG_NO_STOP);
+    flag_hexes(work, mover->must_stop, mover->must_stop_count, FLAG_MUST_STOP);
+}
+
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start)
 {
     clear_flags_and_lists(work);
     hexmap_search_restart(work);
-    hexmap_search_flag_hexes(work, mover->blocked, mover->blocked_count, FLAG_BLOCKED);
-    const uint32_t *blocked = work->flagged.memory.data;
+    hexmap_search_flag_mover(work, mover);
     for (size_t i = 0; i < work->flagged.count; i++)
-        search_zero_cost(work, blocked[i]);
-    hexmap_search_flag_hexes(work, mover->no_stop, mover->no_stop_count, FLAG_NO_STOP);
-    hexmap_search_flag_hexes(work, mover->must_stop, mover->must_stop_count, FLAG_MUST_STOP);
+        if (work->flags[work->flagged.items[i]] & FLAG_BLOCKED)
+            search_zero_cost(work, work->flagged.items[i]);
     work->dead_ends = mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0;
     work->flags[start] = 0;
     search_add_source(work, start);

@@ -1,4 +1,7 @@
-/* The search that the movement queries share, and its memory, which a scratch keeps. */
+/*
+ * The state of a shortest-path search (Dijkstra's algorithm or A*), which all movement queries
+ * share. A scratch keeps it from one query to the next, so that its memory is reused.
+ */
 #ifndef CORE_MOVE_SEARCH_SEARCH_H
 #define CORE_MOVE_SEARCH_SEARCH_H
 
@@ -16,72 +19,91 @@ enum {
     FLAG_BLOCKED = 1 << 0,
     FLAG_NO_STOP = 1 << 1,
     FLAG_MUST_STOP = 1 << 2,
-    FLAG_WANTED = 1 << 3, /* a path's goal, or one of a flow's `from` */
-    FLAG_NEAR = 1 << 4,   /* within range of a `to` */
-    FLAG_PROBED = 1 << 5
+    FLAG_WANTED = 1 << 3,       /* a path's goal, or one of a flow's `from` */
+    FLAG_IN_RANGE = 1 << 4,     /* within range of a `to` */
+    FLAG_LEADS_TO_GOAL = 1 << 5 /* reached by the check for enclosed goals */
 };
 
-/* Of one way of searching for a path. After giving up, the move must be started again. */
-typedef enum outcome {
-    OUTCOME_NO_PATH,
-    OUTCOME_FOUND,
-    OUTCOME_GAVE_UP
-} outcome;
+/* A `growing` array with a type for its elements, and the same with a count of those in use. */
+#define ARRAY_OF(type)                                                                             \
+    union {                                                                                        \
+        growing memory;                                                                            \
+        type *items;                                                                               \
+    }
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        ARRAY_OF(type);                                                                            \
+        size_t count;                                                                              \
+    }
 
-static inline outcome outcome_of(bool found)
-{
-    return found ? OUTCOME_FOUND : OUTCOME_NO_PATH;
-}
+typedef LIST_OF(uint32_t) index_list;
 
-/* A list in memory that only grows. */
-typedef struct list {
-    growing memory;
+/*
+ * The lists that a query returns. A request may point into the last result, so a query must finish
+ * reading its request's lists before it grows or writes these.
+ */
+typedef struct search_result {
     size_t count;
-} list;
+    ARRAY_OF(hexmap_hex) hexes;
+    ARRAY_OF(hexmap_cost) costs;
+    ARRAY_OF(hexmap_hex) next; /* only for a flow */
+} search_result;
 
 typedef struct search {
     const hexmap_scratch *scratch;
     hexmap_status status; /* after a failure, the search makes no progress */
-    uint64_t work;        /* in hexes, so far */
+    uint64_t visited;     /* the work done so far, in hexes */
     uint64_t next_poll;
     move_rules rules;
     uint64_t budget;
 
     /*
-     * By index. A label is `top` less the least cost known. Each search raises the top by more than
-     * any move can cost, so earlier labels stand for enormous costs, and clearing is rare.
+     * A hex's label is `zero_label` minus the least known cost of reaching it. Each search raises
+     * `zero_label` by more than any move can cost. The labels that earlier searches left then read
+     * as costs of `unreached` or more, so the array seldom has to be cleared.
      */
-    uint64_t *labels;
-    uint64_t top;
-    uint64_t unreached; /* costs from here up */
-    uint8_t *flags;
-    uint32_t capacity;
-    uint32_t cleared;  /* labels zeroed so far by a clearing that was interrupted */
-    uint8_t dead_ends; /* the flags of hexes that are reached but not passed through */
-    list flagged;      /* of indices, to clear */
+    uint64_t *labels; /* by index */
+    uint64_t zero_label;
+    uint64_t unreached;
+    uint8_t *flags;     /* by index */
+    uint32_t capacity;  /* of `labels` and `flags` */
+    uint32_t cleared;   /* labels zeroed so far by a clearing that was interrupted */
+    uint8_t dead_ends;  /* the flags of hexes that are reached but not passed through */
+    index_list flagged; /* the hexes whose flags must be cleared afterwards */
 
     queue open;
-    unsigned reader_stripe; /* where it counts itself among an index's readers */
+    unsigned reader_stripe; /* which of an index's reader counts this thread uses */
 
-    /* Kept here for the queries, so that their memory is reused. */
-    growing changed_costs, spare, hexes, costs, next;
-    list goals, found;
-    struct search *second; /* for the other end of a path; made on first use */
+    growing profile_costs; /* the cost table that `rules` points to, if the profile changes it */
+    LIST_OF(struct goal) goals;
+    search_result result;
+
+    /* Each of these belongs to one file, and is kept here so that its memory is reused. */
+    index_list around_goals;                   /* enclosure.c: its breadth-first queue */
+    index_list on_path;                        /* bidirectional.c: hexes on the cheapest paths */
+    struct search *backward;                   /* bidirectional.c: the search from the goal */
+    LIST_OF(struct waypoint) ends;             /* trace.c: the goals to try, best first */
+    LIST_OF(struct waypoint) trail;            /* trace.c: the path so far, from its end */
+    ARRAY_OF(struct destination) destinations; /* flow.c: by index, where the flow leads */
 } search;
 
-/* The scratch's search, with no flags, to give rules and restart. NULL when out of memory. */
+/*
+ * Returns the scratch's search with its flags cleared, or NULL when out of memory. The caller must
+ * then set its rules and restart it.
+ */
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 
-/* Does all that for a request, whose budget and profile it checks. */
+/* Opens and restarts a search for a request, whose budget and profile it checks. */
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_profile *profile, hexmap_cost budget, search **work);
 
-/* Another search with the same rules, no flags and no labels. NULL when out of memory. */
-search *hexmap_search_open_second(search *first);
+/* Returns a second, fresh search with the same rules, or NULL when out of memory. */
+search *hexmap_search_open_backward(search *forward);
 
 /* Forgets every label, and keeps the rules and flags. */
 void hexmap_search_restart(search *work);
 
+/* Records the first failure. Always returns false. */
 static inline bool search_fail(search *work, hexmap_status status)
 {
     if (work->status == HEXMAP_OK)
@@ -92,9 +114,9 @@ static inline bool search_fail(search *work, hexmap_status status)
 /* Counts work done, and calls the interrupt now and then. False once the search has failed. */
 static inline bool search_poll(search *work, size_t amount)
 {
-    work->work += amount;
-    if (work->work >= work->next_poll) {
-        work->next_poll = work->work + SEARCH_POLL_WORK;
+    work->visited += amount;
+    if (work->visited >= work->next_poll) {
+        work->next_poll = work->visited + SEARCH_POLL_WORK;
         if (scratch_is_interrupted(work->scratch))
             return search_fail(work, HEXMAP_INTERRUPTED);
     }
@@ -106,49 +128,53 @@ static inline bool search_reserve(search *work, growing *memory, size_t count, s
     return growing_reserve(memory, count, size) || search_fail(work, HEXMAP_NO_MEMORY);
 }
 
-/* A new last element, to fill in; NULL if the search has run out of memory. */
-static inline void *search_append(search *work, list *items, size_t size)
+/* These two take an ARRAY_OF or a LIST_OF, and fail the search if memory runs out. */
+#define SEARCH_RESERVE(work, array, wanted)                                                        \
+    search_reserve(work, &(array).memory, wanted, sizeof *(array).items)
+#define SEARCH_APPEND(work, list, item)                                                            \
+    do {                                                                                           \
+        if (SEARCH_RESERVE(work, list, (list).count + 1))                                          \
+            (list).items[(list).count++] = (item);                                                 \
+    } while (0)
+
+static inline bool search_reserve_result(search *work, size_t count)
 {
-    if (!search_reserve(work, &items->memory, items->count + 1, size))
-        return NULL;
-    return (char *)items->memory.data + items->count++ * size;
+    return SEARCH_RESERVE(work, work->result.hexes, count) &&
+           SEARCH_RESERVE(work, work->result.costs, count);
 }
 
-static inline bool search_append_index(search *work, list *indices, uint32_t index)
-{
-    uint32_t *last = search_append(work, indices, sizeof index);
-    if (last)
-        *last = index;
-    return last != NULL;
-}
-
+/* A flag is set only if the hex can be listed for clearing. */
 static inline void search_flag(search *work, uint32_t index, uint8_t flag)
 {
-    if (work->flags[index] != 0 || search_append_index(work, &work->flagged, index))
-        work->flags[index] |= flag;
+    if (work->flags[index] == 0) {
+        if (!SEARCH_RESERVE(work, work->flagged, work->flagged.count + 1))
+            return;
+        work->flagged.items[work->flagged.count++] = index;
+    }
+    work->flags[index] |= flag;
 }
 
-/* Flags those of the hexes that are on the map. */
-void hexmap_search_flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag);
+/* Flags the hexes of the mover's lists. */
+void hexmap_search_flag_mover(search *work, const hexmap_mover *mover);
 
-/* Forgets any earlier search, applies the mover's lists to all but the start, and queues that. */
+/* Starts afresh from one hex, and applies the mover's lists to every other. */
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start);
 
 static inline uint64_t search_cost(const search *work, uint32_t index)
 {
-    return work->top - work->labels[index];
+    return work->zero_label - work->labels[index];
 }
 
-/* Nothing beats a cost of 0, so this also keeps a search out of a hex. */
+/* No step can improve on a cost of 0, so this also serves to keep a search out of a hex. */
 static inline void search_zero_cost(search *work, uint32_t index)
 {
-    work->labels[index] = work->top;
+    work->labels[index] = work->zero_label;
 }
 
 static inline void search_add_source(search *work, uint32_t index)
 {
     search_zero_cost(work, index);
-    queue_push(&work->open, (queue_entry){0, index, (uint32_t)work->top});
+    queue_push(&work->open, (queue_entry){0, index, (uint32_t)work->zero_label});
 }
 
 static inline bool search_can_stand(const search *work, uint32_t index)
@@ -167,17 +193,20 @@ static inline bool search_is_dead_end(const search *work, uint32_t index)
     return work->dead_ends != 0 && (work->flags[index] & work->dead_ends);
 }
 
-/* Leaves in a fresh list only the walks whose other hex costs `cost` less the walk. */
-static ALWAYS_INLINE void search_keep_exact_walks(const search *work, step_list *steps,
+/*
+ * Narrows a list that has just been started to its tight walks: those whose cost, added to the
+ * other hex's, is exactly `cost`.
+ */
+static ALWAYS_INLINE void search_keep_tight_walks(const search *work, step_list *steps,
                                                   uint64_t cost)
 {
     const ptrdiff_t *offsets = work->rules.steps;
     const uint64_t *label = &work->labels[steps->index];
-    unsigned exact = 0;
+    unsigned tight = 0;
 #pragma GCC unroll 6
     for (int hextor = HEXMAP_HEXTORS - 1; hextor >= 0; hextor--)
-        exact += exact + (label[offsets[hextor]] - steps->walks[hextor] == work->top - cost);
-    steps->sides = exact;
+        tight += tight + (label[offsets[hextor]] - steps->walks[hextor] == work->zero_label - cost);
+    steps->sides = tight;
 }
 
 #endif
