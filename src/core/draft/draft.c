@@ -1,4 +1,4 @@
-/* A draft's life, and its changes to single hexes and edges. */
+/* Making and freeing a draft, and changing its settings, cells, normals and edges. */
 #include "core/draft/draft.h"
 
 #include "core/reserved.h"
@@ -44,11 +44,11 @@ void hexmap_draft_free(hexmap_draft *draft)
 {
     if (!draft)
         return;
-    for (size_t i = 0; i < draft->change_count; i++)
-        hexmap_shared_release((void *)((change *)draft->changes.data)[i].thing, NULL);
-    free(draft->changes.data);
-    free(draft->removals.data);
-    free(draft->touched.data);
+    for (size_t i = 0; i < draft->changes.count; i++)
+        hexmap_shared_release((void *)draft->changes.items[i].thing, NULL);
+    free(draft->changes.items);
+    free(draft->removals.items);
+    free(draft->touched.items);
     hexmap_map_release(draft->map);
     hexmap_map_release(draft->source);
     free(draft);
@@ -89,7 +89,9 @@ hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settin
 
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index)
 {
-    /* An edit of a shared map must not cost a whole plane, so there a new plane is sparse. */
+    /*
+     * A small edit of an existing map must not allocate a whole plane, so its new ones are sparse.
+     */
     if (!plane_is_used(values) && !draft->source && !hexmap_plane_allocate(values))
         return NULL;
     if (draft->work_left != SIZE_MAX && !draft_spend(draft, hexmap_plane_edit_work(values)))
@@ -101,9 +103,9 @@ bool hexmap_draft_touch(hexmap_draft *draft, uint32_t index)
 {
     if (!draft->source || draft->reframed)
         return true;
-    if (!growing_reserve(&draft->touched, draft->touched_count + 1, sizeof index))
+    if (!array_reserve(&draft->touched, draft->touched.count + 1))
         return false;
-    ((uint32_t *)draft->touched.data)[draft->touched_count++] = index;
+    draft->touched.items[draft->touched.count++] = index;
     return true;
 }
 

@@ -1,13 +1,16 @@
-/* Inside a draft, for the files that make up its work. */
+/*
+ * The fields of a draft: a map that is being edited, and a record of what the edits changed, so
+ * that finishing checks and rebuilds no more than it must.
+ */
 #ifndef CORE_DRAFT_DRAFT_H
 #define CORE_DRAFT_DRAFT_H
 
 #include "core/map/map.h"
-#include "core/scratch.h"
+#include "core/storage/array.h"
 
 #include <hexmap/draft.h>
 
-/* Kept so that a fault can name what was removed. */
+/* A named thing that was removed, kept so that a fault can name it. */
 typedef struct removal {
     hexmap_kind kind;
     hexmap_id id;
@@ -15,7 +18,7 @@ typedef struct removal {
     const char *name;
 } removal;
 
-/* A named thing that came or went, with a reference to it. */
+/* A named thing that was added, replaced or removed. The draft holds a reference to it. */
 typedef struct change {
     hexmap_kind kind;
     const hexmap_label *thing;
@@ -36,18 +39,15 @@ struct hexmap_draft {
 
     /* What finishing has to check and derive again. */
     bool changed[HEXMAP_KIND_COUNT];
-    growing changes; /* without a source, only removals */
-    size_t change_count;
-    growing removals;
-    size_t removal_count;
+    ARRAY_OF(change) changes; /* without a source, only removals */
+    ARRAY_OF(removal) removals;
     bool settings_changed;
     bool hexes_removed;
-    unsigned removed_marks; /* all that those hexes had */
-    bool roads_marked;      /* a finish has begun to write the roads' marks */
-    bool extent_is_loose;   /* a hex on the extent's rim was removed */
-    bool reframed;          /* indices differ from the source's, and only barriers' marks remain */
-    growing touched;        /* the index of each hex that has a new cell, edge or road */
-    size_t touched_count;
+    unsigned removed_marks;     /* the marks of the removed hexes, ORed together */
+    bool roads_marked;          /* a finish has begun to write the roads' marks */
+    bool extent_is_loose;       /* a hex on the extent's rim was removed */
+    bool reframed;              /* the frame is new, so indices changed and road marks are gone */
+    ARRAY_OF(uint32_t) touched; /* the index of each hex that has a new cell, edge or road */
 };
 
 static inline bool draft_changes_costs(const hexmap_draft *draft)
@@ -56,14 +56,17 @@ static inline bool draft_changes_costs(const hexmap_draft *draft)
            draft->changed[HEXMAP_PROFILES];
 }
 
-/* What a pass over all roads costs. Those that the draft added are part of the edit. */
+/* The work of a pass over the source's roads. Roads that the draft added are not counted. */
 static inline size_t draft_road_work(const hexmap_draft *draft)
 {
     const road_network *roads = draft->source ? draft->source->roads : NULL;
     return roads ? roads->link_count : 0;
 }
 
-/* Comes before each step whose cost follows the map's size. False if it must not be taken. */
+/*
+ * Charges work against the limit of hexmap_draft_limit_work, before any step whose time grows with
+ * the size of the map. False if the step must not be taken.
+ */
 static inline bool draft_spend(hexmap_draft *draft, size_t work)
 {
     if (work > draft->work_left) {
@@ -84,7 +87,7 @@ static inline hexmap_status draft_failure(const hexmap_draft *draft)
 /* An element of one of the draft's planes, to write; NULL on failure. */
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index);
 
-/* Notes where a step may become cheaper, which would spoil the source's indexes. */
+/* Notes a hex where moving may have become cheaper, which can invalidate the source's indexes. */
 bool hexmap_draft_touch(hexmap_draft *draft, uint32_t index);
 
 /* Makes the network and the marks agree with the draft's roads. */

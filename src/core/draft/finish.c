@@ -1,4 +1,7 @@
-/* Turning a draft into a map: check what refers to what, pack, and derive the lookup tables. */
+/*
+ * Turns a draft into a map, in three steps: check that nothing refers to what is missing, close the
+ * gaps that removals left, and rebuild the lookup tables that the edits affect.
+ */
 #include "core/draft/draft.h"
 
 #include "core/move/index/inherit.h"
@@ -16,9 +19,9 @@ static hexmap_status off_map(hexmap_kind kind, const hexmap_label *label, hexmap
 static hexmap_status still_placed(const hexmap_draft *draft, hexmap_kind kind, hexmap_id id,
                                   hexmap_hex hex, hexmap_fault *fault)
 {
-    const removal *removals = draft->removals.data;
+    const removal *removals = draft->removals.items;
     *fault = (hexmap_fault){.kind = kind, .hex = hex};
-    for (size_t i = 0; i < draft->removal_count; i++)
+    for (size_t i = 0; i < draft->removals.count; i++)
         if (removals[i].kind == kind && removals[i].id == id)
             fault->name = removals[i].name;
     return HEXMAP_IN_USE;
@@ -51,11 +54,8 @@ static hexmap_status check_edges(hexmap_draft *draft, hexmap_fault *fault)
         return HEXMAP_OK;
     if (!draft_spend(draft, map->edges.slots.count))
         return HEXMAP_INTERRUPTED;
-    for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
-        edge_entry entry = edge_table_entry(&map->edges, slot);
-        if (entry.barrier == HEXMAP_NONE)
-            continue;
-        hexmap_edge edge = edge_of_entry(&map->frame, entry);
+    hexmap_edge edge;
+    for (uint32_t slot = 0; edge_table_next(&map->edges, &map->frame, &slot, &edge);) {
         const hexmap_barrier *barrier = hexmap_map_barrier(map, edge.barrier);
         if (!barrier)
             return still_placed(draft, HEXMAP_BARRIERS, edge.barrier, edge.hex, fault);
@@ -93,9 +93,9 @@ static hexmap_status check_all_placed(const hexmap_map *map, hexmap_kind kind, h
 static hexmap_status check_new_placed(const hexmap_draft *draft, hexmap_kind kind,
                                       hexmap_fault *fault)
 {
-    const change *changes = draft->changes.data;
+    const change *changes = draft->changes.items;
     hexmap_status status = HEXMAP_OK;
-    for (size_t i = 0; status == HEXMAP_OK && i < draft->change_count; i++)
+    for (size_t i = 0; status == HEXMAP_OK && i < draft->changes.count; i++)
         if (changes[i].kind == kind && map_has_thing(draft->map, changes[i]))
             status = check_placed(draft->map, kind, changes[i].thing, fault);
     return status;
@@ -136,7 +136,7 @@ static bool names_something_removed(const hexmap_map *map, const hexmap_profile 
     return false;
 }
 
-/* Every finish visits the profiles. New definitions are also checked and turned into tables. */
+/* Every finish visits the profiles. If a definition changed, it also rebuilds the tables. */
 static size_t definition_work(const hexmap_draft *draft)
 {
     const hexmap_map *map = draft->map;
@@ -182,7 +182,10 @@ static uint16_t *compact_ids(const catalog *things)
     return ids;
 }
 
-/* Whether a cell or an edge holds an id that is to change. The checks paid for these passes. */
+/*
+ * Whether a cell or an edge holds an id that is to change. The checks have already charged the work
+ * limit for a pass like this.
+ */
 static bool renumbers_any(const hexmap_map *map, renumbering ids)
 {
     for (uint32_t index = 0; has_gaps(map, HEXMAP_TERRAINS) && index < map->frame.size; index++) {
@@ -225,10 +228,10 @@ static hexmap_status pack_planes(hexmap_draft *draft)
 static bool pack_catalogs(hexmap_draft *draft)
 {
     catalog **catalogs = draft->map->catalogs;
-    const removal *removals = draft->removals.data;
-    for (size_t i = 0; i < draft->removal_count; i++)
+    const removal *removals = draft->removals.items;
+    for (size_t i = 0; i < draft->removals.count; i++)
         hexmap_catalog_close_gap(catalogs[removals[i].kind], removals[i].place);
-    draft->removal_count = 0;
+    draft->removals.count = 0;
 
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         if (catalog_is_sparse(catalogs[kind]) &&
@@ -244,11 +247,8 @@ static bool refresh_walls(hexmap_draft *draft)
     hexmap_map *map = draft->map;
     if (!draft_spend(draft, map->edges.slots.count))
         return false;
-    for (uint32_t slot = 0; slot < map->edges.slots.count; slot++) {
-        edge_entry entry = edge_table_entry(&map->edges, slot);
-        if (entry.barrier == HEXMAP_NONE)
-            continue;
-        hexmap_edge edge = edge_of_entry(&map->frame, entry);
+    hexmap_edge edge;
+    for (uint32_t slot = 0; edge_table_next(&map->edges, &map->frame, &slot, &edge);) {
         uint32_t index = frame_index(&map->frame, edge.hex);
         bool marked = map_walls_at(map, index) >> edge.hextor & 1;
         if (marked != hexmap_map_barrier(map, edge.barrier)->opaque &&
@@ -296,13 +296,13 @@ static bool derive(hexmap_draft *draft)
         return false;
     if ((draft->changed[HEXMAP_ROADS] || draft->reframed) && !hexmap_draft_derive_roads(draft))
         return false;
-    /* A profile that takes to the roads has them all compared with its index. */
+    /* If a profile has begun to use roads, every road must be checked against its index. */
     if (draft->changed[HEXMAP_PROFILES] && !draft_spend(draft, draft_road_work(draft)))
         return false;
     return hexmap_index_inherit(&(map_edit){.source = draft->reframed ? NULL : draft->source,
                                             .map = map,
-                                            .touched = draft->touched.data,
-                                            .touched_count = draft->touched_count,
+                                            .touched = draft->touched.items,
+                                            .touched_count = draft->touched.count,
                                             .changes_costs = draft_changes_costs(draft)});
 }
 

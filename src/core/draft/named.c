@@ -1,4 +1,7 @@
-/* A draft's named things. Each is checked, then copied with all it points to into one block. */
+/*
+ * Setting and removing a draft's named things: terrains, barriers, roads, markers and profiles.
+ * Each is checked, and then copied into one block with all that it points to.
+ */
 #include "core/draft/draft.h"
 
 #include "core/reserved.h"
@@ -50,12 +53,12 @@ static void *copy_thing(const hexmap_label *label, size_t size, size_t extra)
 /* Makes room to note a thing that goes and one that comes, so that noting cannot fail. */
 static bool reserve_changes(hexmap_draft *draft)
 {
-    return growing_reserve(&draft->changes, draft->change_count + 2, sizeof(change));
+    return array_reserve(&draft->changes, draft->changes.count + 2);
 }
 
 static void note_change(hexmap_draft *draft, hexmap_kind kind, const hexmap_label *thing)
 {
-    ((change *)draft->changes.data)[draft->change_count++] =
+    draft->changes.items[draft->changes.count++] =
         (change){kind, hexmap_shared_retain((void *)thing)};
 }
 
@@ -82,7 +85,7 @@ static hexmap_status put_copy(hexmap_draft *draft, hexmap_kind kind, hexmap_labe
     return HEXMAP_OK;
 }
 
-/* Takes the copy, which is NULL if there was no memory for it. */
+/* Puts a copy in its catalog, and releases it. The copy is NULL if there was no memory for it. */
 static hexmap_status put(hexmap_draft *draft, hexmap_kind kind, void *copy, hexmap_id *id)
 {
     hexmap_status status = copy ? put_copy(draft, kind, copy, id) : HEXMAP_NO_MEMORY;
@@ -100,19 +103,13 @@ static hexmap_status put_numbered(hexmap_draft *draft, hexmap_kind kind, const h
     return put(draft, kind, copy_thing(label, size, 0), id);
 }
 
-static bool is_cost(int32_t cost, hexmap_kind kind)
-{
-    int32_t least = kind == HEXMAP_BARRIERS ? 0 : 1;
-    return cost == HEXMAP_IMPASSABLE || (cost >= least && cost <= HEXMAP_COST_MAX);
-}
-
 hexmap_status hexmap_draft_set_terrain(hexmap_draft *draft, const hexmap_terrain *terrain,
                                        hexmap_id *id)
 {
     if (HAS_UNKNOWN_FIELD(terrain))
         return HEXMAP_UNKNOWN_FIELD;
-    if (!terrain->label.name || !is_cost(terrain->cost, HEXMAP_TERRAINS) || terrain->height < 0 ||
-        terrain->height > HEXMAP_HEIGHT_MAX)
+    if (!terrain->label.name || !is_valid_cost(terrain->cost, HEXMAP_TERRAINS) ||
+        terrain->height < 0 || terrain->height > HEXMAP_HEIGHT_MAX)
         return HEXMAP_BAD_VALUE;
     return put_numbered(draft, HEXMAP_TERRAINS, &terrain->label, sizeof *terrain, id);
 }
@@ -122,7 +119,7 @@ hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft, const hexmap_barrier
 {
     if (HAS_UNKNOWN_FIELD(barrier))
         return HEXMAP_UNKNOWN_FIELD;
-    if (!barrier->label.name || !is_cost(barrier->cost, HEXMAP_BARRIERS))
+    if (!barrier->label.name || !is_valid_cost(barrier->cost, HEXMAP_BARRIERS))
         return HEXMAP_BAD_VALUE;
     return put_numbered(draft, HEXMAP_BARRIERS, &barrier->label, sizeof *barrier, id);
 }
@@ -147,32 +144,6 @@ hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *
     if (!marker->label.name)
         return HEXMAP_BAD_VALUE;
     return put(draft, HEXMAP_MARKERS, copy_thing(&marker->label, sizeof *marker, 0), NULL);
-}
-
-static hexmap_status check_overrides(const hexmap_map *map, hexmap_kind kind,
-                                     const hexmap_override *overrides, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!is_cost(overrides[i].cost, kind))
-            return HEXMAP_BAD_VALUE;
-        if (hexmap_map_find(map, kind, overrides[i].name) == HEXMAP_NONE)
-            return HEXMAP_UNKNOWN_NAME;
-    }
-    return HEXMAP_OK;
-}
-
-hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
-{
-    if (HAS_UNKNOWN_FIELD(profile))
-        return HEXMAP_UNKNOWN_FIELD;
-    if (profile->climb < 0 || profile->climb > HEXMAP_COST_MAX || profile->max_up < 0 ||
-        profile->max_down < 0)
-        return HEXMAP_BAD_VALUE;
-    hexmap_status status =
-        check_overrides(map, HEXMAP_TERRAINS, profile->costs, profile->cost_count);
-    if (status != HEXMAP_OK)
-        return status;
-    return check_overrides(map, HEXMAP_BARRIERS, profile->barriers, profile->barrier_count);
 }
 
 static size_t overrides_size(const hexmap_override *overrides, size_t count)
@@ -213,8 +184,7 @@ hexmap_status hexmap_draft_remove(hexmap_draft *draft, hexmap_kind kind, const c
     hexmap_id id = hexmap_map_find(draft->map, kind, name);
     if (id == HEXMAP_NONE)
         return HEXMAP_UNKNOWN_NAME;
-    if (!reserve_changes(draft) ||
-        !growing_reserve(&draft->removals, draft->removal_count + 1, sizeof(removal)))
+    if (!reserve_changes(draft) || !array_reserve(&draft->removals, draft->removals.count + 1))
         return HEXMAP_NO_MEMORY;
     catalog **things = &draft->map->catalogs[kind];
     uint32_t place = catalog_place(*things, id);
@@ -222,8 +192,7 @@ hexmap_status hexmap_draft_remove(hexmap_draft *draft, hexmap_kind kind, const c
     bool is_removed = hexmap_catalog_remove(things, place);
     if (is_removed) {
         note_change(draft, kind, thing);
-        ((removal *)draft->removals.data)[draft->removal_count++] =
-            (removal){kind, id, place, thing->name};
+        draft->removals.items[draft->removals.count++] = (removal){kind, id, place, thing->name};
         draft->changed[kind] = true;
     }
     hexmap_shared_release(thing, NULL);

@@ -1,7 +1,7 @@
-/* Growing and shrinking a draft's box. */
+/* Moves a draft's hexes to a new frame, when its box must grow or can shrink. */
 #include "core/draft/draft.h"
 
-/* A removed hex still holds its place while a barrier borders it; finishing reports that. */
+/* A removed hex counts while a barrier borders it, so that finishing can report the barrier. */
 static bool is_occupied(const hexmap_map *map, uint32_t index)
 {
     return map_cell_at(map, index).terrain != HEXMAP_NONE ||
@@ -53,11 +53,8 @@ static void copy_hexes(const hexmap_map *from, hexmap_map *to, const uint16_t *t
 
 static bool copy_edges(const hexmap_map *from, hexmap_map *to, const uint16_t *barrier_ids)
 {
-    for (uint32_t slot = 0; slot < from->edges.slots.count; slot++) {
-        edge_entry entry = edge_table_entry(&from->edges, slot);
-        if (entry.barrier == HEXMAP_NONE)
-            continue;
-        hexmap_edge edge = edge_of_entry(&from->frame, entry);
+    hexmap_edge edge;
+    for (uint32_t slot = 0; edge_table_next(&from->edges, &from->frame, &slot, &edge);) {
         uint32_t key = edge_key(&to->frame, frame_index(&to->frame, edge.hex), edge.hextor);
         if (!hexmap_edge_table_set(&to->edges, key,
                                    barrier_ids ? barrier_ids[edge.barrier] : edge.barrier))

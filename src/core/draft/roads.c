@@ -1,6 +1,7 @@
 /*
- * Deriving a draft's road network. The links of the roads that came and went are sorted, and merged
- * into the source's network a page at a time. With no source, or a new frame, every road has come.
+ * Brings a draft's road network up to date. The links of the roads that were added or removed are
+ * sorted, and merged into the source's network a page at a time. With no source, or with a new
+ * frame, every road counts as added.
  */
 #include "core/draft/draft.h"
 #include "core/map/road_page.h"
@@ -8,13 +9,8 @@
 
 #include <stdlib.h>
 
-typedef struct link_list {
-    growing memory; /* of loose_link */
-    size_t count;
-} link_list;
-
-static loose_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex here,
-                          hexmap_hex there, bool onward)
+static sortable_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex here,
+                             hexmap_hex there, bool onward)
 {
     bool is_jump = hexmap_range(here, there) > 1;
     road_link link = {.index = frame_index(grid, here),
@@ -25,28 +21,25 @@ static loose_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex
                       .leaves = onward || !road->one_way,
                       .arrives = !onward || !road->one_way,
                       .bridge = road->bridge};
-    return (loose_link){.link = link, .there = there};
+    return (sortable_link){.link = link, .there = there};
 }
 
 /*
  * A road of one hex has no step, but it needs its hex, and can be stood on if it is a bridge. It
  * gets a link that leads nowhere.
  */
-static loose_link foothold_of(const frame *grid, const hexmap_road *road)
+static sortable_link link_of_lone_hex(const frame *grid, const hexmap_road *road)
 {
     uint32_t index = frame_index(grid, road->hexes[0]);
-    return (loose_link){.link = {.index = index, .other = index, .bridge = road->bridge},
-                        .there = road->hexes[0]};
+    return (sortable_link){.link = {.index = index, .other = index, .bridge = road->bridge},
+                           .there = road->hexes[0]};
 }
 
 static bool list_links(link_list *list, const frame *grid, const hexmap_road *road, bool is_removed)
 {
-    size_t room = list->count + 2 * road->hex_count;
-    loose_link *links =
-        growing_reserve(&list->memory, room, sizeof *links) ? list->memory.data : NULL;
-    if (!links)
+    if (!array_reserve(list, list->count + 2 * road->hex_count))
         return false;
-    links += list->count;
+    sortable_link *links = list->items + list->count;
     size_t count = 0;
     for (size_t i = 1; i < road->hex_count; i++) {
         if (hexmap_equal(road->hexes[i - 1], road->hexes[i]))
@@ -55,7 +48,7 @@ static bool list_links(link_list *list, const frame *grid, const hexmap_road *ro
         links[count++] = link_of(grid, road, road->hexes[i], road->hexes[i - 1], false);
     }
     if (count == 0)
-        links[count++] = foothold_of(grid, road);
+        links[count++] = link_of_lone_hex(grid, road);
     for (size_t i = 0; i < count; i++)
         links[i].is_removed = is_removed;
     list->count += count;
@@ -72,8 +65,8 @@ static bool list_all_links(const hexmap_map *map, link_list *list)
 
 static bool list_changed_links(hexmap_draft *draft, link_list *list)
 {
-    const change *changes = draft->changes.data;
-    for (size_t i = 0; i < draft->change_count; i++) {
+    const change *changes = draft->changes.items;
+    for (size_t i = 0; i < draft->changes.count; i++) {
         if (changes[i].kind != HEXMAP_ROADS)
             continue;
         const hexmap_road *road = (const hexmap_road *)changes[i].thing;
@@ -87,18 +80,18 @@ static bool list_changed_links(hexmap_draft *draft, link_list *list)
     return true;
 }
 
-static size_t bucket_of(const loose_link *link, size_t buckets, const frame *grid)
+static size_t bucket_of(const sortable_link *link, size_t buckets, const frame *grid)
 {
     return (size_t)((uint64_t)link->link.index * buckets / grid->size);
 }
 
 /* A bucket sort, so that a whole map's links take linear time. NULL when out of memory. */
-static loose_link *sorted_copy(const link_list *list, const frame *grid)
+static sortable_link *sorted_copy(const link_list *list, const frame *grid)
 {
-    const loose_link *links = list->memory.data;
+    const sortable_link *links = list->items;
     size_t buckets = list->count / 4 + 1;
     size_t *starts = calloc(buckets + 1, sizeof *starts);
-    loose_link *sorted = starts ? calloc(list->count + 1, sizeof *sorted) : NULL;
+    sortable_link *sorted = starts ? calloc(list->count + 1, sizeof *sorted) : NULL;
     if (sorted) {
         for (size_t i = 0; i < list->count; i++)
             starts[bucket_of(&links[i], buckets, grid)]++;
@@ -114,7 +107,8 @@ static loose_link *sorted_copy(const link_list *list, const frame *grid)
     return sorted;
 }
 
-static bool count_link(road_network *roads, const loose_link *changed)
+/* Keeps the count of links at each cost, from which the cheapest step and jump are read. */
+static bool count_link(road_network *roads, const sortable_link *changed)
 {
     const road_link *link = &changed->link;
     roads->link_count = changed->is_removed ? roads->link_count - 1 : roads->link_count + 1;
@@ -137,15 +131,15 @@ static step_cost least_cost(const trie *costs)
     return trie_count(costs) > 0 ? hexmap_trie_select(costs, 0) : STEP_CLOSED;
 }
 
-/* Takes changes that are all of one page. */
-static bool change_page(hexmap_draft *draft, road_network *roads, const loose_link *changes,
-                        size_t count, growing *scratch)
+/* Replaces one page. The changes must all belong to it. */
+static bool change_page(hexmap_draft *draft, road_network *roads, const sortable_link *changes,
+                        size_t count, link_list *buffer)
 {
     uint32_t key = changes->link.index / ROAD_PAGE_HEXES;
     const road_page *old = hexmap_trie_get(roads->pages, key);
     if (old && !draft_spend(draft, old->link_count + old->spare_count))
         return false;
-    road_page *page = hexmap_road_page_new(old, &draft->map->frame, changes, count, scratch);
+    road_page *page = hexmap_road_page_new(old, &draft->map->frame, changes, count, buffer);
     if (!page)
         return false;
     uint32_t old_jumps = old ? old->jump_count : 0;
@@ -178,20 +172,20 @@ static bool list_jumps(road_network *roads, const frame *grid)
     return roads->jumps != NULL;
 }
 
-static bool apply_changes(hexmap_draft *draft, road_network *roads, const loose_link *changes,
+static bool apply_changes(hexmap_draft *draft, road_network *roads, const sortable_link *changes,
                           size_t count)
 {
-    growing scratch = {0};
+    link_list buffer = {0};
     bool is_done = true;
     for (size_t start = 0, end = 1; is_done && end <= count; end++) {
         is_done = count_link(roads, &changes[end - 1]);
         if (is_done && (end == count || changes[end].link.index / ROAD_PAGE_HEXES !=
                                             changes[start].link.index / ROAD_PAGE_HEXES)) {
-            is_done = change_page(draft, roads, changes + start, end - start, &scratch);
+            is_done = change_page(draft, roads, changes + start, end - start, &buffer);
             start = end;
         }
     }
-    free(scratch.data);
+    free(buffer.items);
     roads->least_step = least_cost(roads->step_costs);
     roads->least_jump = least_cost(roads->jump_costs);
     return is_done && list_jumps(roads, &draft->map->frame);
@@ -218,7 +212,7 @@ static bool refresh_marks(hexmap_draft *draft, uint32_t index)
 }
 
 /* Refreshes each hex of the sorted changes once, and notes where a step may be cheaper. */
-static bool mark_changes(hexmap_draft *draft, const loose_link *changes, size_t count)
+static bool mark_changes(hexmap_draft *draft, const sortable_link *changes, size_t count)
 {
     bool has_new_link = false;
     for (size_t i = 0; i < count; i++) {
@@ -234,7 +228,7 @@ static bool mark_changes(hexmap_draft *draft, const loose_link *changes, size_t 
 }
 
 /* A finish that failed may have left marks for roads that are no longer there. */
-static bool mend_marks(hexmap_draft *draft)
+static bool clear_stale_marks(hexmap_draft *draft)
 {
     uint32_t size = draft->map->frame.size;
     if (!draft_spend(draft, size))
@@ -245,8 +239,8 @@ static bool mend_marks(hexmap_draft *draft)
     return true;
 }
 
-static bool replace_network(hexmap_draft *draft, const road_network *old, const loose_link *changes,
-                            size_t count)
+static bool replace_network(hexmap_draft *draft, const road_network *old,
+                            const sortable_link *changes, size_t count)
 {
     hexmap_map *map = draft->map;
     road_network *roads = NULL;
@@ -260,7 +254,7 @@ static bool replace_network(hexmap_draft *draft, const road_network *old, const 
 
     bool is_retry = draft->roads_marked;
     draft->roads_marked = true;
-    if (is_retry && !mend_marks(draft))
+    if (is_retry && !clear_stale_marks(draft))
         return false;
     return mark_changes(draft, changes, count);
 }
@@ -273,8 +267,8 @@ bool hexmap_draft_derive_roads(hexmap_draft *draft)
     link_list list = {0};
     bool is_listed =
         starts_afresh ? list_all_links(draft->map, &list) : list_changed_links(draft, &list);
-    loose_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
-    free(list.memory.data);
+    sortable_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
+    free(list.items);
     bool is_done = changes && replace_network(draft, starts_afresh ? NULL : draft->source->roads,
                                               changes, list.count);
     free(changes);

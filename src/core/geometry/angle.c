@@ -1,4 +1,7 @@
-/* Reals meet only operations that IEEE 754 rounds exactly, so no result depends on the libm. */
+/*
+ * Yaw and pitch, by interpolation in a table of arctangents. It uses only operations that IEEE 754
+ * rounds exactly, so the results are the same with every maths library.
+ */
 #include <hexmap/angle.h>
 
 #include <math.h>
@@ -41,7 +44,10 @@ static int32_t arctangent(double ratio)
     return arctangents[index] + (rise * (fixed % SUBDIVISIONS) + SUBDIVISIONS / 2) / SUBDIVISIONS;
 }
 
-/* Within a quarter turn either way. The run is not negative, and they are not both 0. */
+/*
+ * The angle of a slope, within a quarter turn either way. `run` is not negative, and `rise` and
+ * `run` are not both 0.
+ */
 static int32_t slope_angle(double rise, double run)
 {
     double climb = fabs(rise);
@@ -66,7 +72,7 @@ static hexmap_point3 direction(hexmap_point3 from, hexmap_point3 to)
 
 static int32_t yaw_between(hexmap_point3 from, hexmap_point3 to)
 {
-    /* Without the heights, whose overflow could halve a tiny vector away. */
+    /* If the heights overflowed, direction() would halve the vector, and could make it zero. */
     from.height = to.height = 0;
     hexmap_point3 vector = direction(from, to);
     int32_t slope = slope_angle(-vector.y, fabs(vector.x));

@@ -1,6 +1,9 @@
 /*
- * The ring at range k is a walk of 6k steps. Its corners lie on the facings and the middles of its
- * sides exactly 30 degrees from them, so a cone of n sixths reaches nk / 2 steps either way.
+ * Disks, rings and cones of hexes.
+ *
+ * The ring at range k is a walk of 6k steps. Its corners lie on the facings, and the middles of its
+ * sides exactly 30 degrees from them. So a cone of n sixths of a turn reaches nk / 2 steps along
+ * the ring to either side of its facing.
  */
 #include "core/reserved.h"
 

@@ -1,3 +1,4 @@
+/* Hexes in axial coordinates: other coordinate systems, neighbours, rotation and facings. */
 #include <hexmap/hex.h>
 
 #include <stdlib.h>

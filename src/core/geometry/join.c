@@ -1,6 +1,8 @@
 /*
+ * Joins two stretches of road smoothly, with a line, an arc, or a biarc (two arcs).
+ *
  * An arc meets its chord at the same angle at both ends: half its sweep. Each piece is built from
- * its chord and that angle, which stay well behaved as the arc straightens and its centre runs off.
+ * its chord and that angle. Unlike the centre and radius, these stay finite as an arc straightens.
  */
 #include "core/geometry/join.h"
 
@@ -51,7 +53,7 @@ static bool find_equal_tangent_joint(hexmap_point ahead, hexmap_point leaving,
     double gap = vector_length(spread);
     double progress = vector_dot(ahead, vector_add(leaving, arriving));
     if (gap <= TOLERANCE && progress <= TOLERANCE)
-        return false; /* the tangents would be endless */
+        return false; /* the tangents would be infinitely long */
 
     /* The positive root of gap^2 t^2 + 2 progress t = 1, in the form that does not cancel. */
     double root = hypot(progress, gap);

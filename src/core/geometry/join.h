@@ -1,4 +1,4 @@
-/* The pieces that joins and routes are made of. */
+/* Adding lines and arcs to a curve, for joins and routes. */
 #ifndef CORE_GEOMETRY_JOIN_H
 #define CORE_GEOMETRY_JOIN_H
 
@@ -8,7 +8,7 @@ enum {
     JOIN_PIECES_MAX = 2
 };
 
-/* `offset` is to - from. It is kept apart because far from the origin the ends lose its digits. */
+/* `offset` is to - from. It is stored because far from the origin the subtraction loses digits. */
 typedef struct curve_chord {
     hexmap_point from, to, offset;
 } curve_chord;

@@ -1,4 +1,7 @@
-/* Each formula is written once, for pointy hexes. Flat ones are the same with x and y swapped. */
+/*
+ * Converts between hexes and points. Each formula is written once, for pointy hexes; flat ones are
+ * the same with x and y swapped.
+ */
 #include <hexmap/layout.h>
 
 #include <math.h>

@@ -1,7 +1,10 @@
 /*
- * One cube coordinate is whole at each of a line's evenly spaced points, so the point lies between
- * two neighbouring centres, and rounding q and r apart finds the nearer. Halves of q round up and
- * halves of r down: that keeps q + r when s is the whole one, and depends on neither end.
+ * The line of hexes between two centres, by Bresenham's method in q and r.
+ *
+ * At each of the line's evenly spaced points one cube coordinate is whole. So the point lies
+ * between two neighbouring centres, and rounding q and r separately finds the nearer. A half rounds
+ * up in q and down in r. That keeps q + r when s is the whole coordinate, and gives the same line
+ * from either end.
  */
 #include <hexmap/area.h>
 

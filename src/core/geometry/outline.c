@@ -1,6 +1,7 @@
 /*
- * The hexes are sorted into rows, one pass finds every hex's neighbours, and each border is then
- * walked edge by edge. Time and memory are linear, however the hexes are scattered.
+ * The outline of a set of hexes, by contour tracing. A radix sort puts the hexes in rows, one pass
+ * finds every hex's neighbours, and each border is then walked edge by edge. Time and memory are
+ * linear, however the hexes are scattered.
  */
 #include <hexmap/outline.h>
 

@@ -1,3 +1,4 @@
+/* A triangle strip along a curve, with texture coordinates. */
 #include <hexmap/curve.h>
 
 #include "core/geometry/vector.h"

@@ -1,4 +1,7 @@
-/* Directions come from differences of hexes, so a bend has the same shape wherever it lies. */
+/*
+ * A smooth curve through a list of hexes, with a join for the bend in each. Directions come from
+ * differences of hexes, so a bend has the same shape wherever it lies.
+ */
 #include "core/geometry/join.h"
 #include "core/geometry/vector.h"
 
@@ -7,9 +10,7 @@
 /* Half of the vector from one centre to another. */
 static hexmap_point half_way(const hexmap_layout *layout, hexmap_hex from, hexmap_hex to)
 {
-    hexmap_layout unmoved = *layout;
-    unmoved.origin = (hexmap_point){0, 0};
-    return vector_scale(hexmap_layout_center(&unmoved, hexmap_subtract(to, from)), 0.5);
+    return vector_scale(vector_of_step(layout, hexmap_subtract(to, from)), 0.5);
 }
 
 /* From the midpoint of a and b to that of b and c. A hex's midpoint with itself is its centre. */

@@ -1,3 +1,4 @@
+/* Points and headings at equal distances along a curve. */
 #include <hexmap/curve.h>
 
 #include "core/geometry/vector.h"

@@ -19,12 +19,20 @@ static inline hexmap_point vector_between(hexmap_point from, hexmap_point to)
     return (hexmap_point){to.x - from.x, to.y - from.y};
 }
 
+/* The vector between two centres that are `step` apart. A distant origin costs it no digits. */
+static inline hexmap_point vector_of_step(const hexmap_layout *layout, hexmap_hex step)
+{
+    hexmap_layout at_zero = *layout;
+    at_zero.origin = (hexmap_point){0, 0};
+    return hexmap_layout_center(&at_zero, step);
+}
+
 static inline hexmap_point vector_scale(hexmap_point vector, double factor)
 {
     return (hexmap_point){vector.x * factor, vector.y * factor};
 }
 
-/* The point `distance` vectors on from `start`. */
+/* start + vector * distance */
 static inline hexmap_point vector_advance(hexmap_point start, hexmap_point vector, double distance)
 {
     return vector_add(start, vector_scale(vector, distance));
@@ -45,7 +53,7 @@ static inline bool vector_is_zero(hexmap_point vector)
     return vector.x == 0 && vector.y == 0;
 }
 
-/* The vector must not be zero. It is scaled first, so any other size will do. */
+/* The vector must not be zero. It is scaled first, so that its square cannot overflow. */
 static inline hexmap_point vector_unit(hexmap_point vector)
 {
     double larger = fmax(fabs(vector.x), fabs(vector.y));

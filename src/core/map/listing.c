@@ -1,5 +1,7 @@
-/* Where a map lies, and which of its hexes are in view. */
+/* A map's bounds, and listing or sampling the hexes in a viewport. */
 #include "core/map/map.h"
+
+#include "core/geometry/vector.h"
 
 #include <float.h>
 #include <math.h>
@@ -34,8 +36,8 @@ static void narrow(int32_t *first, int32_t *count, int32_t other_first, int32_t 
     *count = end - *first;
 }
 
-static hexmap_box box_in_view(const hexmap_map *map, hexmap_box box, const hexmap_layout *layout,
-                              hexmap_rect viewport)
+static hexmap_box box_in_viewport(const hexmap_map *map, hexmap_box box,
+                                  const hexmap_layout *layout, hexmap_rect viewport)
 {
     hexmap_rect bounds = hexmap_map_bounds(map, layout);
     extent corners = hexmap_extent_empty();
@@ -56,44 +58,44 @@ static hexmap_box box_in_view(const hexmap_map *map, hexmap_box box, const hexma
 }
 
 /* Columns from `first` to `last`, as real numbers. */
-typedef struct span {
+typedef struct interval {
     double first, last;
-} span;
+} interval;
 
 /* Keeps the columns at which `start` + column * `step` is from `min` to `max`. */
-static span clip(span columns, double start, double step, double min, double max)
+static interval clip(interval columns, double start, double step, double min, double max)
 {
     if (step == 0)
-        return start >= min && start <= max ? columns : (span){1, 0};
+        return start >= min && start <= max ? columns : (interval){1, 0};
     double one = (min - start) / step;
     double other = (max - start) / step;
-    return (span){fmax(columns.first, fmin(one, other)), fmin(columns.last, fmax(one, other))};
+    return (interval){fmax(columns.first, fmin(one, other)), fmin(columns.last, fmax(one, other))};
 }
 
-/* How far from a row's line a hex can reach: half of it, a zigzag, and rounding far from zero. */
+/*
+ * How far a hex can reach from the straight line along its row: half a hex, plus the zigzag of a
+ * staggered row, plus the rounding error of a distant origin.
+ */
 static double reach_from_line(double hex_size, double origin)
 {
     return 1.5 * hex_size + 4 * DBL_EPSILON * fabs(origin);
 }
 
 /*
- * The part of one of the box's rows that may be in view. Rows can run aslant, so that most of the
- * box round a thin viewport is out of it.
+ * The part of one of the box's rows that may be in the viewport. Rows can run at a slant, and then
+ * most of the box round a thin viewport is outside the viewport.
  */
-static hexmap_box row_in_view(hexmap_box box, int32_t row, const hexmap_layout *layout,
-                              hexmap_rect viewport)
+static hexmap_box row_in_viewport(hexmap_box box, int32_t row, const hexmap_layout *layout,
+                                  hexmap_rect viewport)
 {
     hexmap_hex first = hexmap_hex_at(box.column, row, box.coords);
     hexmap_hex third = hexmap_hex_at(box.column + 2, row, box.coords);
-    hexmap_layout at_zero = *layout;
-    at_zero.origin = (hexmap_point){0, 0};
-    hexmap_point two_steps =
-        hexmap_layout_center(&at_zero, (hexmap_hex){third.q - first.q, third.r - first.r});
+    hexmap_point two_steps = vector_of_step(layout, hexmap_subtract(third, first));
     hexmap_point start = hexmap_layout_center(layout, first);
     double across = reach_from_line(layout->width, layout->origin.x);
     double down = reach_from_line(layout->height, layout->origin.y);
 
-    span columns = {0, box.columns - 1};
+    interval columns = {0, box.columns - 1};
     columns =
         clip(columns, start.x, two_steps.x / 2, viewport.min.x - across, viewport.max.x + across);
     columns = clip(columns, start.y, two_steps.y / 2, viewport.min.y - down, viewport.max.y + down);
@@ -109,11 +111,11 @@ size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
 {
     hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
     if (viewport)
-        box = box_in_view(map, box, layout, *viewport);
+        box = box_in_viewport(map, box, layout, *viewport);
 
     size_t count = 0;
     for (int32_t row = box.row; row < box.row + box.rows; row++) {
-        hexmap_box part = viewport ? row_in_view(box, row, layout, *viewport) : box;
+        hexmap_box part = viewport ? row_in_viewport(box, row, layout, *viewport) : box;
         for (int32_t column = part.column; column < part.column + part.columns; column++) {
             hexmap_hex hex = hexmap_hex_at(column, row, box.coords);
             uint32_t index;

@@ -1,4 +1,7 @@
-/* Inside a map, for the rest of the core. */
+/*
+ * The fields of a map, and fast access to them by index, for the rest of the core. A map is
+ * immutable, and shares its parts with the versions before and after it by reference counts.
+ */
 #ifndef CORE_MAP_MAP_H
 #define CORE_MAP_MAP_H
 
@@ -10,7 +13,10 @@
 #include "core/storage/frame.h"
 #include "core/storage/plane.h"
 
-/* A hex's marks say what is unusual about it. Shift the first left by a hextor. */
+/*
+ * A hex's marks are flags that save looking it up in the tables of edges and roads. The flag for a
+ * barrier on a given side is MARK_BARRIER << hextor.
+ */
 enum {
     MARK_BARRIER = 1 << 0,
     MARKS_OF_BARRIERS = (1 << HEXMAP_HEXTORS) - 1,
@@ -20,7 +26,7 @@ enum {
 
 #define WALL_PLANE_SIZE_LIMIT (1U << 23)
 
-/* Obstacle heights that every sight line is under, and over. */
+/* Special obstacle heights: the first two block every line of sight, and the third blocks none. */
 #define OBSTACLE_OPAQUE (1 << 20)
 #define OBSTACLE_VOID (OBSTACLE_OPAQUE + 1)
 #define OBSTACLE_NONE (-(1 << 20))
@@ -33,7 +39,7 @@ struct hexmap_map {
     frame frame;
     plane cells;   /* of hexmap_cell; all zero off the map */
     plane marks;   /* of uint8_t; unused on a map that never had one */
-    plane walls;   /* of uint8_t; likewise, and on a large map */
+    plane walls;   /* of uint8_t, see map_walls_at; likewise, and unused on a large map */
     plane normals; /* of hexmap_normal; likewise */
     edge_table edges;
     extent extent;
@@ -60,7 +66,7 @@ static inline uint8_t map_marks_at(const hexmap_map *map, uint32_t index)
     return plane_byte(&map->marks, index);
 }
 
-/* A large map saves the byte for each hex, and looks up its barriers instead. */
+/* To save a byte for each hex, a large map has no plane of walls, and looks them up instead. */
 static inline bool map_has_wall_plane(const hexmap_map *map)
 {
     return map->frame.size < WALL_PLANE_SIZE_LIMIT;
@@ -68,7 +74,7 @@ static inline bool map_has_wall_plane(const hexmap_map *map)
 
 uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index);
 
-/* A bit for each side that has an opaque barrier. */
+/* A hex's walls: a bit for each side that has an opaque barrier. */
 static inline uint8_t map_walls_at(const hexmap_map *map, uint32_t index)
 {
     if (plane_is_used(&map->walls))
@@ -101,6 +107,12 @@ static inline bool map_find_hex(const hexmap_map *map, hexmap_hex hex, uint32_t 
 static inline bool normal_is_set(hexmap_normal normal)
 {
     return normal.x != 0 || normal.y != 0 || normal.up != 0;
+}
+
+static inline bool is_valid_cost(int32_t cost, hexmap_kind kind)
+{
+    int32_t least = kind == HEXMAP_BARRIERS ? 0 : 1;
+    return cost == HEXMAP_IMPASSABLE || (cost >= least && cost <= HEXMAP_COST_MAX);
 }
 
 /* Whether the profile's values are in range, and the map has everything that it names. */

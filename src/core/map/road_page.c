@@ -3,12 +3,12 @@
 
 #include "core/shared.h"
 
-static loose_link loosen(const frame *grid, road_link link)
+static sortable_link make_sortable(const frame *grid, road_link link)
 {
-    return (loose_link){.link = link, .there = frame_hex(grid, link.other)};
+    return (sortable_link){.link = link, .there = frame_hex(grid, link.other)};
 }
 
-static int compare_ends(const loose_link *a, const loose_link *b)
+static int compare_ends(const sortable_link *a, const sortable_link *b)
 {
     if (a->link.index != b->link.index)
         return a->link.index < b->link.index ? -1 : 1;
@@ -22,22 +22,21 @@ static int kind_of(const road_link *link)
 
 int hexmap_compare_links(const void *left, const void *right)
 {
-    const road_link *a = &((const loose_link *)left)->link;
-    const road_link *b = &((const loose_link *)right)->link;
+    const road_link *a = &((const sortable_link *)left)->link;
+    const road_link *b = &((const sortable_link *)right)->link;
     int order = compare_ends(left, right);
     order = order != 0 ? order : kind_of(a) - kind_of(b);
     return order != 0 ? order : a->cost - b->cost;
 }
 
-/* Merges two sorted lists, and returns the length. A removed link cancels its equal, if that is
- * there. */
+/* Merges two sorted lists, and returns the length. A removed link cancels an equal one. */
 static size_t merge(const frame *grid, const road_link *links, size_t count,
-                    const loose_link *changes, size_t change_count, loose_link *merged)
+                    const sortable_link *changes, size_t change_count, sortable_link *merged)
 {
     size_t length = 0;
     size_t next = 0;
     for (size_t i = 0; i < count; i++) {
-        loose_link link = loosen(grid, links[i]);
+        sortable_link link = make_sortable(grid, links[i]);
         int order = -1;
         while (next < change_count && (order = hexmap_compare_links(&link, &changes[next])) >= 0 &&
                !(order == 0 && changes[next].is_removed))
@@ -52,14 +51,14 @@ static size_t merge(const frame *grid, const road_link *links, size_t count,
     return length;
 }
 
-static bool is_spare(const loose_link *links, size_t i)
+static bool is_spare(const sortable_link *links, size_t i)
 {
     const road_link *link = &links[i].link;
     return i > 0 && link->index == links[i - 1].link.index &&
            link->other == links[i - 1].link.other && kind_of(link) == kind_of(&links[i - 1].link);
 }
 
-static road_page *page_of(const loose_link *links, size_t count)
+static road_page *page_of(const sortable_link *links, size_t count)
 {
     road_page *page = hexmap_shared_new(sizeof *page + (count + 1) * sizeof(road_link));
     if (!page)
@@ -80,16 +79,17 @@ static road_page *page_of(const loose_link *links, size_t count)
     return page;
 }
 
-road_page *hexmap_road_page_new(const road_page *old, const frame *grid, const loose_link *changes,
-                                size_t change_count, growing *scratch)
+road_page *hexmap_road_page_new(const road_page *old, const frame *grid,
+                                const sortable_link *changes, size_t change_count,
+                                link_list *buffer)
 {
     if (!old)
         return page_of(changes, change_count);
     size_t room = change_count + old->link_count + old->spare_count;
-    if (!growing_reserve(scratch, 2 * room, sizeof(loose_link)))
+    if (!array_reserve(buffer, 2 * room))
         return NULL;
-    loose_link *with_spares = scratch->data;
-    loose_link *all = with_spares + room;
+    sortable_link *with_spares = buffer->items;
+    sortable_link *all = with_spares + room;
     size_t count = merge(grid, old->links + old->link_count + 1, old->spare_count, changes,
                          change_count, with_spares);
     return page_of(all, merge(grid, old->links, old->link_count, with_spares, count, all));
@@ -98,13 +98,13 @@ road_page *hexmap_road_page_new(const road_page *old, const frame *grid, const l
 const road_link *hexmap_road_link_between(const road_network *roads, const frame *grid,
                                           uint32_t index, uint32_t other)
 {
-    const loose_link wanted = loosen(grid, (road_link){.index = index, .other = other});
+    const sortable_link wanted = make_sortable(grid, (road_link){.index = index, .other = other});
     const road_page *page = trie_at(roads->pages, index / ROAD_PAGE_HEXES);
     const uint32_t *bounds = &page->starts[index % ROAD_PAGE_HEXES];
     uint32_t low = bounds[0];
     for (uint32_t high = bounds[1]; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        loose_link found = loosen(grid, page->links[middle]);
+        sortable_link found = make_sortable(grid, page->links[middle]);
         if (compare_ends(&found, &wanted) < 0)
             low = middle + 1;
         else

@@ -1,4 +1,7 @@
-/* The steps of a map's roads, by the hex at either end. MARK_ROAD says when it is worth looking. */
+/*
+ * A map's road network: the steps of its roads as adjacency lists, in pages that versions of the
+ * map share. Only a hex with MARK_ROAD has a list.
+ */
 #ifndef CORE_MAP_ROADS_H
 #define CORE_MAP_ROADS_H
 
@@ -10,7 +13,7 @@
 
 enum {
     ROAD_PAGE_HEXES = 64,
-    ROAD_JUMPS_LISTED_MAX = 256 /* looking at more could cost a short search more than it saves */
+    ROAD_JUMPS_LISTED_MAX = 256 /* checking more could cost a short search more than it saves */
 };
 
 /* One end of one step of a road. */
@@ -21,24 +24,27 @@ typedef struct road_link {
     bool leaves : 1, arrives : 1, bridge : 1;
 } road_link;
 
-/* A step between hexes that are not neighbours, which can beat any bound made from distance. */
+/*
+ * A step between hexes that are not neighbours, such as a tunnel. It can be cheaper than a
+ * heuristic based on distance allows, so searches need to know of each.
+ */
 typedef struct road_jump {
     hexmap_hex from, to;
     uint32_t cost;
 } road_jump;
 
 /*
- * The links of a run of indices, sorted, in one shared block. A hex's own are in the order of their
- * other ends, by r and then by q, so the order depends neither on the frame nor on that of the
- * roads.
+ * The links of a run of indices, sorted, in one shared block. Each hex's links are sorted by the r
+ * and then the q of their other ends, so the order depends neither on the frame nor on the order in
+ * which roads were added.
  *
  * Of links that differ only in their cost, searches see the cheapest. The others are spares, kept
- * for when its road is removed.
+ * in case the cheapest one's road is removed.
  */
 typedef struct road_page {
     uint32_t link_count, spare_count, jump_count;
     uint32_t starts[ROAD_PAGE_HEXES + 1]; /* of each hex's links; followed by the last one's end */
-    road_link links[];                    /* followed by one of no hex, and then the spares */
+    road_link links[];                    /* followed by a sentinel, and then the spares */
 } road_page;
 
 /* A shared block, as is all that it points to. A map with no roads has none. */
@@ -64,7 +70,7 @@ static inline const road_link *road_next_link(const road_link *link)
     return link[1].index == link->index ? link + 1 : NULL;
 }
 
-/* These two list the few links from such a hex to another, however many others they have. */
+/* These two list the links from such a hex to one other. The first is a binary search. */
 const road_link *hexmap_road_link_between(const road_network *roads, const frame *grid,
                                           uint32_t index, uint32_t other);
 

@@ -15,10 +15,6 @@ typedef struct sextant_list {
 
 static void find_sextants(sextant_list *sextants, const frame *grid, const hexmap_area *area)
 {
-    hexmap_hex steps[HEXMAP_HEXTORS];
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        steps[hextor] = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
-
     /*
      * The cone's edges, in half sextants. It is widened a little, since a line along its edge has
      * one side outside it.
@@ -36,8 +32,8 @@ static void find_sextants(sextant_list *sextants, const frame *grid, const hexma
                       .low = greater(first / 2.0 - turn, 0) - TINY_ANGLE,
                       .high = lesser(last / 2.0 - turn + TINY_ANGLE, 1 - TINY_ANGLE),
                       .viewer = area->center,
-                      .outward = steps[hextor],
-                      .along = steps[sideways],
+                      .outward = grid->hex_steps[hextor],
+                      .along = grid->hex_steps[sideways],
                       .viewer_index = frame_index(grid, area->center),
                       .outward_step = (uint32_t)grid->steps[hextor],
                       .along_step = (uint32_t)grid->steps[sideways]};

@@ -1,6 +1,9 @@
 /*
- * The named things of one kind, by id and by name. Maps share all of a catalog that an edit leaves
- * alone. Each thing keeps the place that it was added at, and its id is its rank among those left.
+ * A catalog holds a map's named things of one kind, such as its terrains, by id and by name.
+ * Versions of a map share every part of it that an edit leaves alone.
+ *
+ * A thing's place is its number in the order of adding, and stays the same when others are removed.
+ * Its id is its rank among the things that remain, counted from 1.
  */
 #ifndef CORE_STORAGE_CATALOG_H
 #define CORE_STORAGE_CATALOG_H
@@ -15,7 +18,7 @@ typedef struct catalog {
     trie *items;      /* by place; each is a thing that starts with its label */
     plane by_name;    /* a hash table of uint32_t: 1 + a place, or 0 in an empty slot */
     uint32_t places;  /* how many were given out */
-    uint32_t removed; /* items that have no name and only hold an id; 0 in a finished map */
+    uint32_t removed; /* nameless items that keep removed things' ids; 0 in a finished map */
 } catalog;
 
 static inline uint32_t catalog_count(const catalog *things)
@@ -43,16 +46,16 @@ hexmap_id hexmap_catalog_find(const catalog *things, const char *name);
 /* The thing of that name, or NULL. */
 const void *hexmap_catalog_named(const catalog *things, const char *name);
 
-/* The slots that adding a thing would visit, beyond a few. */
+/* The work of adding a thing: the size of the hash table if that must be rebuilt, or else 0. */
 size_t hexmap_catalog_add_work(const catalog *things);
 
 /* Adds the item or replaces its namesake, and retains it. HEXMAP_NONE when out of memory. */
 hexmap_id hexmap_catalog_put(catalog **things, hexmap_label *item);
 
-/* Leaves a gap in the ids. False when out of memory. */
+/* Puts a nameless item in the thing's place, so that ids stay. False when out of memory. */
 bool hexmap_catalog_remove(catalog **things, uint32_t place);
 
-/* Closes the gap that a removal left, keeping the order. */
+/* Takes that nameless item out, so that each later id falls by one. */
 void hexmap_catalog_close_gap(catalog *things, uint32_t place);
 
 /* Whether most places are vacant, so that compacting is worth its time. */

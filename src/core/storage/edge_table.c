@@ -1,3 +1,4 @@
+/* Adding to the table of edges, and rehashing it. */
 #include "core/storage/edge_table.h"
 
 bool hexmap_edge_table_init(edge_table *table, uint32_t count)

@@ -1,6 +1,6 @@
 /*
- * Which barrier is on which edge: a hash table kept in a plane, so that it is as cheap to share and
- * to change. Barriers are sparse, and a map's marks say when it is worth looking.
+ * Which barrier is on which edge: a hash table with linear probing, kept in a plane so that
+ * versions of a map share it. Few edges have a barrier, and a hex's marks say which do.
  */
 #ifndef CORE_STORAGE_EDGE_TABLE_H
 #define CORE_STORAGE_EDGE_TABLE_H
@@ -26,19 +26,30 @@ static inline uint32_t edge_key(const frame *grid, uint32_t index, int hextor)
     return owner * 4 + (uint32_t)hextor % 3 + 1;
 }
 
-static inline hexmap_edge edge_of_entry(const frame *grid, edge_entry entry)
-{
-    return (hexmap_edge){frame_hex(grid, entry.key / 4), (int)(entry.key % 4) - 1, entry.barrier};
-}
-
 static inline edge_entry edge_table_entry(const edge_table *table, uint32_t slot)
 {
     return *(const edge_entry *)plane_at(&table->slots, slot, sizeof(edge_entry));
 }
 
+/* Finds the next edge with a barrier, from `*slot` on, which starts at 0. False at the end. */
+static inline bool edge_table_next(const edge_table *table, const frame *grid, uint32_t *slot,
+                                   hexmap_edge *edge)
+{
+    while (*slot < table->slots.count) {
+        edge_entry entry = edge_table_entry(table, (*slot)++);
+        if (entry.barrier != HEXMAP_NONE) {
+            *edge = (hexmap_edge){frame_hex(grid, entry.key / 4), (int)(entry.key % 4) - 1,
+                                  entry.barrier};
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The slot that has the key, or the empty one where it belongs. The table must have slots. */
 static inline uint32_t edge_table_slot(const edge_table *table, uint32_t key)
 {
+    /* Fibonacci hashing. */
     uint32_t slot = (uint32_t)((uint64_t)(key * 2654435769U) * table->slots.count >> 32);
     for (;; slot = (slot + 1) & (table->slots.count - 1)) {
         uint32_t found = edge_table_entry(table, slot).key;

@@ -1,20 +1,21 @@
+/* Growing an extent, and turning it into a box of hexes or a rectangle of points. */
 #include "core/storage/extent.h"
 
 #include "core/storage/frame.h"
 
 extent hexmap_extent_empty(void)
 {
-    extent reach;
+    extent limits;
     for (int i = 0; i < EXTENT_MEASURES; i++) {
-        reach.min[i] = INT32_MAX;
-        reach.max[i] = INT32_MIN;
+        limits.min[i] = INT32_MAX;
+        limits.max[i] = INT32_MIN;
     }
-    return reach;
+    return limits;
 }
 
-static bool is_empty(const extent *reach)
+static bool is_empty(const extent *limits)
 {
-    return reach->min[EXTENT_Q] > reach->max[EXTENT_Q];
+    return limits->min[EXTENT_Q] > limits->max[EXTENT_Q];
 }
 
 typedef struct measures {
@@ -26,20 +27,20 @@ static measures measure(hexmap_hex hex)
     return (measures){{hex.q, hex.r, hex.q + hex.r, 2 * hex.q + hex.r, 2 * hex.r + hex.q}};
 }
 
-void hexmap_extent_add(extent *reach, hexmap_hex hex)
+void hexmap_extent_add(extent *limits, hexmap_hex hex)
 {
     measures at = measure(hex);
     for (int i = 0; i < EXTENT_MEASURES; i++) {
-        reach->min[i] = at.of[i] < reach->min[i] ? at.of[i] : reach->min[i];
-        reach->max[i] = at.of[i] > reach->max[i] ? at.of[i] : reach->max[i];
+        limits->min[i] = at.of[i] < limits->min[i] ? at.of[i] : limits->min[i];
+        limits->max[i] = at.of[i] > limits->max[i] ? at.of[i] : limits->max[i];
     }
 }
 
-bool hexmap_extent_touches(const extent *reach, hexmap_hex hex)
+bool hexmap_extent_touches(const extent *limits, hexmap_hex hex)
 {
     measures at = measure(hex);
     for (int i = 0; i < EXTENT_MEASURES; i++)
-        if (at.of[i] == reach->min[i] || at.of[i] == reach->max[i])
+        if (at.of[i] == limits->min[i] || at.of[i] == limits->max[i])
             return true;
     return false;
 }
@@ -64,20 +65,20 @@ static hexmap_position corner(const int32_t end[EXTENT_MEASURES], hexmap_coords 
     }
 }
 
-hexmap_box hexmap_extent_box(const extent *reach, hexmap_coords coords)
+hexmap_box hexmap_extent_box(const extent *limits, hexmap_coords coords)
 {
-    if (is_empty(reach))
+    if (is_empty(limits))
         return (hexmap_box){.coords = coords};
-    hexmap_position first = corner(reach->min, coords);
-    hexmap_position last = corner(reach->max, coords);
+    hexmap_position first = corner(limits->min, coords);
+    hexmap_position last = corner(limits->max, coords);
     return (hexmap_box){coords, first.x, first.y, last.x - first.x + 1, last.y - first.y + 1};
 }
 
-hexmap_box hexmap_extent_smallest_box(const extent *reach)
+hexmap_box hexmap_extent_smallest_box(const extent *limits)
 {
-    hexmap_box smallest = hexmap_extent_box(reach, HEXMAP_AXIAL);
+    hexmap_box smallest = hexmap_extent_box(limits, HEXMAP_AXIAL);
     for (hexmap_coords coords = HEXMAP_CANON; coords <= HEXMAP_EVEN_Q; coords++) {
-        hexmap_box box = hexmap_extent_box(reach, coords);
+        hexmap_box box = hexmap_extent_box(limits, coords);
         if (box_area(box) < box_area(smallest))
             smallest = box;
     }
@@ -98,12 +99,12 @@ static hexmap_point furthest_center(const int32_t end[EXTENT_MEASURES], const he
                           hexmap_layout_center(layout, for_y).y};
 }
 
-hexmap_rect hexmap_extent_bounds(const extent *reach, const hexmap_layout *layout)
+hexmap_rect hexmap_extent_bounds(const extent *limits, const hexmap_layout *layout)
 {
-    if (is_empty(reach))
+    if (is_empty(limits))
         return (hexmap_rect){{0, 0}, {0, 0}};
-    hexmap_point min = furthest_center(reach->min, layout);
-    hexmap_point max = furthest_center(reach->max, layout);
+    hexmap_point min = furthest_center(limits->min, layout);
+    hexmap_point max = furthest_center(limits->max, layout);
     return (hexmap_rect){{min.x - layout->width / 2, min.y - layout->height / 2},
                          {max.x + layout->width / 2, max.y + layout->height / 2}};
 }

@@ -1,4 +1,7 @@
-/* How far a set of hexes reaches, in enough directions to give its box in any grid system. */
+/*
+ * The extent of a set of hexes: the least and greatest value of five linear measures of q and r.
+ * Those five are enough to give the set's bounding box in every coordinate system.
+ */
 #ifndef CORE_STORAGE_EXTENT_H
 #define CORE_STORAGE_EXTENT_H
 
@@ -18,16 +21,16 @@ typedef struct extent {
 } extent;
 
 extent hexmap_extent_empty(void);
-void hexmap_extent_add(extent *reach, hexmap_hex hex);
+void hexmap_extent_add(extent *limits, hexmap_hex hex);
 
 /* Whether the extent might shrink without this hex. */
-bool hexmap_extent_touches(const extent *reach, hexmap_hex hex);
+bool hexmap_extent_touches(const extent *limits, hexmap_hex hex);
 
-hexmap_box hexmap_extent_box(const extent *reach, hexmap_coords coords);
+hexmap_box hexmap_extent_box(const extent *limits, hexmap_coords coords);
 
 /* The box of least area in any grid system. */
-hexmap_box hexmap_extent_smallest_box(const extent *reach);
+hexmap_box hexmap_extent_smallest_box(const extent *limits);
 
-hexmap_rect hexmap_extent_bounds(const extent *reach, const hexmap_layout *layout);
+hexmap_rect hexmap_extent_bounds(const extent *limits, const hexmap_layout *layout);
 
 #endif

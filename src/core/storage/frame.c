@@ -1,3 +1,4 @@
+/* Works out a frame's strides from its box. */
 #include "core/storage/frame.h"
 
 frame hexmap_frame_for(hexmap_box box)

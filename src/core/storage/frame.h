@@ -1,9 +1,9 @@
 /*
- * A frame numbers the hexes of a box, so that planes can be arrays.
+ * A frame gives each hex of a box an index, so that a map's data can be kept in arrays.
  *
  * The index is linear in q and r, so a step in a given direction always adds the same amount. A rim
- * of spare cells gives every neighbour of a hex in the box an index too. Equal maps can have
- * different frames, so no answer may depend on the order of indices.
+ * of unused cells round the box gives every neighbour of its hexes an index too. Equal maps can
+ * have different frames, so no answer may depend on the order of indices.
  */
 #ifndef CORE_STORAGE_FRAME_H
 #define CORE_STORAGE_FRAME_H
@@ -17,7 +17,7 @@ typedef struct frame {
     int32_t steps[HEXMAP_HEXTORS];        /* what each hextor adds to an index */
     hexmap_hex hex_steps[HEXMAP_HEXTORS]; /* and to a hex */
 
-    /* For the way back. A line is a run of consecutive indices: a row, or a column. */
+    /* For turning an index into a hex. A line is a row or column of consecutive indices. */
     hexmap_hex first_hex, along_line, to_next_line;
     uint32_t first_index, stride;
     uint32_t two_lines; /* indices from the start of a line to the start of the next but one */

@@ -1,5 +1,6 @@
 /*
- * A plane is an array that maps can share, and that costs a page to change.
+ * A plane is a copy-on-write array, such as the cells of a map. Versions of a map share it, and
+ * changing one element copies only one page.
  *
  * It starts as one dense block, written in place while it has one owner. The first write to a
  * shared plane lays a two-level page table over the block, and from then on each write copies only
@@ -22,15 +23,16 @@ typedef struct plane_table {
 } plane_table;
 
 /*
- * Reads follow the tables, which hold no references and so are quick to copy. The tries hold those
- * tables and pages that are shared blocks, by their numbers.
+ * The top level of the page table. Reads use the plain pointers in `tables`, which are quick to
+ * copy because they count no references. The two tries, keyed by number, hold the references to the
+ * tables and pages that writes have made.
  */
 typedef struct plane_directory {
     trie *held_tables, *held_pages;
     const plane_table *tables[];
 } plane_directory;
 
-/* With neither a block nor a directory the plane is unused: it stands for zeros, unreadable. */
+/* A plane with no block and no directory is unused. It stands for zeros, but cannot be read. */
 typedef struct plane {
     unsigned char *dense;
     plane_directory *directory;
@@ -70,7 +72,7 @@ bool hexmap_plane_allocate(plane *values);
 /* The element, to write until the plane is next shared; NULL when out of memory. */
 void *hexmap_plane_edit(plane *values, uint32_t index);
 
-/* The pages that the next edit has to lay a table over. */
+/* The work of the next edit: the number of pages if it must build the page table, or else 0. */
 size_t hexmap_plane_edit_work(const plane *values);
 
 /* The memory that `values` does not share with `other`. */

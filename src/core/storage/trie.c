@@ -14,14 +14,14 @@ void hexmap_trie_release(trie *root)
     hexmap_shared_release(root, clear_node);
 }
 
-static bool spans(const trie *root, uint32_t key)
+static bool covers(const trie *root, uint32_t key)
 {
     return root && key >> root->shift < TRIE_CHILDREN;
 }
 
 const void *hexmap_trie_get(const trie *root, uint32_t key)
 {
-    const trie *node = spans(root, key) ? root : NULL;
+    const trie *node = covers(root, key) ? root : NULL;
     while (node && node->shift > 0)
         node = node->children[trie_branch(node, key)];
     return node ? node->children[trie_branch(node, key)] : NULL;
@@ -29,7 +29,7 @@ const void *hexmap_trie_get(const trie *root, uint32_t key)
 
 void *hexmap_trie_get_unique(trie *root, uint32_t key)
 {
-    for (trie *node = spans(root, key) ? root : NULL; node && hexmap_shared_is_unique(node);) {
+    for (trie *node = covers(root, key) ? root : NULL; node && hexmap_shared_is_unique(node);) {
         void *child = node->children[trie_branch(node, key)];
         if (node->shift == 0)
             return child && hexmap_shared_is_unique(child) ? child : NULL;
@@ -61,9 +61,9 @@ static trie *own_node(trie *node, uint32_t shift)
     return copy;
 }
 
-static bool grow_to_span(trie **root, uint32_t key)
+static bool grow_to_cover(trie **root, uint32_t key)
 {
-    while (!spans(*root, key)) {
+    while (!covers(*root, key)) {
         trie *above = new_node(*root ? (*root)->shift + TRIE_BITS : 0);
         if (!above)
             return false;
@@ -77,7 +77,7 @@ static bool grow_to_span(trie **root, uint32_t key)
 /* Lists the nodes from the root down to a key, all to write. Returns 0 when out of memory. */
 static size_t own_path(trie **root, uint32_t key, trie **path)
 {
-    trie *node = grow_to_span(root, key) ? own_node(*root, 0) : NULL;
+    trie *node = grow_to_cover(root, key) ? own_node(*root, 0) : NULL;
     if (!node)
         return 0;
     size_t length = 0;
@@ -152,10 +152,10 @@ size_t hexmap_trie_bytes(const trie *root, const trie *other, trie_leaf_bytes *l
     if (!root || root == other)
         return 0;
     size_t bytes = hexmap_shared_bytes(root, NULL);
-    bool is_level = other && other->shift == root->shift;
+    bool is_same_height = other && other->shift == root->shift;
     for (uint32_t branch = 0; branch < TRIE_CHILDREN; branch++) {
         const void *ours = root->children[branch];
-        const void *theirs = is_level ? other->children[branch] : branch == 0 ? other : NULL;
+        const void *theirs = is_same_height ? other->children[branch] : branch == 0 ? other : NULL;
         if (ours && ours != theirs)
             bytes += root->shift > 0 ? hexmap_trie_bytes(ours, theirs, leaf_bytes, context)
                                      : leaf_bytes(ours, context);

@@ -46,12 +46,12 @@ const void *hexmap_trie_get(const trie *root, uint32_t key);
 void *hexmap_trie_get_unique(trie *root, uint32_t key);
 
 /*
- * Takes the leaf's reference; NULL removes the key. False when out of memory, which cannot happen
- * if the key has a leaf that was set since the trie was last shared.
+ * Sets a key's leaf, and takes over the caller's reference to it; NULL removes the key. False when
+ * out of memory, which cannot happen if the key's leaf was set since the trie was last shared.
  */
 bool hexmap_trie_set(trie **root, uint32_t key, void *leaf);
 
-/* How many leaves come before that of a key, and the key of the leaf that has so many before it. */
+/* Rank gives the number of leaves before a key, and select the key of the leaf of a given rank. */
 uint32_t hexmap_trie_rank(const trie *root, uint32_t key);
 uint32_t hexmap_trie_select(const trie *root, uint32_t rank);
 

@@ -1,8 +1,10 @@
 /*
- * The ray method. Rays stand on a lattice three times as fine as the hexes' centres, which has nine
- * points for each hex: its centre, six round that, and two corners, which are not used.
+ * The ray method: the ground is where vertical rays hit the scene.
+ *
+ * The rays stand on a lattice three times as fine as the hexes' centres. That has nine points for
+ * each hex: its centre, six round the centre, and two corners, which are not used.
  */
-#include "core/voxel/site.h"
+#include "core/voxel/alignment.h"
 
 #include "core/geometry/vector.h"
 
@@ -14,7 +16,7 @@ enum {
 };
 
 typedef struct rays {
-    const site *area;
+    const alignment *plan;
     double near;
     float *heights; /* of each point's best hit so far, or NAN */
 } rays;
@@ -30,10 +32,10 @@ static float *find_ray(const rays *cast, lattice_index index)
 {
     hexmap_hex step = {off_center(index.i), off_center(index.j)};
     hexmap_hex hex = {(index.i - step.q) / FINENESS, (index.j - step.r) / FINENESS};
-    size_t place;
-    if (hexmap_range((hexmap_hex){0, 0}, step) > 1 || !site_find(cast->area, hex, &place))
+    size_t number;
+    if (hexmap_range((hexmap_hex){0, 0}, step) > 1 || !alignment_find(cast->plan, hex, &number))
         return NULL;
-    return &cast->heights[place * POINTS_PER_HEX + (size_t)((step.r + 1) * FINENESS + step.q + 1)];
+    return &cast->heights[number * POINTS_PER_HEX + (size_t)((step.r + 1) * FINENESS + step.q + 1)];
 }
 
 static void keep_nearest(void *context, const lattice_hit *hit)
@@ -53,34 +55,33 @@ static double ray_height(const void *context, lattice_index index)
     return height ? *height : NAN;
 }
 
-static hexmap_point lattice_step(hexmap_layout layout, hexmap_hex step)
+static hexmap_point lattice_step(const hexmap_layout *layout, hexmap_hex step)
 {
-    layout.origin = (hexmap_point){0, 0};
-    return vector_scale(hexmap_layout_center(&layout, step), 1.0 / FINENESS);
+    return vector_scale(vector_of_step(layout, step), 1.0 / FINENESS);
 }
 
 hexmap_status hexmap_align_rays(const hexmap_scene *scene, double level,
                                 const hexmap_align_options *options, hexmap_map **map)
 {
-    site area;
-    hexmap_status status = hexmap_site_plan(scene, options, level, &area);
+    alignment plan;
+    hexmap_status status = hexmap_alignment_plan(scene, options, level, &plan);
     if (status != HEXMAP_OK)
         return status;
 
-    size_t count = area.hex_count * POINTS_PER_HEX;
-    rays cast = {&area, fmin(fmax(options->near_height, scene->min[Y]), scene->max[Y]),
+    size_t count = plan.hex_count * POINTS_PER_HEX;
+    rays cast = {&plan, fmin(fmax(options->near_height, scene->min[Y]), scene->max[Y]),
                  malloc(count * sizeof(float))};
     if (!cast.heights)
         return HEXMAP_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
         cast.heights[i] = NAN;
 
-    const lattice points = {area.layout.origin,
-                            {lattice_step(area.layout, (hexmap_hex){1, 0}),
-                             lattice_step(area.layout, (hexmap_hex){0, 1})}};
+    const lattice points = {plan.layout.origin,
+                            {lattice_step(&plan.layout, (hexmap_hex){1, 0}),
+                             lattice_step(&plan.layout, (hexmap_hex){0, 1})}};
     hexmap_lattice_cast(&points, scene, keep_nearest, &cast);
     hexmap_draft *draft = NULL;
-    status = hexmap_site_draft(&area, &(terrain_probe){points, ray_height, &cast}, &draft);
+    status = hexmap_alignment_draft(&plan, &(height_field){points, ray_height, &cast}, &draft);
     free(cast.heights);
     return hexmap_draft_conclude(draft, status, map);
 }

@@ -1,5 +1,5 @@
-/* The voxel method: the ground is the top of a run of voxels, in every column. */
-#include "core/voxel/site.h"
+/* The voxel method: in each column, the ground is the top of an unbroken run of voxels. */
+#include "core/voxel/alignment.h"
 
 #include "core/voxel/volume.h"
 
@@ -23,19 +23,19 @@ hexmap_status hexmap_align_voxels(const hexmap_scene *scene, const hexmap_voxels
                                   const hexmap_align_options *options, hexmap_map **map)
 {
     const hexmap_voxel_grid *grid = &voxels->grid;
-    site area;
-    hexmap_status status = hexmap_site_plan(scene, options, grid->size, &area);
+    alignment plan;
+    hexmap_status status = hexmap_alignment_plan(scene, options, grid->size, &plan);
     if (status != HEXMAP_OK)
         return status;
 
     const columns ground = {voxels, options->near_height};
-    const terrain_probe probe = {
+    const height_field field = {
         {{grid->origin[X], grid->origin[Z]}, {{grid->size, 0}, {0, grid->size}}},
         column_height,
         &ground};
     hexmap_draft *draft = NULL;
-    status = hexmap_site_draft(&area, &probe, &draft);
+    status = hexmap_alignment_draft(&plan, &field, &draft);
     if (status == HEXMAP_OK)
-        status = hexmap_site_add_walls(&area, voxels, &probe.points, draft);
+        status = hexmap_alignment_add_walls(&plan, voxels, &field.points, draft);
     return hexmap_draft_conclude(draft, status, map);
 }

@@ -1,3 +1,4 @@
+/* Casts vertical rays by scanline rasterisation of each triangle, as seen from above. */
 #include "core/voxel/lattice.h"
 
 #include "core/geometry/vector.h"
@@ -28,7 +29,10 @@ lattice_index hexmap_lattice_nearest(const lattice *points, hexmap_point point)
     return (lattice_index){(int32_t)floor(at.x + 0.5), (int32_t)floor(at.y + 0.5)};
 }
 
-/* Two triangles that share an edge both give its ends in this order, so get the same answer. */
+/*
+ * Where an edge crosses a row. Two triangles that share the edge both give its lower end first, so
+ * they get the same answer, and no ray slips between them.
+ */
 static double crossing(hexmap_point low, hexmap_point high, double row)
 {
     return row == high.y ? high.x : low.x + (high.x - low.x) * (row - low.y) / (high.y - low.y);

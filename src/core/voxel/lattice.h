@@ -1,4 +1,4 @@
-/* Evenly spaced points on the ground plan, and where upright lines through them meet a scene. */
+/* A lattice of evenly spaced points on the ground, and casting vertical rays through them. */
 #ifndef CORE_VOXEL_LATTICE_H
 #define CORE_VOXEL_LATTICE_H
 

@@ -1,3 +1,6 @@
+/*
+ * Measuring a scene: its bounds, and the smallest voxels and hexes that keep it within the limits.
+ */
 #include "core/voxel/scene.h"
 
 #include "core/voxel/volume.h"
@@ -32,7 +35,7 @@ hexmap_scene hexmap_scene_measure(const hexmap_mesh *meshes, size_t mesh_count)
                                     : (hexmap_scene){.meshes = meshes, .mesh_count = mesh_count};
 }
 
-/* Counts are real numbers until they are known to be within the limits. */
+/* A double, because the count may not fit an integer until the limits have been checked. */
 static double voxels_along(const hexmap_scene *scene, int axis, double size)
 {
     return floor(voxel_position(scene->max[axis], scene->min[axis], 1 / size)) + 1;
@@ -49,28 +52,29 @@ hexmap_voxel_grid hexmap_scene_voxel_grid(const hexmap_scene *scene, double size
 }
 
 /* Half the scene's extent in hexes: along their rows (columns, if flat), and across them. */
-typedef struct hex_reach {
+typedef struct half_extent {
     double along, across;
-} hex_reach;
+} half_extent;
 
-static hex_reach reach_of(const hexmap_scene *scene, hexmap_orientation orientation, double size)
+static half_extent half_extent_of(const hexmap_scene *scene, hexmap_orientation orientation,
+                                  double size)
 {
     int along = orientation == HEXMAP_FLAT ? Z : X;
     int across = orientation == HEXMAP_FLAT ? X : Z;
-    return (hex_reach){(scene->max[along] - scene->min[along]) / 2 / (sqrt(3) * size),
-                       (scene->max[across] - scene->min[across]) / 2 / (1.5 * size)};
+    return (half_extent){(scene->max[along] - scene->min[along]) / 2 / (sqrt(3) * size),
+                         (scene->max[across] - scene->min[across]) / 2 / (1.5 * size)};
 }
 
-static double hexes_within(double reach)
+static double hexes_within(double half)
 {
-    return 2 * ceil(reach) + 1;
+    return 2 * ceil(half) + 1;
 }
 
 hexmap_box hexmap_scene_box(const hexmap_scene *scene, hexmap_orientation orientation, double size)
 {
-    hex_reach reach = reach_of(scene, orientation, size);
-    int32_t along = (int32_t)hexes_within(reach.along);
-    int32_t across = (int32_t)hexes_within(reach.across);
+    half_extent half = half_extent_of(scene, orientation, size);
+    int32_t along = (int32_t)hexes_within(half.along);
+    int32_t across = (int32_t)hexes_within(half.across);
     if (orientation == HEXMAP_FLAT)
         return (hexmap_box){HEXMAP_ODD_Q, -(across / 2), -(along / 2), across, along};
     return (hexmap_box){HEXMAP_ODD_R, -(along / 2), -(across / 2), along, across};
@@ -79,11 +83,10 @@ hexmap_box hexmap_scene_box(const hexmap_scene *scene, hexmap_orientation orient
 hexmap_shape hexmap_scene_shape(const hexmap_scene *scene, const hexmap_align_options *options)
 {
     hexmap_box box = hexmap_scene_box(scene, options->orientation, options->size);
-    hex_reach reach = reach_of(scene, options->orientation, options->size);
+    half_extent half = half_extent_of(scene, options->orientation, options->size);
     /* A circle's radius is in steps, which are longer than the distance between rows. */
-    double across = options->shape == HEXMAP_CIRCLE ? reach.across * sqrt(3) / 2 : reach.across;
-    return (hexmap_shape){options->shape, (int32_t)fmin(reach.along, across), box.columns,
-                          box.rows};
+    double across = options->shape == HEXMAP_CIRCLE ? half.across * sqrt(3) / 2 : half.across;
+    return (hexmap_shape){options->shape, (int32_t)fmin(half.along, across), box.columns, box.rows};
 }
 
 static bool levels_fit(const hexmap_scene *scene, double size)
@@ -100,23 +103,23 @@ static bool voxels_fit(const hexmap_scene *scene, double size)
            columns * rows * levels <= (double)HEXMAP_VOXELS_MAX;
 }
 
-static bool hexes_fit(hex_reach reach)
+static bool hexes_fit(half_extent half)
 {
-    return fmax(reach.along, reach.across) <= HEXMAP_COORD_MAX &&
-           hexes_within(reach.along) * hexes_within(reach.across) <= HEXMAP_BOX_MAX;
+    return fmax(half.along, half.across) <= HEXMAP_COORD_MAX &&
+           hexes_within(half.along) * hexes_within(half.across) <= HEXMAP_BOX_MAX;
 }
 
 static bool pointy_hexes_fit(const hexmap_scene *scene, double size)
 {
-    return hexes_fit(reach_of(scene, HEXMAP_POINTY, size));
+    return hexes_fit(half_extent_of(scene, HEXMAP_POINTY, size));
 }
 
 static bool flat_hexes_fit(const hexmap_scene *scene, double size)
 {
-    return hexes_fit(reach_of(scene, HEXMAP_FLAT, size));
+    return hexes_fit(half_extent_of(scene, HEXMAP_FLAT, size));
 }
 
-/* Bisects down to two neighbouring doubles, of which the larger fits. */
+/* The least size that fits, by bisection down to two neighbouring doubles. */
 static double least_size(const hexmap_scene *scene, bool (*fits)(const hexmap_scene *, double))
 {
     double small = HEXMAP_LENGTH_MIN;

@@ -1,4 +1,4 @@
-/* Reading a mesh's triangles. */
+/* Reading a mesh's triangles, and leaving out those that are broken or have no area. */
 #ifndef CORE_VOXEL_TRIANGLE_H
 #define CORE_VOXEL_TRIANGLE_H
 
@@ -16,7 +16,7 @@ typedef struct triangle {
     double normal[AXES]; /* of any length but 0, to either side */
 } triangle;
 
-/* Three points in a line, once rounded to floats, can be this wide for their length. */
+/* Rounding to floats can give three points in a line this ratio of width to length. */
 #define SLIVER_WIDTH 1e-7
 
 static inline double squared_length(double x, double y, double z)

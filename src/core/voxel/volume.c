@@ -1,3 +1,4 @@
+/* Making a volume of voxels, and searching its columns a word at a time. */
 #include "core/voxel/volume.h"
 
 #include "core/voxel/scene.h"

@@ -1,6 +1,7 @@
 /*
- * Voxels as bits. A word is a piece of a column, and the words of one height make a slab. A surface
- * touches few slabs, so its words lie close together, and empty air takes no real memory.
+ * A volume of voxels, stored as bits. A word holds 32 levels of one column, and the words at one
+ * height make a slab. A surface touches few slabs, so its words lie close together, and the pages
+ * of empty air are never written, so they take no real memory.
  */
 #ifndef CORE_VOXEL_VOLUME_H
 #define CORE_VOXEL_VOLUME_H
@@ -18,13 +19,13 @@ struct hexmap_voxels {
     uint32_t words[];
 };
 
-/* Its whole part is the number of the voxel that holds the coordinate. */
+/* A coordinate in voxels. Its whole part is the number of the voxel that holds it. */
 static inline double voxel_position(double coordinate, double origin, double voxels_per_unit)
 {
     return (coordinate - origin) * voxels_per_unit + 0.5;
 }
 
-/* The place in `words` of a voxel in the volume. */
+/* The index in `words` of a voxel in the volume. */
 static inline size_t volume_index(const hexmap_voxels *voxels, int64_t x, int64_t y, int64_t z)
 {
     return (size_t)y / SLAB_LEVELS * voxels->slab_words + (size_t)(z * voxels->grid.counts[X] + x);
@@ -50,7 +51,7 @@ static inline void volume_fill(hexmap_voxels *voxels, int64_t x, int64_t z, int6
 int32_t hexmap_volume_lowest(const hexmap_voxels *voxels, int32_t x, int32_t z, int32_t bottom,
                              int32_t top);
 
-/* The top voxel of the run nearest a height; of two equally near, the lower. */
+/* The top of the unbroken run of voxels nearest a height; of two equally near, the lower. */
 int32_t hexmap_volume_surface(const hexmap_voxels *voxels, int32_t x, int32_t z, double near);
 
 #endif

@@ -1,21 +1,24 @@
 /*
- * Which voxels a triangle meets, by the separating axis test.
+ * Conservative voxelisation: finds the voxels that a triangle touches, by the separating axis test.
  *
- * Of its 13 axes, three are the triangle's bounding box. Each of the others gives an inequality
- * that is linear in the voxel's position: one for each edge as seen along each axis, and two for
- * the sides of the triangle's plane. So the voxels of a row or a column that pass are a span, which
- * is solved for, and no time goes on those that the triangle misses.
+ * Three of the test's 13 axes amount to the triangle's bounding box. The others give inequalities
+ * that are linear in the voxel's position: one for each edge as seen along each axis, and two for
+ * the sides of the triangle's plane. So the voxels of a row or column that pass are an interval.
+ * The code solves for its ends, and spends no time on voxels that the triangle misses.
  *
- * All of it is in integers. The largest is a few times a volume in parts of a voxel, 2^(33 + 24).
+ * It works in fixed point. The largest value is a few times 2^57: 2^33 voxels, of 2^24 units each.
  */
 #include "core/voxel/volume.h"
 
 enum {
-    PARTS = 256,     /* of a voxel's edge */
+    UNITS = 256,     /* fixed-point units in a voxel's edge */
     STRIPE_ROWS = 32 /* wide enough that few triangles cross from one stripe to the next */
 };
 
-/* Stripes of rows are dealt round the shares, so that no two threads write the same word. */
+/*
+ * One thread's share of the work. Stripes of rows go to the shares in turn, so that no two threads
+ * write the same word.
+ */
 typedef struct job {
     hexmap_voxels *voxels;
     hexmap_voxel_grid grid;
@@ -23,12 +26,12 @@ typedef struct job {
     uint32_t share, shares;
 } job;
 
-/* A triangle in parts, from the low corner of the first voxel of its bounding box. */
-typedef struct placed {
+/* A triangle in fixed point, measured from the low corner of its bounding box's first voxel. */
+typedef struct fixed_triangle {
     int64_t corners[3][AXES];
     int64_t first[AXES]; /* that voxel */
     int64_t last[AXES];  /* the last one, counted from it */
-} placed;
+} fixed_triangle;
 
 /* Holds for the voxel (x, y, z) of the box if slopes . (x, y, z) + offset >= 0. */
 typedef struct inequality {
@@ -42,9 +45,9 @@ typedef struct separators {
 } separators;
 
 /* Empty if first > last. */
-typedef struct span {
+typedef struct interval {
     int64_t first, last;
-} span;
+} interval;
 
 static inline int64_t smaller(int64_t a, int64_t b)
 {
@@ -70,40 +73,41 @@ static inline int64_t row_step(const job *work, int64_t row)
 }
 
 /* Fills in one axis. False if the triangle reaches outside the volume. */
-static inline bool place(const job *work, const triangle *face, int axis, placed *shape)
+static inline bool convert_axis(const job *work, const triangle *face, int axis,
+                                fixed_triangle *shape)
 {
-    int64_t parts[3];
+    int64_t units[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         double at =
             voxel_position(face->corners[i][axis], work->grid.origin[axis], work->voxels_per_unit);
         if (!(at >= 0 && at < work->grid.counts[axis]))
             return false;
-        /* An odd number is never on a voxel's face, so a flat floor is one voxel thick. */
-        parts[i] = (int64_t)(at * PARTS) | 1;
+        /* An odd number is never on a voxel's face, so level ground is one voxel thick. */
+        units[i] = (int64_t)(at * UNITS) | 1;
     }
-    int64_t first = smaller(parts[0], smaller(parts[1], parts[2])) / PARTS;
+    int64_t first = smaller(units[0], smaller(units[1], units[2])) / UNITS;
     shape->first[axis] = first;
-    shape->last[axis] = larger(parts[0], larger(parts[1], parts[2])) / PARTS - first;
+    shape->last[axis] = larger(units[0], larger(units[1], units[2])) / UNITS - first;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        shape->corners[i][axis] = parts[i] - first * PARTS;
+        shape->corners[i][axis] = units[i] - first * UNITS;
     return true;
 }
 
-/* Some part of the voxel is level with `point`, or past it, in the direction. */
-static inline inequality reaching(const int64_t direction[AXES], const int64_t point[AXES])
+/* The test that some part of a voxel is level with `point`, or past it, in the direction. */
+static inline inequality half_space(const int64_t direction[AXES], const int64_t point[AXES])
 {
     inequality test = {.offset = 0};
 #pragma GCC unroll 3
     for (int axis = 0; axis < AXES; axis++) {
-        test.slopes[axis] = direction[axis] * PARTS;
+        test.slopes[axis] = direction[axis] * UNITS;
         test.offset += larger(test.slopes[axis], 0) - direction[axis] * point[axis];
     }
     return test;
 }
 
-static inline void find_separators(const placed *shape, separators *tests)
+static inline void find_separators(const fixed_triangle *shape, separators *tests)
 {
     const int64_t(*corners)[AXES] = shape->corners;
     int64_t normal[AXES];
@@ -121,11 +125,11 @@ static inline void find_separators(const placed *shape, separators *tests)
             int64_t inwards[AXES] = {0};
             inwards[u] = winding * (from[v] - to[v]);
             inwards[v] = winding * (to[u] - from[u]);
-            tests->edges[axis][i] = reaching(inwards, from);
+            tests->edges[axis][i] = half_space(inwards, from);
         }
     }
-    tests->plane[0] = reaching(normal, corners[0]);
-    tests->plane[1] = reaching((int64_t[]){-normal[X], -normal[Y], -normal[Z]}, corners[0]);
+    tests->plane[0] = half_space(normal, corners[0]);
+    tests->plane[1] = half_space((int64_t[]){-normal[X], -normal[Y], -normal[Z]}, corners[0]);
 }
 
 static inline int64_t value_at(const inequality *test, int64_t x, int64_t y, int64_t z)
@@ -134,7 +138,7 @@ static inline int64_t value_at(const inequality *test, int64_t x, int64_t y, int
 }
 
 /* Keeps the t, none of them negative, for which slope * t + offset >= 0. */
-static inline span narrow(span range, int64_t slope, int64_t offset)
+static inline interval narrow(interval range, int64_t slope, int64_t offset)
 {
     if (slope > 0) {
         if (slope * range.first + offset < 0)
@@ -145,9 +149,9 @@ static inline span narrow(span range, int64_t slope, int64_t offset)
     return range;
 }
 
-/* Narrows a span along an axis, in the line of voxels that starts at (x, 0, z). */
-static inline span passing(span range, int axis, const inequality *tests, int count, int64_t x,
-                           int64_t z)
+/* Keeps the voxels that pass all the tests, of those in a line along `axis` from (x, 0, z). */
+static inline interval passing(interval range, int axis, const inequality *tests, int count,
+                               int64_t x, int64_t z)
 {
 #pragma GCC unroll 3
     for (int i = 0; i < count; i++)
@@ -157,16 +161,16 @@ static inline span passing(span range, int axis, const inequality *tests, int co
 
 /* In the next two, `z` is the first of the box's rows that is in the share. */
 
-static void add_by_spans(const job *work, const placed *shape, int64_t z)
+static void add_by_intervals(const job *work, const fixed_triangle *shape, int64_t z)
 {
     separators tests;
     find_separators(shape, &tests);
     const int64_t *first = shape->first;
     for (; z <= shape->last[Z]; z += row_step(work, first[Z] + z)) {
-        span columns = passing((span){0, shape->last[X]}, X, tests.edges[Y], 3, 0, z);
-        span row_levels = passing((span){0, shape->last[Y]}, Y, tests.edges[X], 3, 0, z);
+        interval columns = passing((interval){0, shape->last[X]}, X, tests.edges[Y], 3, 0, z);
+        interval row_levels = passing((interval){0, shape->last[Y]}, Y, tests.edges[X], 3, 0, z);
         for (int64_t x = columns.first; x <= columns.last; x++) {
-            span levels = passing(row_levels, Y, tests.plane, 2, x, z);
+            interval levels = passing(row_levels, Y, tests.plane, 2, x, z);
             levels = passing(levels, Y, tests.edges[Z], 3, x, z);
             if (levels.first <= levels.last)
                 volume_fill(work->voxels, first[X] + x, first[Z] + z, first[Y] + levels.first,
@@ -175,7 +179,7 @@ static void add_by_spans(const job *work, const placed *shape, int64_t z)
     }
 }
 
-static inline void add_whole_box(const job *work, const placed *shape, int64_t z)
+static inline void add_whole_box(const job *work, const fixed_triangle *shape, int64_t z)
 {
     const int64_t *first = shape->first;
     for (; z <= shape->last[Z]; z += row_step(work, first[Z] + z))
@@ -186,19 +190,19 @@ static inline void add_whole_box(const job *work, const placed *shape, int64_t z
 
 static inline void add_triangle(const job *work, triangle *face)
 {
-    /* Every share looks at every triangle, so finds out first whether it has anything to do. */
-    placed shape;
-    if (!place(work, face, Z, &shape))
+    /* Every share sees every triangle, so first rule out those that miss its rows. */
+    fixed_triangle shape;
+    if (!convert_axis(work, face, Z, &shape))
         return;
     int64_t z = own_row_from(work, shape.first[Z]) - shape.first[Z];
-    if (z > shape.last[Z] || !triangle_find_normal(face) || !place(work, face, X, &shape) ||
-        !place(work, face, Y, &shape))
+    if (z > shape.last[Z] || !triangle_find_normal(face) || !convert_axis(work, face, X, &shape) ||
+        !convert_axis(work, face, Y, &shape))
         return;
     /* A triangle that lies in one line of voxels meets them all. */
     if ((shape.last[X] > 0) + (shape.last[Y] > 0) + (shape.last[Z] > 0) <= 1)
         add_whole_box(work, &shape, z);
     else
-        add_by_spans(work, &shape, z);
+        add_by_intervals(work, &shape, z);
 }
 
 void hexmap_voxels_add_share(hexmap_voxels *voxels, const hexmap_mesh *mesh, uint16_t share,

@@ -1,5 +1,8 @@
-/* A wall thinner than a hex can pass between two centres, where no elevation shows it. */
-#include "core/voxel/site.h"
+/*
+ * Finds walls and fences by marching through the voxels between neighbouring centres. A wall
+ * thinner than a hex can pass between two centres, where no elevation would show it.
+ */
+#include "core/voxel/alignment.h"
 
 #include "core/geometry/vector.h"
 #include "core/voxel/volume.h"
@@ -9,7 +12,7 @@ static const hexmap_barrier WALL = {
 static const hexmap_barrier FENCE = {.label = {.name = "fence"}, .cost = HEXMAP_IMPASSABLE};
 
 typedef struct wall_search {
-    const site *area;
+    const alignment *plan;
     const hexmap_voxels *voxels;
     const lattice *columns;
 } wall_search;
@@ -18,7 +21,7 @@ typedef struct wall_search {
 static bool is_obstructed(const wall_search *search, hexmap_hex hex, hexmap_hex neighbor,
                           int32_t bottom, int32_t top)
 {
-    const hexmap_layout *layout = &search->area->layout;
+    const hexmap_layout *layout = &search->plan->layout;
     hexmap_point start = hexmap_layout_center(layout, hex);
     hexmap_point way = vector_between(start, hexmap_layout_center(layout, neighbor));
 
@@ -42,8 +45,8 @@ static const hexmap_barrier *barrier_between(const wall_search *search, const he
     if (here.terrain == HEXMAP_NONE || there.terrain == HEXMAP_NONE)
         return NULL;
     int32_t ground = here.elevation > there.elevation ? here.elevation : there.elevation;
-    int32_t too_high = ground + search->area->max_step + 1;
-    int32_t eye = ground + search->area->eye;
+    int32_t too_high = ground + search->plan->max_step + 1;
+    int32_t eye = ground + search->plan->eye;
     if (!is_obstructed(search, hex, neighbor, too_high, eye > too_high ? eye : too_high))
         return NULL;
     return is_obstructed(search, hex, neighbor, eye, eye + 1) ? &WALL : &FENCE;
@@ -58,13 +61,13 @@ static hexmap_status put_barrier(hexmap_draft *draft, hexmap_hex hex, int hextor
     return status == HEXMAP_OK ? hexmap_draft_set_edge(draft, hex, hextor, id) : status;
 }
 
-hexmap_status hexmap_site_add_walls(const site *area, const hexmap_voxels *voxels,
-                                    const lattice *columns, hexmap_draft *draft)
+hexmap_status hexmap_alignment_add_walls(const alignment *plan, const hexmap_voxels *voxels,
+                                         const lattice *columns, hexmap_draft *draft)
 {
-    const wall_search search = {area, voxels, columns};
+    const wall_search search = {plan, voxels, columns};
     hexmap_status status = HEXMAP_OK;
-    for (size_t i = 0; i < area->hex_count; i++) {
-        hexmap_hex hex = site_hex(area, i);
+    for (size_t i = 0; i < plan->hex_count; i++) {
+        hexmap_hex hex = alignment_hex(plan, i);
         for (int hextor = 0; hextor < HEXMAP_HEXTORS / 2 && status == HEXMAP_OK; hextor++) {
             const hexmap_barrier *barrier = barrier_between(&search, hexmap_draft_peek(draft), hex,
                                                             hexmap_neighbor(hex, hextor));

@@ -70,7 +70,7 @@ hexmap_map *align(const model *shape, method how, double voxel, hexmap_align_opt
 void add_tests(TCase *tests)
 {
     add_voxelize_tests(tests);
-    add_seating_tests(tests);
+    add_surface_tests(tests);
     add_map_tests(tests);
     add_memory_tests(tests);
 }

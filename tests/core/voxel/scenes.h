@@ -41,7 +41,7 @@ hexmap_status try_align(const model *shape, method how, double voxel, hexmap_ali
 hexmap_map *align(const model *shape, method how, double voxel, hexmap_align_options options);
 
 void add_voxelize_tests(TCase *tests);
-void add_seating_tests(TCase *tests);
+void add_surface_tests(TCase *tests);
 void add_map_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 

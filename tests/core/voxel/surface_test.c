@@ -182,7 +182,7 @@ START_TEST(max_slope_marks_steep_ground)
 }
 END_TEST
 
-void add_seating_tests(TCase *tests)
+void add_surface_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, slopes_have_their_heights_and_normals, 0, METHODS);
     tcase_add_loop_test(tests, hills_have_their_heights_and_normals, 0, METHODS);

@@ -1,5 +1,5 @@
-/* From options to a plan of hexes, and from their seats to a map. */
-#include "core/voxel/site.h"
+/* Plans the grid from the options, and makes a draft from the surface found at each hex. */
+#include "core/voxel/alignment.h"
 
 #include "core/geometry/vector.h"
 #include "core/reserved.h"
@@ -12,7 +12,7 @@ enum {
     STEEP
 };
 
-/* In degrees: ground that is exactly at the limit stays passable when its normal is rounded. */
+/* In degrees. It keeps ground that is exactly at the limit passable when its normal is rounded. */
 static const double SLOPE_TOLERANCE = 0.02;
 
 hexmap_align_options hexmap_align_defaults(double size)
@@ -39,8 +39,8 @@ static int32_t to_levels(double height, double level, int32_t least, int32_t mos
     return (int32_t)fmin(fmax(round(height / level), least), most);
 }
 
-hexmap_status hexmap_site_plan(const hexmap_scene *scene, const hexmap_align_options *options,
-                               double level, site *area)
+hexmap_status hexmap_alignment_plan(const hexmap_scene *scene, const hexmap_align_options *options,
+                                    double level, alignment *plan)
 {
     if (HAS_UNKNOWN_FIELD(options))
         return HEXMAP_UNKNOWN_FIELD;
@@ -51,22 +51,22 @@ hexmap_status hexmap_site_plan(const hexmap_scene *scene, const hexmap_align_opt
         level < hexmap_scene_least_level(scene))
         return HEXMAP_TOO_LARGE;
 
-    *area = (site){.scene = scene,
-                   .options = options,
-                   .layout = hexmap_layout_regular(options->orientation, options->size),
-                   .box = hexmap_scene_box(scene, options->orientation, options->size),
-                   .eye = to_levels(options->eye, level, 1, HEXMAP_HEIGHT_MAX),
-                   .max_step = to_levels(options->max_step, level, 0, HEXMAP_HEIGHT_MAX)};
-    area->hex_count = (size_t)area->box.columns * (size_t)area->box.rows;
-    area->layout.origin =
+    *plan = (alignment){.scene = scene,
+                        .options = options,
+                        .layout = hexmap_layout_regular(options->orientation, options->size),
+                        .box = hexmap_scene_box(scene, options->orientation, options->size),
+                        .eye = to_levels(options->eye, level, 1, HEXMAP_HEIGHT_MAX),
+                        .max_step = to_levels(options->max_step, level, 0, HEXMAP_HEIGHT_MAX)};
+    plan->hex_count = (size_t)plan->box.columns * (size_t)plan->box.rows;
+    plan->layout.origin =
         (hexmap_point){(scene->min[X] + scene->max[X]) / 2, (scene->min[Z] + scene->max[Z]) / 2};
-    area->layout.level = level;
-    area->layout.base = scene->min[Y];
-    return hexmap_layout_is_valid(&area->layout) ? HEXMAP_OK : HEXMAP_BAD_VALUE;
+    plan->layout.level = level;
+    plan->layout.base = scene->min[Y];
+    return hexmap_layout_is_valid(&plan->layout) ? HEXMAP_OK : HEXMAP_BAD_VALUE;
 }
 
 /* A draft of level ground in the whole shape. */
-static hexmap_status start_draft(const site *area, hexmap_draft **draft)
+static hexmap_status start_draft(const alignment *plan, hexmap_draft **draft)
 {
     const hexmap_terrain ground = {.label = {.name = "ground", .symbol = ".", .color = "#b9c99a"},
                                    .cost = 1};
@@ -74,10 +74,10 @@ static hexmap_status start_draft(const site *area, hexmap_draft **draft)
                                   .cost = HEXMAP_IMPASSABLE};
     hexmap_profile walker = hexmap_profile_defaults();
     walker.label.name = "default";
-    walker.max_up = walker.max_down = area->max_step;
-    hexmap_settings settings = hexmap_settings_defaults(area->box.coords);
-    settings.layout = area->layout;
-    settings.eye = area->eye;
+    walker.max_up = walker.max_down = plan->max_step;
+    hexmap_settings settings = hexmap_settings_defaults(plan->box.coords);
+    settings.layout = plan->layout;
+    settings.eye = plan->eye;
     settings.void_clear = true;
 
     hexmap_status status = hexmap_draft_new(&settings, draft);
@@ -88,31 +88,32 @@ static hexmap_status start_draft(const site *area, hexmap_draft **draft)
     if (status == HEXMAP_OK)
         status = hexmap_draft_set_profile(*draft, &walker);
     if (status == HEXMAP_OK)
-        status = hexmap_draft_fill(*draft, hexmap_scene_shape(area->scene, area->options), GROUND);
+        status = hexmap_draft_fill(*draft, hexmap_scene_shape(plan->scene, plan->options), GROUND);
     return status;
 }
 
-static hexmap_status seat_hex(const site *area, hexmap_hex hex, const seat *place,
-                              hexmap_draft *draft)
+static hexmap_status set_hex(const alignment *plan, hexmap_hex hex, const hex_surface *surface,
+                             hexmap_draft *draft)
 {
-    if (isnan(place->height) || !hexmap_map_contains(hexmap_draft_peek(draft), hex))
+    if (isnan(surface->height) || !hexmap_map_contains(hexmap_draft_peek(draft), hex))
         return hexmap_draft_set_cell(draft, hex, (hexmap_cell){HEXMAP_NONE, 0});
 
-    hexmap_normal normal = hexmap_seat_normal(place);
+    hexmap_normal normal = hexmap_surface_normal(surface);
     double slope = atan2(hypot(normal.x, normal.y), normal.up) / RADIANS_PER_DEGREE;
     hexmap_cell cell = {
-        slope > area->options->max_slope + SLOPE_TOLERANCE ? STEEP : GROUND,
-        (int16_t)to_levels(place->height - area->layout.base, area->layout.level, 0, INT16_MAX)};
+        slope > plan->options->max_slope + SLOPE_TOLERANCE ? STEEP : GROUND,
+        (int16_t)to_levels(surface->height - plan->layout.base, plan->layout.level, 0, INT16_MAX)};
     hexmap_status status = hexmap_draft_set_cell(draft, hex, cell);
     return status == HEXMAP_OK ? hexmap_draft_set_normal(draft, hex, normal) : status;
 }
 
-hexmap_status hexmap_site_draft(const site *area, const terrain_probe *probe, hexmap_draft **draft)
+hexmap_status hexmap_alignment_draft(const alignment *plan, const height_field *field,
+                                     hexmap_draft **draft)
 {
-    seat *seats = hexmap_site_survey(area, probe);
-    hexmap_status status = seats ? start_draft(area, draft) : HEXMAP_NO_MEMORY;
-    for (size_t i = 0; i < area->hex_count && status == HEXMAP_OK; i++)
-        status = seat_hex(area, site_hex(area, i), &seats[i], *draft);
-    free(seats);
+    hex_surface *surfaces = hexmap_alignment_surfaces(plan, field);
+    hexmap_status status = surfaces ? start_draft(plan, draft) : HEXMAP_NO_MEMORY;
+    for (size_t i = 0; i < plan->hex_count && status == HEXMAP_OK; i++)
+        status = set_hex(plan, alignment_hex(plan, i), &surfaces[i], *draft);
+    free(surfaces);
     return status;
 }
