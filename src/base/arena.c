@@ -1,6 +1,6 @@
+/* Hands out memory from a chain of blocks, each twice the size of the last, up to a limit. */
 #include "base/arena.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -22,94 +22,74 @@ typedef struct arena_block {
     char bytes[];
 } arena_block;
 
-static _Thread_local arena *current;
+_Thread_local arena *current_arena;
 
-static void start_block(arena *pool)
+static void start_block(arena *self)
 {
-    pool->next = pool->blocks->bytes;
-    pool->left = pool->blocks->size;
-    ASAN_POISON_MEMORY_REGION(pool->next, pool->left);
+    self->next = self->blocks->bytes;
+    self->left = self->blocks->size;
+    ASAN_POISON_MEMORY_REGION(self->next, self->left);
 }
 
-static bool add_block(arena *pool, size_t needed)
+static bool add_block(arena *self, size_t needed)
 {
-    size_t size = pool->blocks ? 2 * pool->blocks->size : FIRST_BLOCK_SIZE;
+    size_t size = self->blocks ? 2 * self->blocks->size : FIRST_BLOCK_SIZE;
     size = size > LARGEST_BLOCK_SIZE ? LARGEST_BLOCK_SIZE : size;
     size = size < needed ? needed : size;
-    if (!quota_take(pool->memory, size))
+    if (!quota_take(self->memory, size))
         return false;
     arena_block *block = malloc(sizeof *block + size);
     if (!block) {
-        quota_give_back(pool->memory, size);
+        quota_give_back(self->memory, size);
         return false;
     }
-    *block = (arena_block){pool->blocks, size};
-    pool->blocks = block;
-    start_block(pool);
+    *block = (arena_block){self->blocks, size};
+    self->blocks = block;
+    start_block(self);
     return true;
 }
 
-void *arena_allocate(arena *pool, size_t count, size_t size)
+void *arena_allocate(arena *self, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         return NULL;
     size_t padded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if ((padded > pool->left || !pool->blocks) && !add_block(pool, padded))
+    if ((padded > self->left || !self->blocks) && !add_block(self, padded))
         return NULL;
-    void *memory = pool->next;
-    pool->next += padded;
-    pool->left -= padded;
+    void *memory = self->next;
+    self->next += padded;
+    self->left -= padded;
     ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
     return memory;
 }
 
-char *arena_format(arena *pool, const char *format, ...)
+static void free_newest_block(arena *self)
 {
-    va_list values;
-    va_start(values, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    va_end(values);
-    char *text = arena_allocate(pool, size, 1);
-    if (text) {
-        va_start(values, format);
-        vsnprintf(text, size, format, values);
-        va_end(values);
-    }
-    return text;
-}
-
-static void free_newest_block(arena *pool)
-{
-    arena_block *block = pool->blocks;
-    pool->blocks = block->older;
-    pool->left = 0;
-    quota_give_back(pool->memory, block->size);
+    arena_block *block = self->blocks;
+    self->blocks = block->older;
+    self->left = 0;
+    quota_give_back(self->memory, block->size);
     free(block);
 }
 
-void arena_enter(arena *pool)
+void arena_enter(arena *self)
 {
-    pool->outer = current;
-    current = pool;
+    self->outer = current_arena;
+    current_arena = self;
 }
 
-void arena_leave(arena *pool)
+void arena_leave(arena *self)
 {
-    current = pool->outer;
-    while (pool->blocks && (pool->blocks->older || pool->blocks->size > FIRST_BLOCK_SIZE))
-        free_newest_block(pool);
-    if (pool->blocks)
-        start_block(pool);
+    current_arena = self->outer;
+    while (self->blocks && (self->blocks->older || self->blocks->size > FIRST_BLOCK_SIZE))
+        free_newest_block(self);
+    if (self->blocks)
+        start_block(self);
 }
 
-arena *arena_current(void)
+void arena_free(arena *self)
 {
-    return current;
-}
-
-void arena_free(arena *pool)
-{
-    while (pool->blocks)
-        free_newest_block(pool);
+    while (self->blocks)
+        free_newest_block(self);
 }

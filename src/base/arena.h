@@ -16,23 +16,23 @@ typedef struct arena {
     struct arena_block *blocks;
     char *next;
     size_t left;
-    struct arena *outer;
+    struct arena *outer; /* the arena that the thread was in before it entered this one */
 } arena;
 
 /* Aligned for doubles and pointers, and not zeroed. NULL when out of memory or over the quota. */
-void *arena_allocate(arena *pool, size_t count, size_t size);
+void *arena_allocate(arena *self, size_t count, size_t size);
 
 /* Like sprintf, into the arena. NULL when out of memory. */
-char *arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_format(arena *self, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* These nest. Leaving frees everything but one small block, kept for the next job. */
-void arena_enter(arena *pool);
-void arena_leave(arena *pool);
+/* Arenas can be entered inside each other. Leaving frees all but one small block, for reuse. */
+void arena_enter(arena *self);
+void arena_leave(arena *self);
 
 /* The one that this thread entered last, or NULL. */
-arena *arena_current(void);
+extern _Thread_local arena *current_arena;
 
 /* Frees everything, including the block that leaving keeps. */
-void arena_free(arena *pool);
+void arena_free(arena *self);
 
 #endif

@@ -1,3 +1,4 @@
+/* Wraps the macros of uthash in functions. */
 #include "base/hash_table.h"
 
 bool table_add(table_link **table, table_link *link, void *owner, const void *key, size_t length)

@@ -1,4 +1,4 @@
-/* A hash table of things that carry their own link. The empty table is NULL. */
+/* An intrusive hash table, built on uthash: each item embeds a table_link. NULL is the empty table. */
 #ifndef BASE_HASH_TABLE_H
 #define BASE_HASH_TABLE_H
 
@@ -9,7 +9,7 @@
 
 typedef struct table_link {
     UT_hash_handle hh;
-    void *owner; /* NULL while it is in no table */
+    void *owner; /* the item that embeds it; NULL while that is in no table */
 } table_link;
 
 /* The key must last as long as the link is in the table. False when out of memory. */

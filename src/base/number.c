@@ -1,3 +1,7 @@
+/*
+ * Small integers are copied from a table, and others are written two digits at a time. A real is
+ * scaled by a power of ten and written as an integer, unless it needs an exponent.
+ */
 #include "base/number.h"
 
 #include <math.h>
@@ -46,7 +50,7 @@ __attribute__((constructor)) static void fill_tables(void)
     }
 }
 
-/* Writes digits / 10^decimals, which is `whole` and a fraction that is not 0. */
+/* Writes digits / 10^decimals. Its whole part is `whole`, and its fraction must not be 0. */
 static char *put_decimal(char *at, int64_t whole, int64_t digits, int decimals)
 {
     int64_t fraction = whole > 0 ? digits - whole * (int64_t)powers_of_ten[decimals] : digits;

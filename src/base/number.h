@@ -1,4 +1,4 @@
-/* Numbers as text. Replies are mostly numbers, and printf would be most of their cost. */
+/* Writes numbers as text, much faster than printf does. Replies are mostly numbers. */
 #ifndef BASE_NUMBER_H
 #define BASE_NUMBER_H
 
@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    NUMBER_TEXT_MAX = 48, /* room that each function needs; it may scribble on all of it */
+    NUMBER_TEXT_MAX = 48, /* the room that each function needs; it may overwrite all of it */
     SMALL_INTEGER_MIN = -4096,
     SMALL_INTEGER_MAX = 4096
 };

@@ -1,3 +1,4 @@
+/* Fills in problems, and keeps their text printable. */
 #include "base/problem.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* What went wrong, for a person to read and a program to match. */
+/* An error: a code for a program to match, and a message for a person to read. */
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
 
@@ -40,7 +40,7 @@ typedef enum problem_code {
 /* Its text is always valid UTF-8 on one line, whatever was put into it. */
 typedef struct problem {
     problem_code code;
-    char field[256];   /* empty if none is at fault */
+    char field[256];   /* the name of the input at fault, or empty */
     char detail[1024]; /* what is wrong and how to put it right */
 } problem;
 

@@ -1,7 +1,7 @@
 /*
- * A name is near if it takes one edit for every three characters, and two at most, to reach it. An
- * edit adds, drops or changes a character, or swaps two (the optimal string alignment distance).
- * With so few edits, trying each in turn is much faster than filling the usual table.
+ * Compares names by optimal string alignment distance, in which an edit adds, drops or changes a
+ * character, or swaps two. A name is near if it needs at most two edits, and at most one for every
+ * three characters. With so few, trying each edit is much faster than filling the usual table.
  */
 #include "base/suggestion.h"
 
@@ -61,7 +61,7 @@ static bool is_same(const uint32_t *a, const uint32_t *b)
     return a[common] == b[common];
 }
 
-/* `surplus` is how much longer `a` is than `b`. */
+/* Whether that many edits can turn `a` into `b`. `surplus` is how much longer `a` is. */
 static bool is_within(const uint32_t *a, const uint32_t *b, int surplus, int edits);
 
 static inline bool rest_is_within(const uint32_t *a, const uint32_t *b, int surplus, int edits)

@@ -20,7 +20,7 @@ typedef struct folded_name {
     uint32_t characters[SUGGESTION_LENGTH_MAX + 1];
 } folded_name;
 
-/* It points to the names that it has considered. */
+/* A search in progress. The names that it has considered must outlive it. */
 typedef struct suggestion {
     folded_name wanted;
     const char *nearest;

@@ -1,3 +1,4 @@
+/* Trims spans of text, and keeps lists of texts. */
 #include "base/text.h"
 
 #include <ctype.h>

@@ -13,7 +13,7 @@ typedef struct text_span {
 text_span span_without_byte_order_mark(text_span text);
 text_span span_trimmed(text_span text);
 
-/* The secret in a file's content, however an editor saved it. */
+/* The secret in a file, without any byte-order mark or white space that an editor added. */
 static inline text_span token_in_file(text_span content)
 {
     return span_trimmed(span_without_byte_order_mark(content));

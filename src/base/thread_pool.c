@@ -1,3 +1,4 @@
+/* A fixed number of threads, which share one queue under a mutex. */
 #include "base/thread_pool.h"
 
 #include <pthread.h>

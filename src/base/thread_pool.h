@@ -1,4 +1,4 @@
-/* Threads that take tasks from a queue. */
+/* A thread pool: threads that take tasks from a queue, in the order that they were submitted. */
 #ifndef BASE_THREAD_POOL_H
 #define BASE_THREAD_POOL_H
 
@@ -6,7 +6,7 @@
 
 #include <sys/queue.h>
 
-/* What a thread reuses from one job to the next. */
+/* What a thread reuses from one task to the next. */
 typedef struct workspace {
     arena pool;
     void *cache; /* anything else that its tasks keep; NULL until one of them sets it */
@@ -15,7 +15,7 @@ typedef struct workspace {
 
 void workspace_free(workspace *space);
 
-/* Embed one in what it works on. */
+/* Embed one in the struct that it works on, and get back to that with CONTAINER_OF. */
 typedef struct task {
     void (*run)(struct task *self, workspace *space);
     STAILQ_ENTRY(task) link;

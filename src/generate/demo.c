@@ -10,7 +10,7 @@ enum {
     LONGEST_ROAD = 64
 };
 
-/* Terrains are by their symbols. */
+/* Each character is a terrain's symbol, from palette.c. */
 /* clang-format off */
 static const char terrain_rows[ROWS][COLUMNS + 1] = {
     "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
@@ -110,7 +110,7 @@ static const struct {
     {"Forest Road", {30, 19, "00001001110110"}, false},
 };
 
-/* These run along edges: from one side of a hex, counter-clockwise, turning left or right. */
+/* Each starts counter-clockwise along one side of a hex, and turns left or right at each corner. */
 static const struct {
     hexmap_id barrier;
     int32_t column, row;

@@ -1,3 +1,4 @@
+/* Runs the generator's stages in order: the shape, the ground, rivers, and then towns and roads. */
 #include "generate/noise.h"
 #include "generate/palette.h"
 #include "generate/world.h"
@@ -29,7 +30,7 @@ static hexmap_coords offset_system(const hexmap_settings *settings)
     return settings->layout.orientation == HEXMAP_FLAT ? HEXMAP_ODD_Q : HEXMAP_ODD_R;
 }
 
-/* Floods the whole shape. */
+/* Fills the whole shape with sea. */
 static hexmap_status add_shape(world *land)
 {
     hexmap_shape shape = land->options->shape;

@@ -1,4 +1,4 @@
-/* Made-up maps, for demos and load tests. The same options give the same map on every machine. */
+/* Generates maps, for demos and load tests. The same options give the same map on every machine. */
 #ifndef GENERATE_GENERATE_H
 #define GENERATE_GENERATE_H
 
@@ -12,7 +12,7 @@ typedef struct generate_options {
     int32_t water;      /* roughly the percentage of the map that is sea: 0 to 100 */
     bool island;        /* whether the land sinks towards the rim */
 
-    /* Hears how much is done, from 0 to 1. May be NULL. */
+    /* Called with the part that is done, from 0 to 1. May be NULL. */
     void (*progress)(double fraction);
 } generate_options;
 

@@ -1,4 +1,4 @@
-/* Sea, land and what grows on it, from a field of heights and one of moisture. */
+/* Chooses the terrain and elevation of each hex, from fractal noise for height and for moisture. */
 #include "generate/noise.h"
 #include "generate/palette.h"
 #include "generate/world.h"
@@ -10,7 +10,7 @@ enum {
     SAMPLES = 2048
 };
 
-/* Added to the seed, to make the fields unlike. */
+/* Added to the seed, so that each use of the noise gets a different pattern. */
 enum {
     CONTINENTS = 0,
     RIDGES = 1 << 20,
@@ -39,7 +39,7 @@ double world_slope_height(const world *land, hexmap_hex hex)
 
 static double height_at(const world *land, hexmap_point at)
 {
-    /* Ranges run along the lines where this noise crosses zero. */
+    /* Mountain ranges run along the lines where this noise crosses zero. */
     double off_ridge = fabs(noise_fractal(land->options->seed + RIDGES, at, 26, 10));
     return continent_height(land, at, 2.5) - 0.45 * off_ridge;
 }
@@ -61,7 +61,7 @@ static int compare_heights(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Takes the levels from a sample, so that every seed gets the same shares of sea and mountain. */
+/* Uses percentiles of sampled heights, so every seed gets the same shares of sea and mountain. */
 static void choose_levels(world *land)
 {
     double heights[SAMPLES + 1];
@@ -81,14 +81,14 @@ static void choose_levels(world *land)
     size_t wet = SAMPLES * (size_t)land->options->water / 100;
     land->deep_water = heights[wet * 7 / 10];
     for (size_t i = 0; i < ELEVATIONS; i++)
-        land->floors[i] = heights[wet + (SAMPLES - wet) * land_below[i] / 100];
+        land->level_starts[i] = heights[wet + (SAMPLES - wet) * land_below[i] / 100];
 }
 
 static uint16_t lowland_terrain(const world *land, hexmap_point at, double height, int elevation)
 {
     double moisture =
         noise_fractal(land->options->seed + MOISTURE, at, land->continent_size / 2, 2.5);
-    double above_shore = height - land->floors[0];
+    double above_shore = height - land->level_starts[0];
     if (above_shore < 0.12 && moisture > 0.55)
         return MARSH;
     if (above_shore < 0.06 && moisture < 0.2)
@@ -103,7 +103,7 @@ static hexmap_cell ground_at(const world *land, hexmap_hex hex)
     hexmap_point at = hexmap_layout_center(&land->plane, hex);
     double height = height_at(land, at);
     int16_t elevation = 0;
-    while (elevation < ELEVATIONS && height >= land->floors[elevation])
+    while (elevation < ELEVATIONS && height >= land->level_starts[elevation])
         elevation++;
     if (elevation == 0)
         return (hexmap_cell){height < land->deep_water ? SEA : SHALLOWS, 0};

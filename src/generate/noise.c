@@ -1,3 +1,4 @@
+/* A counter-based random generator like SplitMix64, and fractal value noise from the same hash. */
 #include "generate/noise.h"
 
 static const uint64_t GOLDEN_RATIO = 0x9e3779b97f4a7c15U;

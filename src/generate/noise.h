@@ -1,4 +1,4 @@
-/* Seeded randomness from integers and basic arithmetic alone, so that every machine agrees. */
+/* Seeded random numbers and noise. They use only basic arithmetic, so that every machine agrees. */
 #ifndef GENERATE_NOISE_H
 #define GENERATE_NOISE_H
 

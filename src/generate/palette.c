@@ -1,3 +1,4 @@
+/* The definitions that generated maps and the demo share. */
 #include "generate/palette.h"
 
 #include "base/problem.h"

@@ -1,4 +1,4 @@
-/* The terrains, barriers and profiles that every made-up map has. */
+/* The terrains, barriers and profiles that every generated map has. */
 #ifndef GENERATE_PALETTE_H
 #define GENERATE_PALETTE_H
 

@@ -1,4 +1,7 @@
-/* Water that runs from the hills: rivers fill hexes, and streams follow their edges. */
+/*
+ * Traces water downhill from springs. A long course fills hexes as a river, and a short one
+ * follows their edges as a stream.
+ */
 #include "generate/noise.h"
 #include "generate/palette.h"
 #include "generate/world.h"
@@ -58,7 +61,7 @@ static bool trace_course(const world *land, hexmap_hex spring, uint64_t *random,
     return false;
 }
 
-/* Its bed is cut below the banks, and never rises. */
+/* A river's bed is lower than its banks, and never rises on its way downstream. */
 static hexmap_status add_river(world *land, const course *flow)
 {
     hexmap_cell bed = {RIVER, ELEVATIONS};
@@ -72,7 +75,7 @@ static hexmap_status add_river(world *land, const course *flow)
     return status;
 }
 
-/* The edges along one bank of the course. */
+/* Puts a stream on the edges along one side of the course. */
 static hexmap_status add_stream(world *land, const course *flow)
 {
     hexmap_status status = HEXMAP_OK;

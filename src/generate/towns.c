@@ -1,4 +1,4 @@
-/* Towns with their fields and walls, and the roads between them. */
+/* Places towns with their fields and walls, and joins them with roads along cheapest paths. */
 #include "base/problem.h"
 #include "generate/noise.h"
 #include "generate/palette.h"
@@ -39,7 +39,7 @@ static void name_town(town *place, uint64_t seed, uint32_t number)
         snprintf(place->name, sizeof place->name, "%s%s %u", first, second, number / pairs + 1);
 }
 
-/* Open ground, with no town, field, water or rim within two steps. */
+/* A good site is grass, with no town, farmland, water or edge of the map within two steps. */
 static bool is_good_site(const world *land, hexmap_hex site)
 {
     hexmap_hex around[19];
@@ -53,7 +53,7 @@ static bool is_good_site(const world *land, hexmap_hex site)
     return world_cell(land, site).terrain == GRASS;
 }
 
-static hexmap_status build(world *land, hexmap_hex center, bool walled, uint64_t *random)
+static hexmap_status add_houses_and_fields(world *land, hexmap_hex center, bool walled, uint64_t *random)
 {
     hexmap_hex around[3 * FIELD_RADIUS * (FIELD_RADIUS + 1) + 1];
     hexmap_area disk = hexmap_area_disk(center, FIELD_RADIUS);
@@ -73,7 +73,7 @@ static hexmap_status build(world *land, hexmap_hex center, bool walled, uint64_t
     return status;
 }
 
-/* Round the seven hexes of a town, but for one gate. Roads open more. */
+/* Puts a wall round the seven hexes of a town, with one gate. Roads may open more gates later. */
 static hexmap_status add_wall(world *land, hexmap_hex center, int gate)
 {
     hexmap_status status = HEXMAP_OK;
@@ -91,7 +91,7 @@ static hexmap_status add_wall(world *land, hexmap_hex center, int gate)
 static hexmap_status add_town(world *land, const town *place, uint64_t *random)
 {
     bool walled = noise_below(random, 3) == 0;
-    hexmap_status status = build(land, place->hex, walled, random);
+    hexmap_status status = add_houses_and_fields(land, place->hex, walled, random);
     if (status == HEXMAP_OK && walled)
         status = add_wall(land, place->hex, (int)noise_below(random, HEXMAP_HEXTORS));
     hexmap_marker marker = {.label = {.name = place->name}, .hex = place->hex};
@@ -155,7 +155,7 @@ static hexmap_status add_road(world *land, const hexmap_map *roadless, const tow
     return status == HEXMAP_OK ? hexmap_draft_set_road(land->draft, &road) : status;
 }
 
-/* From each town to those of the next district across and the next one down. */
+/* Joins each town to the towns of the next district across and the next one down. */
 static hexmap_status add_roads(world *land, const hexmap_map *roadless, const town *towns,
                                int32_t districts)
 {

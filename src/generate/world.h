@@ -6,7 +6,7 @@
 
 enum {
     ELEVATIONS = 9,    /* of land, from 1; water is at 0 */
-    DISTRICT_SIZE = 16 /* columns and rows of a square that has at most one spring and one town */
+    DISTRICT_SIZE = 16 /* the side of a district: a square with at most one spring and one town */
 };
 
 typedef struct world {
@@ -19,7 +19,7 @@ typedef struct world {
     hexmap_point middle, half_extent;
     double continent_size;
     double deep_water;         /* the height below which shallows become sea */
-    double floors[ELEVATIONS]; /* the height at which each elevation starts */
+    double level_starts[ELEVATIONS]; /* the height at which each elevation starts */
 } world;
 
 static inline hexmap_cell world_cell(const world *land, hexmap_hex hex)

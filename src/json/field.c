@@ -1,3 +1,4 @@
+/* Checks JSON values, and words the errors. */
 #include "json/field.h"
 
 #include "base/suggestion.h"
@@ -60,7 +61,7 @@ bool field_fail(const field *value, problem_code code, const char *format, ...)
                        place.text[0] ? ": " : "", detail);
 }
 
-static phrase describe_value(const json_t *json)
+static phrase describe_value(const json_node *json)
 {
     phrase found = {""};
     size_t size = json_array_size(json);
@@ -112,7 +113,7 @@ bool read_object(const field *value, const char *const *known)
     if (!json_is_object(value->json))
         return field_expected(value, "an object");
     const char *key;
-    json_t *json;
+    json_node *json;
     json_object_foreach (known ? value->json : NULL, key, json) {
         if (find_name(known, key) >= 0 || find_name(notes, key) >= 0)
             continue;

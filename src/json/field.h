@@ -1,5 +1,5 @@
 /*
- * Reading typed values out of parsed JSON, for requests and documents alike.
+ * Reads typed values out of parsed JSON, for requests and documents alike.
  *
  * A field is a value that knows its place, so a failure names it: "roads.ford.hexes[2]: ...". Each
  * read_ function gives false and fills the problem if the value is wrong, missing or null. For an
@@ -66,10 +66,10 @@ static inline bool field_is_absent(const field *value)
 field field_first_member(const field *object);
 void field_next_member(field *member);
 
-/* Sets the problem, with the field's place as its `field` and before its detail. Gives false. */
+/* Sets the problem, and names the field's place in both its `field` and its detail. Gives false. */
 bool field_fail(const field *value, problem_code code, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Fails with "expected WHAT, not" and what is there. */
+/* Fails with a message such as "expected a list, not 3". The format describes what was expected. */
 bool field_expected(const field *value, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /*
@@ -87,7 +87,7 @@ bool read_text(const field *value, const char **result);
 /* The index of the name in `names`, which ends with NULL. */
 bool read_choice(const field *value, const char *const *names, int *result);
 
-/* 3.0 is the integer 3. */
+/* These two take 3.0 as the integer 3. */
 bool read_integer(const field *value, int64_t min, int64_t max, int64_t *result);
 bool read_int32(const field *value, int32_t min, int32_t max, int32_t *result);
 bool read_real(const field *value, double min, double max, double *result);
@@ -106,7 +106,7 @@ bool optional_int32(const field *object, const char *key, int32_t min, int32_t m
                     int32_t *result);
 bool optional_real(const field *object, const char *key, double min, double max, double *result);
 
-/* By their enum's values, and then NULL. */
+/* The names of the coordinate systems, in the order of hexmap_coords, and then NULL. */
 typedef struct coords_names {
     const char *each[HEXMAP_COORDS_COUNT + 1];
 } coords_names;

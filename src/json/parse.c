@@ -11,11 +11,10 @@ static _Thread_local jmp_buf *parser_exit;
 
 static void *allocate_for_jansson(size_t size)
 {
-    arena *current = arena_current();
-    if (!current)
+    if (!current_arena)
         return malloc(size);
-    void *memory = arena_allocate(current, 1, size);
-    /* jansson's lexer carries on after a failed allocation, unsafely. Jumping out leaks nothing. */
+    void *memory = arena_allocate(current_arena, 1, size);
+    /* jansson's lexer is unsafe after a failed allocation, so jump out. The arena leaks nothing. */
     if (!memory && parser_exit)
         longjmp(*parser_exit, 1);
     return memory;
@@ -23,11 +22,11 @@ static void *allocate_for_jansson(size_t size)
 
 static void free_for_jansson(void *memory)
 {
-    if (!arena_current())
+    if (!current_arena)
         free(memory);
 }
 
-/* Before main, since both must precede any other call to jansson and any thread. */
+/* Runs before main, since both calls must come before any other use of jansson, and any thread. */
 __attribute__((constructor)) static void set_up_jansson(void)
 {
     json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);

@@ -1,11 +1,12 @@
+/* Walks a tree of nodes, and writes each one. */
 #include "json/rewrite.h"
 
 #include <jansson.h>
 
-static void write_members(writer *out, json_t *object)
+static void write_members(writer *out, json_node *object)
 {
     const char *key;
-    json_t *member;
+    json_node *member;
     write_open(out, '{');
     json_object_foreach (object, key, member) {
         write_key(out, key);
@@ -14,7 +15,7 @@ static void write_members(writer *out, json_t *object)
     write_close(out, '}');
 }
 
-static void write_elements(writer *out, json_t *array)
+static void write_elements(writer *out, json_node *array)
 {
     write_open(out, '[');
     for (size_t i = 0; i < json_array_size(array); i++)
@@ -22,7 +23,7 @@ static void write_elements(writer *out, json_t *array)
     write_close(out, ']');
 }
 
-void write_json(writer *out, json_t *value)
+void write_json(writer *out, json_node *value)
 {
     if (json_is_object(value))
         write_members(out, value);
@@ -38,11 +39,11 @@ void write_json(writer *out, json_t *value)
         write_string(out, json_string_value(value));
 }
 
-const char *json_as_text(json_t *value, arena *pool)
+const char *json_as_text(json_node *value, arena *memory)
 {
-    writer out = {.memory = pool->memory};
+    writer out = {.memory = memory->memory};
     write_json(&out, value);
-    char *text = out.failed ? NULL : arena_allocate(pool, out.length, 1);
+    char *text = out.failed ? NULL : arena_allocate(memory, out.length, 1);
     if (text) {
         memcpy(text, out.data, out.length);
         text[out.length - 1] = '\0'; /* in place of the comma */

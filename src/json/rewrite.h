@@ -1,4 +1,4 @@
-/* Parsed JSON back to text, in the writer's own spelling of numbers and strings. */
+/* Writes a tree of JSON nodes as text, with numbers and strings spelt as in any other reply. */
 #ifndef JSON_REWRITE_H
 #define JSON_REWRITE_H
 
@@ -9,6 +9,6 @@
 void write_json(writer *out, json_node *value);
 
 /* Compact text in the arena; NULL when out of memory. */
-const char *json_as_text(json_node *value, arena *pool);
+const char *json_as_text(json_node *value, arena *memory);
 
 #endif

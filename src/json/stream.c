@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-/* jansson copies what it is given, and most values are short. */
+/* Pieces are small, since jansson copies all that it is given, and most values are short. */
 enum {
     PIECE_MAX = 128
 };
@@ -77,7 +77,7 @@ static size_t give_piece(void *context, char *buffer, size_t room)
     return stream->last_piece;
 }
 
-static json_t *read_value(json_stream *stream)
+static json_node *read_value(json_stream *stream)
 {
     if (stream->failed)
         return NULL;
@@ -85,14 +85,14 @@ static json_t *read_value(json_stream *stream)
     size_t start = stream->offset + stream->next;
     size_t used;
     stream->given = stream->last_piece = 0;
-    json_t *value = parse_json_start((text_source){give_piece, stream}, &used, stream->error);
+    json_node *value = parse_json_start((text_source){give_piece, stream}, &used, stream->error);
     if (!value) {
         snprintf(place, sizeof place, "from byte %zu", start);
         problem_prefix(stream->error, place);
         stream->failed = true;
         return NULL;
     }
-    /* jansson looks one character past a number, and only a stray one can span two pieces. */
+    /* jansson reads one character past a number. If that spans two pieces, it is not valid here. */
     size_t unused = stream->given - used;
     if (unused > stream->last_piece) {
         fail_expecting(stream, "a comma or a bracket");
@@ -111,7 +111,7 @@ json_cursor cursor_open(json_stream *stream, const field *place, char bracket)
 
 static bool read_key(json_stream *stream, const char **key)
 {
-    *key = json_string_value(read_value(stream));
+    *key = node_text(read_value(stream));
     return *key ? expect(stream, ':') : fail_expecting(stream, "a key");
 }
 

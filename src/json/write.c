@@ -1,3 +1,4 @@
+/* Writes JSON values as text. */
 #include "json/write.h"
 
 #include "base/number.h"
