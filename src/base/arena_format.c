@@ -17,4 +17,3 @@ char *arena_format(arena *self, const char *format, ...)
     }
     return text;
 }
-

@@ -53,7 +53,8 @@ static bool is_good_site(const world *land, hexmap_hex site)
     return world_cell(land, site).terrain == GRASS;
 }
 
-static hexmap_status add_houses_and_fields(world *land, hexmap_hex center, bool walled, uint64_t *random)
+static hexmap_status add_houses_and_fields(world *land, hexmap_hex center, bool walled,
+                                           uint64_t *random)
 {
     hexmap_hex around[3 * FIELD_RADIUS * (FIELD_RADIUS + 1) + 1];
     hexmap_area disk = hexmap_area_disk(center, FIELD_RADIUS);

@@ -18,7 +18,7 @@ typedef struct world {
     hexmap_layout plane; /* where the noise is read: neighbours are 1 apart */
     hexmap_point middle, half_extent;
     double continent_size;
-    double deep_water;         /* the height below which shallows become sea */
+    double deep_water;               /* the height below which shallows become sea */
     double level_starts[ELEVATIONS]; /* the height at which each elevation starts */
 } world;
 
