@@ -16,7 +16,7 @@ typedef struct question {
 
 /* Takes the name, then each parameter. The argument is cut in two, and must outlive the question.
  */
-void question_add(question *asked, char *argument);
+void question_add(question *asked, char *word);
 
 void question_free(question *asked);
 
