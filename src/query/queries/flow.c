@@ -13,9 +13,7 @@ static bool answer_flow(query_call *call)
     request.budget = read_budget(in);
     request.from = in[FROM].hexes;
     request.from_count = in[FROM].count;
-    request.profile = in[PROFILE].profile;
-    request.blocked = in[BLOCKED].hexes;
-    request.blocked_count = in[BLOCKED].count;
+    request.mover = read_mover(in);
     request.max_hexes = call_room(call);
     hexmap_flow_result flow;
     if (!call_status(call, hexmap_flow(call->map, &request, call->job->scratch, &flow)) ||
