@@ -39,15 +39,15 @@ struct hexmap_draft {
 
     /* What finishing has to check and derive again. */
     bool changed[HEXMAP_KIND_COUNT];
-    ARRAY_OF(change) changes; /* without a source, only removals */
-    ARRAY_OF(removal) removals;
+    LIST_OF(change) changes; /* without a source, only removals */
+    LIST_OF(removal) removals;
     bool settings_changed;
     bool hexes_removed;
-    unsigned removed_marks;     /* the marks of the removed hexes, ORed together */
-    bool roads_marked;          /* a finish has begun to write the roads' marks */
-    bool extent_is_loose;       /* a hex on the extent's rim was removed */
-    bool reframed;              /* the frame is new, so indices changed and road marks are gone */
-    ARRAY_OF(uint32_t) touched; /* the index of each hex that has a new cell, edge or road */
+    unsigned removed_marks;    /* the marks of the removed hexes, ORed together */
+    bool roads_marked;         /* a finish has begun to write the roads' marks */
+    bool extent_is_loose;      /* a hex on the extent's rim was removed */
+    bool reframed;             /* the frame is new, so indices changed and road marks are gone */
+    LIST_OF(uint32_t) touched; /* the index of each hex that has a new cell, edge or road */
 };
 
 static inline bool draft_changes_costs(const hexmap_draft *draft)

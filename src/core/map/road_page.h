@@ -12,7 +12,7 @@ typedef struct sortable_link {
     bool is_removed;
 } sortable_link;
 
-typedef ARRAY_OF(sortable_link) link_list;
+typedef LIST_OF(sortable_link) link_list;
 
 static inline bool link_is_jump(const road_link *link)
 {

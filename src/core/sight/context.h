@@ -19,8 +19,8 @@ typedef struct span {
     double low, high, slope;
 } span;
 
-typedef ARRAY_OF(span) span_list;
-typedef ARRAY_OF(hexmap_hex) seen_list;
+typedef LIST_OF(span) span_list;
+typedef LIST_OF(hexmap_hex) seen_list;
 
 /* The lists that shadowcasting with heights works in, each in order of direction. */
 typedef struct horizon_lists {

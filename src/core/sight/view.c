@@ -118,7 +118,7 @@ static hexmap_status check_viewers(const hexmap_map *map, const hexmap_viewers *
 
 static bool is_in_list(const seen_list *list, const hexmap_hex *hex)
 {
-    return (uintptr_t)hex - (uintptr_t)list->items < list->capacity * sizeof *hex;
+    return (uintptr_t)hex - (uintptr_t)list->items < list->memory.bytes;
 }
 
 /* Empties the result. If the caller passed the last result in, the new one goes to another list. */

@@ -7,6 +7,7 @@
 
 #include "core/move/rules/rules.h"
 #include "core/move/search/queue.h"
+#include "core/storage/array.h"
 
 #include <hexmap/move.h>
 
@@ -23,18 +24,6 @@ enum {
     FLAG_IN_RANGE = 1 << 4,     /* within range of a `to` */
     FLAG_LEADS_TO_GOAL = 1 << 5 /* reached by the check for enclosed goals */
 };
-
-/* A `growing` array with a type for its elements, and the same with a count of those in use. */
-#define ARRAY_OF(type)                                                                             \
-    union {                                                                                        \
-        growing memory;                                                                            \
-        type *items;                                                                               \
-    }
-#define LIST_OF(type)                                                                              \
-    struct {                                                                                       \
-        ARRAY_OF(type);                                                                            \
-        size_t count;                                                                              \
-    }
 
 typedef LIST_OF(uint32_t) index_list;
 
