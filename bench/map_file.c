@@ -1,6 +1,6 @@
 #include "map_file.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/load.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Telling documents, wrappers and Tiled maps apart, and loading each. */
 #include "format/load.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/tiled/import.h"
 
 static hexmap_map *load_parsed(const map_source *source, json_t *json, arena *pool, problem *error)

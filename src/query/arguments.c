@@ -2,7 +2,7 @@
 #include "query/arguments.h"
 
 #include "base/suggestion.h"
-#include "format/document.h"
+#include "format/document/document.h"
 #include "query/common/call.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "store/files.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "generate/generate.h"
 
 #include <malloc.h>

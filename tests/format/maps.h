@@ -2,7 +2,7 @@
 #ifndef TESTS_FORMAT_MAPS_H
 #define TESTS_FORMAT_MAPS_H
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/load.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "store/harness.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "store/location.h"
 
 #include <check.h>

@@ -2,7 +2,7 @@
  * Threads race every kind of write, and reads, on a few names. Afterwards each outcome is checked
  * against a model: a name's versions form one order, and each follows from the one before it.
  */
-#include "format/document.h"
+#include "format/document/document.h"
 #include "store/harness.h"
 #include "support/random.h"
 #include "support/suite.h"

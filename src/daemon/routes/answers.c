@@ -1,10 +1,10 @@
 #include "daemon/routes/answers.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 
 #include "daemon/service/lookup.h"
 #include "daemon/service/parameters.h"
-#include "format/document.h"
+#include "format/document/document.h"
 
 bool answer_query(exchange *request, query_job *job, const parameters *given)
 {

@@ -1,27 +1,5 @@
-/* What documents and patches share: cells, edges and finishing. */
+/* The steps that documents and patches share: applying cells and edges, and finishing a draft. */
 #include "format/document/edit.h"
-
-const kind_words kind_names[HEXMAP_KIND_COUNT] = {
-    [HEXMAP_TERRAINS] = {"terrain", "terrains"}, [HEXMAP_BARRIERS] = {"barrier", "barriers"},
-    [HEXMAP_ROADS] = {"road", "roads"},          [HEXMAP_MARKERS] = {"marker", "markers"},
-    [HEXMAP_PROFILES] = {"profile", "profiles"},
-};
-
-/* Looking at a name or a symbol takes about as long as copying this many hexes. */
-enum {
-    WORK_PER_THING = 16
-};
-
-static bool fail_over_work(problem *error)
-{
-    return problem_set(error, PROBLEM_TIMED_OUT, NULL,
-                       "the patch needs more work than it was allowed");
-}
-
-bool check_work(size_t things, size_t max_work, problem *error)
-{
-    return max_work == 0 || things <= max_work / WORK_PER_THING || fail_over_work(error);
-}
 
 bool check_status(const field *value, hexmap_status status)
 {
@@ -46,20 +24,6 @@ bool blame_the_map(problem *error)
     return false;
 }
 
-static bool fail_off_map(const editor *edit, const field *value, hexmap_hex hex)
-{
-    return field_fail(value, PROBLEM_OFF_MAP,
-                      "%s, in %s, is not on the map; correct it, or give that hex a terrain in "
-                      "\"cells\"",
-                      describe_hex(hex, edit->coords).text, hexmap_coords_name(edit->coords));
-}
-
-bool read_hex_on_map(const editor *edit, const field *value, hexmap_hex *hex)
-{
-    return read_hex(value, edit->coords, hex) &&
-           (hexmap_map_contains(edited_map(edit), *hex) || fail_off_map(edit, value, *hex));
-}
-
 static bool apply_normal(const editor *edit, const field *value, hexmap_hex hex)
 {
     double parts[3] = {0, 0, 0};
@@ -71,20 +35,24 @@ static bool apply_normal(const editor *edit, const field *value, hexmap_hex hex)
 
 bool apply_cell(const editor *edit, const field *item)
 {
-    static const char *const known[] = {"hex", "terrain", "elevation", "normal", NULL};
+    read_context context = context_of(edit);
     field place = field_member(item, "hex");
     field terrain = field_member(item, "terrain");
     field elevation = field_member(item, "elevation");
     field normal = field_member(item, "normal");
     hexmap_hex hex;
-    if (!read_object(item, known) || !(terrain.json ? read_hex(&place, edit->coords, &hex)
-                                                    : read_hex_on_map(edit, &place, &hex)))
+    if (!check_fields(item, &cell_table))
+        return false;
+    /* Only a cell that gives its terrain can add a hex. */
+    if (terrain.json ? !read_hex(&place, edit->coords, &hex)
+                     : !read_hex_on_map(&context, &place, &hex))
         return false;
 
-    hexmap_cell cell = hexmap_map_cell(edited_map(edit), hex);
-    hexmap_id id = json_is_null(terrain.json) ? HEXMAP_NONE : cell.terrain;
+    hexmap_cell cell = hexmap_map_cell(context.map, hex);
+    hexmap_id id = field_is(&terrain, NODE_NULL) ? HEXMAP_NONE : cell.terrain;
     int32_t level = cell.elevation;
-    if (!(field_is_absent(&terrain) || read_edited_name(edit, &terrain, HEXMAP_TERRAINS, &id)) ||
+    if (!(field_is_absent(&terrain) ||
+          read_name_on_map(&context, &terrain, HEXMAP_TERRAINS, &id)) ||
         !(field_is_absent(&elevation) || read_int32(&elevation, INT16_MIN, INT16_MAX, &level)))
         return false;
     bool gives_more = (!field_is_absent(&elevation) && level != 0) || !field_is_absent(&normal);
@@ -102,22 +70,22 @@ static bool read_edge_side(const editor *edit, const field *side, bool clearing,
 {
     if (!read_hex(side, edit->coords, hex))
         return false;
-    bool was_there = clearing && edit->patched && hexmap_map_contains(edit->patched, *hex);
+    bool was_there = clearing && edit->original && hexmap_map_contains(edit->original, *hex);
     return was_there || hexmap_map_contains(edited_map(edit), *hex) ||
-           fail_off_map(edit, side, *hex);
+           fail_off_map(side, *hex, edit->coords);
 }
 
 bool apply_edge(const editor *edit, const field *item)
 {
-    static const char *const known[] = {"between", "barrier", NULL};
+    read_context context = context_of(edit);
     field between = field_member(item, "between");
     field barrier = field_member(item, "barrier");
-    if (!read_object(item, known))
+    if (!check_fields(item, &edge_table))
         return false;
-    if (json_array_size(between.json) != 2)
+    if (node_element_count(between.json) != 2)
         return field_expected(&between, "a list of two neighbouring hexes");
 
-    bool clearing = json_is_null(barrier.json);
+    bool clearing = field_is(&barrier, NODE_NULL);
     hexmap_hex sides[2];
     for (size_t i = 0; i < 2; i++) {
         field side = field_element(&between, i);
@@ -132,7 +100,7 @@ bool apply_edge(const editor *edit, const field *item)
                           hexmap_coords_name(edit->coords));
     hexmap_id id = HEXMAP_NONE;
     int hextor = hexmap_hextor(sides[0], sides[1]).hextor;
-    return (clearing || read_edited_name(edit, &barrier, HEXMAP_BARRIERS, &id)) &&
+    return (clearing || read_name_on_map(&context, &barrier, HEXMAP_BARRIERS, &id)) &&
            check_status(item, hexmap_draft_set_edge(edit->draft, sides[0], hextor, id));
 }
 
@@ -152,11 +120,11 @@ static bool apply_list(const editor *edit, const field *document, const char *ke
 bool apply_contents(const editor *edit, const field *document)
 {
     return apply_list(edit, document, "cells", apply_cell) &&
-           apply_named(edit, document, HEXMAP_BARRIERS) &&
+           apply_definitions(edit, document, HEXMAP_BARRIERS) &&
            apply_list(edit, document, "edges", apply_edge) &&
-           apply_named(edit, document, HEXMAP_ROADS) &&
-           apply_named(edit, document, HEXMAP_MARKERS) &&
-           apply_named(edit, document, HEXMAP_PROFILES);
+           apply_definitions(edit, document, HEXMAP_ROADS) &&
+           apply_definitions(edit, document, HEXMAP_MARKERS) &&
+           apply_definitions(edit, document, HEXMAP_PROFILES);
 }
 
 static void explain_fault(const editor *edit, hexmap_status status, const hexmap_fault *fault,
@@ -167,7 +135,7 @@ static void explain_fault(const editor *edit, hexmap_status status, const hexmap
         check_status(&root, status);
         return;
     }
-    const kind_words *kind = &kind_names[fault->kind];
+    const definition_kind *kind = &definition_kinds[fault->kind];
     hex_text hex = describe_hex(fault->hex, edit->coords);
     field cells = field_child(&root, "cells", NULL);
     field things = field_child(&root, kind->many, NULL);

@@ -2,80 +2,66 @@
 #ifndef FORMAT_DOCUMENT_EDIT_H
 #define FORMAT_DOCUMENT_EDIT_H
 
-#include "base/suggestion.h"
-#include "format/document.h"
+#include "format/document/fields.h"
+#include "format/document/lookup.h"
 
 #define DOCUMENT_FORMAT "hexmap/1"
 
 typedef struct editor {
     hexmap_draft *draft;
     hexmap_coords coords; /* of the hexes in the JSON */
-    arena *pool;
-    const hexmap_map *patched; /* the map before a patch; NULL for a document */
-    size_t max_work;           /* as document_patch takes it */
-    bool is_new_patch;         /* a stored one must still apply, even if it would now be refused */
+    arena *memory;
+    const hexmap_map *original; /* the map before a patch; NULL for a document */
+    size_t max_work;            /* as document_patch takes it */
+    bool is_new_patch; /* false for one replayed from a store, which skips the stricter checks */
 } editor;
-
-typedef struct kind_words {
-    const char *one;
-    const char *many; /* also the kind's key in a document */
-} kind_words;
-
-extern const kind_words kind_names[HEXMAP_KIND_COUNT];
 
 static inline const hexmap_map *edited_map(const editor *edit)
 {
     return hexmap_draft_peek(edit->draft);
 }
 
-/* Has considered every name of that kind. */
-suggestion suggest_name(const hexmap_map *map, hexmap_kind kind, const char *name);
+static inline read_context context_of(const editor *edit)
+{
+    return (read_context){edited_map(edit), edit->coords, edit->memory, edit->max_work};
+}
 
-/* As read_name, in the draft and within the editor's limit on work. */
-bool read_edited_name(const editor *edit, const field *value, hexmap_kind kind, hexmap_id *id);
-
-/* Fails with PROBLEM_TIMED_OUT if going through so many named things is over the limit. */
-bool check_work(size_t things, size_t max_work, problem *error);
-
-/* True for HEXMAP_OK; otherwise blames the field. */
+/* True for HEXMAP_OK. Any other status becomes a problem that names the field. */
 bool check_status(const field *value, hexmap_status status);
-/* Whatever is wrong with a document, clients see one code. Gives false. */
+
+/* Gives the problem the code PROBLEM_BAD_MAP, unless memory ran out. Returns false. */
 bool blame_the_map(problem *error);
-bool read_hex_on_map(const editor *edit, const field *value, hexmap_hex *hex);
 
 /*
- * Sets every thing of that kind in the document. In a document, a terrain that the draft has
+ * Sets every definition of that kind in the document. In a document, a terrain that the draft has
  * already changes only in the fields given. In a patch, nulls are left for apply_removals.
  */
-bool apply_named(const editor *edit, const field *document, hexmap_kind kind);
+bool apply_definitions(const editor *edit, const field *document, hexmap_kind kind);
 bool apply_removals(const editor *edit, const field *patch);
 
-/* One item each. A thing's name is its field's key. */
-bool apply_thing(const editor *edit, const field *thing, hexmap_kind kind);
+/* Each of these applies one item. A definition's name is its field's key. */
+bool apply_definition(const editor *edit, const field *value, hexmap_kind kind);
 bool apply_cell(const editor *edit, const field *item);
 bool apply_edge(const editor *edit, const field *item);
 
 bool apply_grid(const editor *edit, const field *grid);
 
-/* All that stands on the terrains and the extent: cells, edges and the other named things. */
+/* Applies what comes after the terrains and the grid: cells, edges and the other definitions. */
 bool apply_contents(const editor *edit, const field *document);
 
-/* Frees the draft, and gives its map if `valid` and all that it refers to is there. */
+/* Frees the draft. Gives its map if `valid` is true and nothing that is in use was removed. */
 hexmap_map *finish_edit(const editor *edit, bool valid, problem *error);
 
-/* Changes only the fields that are given. */
-bool read_layout_over(const field *value, hexmap_layout *layout);
-
 /*
- * The two halves of document_read, for an importer to fill the draft between. The first makes the
- * draft, with the document's settings over those `imported`, which may be NULL. The second frees
- * it.
+ * document_read in two halves, so that an importer can fill the draft between them. The first makes
+ * the draft; the document's settings override those `imported`, which may be NULL. The second frees
+ * the draft.
  */
-bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
+bool document_begin(const field *document, const hexmap_settings *imported, arena *memory,
                     editor *edit);
 hexmap_map *document_end(const editor *edit, const field *document, bool valid);
 
 /* Makes the draft from an object that holds only a document's format and settings. */
-bool document_begin_export(const field *document, arena *pool, editor *edit);
+bool document_begin_export(const field *document, arena *memory, editor *edit);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reading a document's grid, a row at a time. */
+/* Reads a document's grid into a draft, a row at a time. */
 #include "format/document/grid.h"
 
 #include <math.h>
@@ -32,7 +32,7 @@ static bool read_corner(const field *grid, hexmap_box *box)
     field corner = field_member(grid, "corner");
     if (field_is_absent(&corner))
         return true;
-    if (json_array_size(corner.json) != 2)
+    if (node_element_count(corner.json) != 2)
         return field_expected(&corner, "the first hex, [column, row]");
     field column = field_element(&corner, 0);
     field row = field_element(&corner, 1);
@@ -40,11 +40,11 @@ static bool read_corner(const field *grid, hexmap_box *box)
            read_int32(&row, -CORNER_MAX, CORNER_MAX, &box->row);
 }
 
-static size_t row_length(const json_t *row)
+static size_t row_length(const json_node *row)
 {
-    if (json_is_string(row))
-        return u8_mbsnlen((const uint8_t *)json_string_value(row), json_string_length(row));
-    return json_array_size(row);
+    text_span text = node_span(row);
+    return text.length > 0 ? u8_mbsnlen((const uint8_t *)text.start, text.length)
+                           : node_element_count(row);
 }
 
 bool grid_measure_row(grid_reader *reader, const field *row)
@@ -64,11 +64,8 @@ static bool read_legend(const grid_reader *reader, const field *grid)
     field legend = field_member(grid, "legend");
     if (!field_is_absent(&legend) && !read_object(&legend, NULL))
         return false;
-    const char *symbol;
-    json_t *json;
-    json_object_foreach (legend.json, symbol, json) {
-        field entry = field_child(&legend, symbol, json);
-        ucs4_t code = symbol_code(symbol);
+    FOR_EACH_MEMBER (entry, &legend) {
+        ucs4_t code = symbol_code(entry.key);
         hexmap_id id;
         if (!code || reader->symbols->terrains[code] != HEXMAP_NONE)
             return field_fail(&entry, PROBLEM_BAD_VALUE,
@@ -82,7 +79,7 @@ static bool read_legend(const grid_reader *reader, const field *grid)
 
 static bool read_symbols(const grid_reader *reader, const field *row)
 {
-    const uint8_t *at = (const uint8_t *)json_string_value(row->json);
+    const uint8_t *at = (const uint8_t *)node_text(row->json);
     for (size_t column = 0; *at; column++) {
         ucs4_t code = *at;
         bool is_ascii = (at[0] | at[1]) < 0x80;
@@ -99,27 +96,26 @@ static bool read_symbols(const grid_reader *reader, const field *row)
     return true;
 }
 
-/* A terrain may be named by a space, and then the name wins. */
+/* In a list, null or a space means no hex, unless a terrain has a space as its name. */
 static bool is_gap(const field *entry, const hexmap_map *map)
 {
-    const char *name = json_string_value(entry->json);
+    const char *name = node_text(entry->json);
     return field_is_absent(entry) || (name && strcmp(name, " ") == 0 &&
                                       hexmap_map_find(map, HEXMAP_TERRAINS, name) == HEXMAP_NONE);
 }
 
 static bool read_terrain_row(const grid_reader *reader, const field *row)
 {
-    if (json_is_string(row->json))
+    if (field_is(row, NODE_TEXT))
         return read_symbols(reader, row);
-    if (!json_is_array(row->json))
+    if (!field_is(row, NODE_LIST))
         return field_expected(row, "a row: text made of symbols, or a list of terrain names");
     const hexmap_map *map = edited_map(reader->edit);
-    for (size_t column = 0; column < json_array_size(row->json); column++) {
-        field entry = field_element(row, column);
+    FOR_EACH_ELEMENT (entry, row) {
         hexmap_id id = HEXMAP_NONE;
         if (!is_gap(&entry, map) && !read_name(&entry, map, HEXMAP_TERRAINS, &id))
             return false;
-        reader->cells[column].terrain = (uint16_t)id;
+        reader->cells[entry.index].terrain = (uint16_t)id;
     }
     return true;
 }
@@ -143,10 +139,10 @@ static bool ends_number(const char *start, const char *end)
     return end != start && (*end == ' ' || *end == '\0');
 }
 
-/* The row must be whole, so that "0120", a digit a hex, is not taken for one number. */
+/* Every hex needs its number, so that "0120", meant as four digits, is not read as just one. */
 static bool read_elevation_text(const grid_reader *reader, const field *row)
 {
-    const char *at = skip_spaces(json_string_value(row->json));
+    const char *at = skip_spaces(node_text(row->json));
     int32_t column = 0;
     for (; *at; column++) {
         char *end;
@@ -173,7 +169,7 @@ static bool read_elevation_text(const grid_reader *reader, const field *row)
 static bool read_elevation_row(const grid_reader *reader, const field *row)
 {
     size_t count = 0;
-    if (json_is_string(row->json))
+    if (field_is(row, NODE_TEXT))
         return read_elevation_text(reader, row);
     if (!field_is_absent(row) && !read_array(row, &count))
         return false;

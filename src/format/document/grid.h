@@ -13,16 +13,16 @@ typedef struct grid_reader {
     hexmap_cell *cells; /* the row being read */
 } grid_reader;
 
-/* First, with each row of `terrain`. */
+/* Call this first, with each row of `terrain`. */
 bool grid_measure_row(grid_reader *reader, const field *row);
 
 /* Then this reads the grid's `coords`, `corner` and `legend`, and makes room for the rows. */
 bool grid_begin(grid_reader *reader, const field *grid);
 
-/* A row's index says where it goes. An absent row of elevations is level. */
+/* A row's index says where it goes. If the elevations are absent, they are all 0. */
 bool grid_place_row(const grid_reader *reader, const field *terrain, const field *elevation);
 
-/* Once that row's hexes have been placed. */
+/* Call this after that row's hexes have been placed. */
 bool grid_place_normals(const grid_reader *reader, const field *row);
 
 /* Fails, blaming `rows`, if there are more of them than of terrain. */

@@ -1,7 +1,10 @@
-/* Layouts to and from JSON. */
-#include "format/document/edit.h"
-
-const char *const orientation_names[] = {[HEXMAP_POINTY] = "pointy", [HEXMAP_FLAT] = "flat", NULL};
+/*
+ * Layouts to and from JSON. A hex's measures depend on each other, so they are worked out first,
+ * and the layout's table then reads the rest.
+ */
+#include "format/document/document.h"
+#include "format/document/fields.h"
+#include "format/document/value_types.h"
 
 static bool has(const field *object, const char *key)
 {
@@ -33,7 +36,7 @@ static bool read_squashed(const field *value, hexmap_orientation orientation, he
     return true;
 }
 
-/* Sets everything but the origin and base. */
+/* Makes a new layout of the size given, with the default level, origin and base. */
 static bool read_measures(const field *value, hexmap_orientation orientation, hexmap_layout *layout)
 {
     bool squashed = has(value, "width") || has(value, "height") || has(value, "side");
@@ -49,25 +52,19 @@ static bool read_measures(const field *value, hexmap_orientation orientation, he
     return true;
 }
 
-bool read_layout_over(const field *value, hexmap_layout *layout)
+/* Changes only the fields that are given, and those whose defaults follow from them. */
+static bool read_layout_over(const field *value, hexmap_layout *layout)
 {
-    static const char *const known[] = {"orientation", "size",  "width", "height", "side",
-                                        "origin",      "level", "base",  NULL};
     field named = field_member(value, "orientation");
-    field origin = field_member(value, "origin");
     hexmap_layout before = *layout;
     int orientation = (int)before.orientation;
-    if (!read_object(value, known) ||
+    if (!check_fields(value, &layout_table) ||
         !(field_is_absent(&named) || read_choice(&named, orientation_names, &orientation)) ||
         !read_measures(value, (hexmap_orientation)orientation, layout))
         return false;
     layout->origin = before.origin;
     layout->base = before.base;
-    /* The smallest hex's default level is a quarter of the smallest length. */
-    return (field_is_absent(&origin) || read_point(&origin, &layout->origin)) &&
-           optional_real(value, "level", HEXMAP_LENGTH_MIN / 4, HEXMAP_LENGTH_MAX,
-                         &layout->level) &&
-           optional_real(value, "base", -HEXMAP_POINT_MAX, HEXMAP_POINT_MAX, &layout->base);
+    return read_fields(value, &layout_table, NULL, layout);
 }
 
 bool read_layout(const field *value, hexmap_orientation orientation, hexmap_layout *layout)
@@ -76,27 +73,21 @@ bool read_layout(const field *value, hexmap_orientation orientation, hexmap_layo
     return read_layout_over(value, layout);
 }
 
-static void write_length(writer *out, const char *key, double length)
-{
-    write_key(out, key);
-    write_real(out, length);
-}
-
 void write_layout(writer *out, const hexmap_layout *layout)
 {
     write_open(out, '{');
-    write_key(out, "orientation");
-    write_string(out, orientation_names[layout->orientation]);
-    if (layout->size > 0) {
-        write_length(out, "size", layout->size);
-    } else {
-        write_length(out, "width", layout->width);
-        write_length(out, "height", layout->height);
-        write_length(out, "side", layout->side);
-    }
-    write_key(out, "origin");
-    write_point(out, layout->origin);
-    write_length(out, "level", layout->level);
-    write_length(out, "base", layout->base);
+    write_fields(out, &layout_table, layout, (write_options){.defaults = NULL});
     write_close(out, '}');
 }
+
+static bool read_layout_value(const field *value, const field_target *target)
+{
+    return read_layout_over(value, target->member);
+}
+
+static void write_layout_value(writer *out, const field_source *source)
+{
+    write_layout(out, source->member);
+}
+
+const value_type layout_type = {"Layout", .read = read_layout_value, .write = write_layout_value};

@@ -1,4 +1,4 @@
-/* Reading a whole document: its settings, its extent, then the rest. */
+/* Reads a whole document: its settings, its terrains, its grid or shape, and then the rest. */
 #include "format/document/edit.h"
 #include "format/document/symbols.h"
 
@@ -7,22 +7,22 @@ const char *const shape_names[] = {[HEXMAP_HEXAGON] = "hexagon",
                                    [HEXMAP_RECTANGLE] = "rectangle",
                                    NULL};
 
-static bool check_extents(const field *document, bool importing)
+static bool check_hex_source(const field *document, bool importing)
 {
     field grid = field_member(document, "grid");
     field shape = field_member(document, "shape");
     field import = field_member(document, "import");
     field fill = field_member(document, "fill");
     field cells = field_member(document, "cells");
-    int extents = !field_is_absent(&grid) + !field_is_absent(&shape) + importing;
+    int sources = !field_is_absent(&grid) + !field_is_absent(&shape) + importing;
     if (!field_is_absent(&import) && !importing)
         return field_fail(&import, PROBLEM_BAD_MAP,
                           "only a document in a file can import; send what `hexmap export` makes "
                           "of it instead");
-    if (extents > 1)
+    if (sources > 1)
         return field_fail(field_is_absent(&shape) ? &grid : &shape, PROBLEM_BAD_MAP,
                           "give only one of \"grid\", \"shape\" and \"import\"");
-    if (extents == 0 && field_is_absent(&cells))
+    if (sources == 0 && field_is_absent(&cells))
         return field_fail(&grid, PROBLEM_BAD_MAP,
                           "missing; give the map's hexes as \"grid\", \"shape\", \"import\" or "
                           "\"cells\"");
@@ -35,43 +35,34 @@ static bool check_extents(const field *document, bool importing)
 static bool check_format(const field *document)
 {
     field format = field_member(document, "format");
-    const char *version = json_string_value(format.json);
+    const char *version = node_text(format.json);
     return (version && strcmp(version, DOCUMENT_FORMAT) == 0) ||
            field_expected(&format, "\"" DOCUMENT_FORMAT "\"");
 }
 
-static bool check_outline(const field *document, bool importing)
+static bool check_top_level(const field *document, bool importing)
 {
-    static const char *const known[] = {
-        "format",   "coords", "layout", "terrains", "grid",     "shape", "fill", "import", "cells",
-        "barriers", "edges",  "roads",  "markers",  "profiles", "eye",   "void", "public", NULL};
     field terrains = field_member(document, "terrains");
     bool is_public;
-    if (!read_object(document, NULL) || !check_format(document) || !read_object(document, known))
+    if (!read_object(document, NULL) || !check_format(document) ||
+        !check_fields(document, &document_table))
         return false;
     if (!importing && field_is_absent(&terrains))
         return field_expected(&terrains, "the map's terrains, such as {\"grass\": {\"cost\": 1}}");
-    return optional_boolean(document, "public", &is_public) && check_extents(document, importing);
+    return optional_boolean(document, "public", &is_public) &&
+           check_hex_source(document, importing);
 }
 
 static bool read_settings(const field *document, const hexmap_settings *imported,
                           hexmap_settings *settings)
 {
-    static const char *const voids[] = {"opaque", "clear", NULL};
-    field named_coords = field_member(document, "coords");
-    field layout = field_member(document, "layout");
-    field named_void = field_member(document, "void");
-    hexmap_coords coords = imported ? imported->coords : HEXMAP_AXIAL;
-    int void_clear = 0;
-    if (!(field_is_absent(&named_coords) || read_coords(&named_coords, &coords)) ||
-        !(field_is_absent(&named_void) || read_choice(&named_void, voids, &void_clear)))
+    /* The other settings' defaults depend on the coords. */
+    field named = field_member(document, "coords");
+    hexmap_coords coords = HEXMAP_AXIAL;
+    if (!field_is_absent(&named) && !read_coords(&named, &coords))
         return false;
     *settings = imported ? *imported : hexmap_settings_defaults(coords);
-    settings->coords = coords;
-    settings->void_clear = void_clear;
-    return (field_is_absent(&layout) || read_layout_over(&layout, &settings->layout)) &&
-           optional_int32(document, "eye", 1, HEXMAP_HEIGHT_MAX, &settings->eye) &&
-           optional_text(document, "description", &settings->description);
+    return read_fields(document, &document_table, NULL, settings);
 }
 
 static bool read_shape(const field *value, hexmap_shape *shape)
@@ -94,7 +85,7 @@ static bool read_shape(const field *value, hexmap_shape *shape)
            read_int32(&height, 1, 2 * HEXMAP_COORD_MAX + 1, &shape->height);
 }
 
-static bool apply_extent(const editor *edit, const field *document)
+static bool apply_grid_or_shape(const editor *edit, const field *document)
 {
     field grid = field_member(document, "grid");
     field outline = field_member(document, "shape");
@@ -110,33 +101,33 @@ static bool apply_extent(const editor *edit, const field *document)
            check_status(&outline, hexmap_draft_fill(edit->draft, shape, terrain));
 }
 
-static bool begin_draft(const field *document, const hexmap_settings *imported, arena *pool,
+static bool begin_draft(const field *document, const hexmap_settings *imported, arena *memory,
                         editor *edit)
 {
     hexmap_settings settings;
     if (!read_settings(document, imported, &settings))
         return blame_the_map(document->error);
-    *edit = (editor){.coords = settings.coords, .pool = pool};
+    *edit = (editor){.coords = settings.coords, .memory = memory};
     return check_status(document, hexmap_draft_new(&settings, &edit->draft));
 }
 
-bool document_begin(const field *document, const hexmap_settings *imported, arena *pool,
+bool document_begin(const field *document, const hexmap_settings *imported, arena *memory,
                     editor *edit)
 {
-    if (!check_outline(document, imported != NULL))
+    if (!check_top_level(document, imported != NULL))
         return blame_the_map(document->error);
-    return begin_draft(document, imported, pool, edit);
+    return begin_draft(document, imported, memory, edit);
 }
 
-bool document_begin_export(const field *document, arena *pool, editor *edit)
+bool document_begin_export(const field *document, arena *memory, editor *edit)
 {
-    return check_format(document) && begin_draft(document, NULL, pool, edit);
+    return check_format(document) && begin_draft(document, NULL, memory, edit);
 }
 
 hexmap_map *document_end(const editor *edit, const field *document, bool valid)
 {
-    valid = valid && apply_named(edit, document, HEXMAP_TERRAINS) &&
-            check_symbols(document, edited_map(edit)) && apply_extent(edit, document) &&
+    valid = valid && apply_definitions(edit, document, HEXMAP_TERRAINS) &&
+            check_symbols(document, edited_map(edit)) && apply_grid_or_shape(edit, document) &&
             apply_contents(edit, document);
     hexmap_map *map = finish_edit(edit, valid, document->error);
     if (!map)
@@ -144,8 +135,9 @@ hexmap_map *document_end(const editor *edit, const field *document, bool valid)
     return map;
 }
 
-hexmap_map *document_read(const field *document, arena *pool)
+hexmap_map *document_read(const field *document, arena *memory)
 {
     editor edit = {0};
-    return document_begin(document, NULL, pool, &edit) ? document_end(&edit, document, true) : NULL;
+    return document_begin(document, NULL, memory, &edit) ? document_end(&edit, document, true)
+                                                         : NULL;
 }

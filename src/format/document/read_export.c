@@ -1,14 +1,15 @@
 /*
- * Reading an export in one pass, with only one cell, edge, row or named thing parsed at a time.
+ * A streaming reader for exports, which parses only one cell, edge, row or definition at a time.
  *
- * It relies on the order in which document_write puts the members. Two things come before what they
- * need, and wait as text: roads and markers for the hexes, and rows of terrain for their
- * elevations.
+ * It relies on the order in which document_write puts the members. Roads and markers come before
+ * the hexes that they stand on, and rows of terrain before their elevations, so those are kept as
+ * text and read later.
  */
 #include "format/document/grid.h"
+#include "json/build.h"
 #include "json/stream.h"
 
-/* A list or an object that has been put by as text, to be read again. */
+/* A list or an object that is kept as text, to be read later. */
 typedef struct postponed {
     field place;
     writer text;
@@ -18,7 +19,7 @@ typedef struct postponed {
 
 typedef struct export_reader {
     editor edit;      /* its arena is emptied after each item */
-    hexmap_kind kind; /* of the named things being read */
+    hexmap_kind kind; /* of the definitions being read */
     grid_reader grid;
     postponed roads, markers, terrain_rows;
     json_cursor terrain; /* in terrain_rows */
@@ -30,10 +31,10 @@ static bool read_items(export_reader *reader, json_cursor *items, item_reader *r
 {
     bool valid = true;
     for (bool more = true; more && valid;) {
-        arena_enter(reader->edit.pool);
+        arena_enter(reader->edit.memory);
         more = cursor_next(items) && cursor_read(items);
         valid = !more || !read_item || read_item(reader, &items->item);
-        arena_leave(reader->edit.pool);
+        arena_leave(reader->edit.memory);
     }
     return valid && !items->stream->failed;
 }
@@ -85,19 +86,31 @@ static json_cursor resume(postponed *later, char bracket)
     return cursor_open(&later->stream, &later->place, bracket);
 }
 
-/* Parses the next members into an object for as long as they have those keys, in that order. */
-static bool gather(json_cursor *members, const char *const *keys, const field *object)
+/* If the next member has that key, parses it into the object. */
+static bool gather(json_cursor *members, const char *key, const field *object)
 {
-    for (; *keys; keys++) {
-        if (!is_at(members, *keys))
-            continue;
-        if (!cursor_read(members))
+    if (!is_at(members, key))
+        return true;
+    if (!cursor_read(members))
+        return false;
+    if (!node_put(object->json, key, members->item.json))
+        return problem_out_of_memory(object->error);
+    return move_on(members);
+}
+
+/* An export starts with the fields that are written first, and goes on with the other settings. */
+static bool gather_settings(json_cursor *members, const field *document)
+{
+    const field_spec *fields = document_table.fields;
+    for (size_t i = 0; i < document_table.count; i++)
+        if (fields[i].written_first && !gather(members, fields[i].key, document))
             return false;
-        if (json_object_set(object->json, *keys, members->item.json) != 0)
-            return problem_out_of_memory(object->error);
-        cursor_next(members);
+    for (size_t i = 0; i < document_table.count; i++) {
+        bool is_other_setting = !fields[i].written_first && fields[i].member.size > 0;
+        if (is_other_setting && !gather(members, fields[i].key, document))
+            return false;
     }
-    return !members->stream->failed;
+    return true;
 }
 
 static bool check_no_more(const json_cursor *members)
@@ -106,22 +119,22 @@ static bool check_no_more(const json_cursor *members)
            field_fail(&members->item, PROBLEM_BAD_MAP, "an export has no such field here");
 }
 
-static bool read_thing(export_reader *reader, const field *thing)
+static bool read_definition(export_reader *reader, const field *value)
 {
-    return apply_thing(&reader->edit, thing, reader->kind);
+    return apply_definition(&reader->edit, value, reader->kind);
 }
 
-static bool read_named(export_reader *reader, json_cursor *members, hexmap_kind kind)
+static bool read_definitions(export_reader *reader, json_cursor *members, hexmap_kind kind)
 {
     reader->kind = kind;
-    return read_member(reader, members, kind_names[kind].many, '{', read_thing);
+    return read_member(reader, members, definition_kinds[kind].many, '{', read_definition);
 }
 
-static bool resume_named(export_reader *reader, postponed *later, hexmap_kind kind)
+static bool resume_definitions(export_reader *reader, postponed *later, hexmap_kind kind)
 {
-    json_cursor things = resume(later, '{');
+    json_cursor items = resume(later, '{');
     reader->kind = kind;
-    return read_items(reader, &things, read_thing);
+    return read_items(reader, &items, read_definition);
 }
 
 static bool read_cell(export_reader *reader, const field *cell)
@@ -147,10 +160,10 @@ static bool read_row_with_elevations(export_reader *reader, const field *row)
            grid_place_row(&reader->grid, &terrain->item, row);
 }
 
-static bool read_level_row(export_reader *reader, const field *row)
+static bool read_row_without_elevations(export_reader *reader, const field *row)
 {
-    field level = field_root(NULL, row->error);
-    return grid_place_row(&reader->grid, row, &level);
+    field absent = field_root(NULL, row->error);
+    return grid_place_row(&reader->grid, row, &absent);
 }
 
 static bool read_normals_row(export_reader *reader, const field *row)
@@ -161,44 +174,43 @@ static bool read_normals_row(export_reader *reader, const field *row)
 
 static bool read_grid(export_reader *reader, json_cursor *document)
 {
-    static const char *const small_members[] = {"coords", "corner", "legend", NULL};
-    field grid = field_child(document->item.parent, "grid", json_object());
+    field grid = field_child(document->item.parent, "grid", new_object());
     json_cursor members = cursor_open(document->stream, &grid, '{');
     reader->grid.edit = &reader->edit;
-    if (!move_on(&members) || !gather(&members, small_members, &grid) ||
+    if (!move_on(&members) || !gather(&members, "coords", &grid) ||
+        !gather(&members, "corner", &grid) || !gather(&members, "legend", &grid) ||
         !postpone(reader, &members, "terrain", '[', measure_row, &reader->terrain_rows) ||
         !grid_begin(&reader->grid, &grid))
         return false;
     reader->terrain = resume(&reader->terrain_rows, '[');
     return read_member(reader, &members, "elevation", '[', read_row_with_elevations) &&
-           read_items(reader, &reader->terrain, read_level_row) &&
+           read_items(reader, &reader->terrain, read_row_without_elevations) &&
            read_member(reader, &members, "normals", '[', read_normals_row) &&
            check_no_more(&members) && move_on(document);
 }
 
 static bool read_contents(export_reader *reader, json_cursor *members)
 {
-    return read_named(reader, members, HEXMAP_TERRAINS) &&
+    return read_definitions(reader, members, HEXMAP_TERRAINS) &&
            check_symbols(members->item.parent, edited_map(&reader->edit)) &&
-           read_named(reader, members, HEXMAP_BARRIERS) &&
+           read_definitions(reader, members, HEXMAP_BARRIERS) &&
            postpone(reader, members, "roads", '{', NULL, &reader->roads) &&
            postpone(reader, members, "markers", '{', NULL, &reader->markers) &&
-           read_named(reader, members, HEXMAP_PROFILES) &&
+           read_definitions(reader, members, HEXMAP_PROFILES) &&
            (!is_at(members, "grid") || read_grid(reader, members)) &&
            read_member(reader, members, "cells", '[', read_cell) &&
            read_member(reader, members, "edges", '[', read_edge) && check_no_more(members) &&
-           stream_finish(members->stream) && resume_named(reader, &reader->roads, HEXMAP_ROADS) &&
-           resume_named(reader, &reader->markers, HEXMAP_MARKERS);
+           stream_finish(members->stream) &&
+           resume_definitions(reader, &reader->roads, HEXMAP_ROADS) &&
+           resume_definitions(reader, &reader->markers, HEXMAP_MARKERS);
 }
 
-static hexmap_map *read_export(export_reader *reader, json_stream *stream, arena *item_pool)
+static hexmap_map *read_export(export_reader *reader, json_stream *stream, arena *item_memory)
 {
-    static const char *const settings[] = {"format", "public", "description", "coords",
-                                           "layout", "eye",    "void",        NULL};
-    field document = field_root(json_object(), stream->error);
+    field document = field_root(new_object(), stream->error);
     json_cursor members = cursor_open(stream, &document, '{');
-    if (!move_on(&members) || !gather(&members, settings, &document) ||
-        !document_begin_export(&document, item_pool, &reader->edit))
+    if (!move_on(&members) || !gather_settings(&members, &document) ||
+        !document_begin_export(&document, item_memory, &reader->edit))
         return NULL;
     return finish_edit(&reader->edit, read_contents(reader, &members), stream->error);
 }
@@ -207,13 +219,13 @@ hexmap_map *document_read_export(text_source source, problem *error)
 {
     json_stream stream = {.source = source, .error = error};
     export_reader reader = {0};
-    arena pool = {0};
-    arena item_pool = {0};
-    arena_enter(&pool);
-    hexmap_map *map = read_export(&reader, &stream, &item_pool);
-    arena_leave(&pool);
-    arena_free(&pool);
-    arena_free(&item_pool);
+    arena memory = {0};
+    arena item_memory = {0};
+    arena_enter(&memory);
+    hexmap_map *map = read_export(&reader, &stream, &item_memory);
+    arena_leave(&memory);
+    arena_free(&memory);
+    arena_free(&item_memory);
     grid_reader_free(&reader.grid);
     writer_free(&reader.roads.text);
     writer_free(&reader.markers.text);

@@ -1,3 +1,4 @@
+/* Reads symbols by Unicode canonical composition, so an accent may be composed or not. */
 #include "format/document/symbols.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static int by_code_then_terrain(const void *left, const void *right)
     return a->code != b->code ? (int)a->code - (int)b->code : (int)a->terrain - (int)b->terrain;
 }
 
-/* It sorts the symbols, since clearing a symbol_table would cost a small patch far more. */
+/* This sorts the symbols, since clearing a symbol_table would cost a small patch far more. */
 bool check_symbols(const field *document, const hexmap_map *map)
 {
     size_t count = hexmap_map_count(map, HEXMAP_TERRAINS);

@@ -20,7 +20,7 @@ const uint8_t *symbol_next(const uint8_t *text, const symbol_table *table, ucs4_
 /* The code point of a text that is one character, and not a space; otherwise 0. */
 ucs4_t symbol_code(const char *text);
 
-/* The map's own symbols, to free(). Of two terrains with one symbol, the first has it. */
+/* A table of the map's symbols, to free(). If two terrains share one, the first gets it. */
 symbol_table *symbol_table_new(const hexmap_map *map);
 
 /* Fails if two terrains share a symbol. */

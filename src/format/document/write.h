@@ -1,14 +1,18 @@
-/* The parts of an export. */
+/* What the writers of an export share: its indentation, its order, and its larger parts. */
 #ifndef FORMAT_DOCUMENT_WRITE_H
 #define FORMAT_DOCUMENT_WRITE_H
 
-#include "format/document.h"
+#include "format/document/document.h"
 
-/* For people, starts a line `depth` containers deep. */
+enum {
+    INDENT = 2 /* spaces for each level of nesting */
+};
+
+/* If the writer is `spaced`, starts a line that is `depth` containers deep. */
 static inline void begin_line(writer *out, size_t depth)
 {
     if (out->spaced)
-        write_line_break(out, 2 * depth);
+        write_line_break(out, INDENT * depth);
 }
 
 static inline void begin_member(writer *out, size_t depth, const char *key)
@@ -17,7 +21,7 @@ static inline void begin_member(writer *out, size_t depth, const char *key)
     write_key(out, key);
 }
 
-/* A member whose contents are a line each. The same depth closes it. */
+/* Opens a member whose items take a line each. Close it with the same depth. */
 static inline void open_block(writer *out, size_t depth, const char *key, char bracket)
 {
     begin_member(out, depth, key);
@@ -27,7 +31,7 @@ static inline void open_block(writer *out, size_t depth, const char *key, char b
 static inline void close_block(writer *out, size_t depth, char bracket)
 {
     if (out->spaced)
-        write_close_on_new_line(out, bracket, 2 * depth);
+        write_close_on_new_line(out, bracket, INDENT * depth);
     else
         write_close(out, bracket);
 }
@@ -38,15 +42,15 @@ typedef struct named_id {
 } named_id;
 
 /*
- * The things of one kind by name, since their ids tell of the map's history and not its content.
- * To free(); NULL when out of memory.
+ * Sorts the definitions of one kind by name, because their ids depend on the order of past edits.
+ * The caller frees the list, which is NULL when out of memory.
  */
 named_id *sort_by_name(const hexmap_map *map, hexmap_kind kind);
 
-/* The member that lists the things of one kind. */
+/* Writes the member that lists the definitions of one kind. */
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords);
 
-/* The members `grid` and `cells`, as the map needs them. */
-void write_extent(writer *out, const hexmap_map *map);
+/* Writes the members `grid` and `cells`, as the map needs them. */
+void write_grid_and_cells(writer *out, const hexmap_map *map);
 
 #endif

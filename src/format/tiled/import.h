@@ -2,7 +2,7 @@
 #ifndef FORMAT_TILED_IMPORT_H
 #define FORMAT_TILED_IMPORT_H
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/import/source.h"
 
 /* XML comes out in the shape of Tiled's JSON. Frees the text. NULL on failure. */

@@ -2,7 +2,7 @@
 #ifndef FORMAT_TILED_MODEL_H
 #define FORMAT_TILED_MODEL_H
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/import/source.h"
 
 enum {

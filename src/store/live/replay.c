@@ -1,5 +1,5 @@
 /* Applying patches, new and stored. */
-#include "format/document.h"
+#include "format/document/document.h"
 #include "store/live/state.h"
 
 /* A patch's work is its text, its row, and its time: a short one may still touch every hex. */

@@ -1,6 +1,6 @@
 #include "store/live/upload.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The document streams through zstd in both directions, so its whole text is never in memory. */
 #include "store/snapshot/snapshot.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 
 #include <stdlib.h>
 #include <zstd.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_COMMON_MAPS_H
 #define TOOL_COMMON_MAPS_H
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "format/load.h"
 
 #include <argp.h>

@@ -1,6 +1,6 @@
 #include "tool/load/survey.h"
 
-#include "format/document.h"
+#include "format/document/document.h"
 #include "generate/noise.h"
 #include "tool/common/cli.h"
 #include "tool/common/progress.h"

@@ -1,5 +1,5 @@
 /*
- * Writing a map's hexes, in a form that depends only on its content.
+ * Writes a map's hexes as a grid or as cells, in a form that depends only on its content.
  *
  * A JSON parser spends 40 bytes or more on each value, so a large map's rows are all text: a legend
  * stands in for missing symbols, and numbers are written with spaces between.
@@ -17,17 +17,17 @@ enum {
 };
 
 /* A character as it is written inside quotes. */
-typedef struct spelling {
+typedef struct escaped_symbol {
     char text[SYMBOL_ROOM - 1];
     uint8_t length;
-} spelling;
+} escaped_symbol;
 
 typedef struct grid_writer {
     writer *out;
     const hexmap_map *map;
     hexmap_box box;
     bool large;
-    spelling *symbols; /* by terrain; NULL if rows are lists of names */
+    escaped_symbol *symbols; /* by terrain; NULL if rows are lists of names */
 } grid_writer;
 
 static hexmap_hex hex_in(const grid_writer *grid, int32_t column, int32_t row)
@@ -53,7 +53,7 @@ static bool all_have_symbols(const hexmap_map *map)
     return true;
 }
 
-/* Visible ASCII that needs no escape, then ideographs, which neither combine nor run backwards. */
+/* Picks from ASCII that needs no escape, then from CJK ideographs, which never combine. */
 static ucs4_t next_free_code(const symbol_table *taken, ucs4_t code)
 {
     do
@@ -62,18 +62,19 @@ static ucs4_t next_free_code(const symbol_table *taken, ucs4_t code)
     return code;
 }
 
-static void spell(const grid_writer *grid, writer *scratch, hexmap_id id, const char *symbol)
+static void escape_symbol(const grid_writer *grid, writer *scratch, hexmap_id id,
+                          const char *symbol)
 {
     scratch->length = 0;
     write_string(scratch, symbol);
     if (scratch->failed)
         return;
-    spelling *spelt = &grid->symbols[id];
-    spelt->length = (uint8_t)(scratch->length - strlen("\"\","));
-    memcpy(spelt->text, scratch->data + 1, spelt->length);
+    escaped_symbol *escaped = &grid->symbols[id];
+    escaped->length = (uint8_t)(scratch->length - strlen("\"\","));
+    memcpy(escaped->text, scratch->data + 1, escaped->length);
 }
 
-/* Spells every terrain, and writes the legend for those with no symbol of their own. */
+/* Escapes every terrain's symbol, and writes the legend for those that have none of their own. */
 static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
                            const named_id *sorted)
 {
@@ -82,7 +83,7 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
     ucs4_t code = ' ';
     if (needs_legend)
         open_block(grid->out, 2, "legend", '{');
-    spell(grid, &scratch, HEXMAP_NONE, " ");
+    escape_symbol(grid, &scratch, HEXMAP_NONE, " ");
     for (size_t i = 0; i < hexmap_map_count(grid->map, HEXMAP_TERRAINS); i++) {
         hexmap_id id = sorted[i].id;
         const hexmap_label *label = hexmap_map_label(grid->map, HEXMAP_TERRAINS, id);
@@ -91,7 +92,7 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
             code = next_free_code(taken, code);
         u8_uctomb((uint8_t *)symbol, label->symbol ? symbol_code(label->symbol) : code,
                   SYMBOL_ROOM);
-        spell(grid, &scratch, id, symbol);
+        escape_symbol(grid, &scratch, id, symbol);
         if (!label->symbol) {
             begin_member(grid->out, 3, symbol);
             write_string(grid->out, label->name);
@@ -109,7 +110,8 @@ static bool choose_symbols(grid_writer *grid)
     if (!grid->large && !all_have_symbols(grid->map))
         return true;
     symbol_table *taken = symbol_table_new(grid->map);
-    grid->symbols = calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(spelling));
+    grid->symbols =
+        calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(escaped_symbol));
     named_id *sorted = sort_by_name(grid->map, HEXMAP_TERRAINS);
     bool chosen = taken && sorted && grid->symbols && assign_symbols(grid, taken, sorted);
     free(sorted);
@@ -117,12 +119,12 @@ static bool choose_symbols(grid_writer *grid)
     return chosen;
 }
 
-/* Each puts one place of a row as text, and may scribble on `room` bytes. */
-typedef char *place_putter(const grid_writer *grid, char *at, hexmap_hex hex);
+/* Writes one place of a row at `at`, and returns its end. It may overwrite bytes past the end. */
+typedef char *place_writer(const grid_writer *grid, char *at, hexmap_hex hex);
 
 static char *put_symbol(const grid_writer *grid, char *at, hexmap_hex hex)
 {
-    const spelling *symbol = &grid->symbols[hexmap_map_cell(grid->map, hex).terrain];
+    const escaped_symbol *symbol = &grid->symbols[hexmap_map_cell(grid->map, hex).terrain];
     memcpy(at, symbol, sizeof *symbol);
     return at + symbol->length;
 }
@@ -143,7 +145,7 @@ static char *put_normal(const grid_writer *grid, char *at, hexmap_hex hex)
     return put_real(at, normal.up);
 }
 
-/* Up to the row's last hex. */
+/* Counts the places up to the row's last hex. */
 static int32_t row_length(const grid_writer *grid, int32_t row)
 {
     int32_t length = grid->box.columns;
@@ -152,7 +154,7 @@ static int32_t row_length(const grid_writer *grid, int32_t row)
     return length;
 }
 
-static inline void write_text_row(const grid_writer *grid, int32_t row, place_putter *put,
+static inline void write_text_row(const grid_writer *grid, int32_t row, place_writer *put,
                                   bool separated)
 {
     const size_t room = 4 * NUMBER_TEXT_MAX;
@@ -216,7 +218,7 @@ static void write_rows(const grid_writer *grid, const char *key,
     close_block(grid->out, 2, ']');
 }
 
-static bool is_level(const grid_writer *grid)
+static bool is_flat(const grid_writer *grid)
 {
     for (int32_t row = 0; row < grid->box.rows; row++)
         for (int32_t column = 0; column < grid->box.columns; column++)
@@ -238,7 +240,7 @@ static void write_grid(grid_writer *grid)
     if (!choose_symbols(grid))
         writer_fail(out);
     write_rows(grid, "terrain", write_terrain_row);
-    if (!is_level(grid))
+    if (!is_flat(grid))
         write_rows(grid, "elevation", write_elevation_row);
     if (grid->large && hexmap_map_has_normals(grid->map))
         write_rows(grid, "normals", write_normals_row);
@@ -246,7 +248,7 @@ static void write_grid(grid_writer *grid)
     free(grid->symbols);
 }
 
-/* Beside a grid, a cell gives only its normal. */
+/* Unless it is `whole`, a cell gives only its normal, since the grid has the rest. */
 static void write_cell(const grid_writer *grid, hexmap_hex hex, bool whole)
 {
     writer *out = grid->out;
@@ -285,7 +287,7 @@ static void write_cells(const grid_writer *grid, bool whole)
     close_block(grid->out, 1, ']');
 }
 
-void write_extent(writer *out, const hexmap_map *map)
+void write_grid_and_cells(writer *out, const hexmap_map *map)
 {
     hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
     size_t places = (size_t)box.columns * (size_t)box.rows;

@@ -1,0 +1,107 @@
+/* The loops that check, read, write and echo an object by its table of fields. */
+#include "format/document/field_table.h"
+
+#include "format/document/value_types.h"
+#include "json/rewrite.h"
+
+bool check_fields(const field *object, const field_table *table)
+{
+    const char *known[TABLE_FIELDS_MAX + 1];
+    size_t count = 0;
+    /* Any object may have a note, so the message for an unknown field does not list it. */
+    for (size_t i = 0; i < table->count; i++)
+        if (table->fields[i].type != &note_type)
+            known[count++] = table->fields[i].key;
+    known[count] = NULL;
+    return read_object(object, known);
+}
+
+static bool is_given(const field_spec *spec, const field *value)
+{
+    return value->json && (spec->type->reads_null || !field_is(value, NODE_NULL));
+}
+
+bool read_fields(const field *object, const field_table *table, const read_context *context,
+                 void *record)
+{
+    char *bytes = record;
+    for (size_t i = 0; i < table->count; i++) {
+        const field_spec *spec = &table->fields[i];
+        if (spec->member.size == 0)
+            continue;
+        field value = field_member(object, spec->key);
+        if (!spec->required && !is_given(spec, &value))
+            continue;
+        field_target target = {context, spec, bytes + spec->member.offset,
+                               bytes + spec->count.offset};
+        if (!spec->type->read(&value, &target))
+            return false;
+    }
+    return true;
+}
+
+static bool is_written(const field_spec *spec, const char *record, const char *defaults)
+{
+    if (spec->member.size == 0 || (spec->written_if && !spec->written_if(record)))
+        return false;
+    if (spec->required || spec->written_always || !defaults)
+        return true;
+    /* An empty list is the default, wherever its pointer points. */
+    record_member compared = spec->count.size > 0 ? spec->count : spec->member;
+    return memcmp(record + compared.offset, defaults + compared.offset, compared.size) != 0;
+}
+
+static void write_field(writer *out, const field_spec *spec, const char *record,
+                        const write_options *options)
+{
+    if (!is_written(spec, record, options->defaults))
+        return;
+    if (out->spaced && options->indent > 0)
+        write_line_break(out, options->indent);
+    write_key(out, spec->key);
+    field_source source = {record + spec->member.offset, record + spec->count.offset,
+                           options->coords};
+    spec->type->write(out, &source);
+}
+
+void write_fields(writer *out, const field_table *table, const void *record, write_options options)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->fields[i].written_first)
+            write_field(out, &table->fields[i], record, &options);
+    for (size_t i = 0; i < table->count; i++)
+        if (!table->fields[i].written_first)
+            write_field(out, &table->fields[i], record, &options);
+}
+
+static const field_spec *find_field(const field_table *table, const char *key)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (strcmp(table->fields[i].key, key) == 0)
+            return &table->fields[i];
+    return NULL;
+}
+
+/* A note that is not text can pass the reader. An echo is always in the map's coords. */
+static bool is_echoed(const field_spec *spec, const field *value)
+{
+    if (spec->type == &note_type)
+        return field_is(value, NODE_TEXT);
+    return spec->type != &coords_type && is_given(spec, value);
+}
+
+void echo_fields(const echo_context *echo, const field_table *table, const field *object)
+{
+    write_open(echo->out, '{');
+    FOR_EACH_MEMBER (value, object) {
+        const field_spec *spec = find_field(table, value.key);
+        if (!spec || !is_echoed(spec, &value))
+            continue;
+        write_key(echo->out, value.key);
+        if (spec->type->echo)
+            spec->type->echo(echo, spec, &value);
+        else
+            write_json(echo->out, value.json);
+    }
+    write_close(echo->out, '}');
+}
