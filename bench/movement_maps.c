@@ -1,3 +1,4 @@
+/* Builds the maps of the movement benchmark. */
 #include "movement_maps.h"
 
 #include "support/random.h"

@@ -76,13 +76,13 @@ static hexmap_check_path_result check_steps(search *work, const hexmap_check_pat
 hexmap_status hexmap_check_path(const hexmap_map *map, const hexmap_check_path_request *request,
                                 hexmap_scratch *scratch, hexmap_check_path_result *result)
 {
-    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+    if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
     if (request->hex_count == 0)
         return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status != HEXMAP_OK)
         return status;
     hexmap_check_path_result verdict = check_steps(work, request);

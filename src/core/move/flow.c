@@ -74,10 +74,11 @@ static ALWAYS_INLINE next_step best_walk(const search *work, hexmap_hex from, ui
     for (uint64_t rank = 0; rank < HEXMAP_HEXTORS; rank++) {
         int hextor = by_r_and_q[rank].hextor;
         ptrdiff_t step = work->rules.steps[hextor];
+        uint32_t neighbor = index + (uint32_t)step;
         bool is_wrong = label[step] - walks[hextor] != *label;
-        is_wrong |= !is_plain && search_is_dead_end(work, index + (uint32_t)step);
+        is_wrong |= !is_plain && search_is_dead_end(work, neighbor);
         uint64_t distance = destinations
-                                ? destinations[index + step].distance
+                                ? destinations[neighbor].distance
                                 : distance_after(from, by_r_and_q[rank].step, first_goal(work));
         uint64_t key = (distance * RANKS + rank) | -(uint64_t)is_wrong;
         least = key < least ? key : least;
@@ -259,7 +260,7 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status == HEXMAP_OK)
         status = hexmap_goals_check(map, request->to, request->to_count, request->within);
     if (status != HEXMAP_OK)

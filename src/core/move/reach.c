@@ -10,11 +10,11 @@ hexmap_reach_request hexmap_reach_defaults(void)
 hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
                            hexmap_scratch *scratch, hexmap_reach_result *result)
 {
-    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+    if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status != HEXMAP_OK)
         return status;
     uint32_t start;

@@ -1,4 +1,4 @@
-/* An index's life, and failures of memory. The linker routes allocations through this file. */
+/* Building, inheriting and evicting indexes. Allocations are routed through here, to fail them. */
 #include "question.h"
 #include "support/random.h"
 #include "support/suite.h"
@@ -401,7 +401,7 @@ static bool always(void *context)
     return true;
 }
 
-/* A dear climb uses up the labels' range soonest. The path is too short to call the interrupt. */
+/* A costly climb soon forces the labels to be cleared. The path itself is too short to poll. */
 START_TEST(clearing_a_large_scratch_can_be_interrupted_and_resumed)
 {
     hexmap_map *map = finish_draft(open_ground(200));

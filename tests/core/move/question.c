@@ -1,3 +1,4 @@
+/* Makes seeded random requests, and hashes their answers. */
 #include "core/move/question.h"
 
 #include "support/random.h"

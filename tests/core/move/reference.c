@@ -1,3 +1,4 @@
+/* The slow reference: it lists every possible step, and searches them by Bellman and Ford. */
 #include "core/move/reference.h"
 
 #include <stdlib.h>
@@ -178,7 +179,7 @@ hexmap_cost *reference_costs(const reference *slow, hexmap_hex from)
     return costs;
 }
 
-static int64_t offline(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
+static int64_t deviation(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
 {
     hexmap_hex a = hexmap_subtract(to, from);
     hexmap_hex b = hexmap_subtract(hex, from);
@@ -199,7 +200,7 @@ static size_t best_end(const reference *slow, const hexmap_path_request *request
                        const hexmap_cost *costs)
 {
     size_t best = SIZE_MAX;
-    int64_t best_offline = 0;
+    int64_t best_deviation = 0;
     for (size_t i = 0; i < slow->count && request->to_count > 0; i++) {
         hexmap_hex hex = slow->hexes[i];
         hexmap_hex target = nearest_target(request, hex);
@@ -207,11 +208,11 @@ static size_t best_end(const reference *slow, const hexmap_path_request *request
             hexmap_range(hex, target) > request->within ||
             APPLIES(slow, no_stop, request->from, hex))
             continue;
-        int64_t off = offline(request->from, target, hex);
+        int64_t off = deviation(request->from, target, hex);
         if (best == SIZE_MAX || costs[i] < costs[best] ||
-            (costs[i] == costs[best] && off < best_offline)) {
+            (costs[i] == costs[best] && off < best_deviation)) {
             best = i;
-            best_offline = off;
+            best_deviation = off;
         }
     }
     return best;
@@ -221,16 +222,16 @@ static size_t best_before(const reference *slow, hexmap_hex from, hexmap_hex end
                           const hexmap_cost *costs, size_t at)
 {
     size_t best = SIZE_MAX;
-    int64_t best_offline = INT64_MAX;
+    int64_t best_deviation = INT64_MAX;
     for (size_t i = 0; i < slow->step_count; i++) {
         reference_step step = slow->steps[i];
         if (step.to != at || costs[step.from] != costs[at] - step.cost ||
             !may_take(slow, from, step))
             continue;
-        int64_t off = offline(from, end, slow->hexes[step.from]);
-        if (off < best_offline || (off == best_offline && step.from < best)) {
+        int64_t off = deviation(from, end, slow->hexes[step.from]);
+        if (off < best_deviation || (off == best_deviation && step.from < best)) {
             best = step.from;
-            best_offline = off;
+            best_deviation = off;
         }
     }
     return best;

@@ -169,7 +169,7 @@ static bool always_stop(void *context)
     return true;
 }
 
-/* With an interrupt that always says stop, only a search that touches little can finish. */
+/* The interrupt always stops a search, so only one that visits few hexes can finish. */
 START_TEST(a_goal_that_is_walled_in_needs_no_flood)
 {
     map = finish_draft(open_ground(100));
@@ -254,8 +254,22 @@ START_TEST(an_index_tells_two_continents_apart)
 }
 END_TEST
 
+START_TEST(flow_refuses_a_mover_with_an_unknown_field)
+{
+    hexmap_map *ground = finish_draft(open_ground(1));
+    hexmap_scratch *fresh = hexmap_scratch_new();
+    hexmap_flow_request request = hexmap_flow_defaults();
+    request.mover.reserved[0] = 1;
+    hexmap_flow_result flow;
+    ck_assert_int_eq(hexmap_flow(ground, &request, fresh, &flow), HEXMAP_UNKNOWN_FIELD);
+    hexmap_scratch_free(fresh);
+    hexmap_map_release(ground);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, flow_refuses_a_mover_with_an_unknown_field);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_straight_run_has_no_elbow);
     tcase_add_loop_test(tests, paths_on_open_ground_stay_beside_the_line, 0, 2);

@@ -227,11 +227,11 @@ static bool stay(search *work, hexmap_hex hex)
 hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
                           hexmap_scratch *scratch, hexmap_path_result *result)
 {
-    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+    if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, request->mover.profile, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status == HEXMAP_OK)
         status = hexmap_goals_check(map, request->to, request->to_count, request->within);
     if (status != HEXMAP_OK)

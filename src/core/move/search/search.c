@@ -2,6 +2,7 @@
 #include "core/move/search/search.h"
 
 #include "core/move/search/huge_pages.h"
+#include "core/reserved.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,8 +131,10 @@ search *hexmap_search_open_backward(search *forward)
 }
 
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
-                                  const hexmap_profile *profile, hexmap_cost budget, search **work)
+                                  const hexmap_mover *mover, hexmap_cost budget, search **work)
 {
+    if (HAS_UNKNOWN_FIELD(mover))
+        return HEXMAP_UNKNOWN_FIELD;
     if (budget < 0)
         return HEXMAP_BAD_VALUE;
     *work = hexmap_search_open(scratch, map);
@@ -140,7 +143,8 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     if (!clear_labels_if_due(*work, scratch) || !clear_labels_if_due((*work)->backward, scratch))
         return HEXMAP_INTERRUPTED;
     (*work)->budget = (uint64_t)budget;
-    hexmap_status status = hexmap_rules_for(&(*work)->rules, map, profile, &(*work)->profile_costs);
+    hexmap_status status =
+        hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_costs);
     if (status == HEXMAP_OK)
         hexmap_search_restart(*work);
     return status;

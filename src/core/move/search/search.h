@@ -82,9 +82,9 @@ typedef struct search {
  */
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 
-/* Opens and restarts a search for a request, whose budget and profile it checks. */
+/* Opens and restarts a search for a request, whose mover and budget it checks. */
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
-                                  const hexmap_profile *profile, hexmap_cost budget, search **work);
+                                  const hexmap_mover *mover, hexmap_cost budget, search **work);
 
 /* Returns a second, fresh search with the same rules, or NULL when out of memory. */
 search *hexmap_search_open_backward(search *forward);
