@@ -26,6 +26,13 @@ void write_close_on_new_line(writer *out, char bracket, size_t indent);
 void write_key(writer *out, const char *key);
 void write_string(writer *out, const char *text);
 
+/* Starts a member whose value is an object or a list. */
+static inline void write_open_member(writer *out, const char *key, char bracket)
+{
+    write_key(out, key);
+    write_open(out, bracket);
+}
+
 /* A value that is JSON text already. */
 void write_json_text(writer *out, const char *json);
 

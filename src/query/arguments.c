@@ -238,9 +238,11 @@ bool arguments_read(query_call *call, const given_values *given)
 
     for (int i = 0; i < PARAMETERS_MAX; i++) {
         const parameter *declared = &call->asked->parameters[i];
-        field value = field_child(&request, declared->name, given->json[i]);
-        if (!field_is_absent(&value) && !read_argument(call, i, &value))
-            return blame_parameter(&value);
+        if (given->json[i]) {
+            field value = field_child(&request, declared->name, given->json[i]);
+            if (!field_is_absent(&value) && !read_argument(call, i, &value))
+                return blame_parameter(&value);
+        }
         if (declared->required && !call->in[i].given)
             return call_fail(call, i, PROBLEM_MISSING_PARAMETER, "missing; %s needs it. %s",
                              call->asked->name, declared->summary);

@@ -111,8 +111,7 @@ bool query_run_batch(query_job *job, json_node *object)
                           count, job->limits->batch);
 
     write_open(job->out, '{');
-    write_key(job->out, "results");
-    write_open(job->out, '[');
+    write_open_member(job->out, "results", '[');
     uint64_t checked_at = 0;
     for (size_t i = 0; i < count; i++) {
         if (!job_work(job, WORK_OF_ANY_QUERY) || !answer_in_batch(job, node_element(list.json, i)))

@@ -61,8 +61,7 @@ static bool reply_terrains(query_call *call, const hexmap_cell *cells, size_t co
 {
     written_name recent[64] = {0};
     writer *out = call->out;
-    write_key(out, "terrains");
-    write_open(out, '[');
+    write_open_member(out, "terrains", '[');
     for (size_t i = 0; i < count; i++) {
         uint16_t terrain = cells[i].terrain;
         written_name *name = &recent[terrain % COUNT_OF(recent)];
@@ -86,8 +85,7 @@ static bool reply_normals(query_call *call, hex_list chosen)
 {
     if (!job_work(call->job, 3 * WORK_OF_A_REAL * (uint64_t)chosen.count))
         return false;
-    write_key(call->out, "normals");
-    write_open(call->out, '[');
+    write_open_member(call->out, "normals", '[');
     for (size_t i = 0; i < chosen.count; i++) {
         hexmap_normal normal;
         if (hexmap_map_normal(call->map, chosen.hexes[i], &normal))
@@ -113,8 +111,7 @@ static bool answer_cells(query_call *call)
     reply_hexes(call, "hexes", chosen.hexes, chosen.count);
     if (!reply_terrains(call, cells, chosen.count))
         return false;
-    write_key(call->out, "elevations");
-    write_open(call->out, '[');
+    write_open_member(call->out, "elevations", '[');
     for (size_t i = 0; i < chosen.count; i++)
         write_integer(call->out, cells[i].elevation);
     write_close(call->out, ']');
@@ -161,8 +158,7 @@ static bool answer_edges(query_call *call)
         return false;
 
     size_t count = 0;
-    write_key(call->out, "between");
-    write_open(call->out, '[');
+    write_open_member(call->out, "between", '[');
     for (const hexmap_hex *hex = chosen.hexes; hex < chosen.hexes + chosen.count; hex++) {
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
             hexmap_id barrier = barrier_to_list(call, *hex, hextor);
@@ -176,8 +172,7 @@ static bool answer_edges(query_call *call)
         }
     }
     write_close(call->out, ']');
-    write_key(call->out, "barriers");
-    write_open(call->out, '[');
+    write_open_member(call->out, "barriers", '[');
     for (size_t i = 0; i < count; i++)
         if (!reply_name(call, &hexmap_map_barrier(call->map, barriers[i])->label))
             return false;

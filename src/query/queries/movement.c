@@ -40,8 +40,7 @@ bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes, const hexm
     if (!call_list(call, count))
         return false;
     reply_hexes(call, "hexes", hexes, count);
-    write_key(call->out, "costs");
-    write_open(call->out, '[');
+    write_open_member(call->out, "costs", '[');
     for (size_t i = 0; i < count; i++)
         write_integer(call->out, costs[i]);
     write_close(call->out, ']');

@@ -26,8 +26,7 @@ static bool reply_palette(query_call *call, samples taken)
     memset(palette_numbers, 0, id_count * sizeof *palette_numbers);
 
     uint16_t listed = 0;
-    write_key(call->out, "palette");
-    write_open(call->out, '[');
+    write_open_member(call->out, "palette", '[');
     for (size_t i = 0; i < taken.columns * taken.rows; i++) {
         uint16_t terrain = taken.cells[i].terrain;
         if (terrain != HEXMAP_NONE && palette_numbers[terrain] == 0) {
@@ -54,8 +53,7 @@ static int elevation_of(hexmap_cell cell)
 static void reply_rows(writer *out, const char *key, samples taken, int (*value_of)(hexmap_cell))
 {
     const hexmap_cell *cell = taken.cells;
-    write_key(out, key);
-    write_open(out, '[');
+    write_open_member(out, key, '[');
     for (size_t row = 0; row < taken.rows; row++) {
         write_open(out, '[');
         for (size_t column = 0; column < taken.columns; column++, cell++) {

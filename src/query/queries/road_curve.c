@@ -133,14 +133,12 @@ static bool reply_mesh(query_call *call, const hexmap_point *points, const hexma
     hexmap_ribbon_fill(points, headings, steps, call->in[WIDTH].real, &ribbon);
 
     writer *out = call->out;
-    write_key(out, "mesh");
-    write_open(out, '{');
+    write_open_member(out, "mesh", '{');
     write_key(out, "vertices");
     write_points(out, ribbon.vertices, vertex_count);
     write_key(out, "uvs");
     write_points(out, ribbon.uvs, vertex_count);
-    write_key(out, "triangles");
-    write_open(out, '[');
+    write_open_member(out, "triangles", '[');
     for (size_t i = 0; i < triangle_count; i++) {
         write_open(out, '[');
         for (size_t corner = 0; corner < 3; corner++)
@@ -172,8 +170,7 @@ static bool reply_curve(query_call *call, const drawing *drawn)
     write_points(call->out, points, steps + 1);
     write_key(call->out, "length");
     write_real(call->out, curve->length);
-    write_key(call->out, "pieces");
-    write_open(call->out, '[');
+    write_open_member(call->out, "pieces", '[');
     for (size_t i = 0; i < curve->piece_count; i++)
         write_piece(call->out, &curve->pieces[i]);
     write_close(call->out, ']');

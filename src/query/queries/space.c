@@ -10,8 +10,7 @@ enum {
 
 static void reply_heights(query_call *call, const argument *list)
 {
-    write_key(call->out, "heights");
-    write_open(call->out, '[');
+    write_open_member(call->out, "heights", '[');
     for (size_t i = 0; i < list->count; i++) {
         hexmap_cell cell = hexmap_map_cell(call->map, list->hexes[i]);
         if (cell.terrain == HEXMAP_NONE)
@@ -27,8 +26,7 @@ static bool answer_centers(query_call *call)
     const argument *list = &call->in[HEXES];
     if (!call_list(call, list->count))
         return false;
-    write_key(call->out, "points");
-    write_open(call->out, '[');
+    write_open_member(call->out, "points", '[');
     for (size_t i = 0; i < list->count; i++)
         write_point(call->out, hexmap_layout_center(&call->layout, list->hexes[i]));
     write_close(call->out, ']');
@@ -53,8 +51,7 @@ static bool answer_locate(query_call *call)
     const argument *list = &call->in[POINTS];
     if (!call_list(call, list->count))
         return false;
-    write_key(call->out, "hexes");
-    write_open(call->out, '[');
+    write_open_member(call->out, "hexes", '[');
     for (size_t i = 0; i < list->count; i++) {
         hexmap_hex hex;
         bool found = hexmap_layout_locate(&call->layout, list->points[i], &hex) == HEXMAP_OK;
@@ -86,8 +83,7 @@ static bool reply_rings(query_call *call, const hexmap_outline *outline)
 {
     if (outline->ring_count > 0 && !call_list(call, outline->starts[outline->ring_count]))
         return false;
-    write_key(call->out, "rings");
-    write_open(call->out, '[');
+    write_open_member(call->out, "rings", '[');
     for (size_t i = 0; i < outline->ring_count; i++)
         write_points(call->out, &outline->corners[outline->starts[i]],
                      outline->starts[i + 1] - outline->starts[i]);
