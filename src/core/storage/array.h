@@ -8,7 +8,7 @@
 #define ARRAY_OF(type)                                                                             \
     union {                                                                                        \
         growing memory;                                                                            \
-        type *items;                                                                               \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot have them */             \
     }
 #define LIST_OF(type)                                                                              \
     struct {                                                                                       \
