@@ -1,3 +1,4 @@
+/* Finds the map's URL, and sets up libcurl's handles for requests about it. */
 #include "tool/load/client.h"
 
 #include "base/text.h"
@@ -19,7 +20,7 @@ char *format_text(const char *format, ...)
     return require_memory(length < 0 ? NULL : text);
 }
 
-static size_t keep_bytes(char *bytes, size_t size, size_t count, void *context)
+static size_t append_reply(char *bytes, size_t size, size_t count, void *context)
 {
     writer *reply = context;
     write_bytes(reply, bytes, size * count);
@@ -36,12 +37,12 @@ CURL *client_handle(const client *daemon, writer *reply)
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, daemon->headers);
     curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, lround(daemon->timeout * 1000));
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, append_reply);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, reply);
     return handle;
 }
 
-void client_aim(CURL *handle, const char *url, const char *body)
+void client_set_request(CURL *handle, const char *url, const char *body)
 {
     curl_easy_setopt(handle, CURLOPT_URL, url);
     if (body)
@@ -50,27 +51,27 @@ void client_aim(CURL *handle, const char *url, const char *body)
         curl_easy_setopt(handle, CURLOPT_HTTPGET, 1L);
 }
 
-json_t *client_ask(const client *daemon, const char *below, const char *body)
+json_node *client_fetch(const client *daemon, const char *subpath, const char *body)
 {
-    char *url = format_text("%s%s%s", daemon->origin, daemon->map_path, below);
+    char *url = format_text("%s%s%s", daemon->origin, daemon->map_path, subpath);
     writer reply = {0};
     CURL *handle = client_handle(daemon, &reply);
-    client_aim(handle, url, body);
+    client_set_request(handle, url, body);
     CURLcode result = curl_easy_perform(handle);
     long status = 0;
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_cleanup(handle);
     problem error;
-    json_t *json = reply.length ? parse_json(reply.data, reply.length, &error) : NULL;
+    json_node *json = reply.length ? parse_json(reply.data, reply.length, &error) : NULL;
     writer_free(&reply);
 
-    const char *detail = json_string_value(json_object_get(json, "detail"));
+    const char *detail = member_text(json, "detail", NULL);
     if (result != CURLE_OK)
         fail("%s: %s", url, curl_easy_strerror(result));
     if (status != 200 && detail)
         fail("%s: %s%s", url, detail,
              status == 404 && !daemon->token ? " (a private map needs --token-file or --key)" : "");
-    if (status != 200 || !json_is_object(json))
+    if (status != 200 || !node_is(json, NODE_OBJECT))
         fail("%s: status %ld, and not a reply of hexmapd's; check the URL", url, status);
     free(url);
     return json;
@@ -84,7 +85,8 @@ static void add_header(client *daemon, const char *line)
 static void add_headers(client *daemon)
 {
     add_header(daemon, "Content-Type: application/json");
-    add_header(daemon, "Expect:"); /* or a large batch would cost an extra round trip */
+    /* Without this, libcurl would wait for "100 Continue" before it sent a large batch. */
+    add_header(daemon, "Expect:");
     if (!daemon->token)
         return;
     if (strpbrk(daemon->token, "\r\n"))
@@ -134,12 +136,12 @@ static void extend_path(client *daemon, const char *separator, const char *more)
 
 static const char *only_map_name(const client *daemon)
 {
-    json_t *maps = json_object_get(client_ask(daemon, "", NULL), "maps");
-    const char *first = json_string_value(json_object_get(json_array_get(maps, 0), "name"));
+    json_node *maps = node_member(client_fetch(daemon, "", NULL), "maps");
+    const char *first = member_text(node_element(maps, 0), "name", NULL);
     if (!first)
         fail("the daemon lists no maps; a private one needs --map, and --token-file or --key");
-    if (json_array_size(maps) > 1)
-        fail_usage("the daemon has %zu maps; choose one, as in --map '%s'", json_array_size(maps),
+    if (node_element_count(maps) > 1)
+        fail_usage("the daemon has %zu maps; choose one, as in --map '%s'", node_element_count(maps),
                    first);
     return first;
 }

@@ -1,3 +1,8 @@
+/*
+ * Drives all connections from one thread, with libcurl's multi interface. At a fixed rate, latency
+ * counts from when a request was due and not from when it was sent. That avoids coordinated
+ * omission, in which a stall hides itself by holding back the requests that would have shown it.
+ */
 #include "tool/load/drive.h"
 
 #include "base/clock.h"
@@ -22,7 +27,7 @@ typedef struct connection {
     CURL *handle;
     writer reply;
     size_t kind;
-    double due; /* when its request was planned, from which latency counts */
+    double due; /* when its request was due to be sent; latency counts from then */
     struct connection *next_idle;
 } connection;
 
@@ -65,7 +70,7 @@ static void count_cause(outcome *result, const char *text, uint64_t count)
     result->causes[i].count += count;
 }
 
-/* The code is scanned for, since parsing every failed reply would slow the test. */
+/* Finds the problem's code by a text search, since parsing every failed reply would slow the test. */
 static void count_problem(outcome *result, const char *place, const char *json, uint64_t count)
 {
     const char *member = strstr(json, "\"code\":\"");
@@ -77,24 +82,24 @@ static void count_problem(outcome *result, const char *place, const char *json, 
     count_cause(result, text, count);
 }
 
-/* How many of the request's queries failed. */
-static uint64_t count_errors(run *test, connection *line, CURLcode code, uint64_t queries)
+/* Gives how many of the request's queries failed. */
+static uint64_t count_errors(run *test, connection *conn, CURLcode code, uint64_t queries)
 {
-    write_bytes(&line->reply, "", 1);
-    if (code != CURLE_OK || line->reply.failed) {
+    write_bytes(&conn->reply, "", 1);
+    if (code != CURLE_OK || conn->reply.failed) {
         count_cause(test->result, curl_easy_strerror(code), queries);
         return queries;
     }
     long status = 0;
-    curl_easy_getinfo(line->handle, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(conn->handle, CURLINFO_RESPONSE_CODE, &status);
     if (status != 200) {
         char place[32];
         snprintf(place, sizeof place, "HTTP %ld", status);
-        count_problem(test->result, place, line->reply.data, queries);
+        count_problem(test->result, place, conn->reply.data, queries);
         return queries;
     }
     uint64_t errors = 0;
-    for (const char *at = line->reply.data; test->plan->batch && (at = strstr(at, "{\"error\":"));
+    for (const char *at = conn->reply.data; test->plan->batch && (at = strstr(at, "{\"error\":"));
          at++) {
         count_problem(test->result, "in a batch:", at, 1);
         errors++;
@@ -127,19 +132,19 @@ static void collect_replies(run *test)
     for (CURLMsg *done; (done = curl_multi_info_read(test->multi, &left));) {
         char *attached = NULL;
         curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &attached);
-        connection *line = (connection *)attached;
+        connection *conn = (connection *)attached;
         CURLcode code = done->data.result;
-        test->result->bytes += line->reply.length;
-        /* A refused connection is quick, and must not improve the figures. */
+        test->result->bytes += conn->reply.length;
+        /* A refused connection fails quickly, so timing it would make latency look better. */
         bool is_timed = code == CURLE_OK || code == CURLE_OPERATION_TIMEDOUT;
-        count_request(test, line->kind, count_errors(test, line, code, queries_in_request(test)),
-                      is_timed ? now - line->due : NAN);
+        count_request(test, conn->kind, count_errors(test, conn, code, queries_in_request(test)),
+                      is_timed ? now - conn->due : NAN);
 
-        curl_multi_remove_handle(test->multi, line->handle);
+        curl_multi_remove_handle(test->multi, conn->handle);
         if (!test->idle)
             test->last_full = now;
-        line->next_idle = test->idle;
-        test->idle = line;
+        conn->next_idle = test->idle;
+        test->idle = conn;
         test->busy--;
     }
 }
@@ -158,22 +163,22 @@ static void send_due_requests(run *test)
 {
     double now = seconds_now();
     while (test->idle && has_more_to_send(test, now) && next_due(test, now) <= now) {
-        connection *line = test->idle;
-        test->idle = line->next_idle;
+        connection *conn = test->idle;
+        test->idle = conn->next_idle;
         test->busy++;
-        line->due = next_due(test, now);
-        test->result->held += line->due < test->last_full;
+        conn->due = next_due(test, now);
+        test->result->held += conn->due < test->last_full;
 
         const scripted_request *request = &test->plan->requests[test->sent++ % test->plan->count];
-        line->kind = request->kind;
-        line->reply.length = 0;
-        client_aim(line->handle, request->url, request->body);
-        if (curl_multi_add_handle(test->multi, line->handle) != CURLM_OK)
+        conn->kind = request->kind;
+        conn->reply.length = 0;
+        client_set_request(conn->handle, request->url, request->body);
+        if (curl_multi_add_handle(test->multi, conn->handle) != CURLM_OK)
             require_ok(HEXMAP_NO_MEMORY);
     }
 }
 
-/* Until a socket is ready, or the next request is due. */
+/* Waits until a socket is ready, or the next request is due. */
 static void wait_for_work(run *test)
 {
     double now = seconds_now();
@@ -207,7 +212,7 @@ static void run_to_end(run *test)
     }
 }
 
-/* Requests that a fixed rate planned, and that never got a connection, are errors too. */
+/* At a fixed rate, requests that were due but never got a connection count as errors. */
 static void count_unsent(run *test)
 {
     if (test->limits.rate == 0 || is_interrupted || test->sent == test->limits.requests)
@@ -242,18 +247,18 @@ static connection *open_connections(run *test, const client *daemon)
     size_t count = test->limits.connections;
     allow_descriptors(count);
     curl_multi_setopt(test->multi, CURLMOPT_MAXCONNECTS, (long)count);
-    connection *lines = require_memory(calloc(count, sizeof *lines));
+    connection *connections = require_memory(calloc(count, sizeof *connections));
     for (size_t i = 0; i < count; i++) {
-        lines[i].handle = client_handle(daemon, &lines[i].reply);
-        curl_easy_setopt(lines[i].handle, CURLOPT_PRIVATE, &lines[i]);
-        lines[i].next_idle = test->idle;
-        test->idle = &lines[i];
+        connections[i].handle = client_handle(daemon, &connections[i].reply);
+        curl_easy_setopt(connections[i].handle, CURLOPT_PRIVATE, &connections[i]);
+        connections[i].next_idle = test->idle;
+        test->idle = &connections[i];
     }
-    return lines;
+    return connections;
 }
 
 /* Time spent ready to run while the processors were busy; 0 if the kernel does not say. */
-static double seconds_starved(void)
+static double seconds_waiting_for_cpu(void)
 {
     FILE *statistics = fopen("/proc/self/schedstat", "r");
     double waited = 0;
@@ -266,7 +271,7 @@ static double seconds_starved(void)
 
 outcome *drive(const client *daemon, const script *plan, pace limits)
 {
-    /* A fixed rate plans a number of requests, and late ones get until the timeout to be sent. */
+    /* A fixed rate fixes the number of requests. Late ones may be sent until one timeout later. */
     if (limits.rate > 0) {
         limits.requests =
             (uint64_t)fmin((double)limits.requests, ceil(limits.rate * limits.duration));
@@ -276,28 +281,28 @@ outcome *drive(const client *daemon, const script *plan, pace limits)
                 .result = require_memory(calloc(1, sizeof(outcome)))};
     if (test.timer < 0)
         fail("cannot make a timer: %s", strerror(errno));
-    connection *lines = open_connections(&test, daemon);
+    connection *connections = open_connections(&test, daemon);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, interrupt);
 
     clock_t cpu_before = clock();
-    double starved_before = seconds_starved();
+    double waited_before = seconds_waiting_for_cpu();
     test.start = seconds_now();
     test.end = test.start + limits.duration + (limits.rate > 0 ? daemon->timeout : 0);
     run_to_end(&test);
     double elapsed = seconds_now() - test.start;
     test.result->own_cpu = (double)(clock() - cpu_before) / CLOCKS_PER_SEC / elapsed;
-    test.result->own_wait = (seconds_starved() - starved_before) / elapsed;
+    test.result->own_wait = (seconds_waiting_for_cpu() - waited_before) / elapsed;
     test.result->seconds =
         limits.rate > 0 ? fmax(elapsed, (double)test.sent / limits.rate) : elapsed;
     count_unsent(&test);
     progress_clear();
 
     for (size_t i = 0; i < limits.connections; i++) {
-        curl_easy_cleanup(lines[i].handle);
-        writer_free(&lines[i].reply);
+        curl_easy_cleanup(connections[i].handle);
+        writer_free(&connections[i].reply);
     }
-    free(lines);
+    free(connections);
     curl_multi_cleanup(test.multi);
     close(test.timer);
     return test.result;

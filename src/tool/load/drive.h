@@ -1,4 +1,4 @@
-/* Sending a script's requests, and timing the replies. */
+/* Sends a script's requests, and times the replies. */
 #ifndef TOOL_LOAD_DRIVE_H
 #define TOOL_LOAD_DRIVE_H
 
@@ -32,7 +32,7 @@ typedef struct outcome {
     size_t cause_count;
 } outcome;
 
-/* Runs until the pace's end, or SIGINT. The caller frees the result. */
+/* Runs until one of the limits is reached, or until SIGINT. The caller frees the result. */
 outcome *drive(const client *daemon, const script *plan, pace limits);
 
 #endif

@@ -195,7 +195,7 @@ static void complete(request *wanted)
         wanted->limits.requests = INT64_MAX;
 }
 
-/* The caller frees it. */
+/* The caller frees the token. */
 static char *read_token(const char *path)
 {
     writer content = read_input(path);
@@ -207,14 +207,14 @@ static char *read_token(const char *path)
 
 static script prepare(request *wanted)
 {
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     client_open(&wanted->daemon, wanted->url, wanted->map_name);
-    survey land = survey_map(&wanted->daemon, wanted->seed, &pool);
-    script plan = script_make(&wanted->daemon, &land, &wanted->shares, wanted->batch,
+    map_sample sample = sample_map(&wanted->daemon, wanted->seed, &memory);
+    script plan = script_make(&wanted->daemon, &sample, &wanted->shares, wanted->batch,
                               strcmp(wanted->method, "get") == 0);
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena_leave(&memory);
+    arena_free(&memory);
     return plan;
 }
 

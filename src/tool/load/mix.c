@@ -1,6 +1,6 @@
 /*
- * Each random draw is a statement of its own: C leaves the order of a call's arguments open, and a
- * seed must give the same requests with any compiler.
+ * Makes random parameters for each kind of query. No call takes two random draws as its arguments:
+ * C leaves their order open, and a seed must give the same requests with any compiler.
  */
 #include "tool/load/mix.h"
 
@@ -8,135 +8,133 @@
 
 #include <stdlib.h>
 
-static json_t *with(json_t *object, const char *name, json_t *value)
+enum {
+    NEARBY_HEXES_MAX = 12
+};
+
+static hexmap_hex pick_near_unit(const query_maker *maker, int32_t range)
 {
-    json_object_set_new(object, name, value);
-    return object;
+    return pick_near(maker->sample, maker->region, maker->unit, range);
 }
 
-static json_t *starting(const survey *land, const char *name, hexmap_hex hex)
+static void put_nearby_hexes(const query_maker *maker, const char *name, size_t count)
 {
-    return with(json_object(), name, hex_json(land, hex));
+    hexmap_hex hexes[NEARBY_HEXES_MAX];
+    for (size_t i = 0; i < count; i++)
+        hexes[i] = pick_near_unit(maker, 8);
+    put_hexes(maker->out, name, hexes, count);
 }
 
-static json_t *several_near(survey *land, const region *part, hexmap_hex hex, int32_t count)
+static void put_budget(const query_maker *maker, int32_t least_steps, int32_t most_steps)
 {
-    json_t *hexes = json_array();
-    for (int32_t i = 0; i < count; i++)
-        json_array_append_new(hexes, hex_json(land, pick_near(land, part, hex, 8)));
-    return hexes;
-}
-
-static json_t *with_budget(json_t *object, survey *land, int32_t least_steps, int32_t most_steps)
-{
-    return with(object, "budget",
-                json_integer(land->step_cost * pick_between(land, least_steps, most_steps)));
+    int32_t steps = pick_between(maker->sample, least_steps, most_steps);
+    put_integer(maker->out, "budget", maker->sample->step_cost * steps);
 }
 
 /* Other units are usually in the way, and some units have a profile. */
-static json_t *with_mover(json_t *object, survey *land, const region *part, hexmap_hex unit)
+static void put_mover(const query_maker *maker)
 {
-    int32_t enemies = pick_between(land, 0, 6);
+    map_sample *sample = maker->sample;
+    size_t enemies = (size_t)pick_between(sample, 0, 6);
     if (enemies > 0)
-        with(object, "blocked", several_near(land, part, unit, enemies));
-    if (json_array_size(land->profiles) > 0 && pick_between(land, 1, 4) == 1)
-        json_object_set(object, "profile", pick_element(land, land->profiles));
-    return object;
+        put_nearby_hexes(maker, "blocked", enemies);
+    if (sample->profile_count > 0 && pick_between(sample, 1, 4) == 1)
+        put_text(maker->out, "profile",
+                 sample->profiles[pick_index(sample, sample->profile_count)]);
 }
 
-static json_t *invent_pair(survey *land, const region *part, hexmap_hex unit)
+static void make_pair(const query_maker *maker)
 {
-    return with(starting(land, "from", unit), "to",
-                hex_json(land, pick_near(land, part, unit, 12)));
+    put_hex(maker->out, "from", maker->unit);
+    put_hex(maker->out, "to", pick_near_unit(maker, 12));
 }
 
-static json_t *invent_neighbors(survey *land, const region *part, hexmap_hex unit)
+static void make_neighbors(const query_maker *maker)
 {
-    (void)part;
-    return starting(land, "hex", unit);
+    put_hex(maker->out, "hex", maker->unit);
 }
 
-static json_t *invent_area(survey *land, const region *part, hexmap_hex unit)
+static void make_area(const query_maker *maker)
 {
-    (void)part;
-    return with(starting(land, "center", unit), "radius", json_integer(pick_between(land, 1, 6)));
+    put_hex(maker->out, "center", maker->unit);
+    put_integer(maker->out, "radius", pick_between(maker->sample, 1, 6));
 }
 
-static json_t *invent_hexes(survey *land, const region *part, hexmap_hex unit)
+static void make_hexes(const query_maker *maker)
 {
-    return with(json_object(), "hexes", several_near(land, part, unit, 12));
+    put_nearby_hexes(maker, "hexes", NEARBY_HEXES_MAX);
 }
 
-static json_t *invent_locate(survey *land, const region *part, hexmap_hex unit)
+static void make_locate(const query_maker *maker)
 {
-    (void)part;
-    hexmap_point at = hexmap_layout_center(&land->layout, unit);
-    at.x += land->layout.width * pick_between(land, -40, 40) / 100;
-    return json_pack("{s[[ff]]}", "points", at.x, at.y);
+    const hexmap_layout *layout = &maker->sample->layout;
+    hexmap_point at = hexmap_layout_center(layout, maker->unit);
+    at.x += layout->width * pick_between(maker->sample, -40, 40) / 100;
+    put_point(maker->out, at);
 }
 
-static json_t *invent_move(survey *land, const region *part, hexmap_hex unit)
+static void make_move(const query_maker *maker)
 {
-    (void)part;
-    (void)unit;
-    return json_pack("{sO}", "hexes", pick_element(land, land->moves));
+    hex_list move = maker->sample->moves[pick_index(maker->sample, SAMPLE_MOVES)];
+    put_hexes(maker->out, "hexes", move.hexes, move.count);
 }
 
-static json_t *invent_view(survey *land, const region *part, hexmap_hex unit)
+static void make_view(const query_maker *maker)
 {
-    (void)part;
-    return with(starting(land, "from", unit), "radius", json_integer(pick_between(land, 5, 12)));
+    put_hex(maker->out, "from", maker->unit);
+    put_integer(maker->out, "radius", pick_between(maker->sample, 5, 12));
 }
 
-static json_t *invent_reach(survey *land, const region *part, hexmap_hex unit)
+static void make_reach(const query_maker *maker)
 {
-    return with_mover(with_budget(starting(land, "from", unit), land, 3, 8), land, part, unit);
+    put_hex(maker->out, "from", maker->unit);
+    put_budget(maker, 3, 8);
+    put_mover(maker);
 }
 
-static json_t *invent_path(survey *land, const region *part, hexmap_hex unit)
+static void make_path(const query_maker *maker)
 {
-    json_t *to = hex_json(land, pick_near(land, part, unit, 30));
-    return with_mover(with(starting(land, "from", unit), "to", to), land, part, unit);
+    put_hex(maker->out, "from", maker->unit);
+    put_hex(maker->out, "to", pick_near_unit(maker, 30));
+    put_mover(maker);
 }
 
-static json_t *invent_far_path(survey *land, const region *part, hexmap_hex unit)
+static void make_far_path(const query_maker *maker)
 {
-    (void)part;
-    return with(starting(land, "from", unit), "to",
-                hex_json(land, pick_hex(land, pick_region(land))));
+    put_hex(maker->out, "from", maker->unit);
+    put_hex(maker->out, "to", pick_hex(maker->sample, pick_region(maker->sample)));
 }
 
-static json_t *invent_flow(survey *land, const region *part, hexmap_hex unit)
+static void make_flow(const query_maker *maker)
 {
-    (void)part;
-    return with_budget(starting(land, "to", unit), land, 10, 20);
+    put_hex(maker->out, "to", maker->unit);
+    put_budget(maker, 10, 20);
 }
 
-static json_t *invent_cells(survey *land, const region *part, hexmap_hex unit)
+static void make_cells(const query_maker *maker)
 {
-    (void)part;
-    hexmap_point middle = hexmap_layout_center(&land->layout, unit);
-    return with(json_object(), "viewport", viewport_json(land, middle, 30, 16));
+    const hexmap_layout *layout = &maker->sample->layout;
+    put_viewport(maker->out, layout, hexmap_layout_center(layout, maker->unit), 30, 16);
 }
 
 const query_kind query_kinds[KIND_COUNT] = {
-    {"range", "range", invent_pair, .game = 8},
-    {"hextor", "hextor", invent_pair, .game = 4},
-    {"neighbors", "neighbors", invent_neighbors, .game = 4},
-    {"area", "area", invent_area, .game = 5, .web = 5},
-    {"line", "line", invent_pair, .web = 3},
-    {"centers", "centers", invent_hexes, .web = 8},
-    {"locate", "locate", invent_locate, .web = 20},
-    {"outline", "outline", invent_hexes, .web = 5},
-    {"road-curve", "road-curve", invent_move, .web = 5},
-    {"line-of-fire", "line-of-fire", invent_pair, .game = 20, .web = 5},
-    {"view", "view", invent_view, .game = 15, .web = 7},
-    {"reach", "reach", invent_reach, .game = 12, .web = 10},
-    {"path", "path", invent_path, .game = 15, .web = 20},
-    {"far-path", "path", invent_far_path, .game = 1},
-    {"check-path", "check-path", invent_move, .game = 14},
-    {"flow", "flow", invent_flow, .game = 2},
-    {"cells", "cells", invent_cells, .web = 12},
+    {"range", "range", make_pair, .game = 8},
+    {"hextor", "hextor", make_pair, .game = 4},
+    {"neighbors", "neighbors", make_neighbors, .game = 4},
+    {"area", "area", make_area, .game = 5, .web = 5},
+    {"line", "line", make_pair, .web = 3},
+    {"centers", "centers", make_hexes, .web = 8},
+    {"locate", "locate", make_locate, .web = 20},
+    {"outline", "outline", make_hexes, .web = 5},
+    {"road-curve", "road-curve", make_move, .web = 5},
+    {"line-of-fire", "line-of-fire", make_pair, .game = 20, .web = 5},
+    {"view", "view", make_view, .game = 15, .web = 7},
+    {"reach", "reach", make_reach, .game = 12, .web = 10},
+    {"path", "path", make_path, .game = 15, .web = 20},
+    {"far-path", "path", make_far_path, .game = 1},
+    {"check-path", "check-path", make_move, .game = 14},
+    {"flow", "flow", make_flow, .game = 2},
+    {"cells", "cells", make_cells, .web = 12},
 };
 
 static void parse_weights(const char *text, mix *shares)

@@ -2,17 +2,26 @@
 #ifndef TOOL_LOAD_MIX_H
 #define TOOL_LOAD_MIX_H
 
-#include "tool/load/survey.h"
+#include "tool/load/parameters.h"
+#include "tool/load/sample.h"
 
 enum {
     KIND_COUNT = 17
 };
 
+/* What it takes to make one random query, about a unit that stands in a region of the sample. */
+typedef struct query_maker {
+    parameter_writer *out;
+    map_sample *sample;
+    const hex_list *region;
+    hexmap_hex unit;
+} query_maker;
+
 typedef struct query_kind {
     const char *name;
     const char *query;
-    json_t *(*invent)(survey *land, const region *part, hexmap_hex unit); /* its parameters */
-    uint32_t game, web; /* weights in the presets */
+    void (*make_parameters)(const query_maker *maker);
+    uint32_t game, web; /* its weights in the two preset mixes */
 } query_kind;
 
 extern const query_kind query_kinds[KIND_COUNT];
@@ -23,10 +32,10 @@ typedef struct mix {
     bool prefers_get;
 } mix;
 
-/* "game", "web", or weights such as "path=3,view=1". Anything else is a usage error. */
+/* Takes "game", "web", or weights such as "path=3,view=1". Anything else is a usage error. */
 mix mix_parse(const char *text);
 
-/* The index of the kind that lies this far, from 0 to below 1, through the weights. */
+/* Divides [0, 1) among the kinds by weight, and gives the index of the kind at `fraction`. */
 size_t mix_kind_at(const mix *shares, double fraction);
 
 #endif

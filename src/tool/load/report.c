@@ -1,3 +1,4 @@
+/* Writes a load test's results as a table for people, or as JSON. */
 #include "tool/load/report.h"
 
 #include "tool/common/cli.h"

@@ -1,4 +1,4 @@
-/* What a load test found, and whether that is good enough. */
+/* Reports a load test's results, and checks them against the user's thresholds. */
 #ifndef TOOL_LOAD_REPORT_H
 #define TOOL_LOAD_REPORT_H
 
@@ -17,7 +17,7 @@ typedef struct thresholds {
     double max_error_percent;
 } thresholds;
 
-/* As a table or JSON. True if every threshold was met; those missed go to standard error too. */
+/* Gives true if every threshold was met. Those that were missed go to standard error too. */
 bool report(FILE *out, const outcome *result, const thresholds *limits, bool as_json);
 
 #endif

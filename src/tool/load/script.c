@@ -1,3 +1,4 @@
+/* Makes a load test's requests, and can write them out as a script for wrk. */
 #include "tool/load/script.h"
 
 #include "tool/common/cli.h"
@@ -6,96 +7,75 @@
 #include <stdlib.h>
 
 enum {
-    REQUESTS_MOST = 4096,
-    REQUESTS_LEAST = 100, /* enough for every kind of a preset */
+    REQUESTS_MAX = 4096,
+    REQUESTS_MIN = 100, /* enough to include every kind in a preset mix */
     QUERIES_WANTED = 65536
 };
 
-static json_t *invent(survey *land, const query_kind *kind)
+static void write_query(parameter_writer *out, map_sample *sample, const query_kind *kind,
+                        bool in_batch)
 {
-    const region *part = pick_region(land);
-    return require_memory(kind->invent(land, part, pick_hex(land, part)));
+    const hex_list *region = pick_region(sample);
+    if (!out->in_url)
+        write_open(&out->text, '{');
+    kind->make_parameters(&(query_maker){out, sample, region, pick_hex(sample, region)});
+    if (in_batch)
+        put_text(out, "query", kind->query);
+    if (!out->in_url)
+        write_close(&out->text, '}');
 }
 
-static json_t *invent_batch(survey *land, const query_kind *kind, size_t count)
+static void write_batch(parameter_writer *out, map_sample *sample, const query_kind *kind,
+                        size_t count)
 {
-    json_t *queries = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_t *one = invent(land, kind);
-        json_object_set_new(one, "query", json_string(kind->query));
-        json_array_append_new(queries, one);
-    }
-    return json_pack("{so}", "queries", queries);
+    write_open(&out->text, '{');
+    write_key(&out->text, "queries");
+    write_open(&out->text, '[');
+    for (size_t i = 0; i < count; i++)
+        write_query(out, sample, kind, true);
+    write_close(&out->text, ']');
+    write_close(&out->text, '}');
 }
 
-static void write_url_parameter(writer *out, const char *name, const json_t *value)
-{
-    write_format(out, "%c%s=", out->length ? '&' : '?', name);
-    if (json_is_string(value)) {
-        char *escaped = require_memory(curl_easy_escape(NULL, json_string_value(value), 0));
-        write_format(out, "%s", escaped);
-        curl_free(escaped);
-        return;
-    }
-    /* A number, or numbers without their brackets. In a URL, an exponent's + would be a space. */
-    for (const char *at = json_text(value); *at; at++) {
-        if (!strchr("[]+", *at))
-            write_bytes(out, at, 1);
-    }
-}
-
-static writer query_string(json_t *parameters)
-{
-    writer out = {0};
-    const char *name;
-    json_t *value;
-    json_object_foreach (parameters, name, value) {
-        bool is_list = json_is_array(json_array_get(value, 0));
-        for (size_t i = 0; i < (is_list ? json_array_size(value) : 1); i++)
-            write_url_parameter(&out, name, is_list ? json_array_get(value, i) : value);
-    }
-    write_bytes(&out, "", 1);
-    require_memory(out.failed ? NULL : out.data);
-    return out;
-}
-
-static void fill_request(scripted_request *request, const client *daemon, survey *land,
+static void fill_request(scripted_request *request, const client *daemon, map_sample *sample,
                          size_t batch, bool use_get)
 {
     const query_kind *kind = &query_kinds[request->kind];
-    json_t *parameters = batch ? invent_batch(land, kind, batch) : invent(land, kind);
-    writer query = use_get ? query_string(parameters) : (writer){0};
+    parameter_writer out = {.in_url = use_get, .coords = sample->coords};
+    if (batch)
+        write_batch(&out, sample, kind, batch);
+    else
+        write_query(&out, sample, kind, false);
+    char *text = take_parameters(&out);
     request->url = format_text("%s%s/%s%s", daemon->origin, daemon->map_path,
-                               batch ? "batch" : kind->query, use_get ? query.data : "");
-    request->body = use_get ? NULL : format_text("%s", json_text(parameters));
-    writer_free(&query);
+                               batch ? "batch" : kind->query, use_get ? text : "");
+    if (use_get)
+        free(text);
+    else
+        request->body = text;
 }
 
-/* Kinds get their exact shares, in a random order. */
-static void deal_kinds(script *plan, survey *land, const mix *shares)
+/* Gives each kind its exact share of the requests, in an order shuffled by Fisher-Yates. */
+static void assign_kinds(script *plan, map_sample *sample, const mix *shares)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        size_t other = (size_t)pick_between(land, 0, (int32_t)i);
+        size_t other = (size_t)pick_between(sample, 0, (int32_t)i);
         plan->requests[i].kind = plan->requests[other].kind;
         plan->requests[other].kind = mix_kind_at(shares, ((double)i + 0.5) / (double)plan->count);
     }
 }
 
-script script_make(const client *daemon, survey *land, const mix *shares, size_t batch,
+script script_make(const client *daemon, map_sample *sample, const mix *shares, size_t batch,
                    bool use_get)
 {
     size_t count = QUERIES_WANTED / (batch ? batch : 1);
-    count = count > REQUESTS_MOST ? REQUESTS_MOST : count < REQUESTS_LEAST ? REQUESTS_LEAST : count;
+    count = count > REQUESTS_MAX ? REQUESTS_MAX : count < REQUESTS_MIN ? REQUESTS_MIN : count;
     script plan = {require_memory(calloc(count, sizeof(scripted_request))), count, batch};
-    deal_kinds(&plan, land, shares);
-    arena pool = {0};
+    assign_kinds(&plan, sample, shares);
     for (size_t i = 0; i < count; i++) {
         progress_fraction("Making requests", (double)i / (double)count);
-        arena_enter(&pool);
-        fill_request(&plan.requests[i], daemon, land, batch, use_get);
-        arena_leave(&pool);
+        fill_request(&plan.requests[i], daemon, sample, batch, use_get);
     }
-    arena_free(&pool);
     return plan;
 }
 

@@ -10,18 +10,18 @@ typedef struct scripted_request {
     char *body; /* NULL for a GET */
 } scripted_request;
 
-/* Its requests are sent in turn, over and over. */
+/* The requests are sent in turn, over and over. */
 typedef struct script {
     scripted_request *requests;
     size_t count;
     size_t batch; /* queries in each request, all of one kind; 0 if they are not batches */
 } script;
 
-script script_make(const client *daemon, survey *land, const mix *shares, size_t batch,
+script script_make(const client *daemon, map_sample *sample, const mix *shares, size_t batch,
                    bool use_get);
 void script_free(script *plan);
 
-/* As a Lua script for wrk. It holds no token: that comes from the environment. */
+/* Writes a Lua script for wrk. The script holds no token, but reads one from the environment. */
 void script_write_for_wrk(const script *plan, const client *daemon, FILE *out);
 
 #endif

@@ -1,3 +1,4 @@
+/* Adds latencies to the histogram, and reads percentiles from it. */
 #include "tool/load/tally.h"
 
 #include <math.h>
@@ -20,6 +21,6 @@ double tally_percentile(const tally *counts, double fraction)
     int bucket = 0;
     for (uint64_t seen = 0; (double)seen < wanted; bucket++)
         seen += counts->buckets[bucket];
-    /* The top of the bucket, so as never to flatter. */
+    /* Takes the bucket's upper bound, so that latency is never understated. */
     return fmin(UNIT * exp2((double)bucket / TALLY_STEPS), counts->longest);
 }

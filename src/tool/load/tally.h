@@ -1,12 +1,15 @@
-/* Counts and latencies, in fixed memory however long a test runs. */
+/*
+ * Counts requests, and keeps their latencies in a histogram with logarithmic buckets. It takes the
+ * same memory however long a test runs.
+ */
 #ifndef TOOL_LOAD_TALLY_H
 #define TOOL_LOAD_TALLY_H
 
 #include <stdint.h>
 
 enum {
-    TALLY_OCTAVES = 40, /* from a microsecond */
-    TALLY_STEPS = 128   /* in each, so that a latency is known to within 1% */
+    TALLY_OCTAVES = 40, /* doublings of latency, starting from a microsecond */
+    TALLY_STEPS = 128   /* buckets in each, so that a latency is known to within 1% */
 };
 
 /* Starts zeroed. */
@@ -20,7 +23,7 @@ typedef struct tally {
 
 void tally_latency(tally *counts, double seconds);
 
-/* The latency, in seconds, that this fraction of requests did not pass. NaN if none was timed. */
+/* The latency, in seconds, that this fraction of requests stayed within. NaN if none was timed. */
 double tally_percentile(const tally *counts, double fraction);
 
 #endif
