@@ -131,8 +131,9 @@ test("the daemon serves the published schemas, which know every coordinate syste
   for (const name of NAMES) {
     assert.deepEqual(await get(`/schema/${name}`), readJson(ROOT, "schema", name));
   }
-  const { components } = await get("/openapi.json");
-  assert.deepEqual(isMap.schema.$defs.Coords, components.schemas.Coords);
+  const { detail } = await get("/v1/range?from=0,0&to=0,0&coords=no-such-system");
+  const known = detail.match(/one of (.*), not /)[1].split(", ");
+  assert.deepEqual(isMap.schema.$defs.Coords.enum, known);
 });
 
 test("exports of every form are valid", async () => {

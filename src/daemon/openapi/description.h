@@ -1,53 +1,78 @@
-/*
- * The OpenAPI document while it is built, in an arena. It starts as routes.json, and gains
- * shapes.json, the map schema's definitions, the declared queries, and the names in the code.
- *
- * A value that could not be allocated is NULL. Jansson passes that up through json_pack, and
- * `put` and `push` note it, so that it is checked once, at the end.
- */
+/* What the files that write the OpenAPI description share. */
 #ifndef DAEMON_OPENAPI_DESCRIPTION_H
 #define DAEMON_OPENAPI_DESCRIPTION_H
 
+#include "daemon/openapi/openapi.h"
 #include "query/query.h"
+#include "json/write.h"
 
 typedef struct description {
-    json_t *paths, *responses, *schemas;
-    const query_limits *limits;
-    bool failed;
+    writer *out;
+    const api_limits *limits;
 } description;
 
-/* Both take the value's reference. */
-static inline void put(description *api, json_t *object, const char *key, json_t *value)
+/* Writes a member's key, and opens its value with the bracket. */
+static inline void open_member(writer *out, const char *key, char bracket)
 {
-    api->failed |= json_object_set_new(object, key, value) != 0;
+    write_key(out, key);
+    write_open(out, bracket);
 }
 
-static inline void push(description *api, json_t *array, json_t *value)
+static inline void put_text(writer *out, const char *key, const char *text)
 {
-    api->failed |= json_array_append_new(array, value) != 0;
+    write_key(out, key);
+    write_string(out, text);
 }
 
-/* To a component, such as "Hex" among "schemas". */
-static inline json_t *reference(const char *section, const char *name)
+static inline void put_integer(writer *out, const char *key, int64_t value)
 {
-    return json_pack("{s:s+++}", "$ref", "#/components/", section, "/", name);
+    write_key(out, key);
+    write_integer(out, value);
 }
 
-/* Where a parameter is written. In a query string, hexes and objects are text. */
+static inline void put_boolean(writer *out, const char *key, bool value)
+{
+    write_key(out, key);
+    write_boolean(out, value);
+}
+
+/* schemas.c */
+
+typedef struct identifier {
+    char text[128];
+} identifier;
+
+/* Joins its arguments in camel case: "get", line-of-fire and "OnPlane" make getLineOfFireOnPlane.
+ */
+identifier identify(const char *prefix, const query *asked, const char *suffix);
+
+/* Writes {"$ref": ...} for a component, such as "Hex" in the section "schemas". */
+void write_reference(writer *out, const char *section, const char *name);
+
+/* Where a parameter is sent. In a query string, hexes and objects are text. */
 typedef enum parameter_form {
     IN_BODY,
     IN_QUERY_STRING,
     PARAMETER_FORM_COUNT
 } parameter_form;
 
-json_t *parameter_schema(description *api, const parameter *declared, parameter_form form);
+/* Writes a schema's members into an object that is already open. */
+void describe_parameter(description *api, const parameter *declared, parameter_form form);
 
-/* The body of a POST or, with a member that names the query, an entry in a batch. */
-json_t *request_schema(description *api, const query *asked, bool is_batched);
+/* Writes three members of "schemas": the query's POST body, its entry in a batch, and its reply. */
+void describe_query_schemas(description *api, const query *asked);
 
-json_t *reply_schema(description *api, const query *asked);
+/* operations.c */
 
-/* Adds the query's paths and schemas. */
-void describe_query(description *api, const query *asked);
+/* Writes the members of "paths" for one query. */
+void describe_query_paths(description *api, const query *asked);
+
+/* The facts about an operation that decide which error statuses it can give. */
+typedef struct operation_traits {
+    bool names_map, has_body, writes;
+} operation_traits;
+
+/* Writes a member of "responses" for each of those statuses. */
+void describe_error_responses(writer *out, operation_traits traits);
 
 #endif

@@ -1,227 +1,244 @@
+/*
+ * Writes the description by filling in a template, routes.json. The template is copied as it is,
+ * except that a member whose key starts with @ is a placeholder. The function that `placeholders`
+ * lists for it writes members in its place, from the code's own tables and the daemon's settings.
+ */
 #include "daemon/openapi/openapi.h"
 
 #include "config.h"
 #include "daemon/openapi/description.h"
 #include "daemon/system/embedded.h"
+#include "json/problem_details.h"
 #include "json/rewrite.h"
 
-#include "json/problem_details.h"
-#include <stdio.h>
+#include <stdlib.h>
 
-#define FIXED_ROUTES "src/daemon/openapi/routes.json"
-#define SHAPES "src/daemon/openapi/shapes.json"
-#define MAP_SCHEMA "schema/map.schema.json"
-#define PATCH_SCHEMA "schema/patch.schema.json"
+static const char *const schema_paths[] = {
+    [MAP_SCHEMA] = "schema/map.schema.json", [PATCH_SCHEMA] = "schema/patch.schema.json"};
 
-static json_t *parse_embedded(const char *path, problem *error)
+static void copy_members(description *api, const field *object);
+
+static json_node *parse_embedded(const char *path, problem *error)
 {
     const embedded_file *file = embedded_find(path);
     return parse_json(file->bytes, file->size, error);
 }
 
-/* The map schema's definitions become components, so its references must lead there. */
-static void redirect_references(description *api, json_t *schema)
+/* Copies the members of a file's top object or, unless `key` is NULL, of that member of it. */
+static void copy_file(description *api, const char *path, const char *key)
 {
-    const char *target = json_string_value(json_object_get(schema, "$ref"));
-    if (target)
-        put(api, schema, "$ref", json_sprintf("#/components/schemas%s", strrchr(target, '/')));
-    const char *key;
-    json_t *member;
-    json_object_foreach (schema, key, member) {
-        redirect_references(api, member);
+    problem error;
+    field file = field_root(parse_embedded(path, &error), &error);
+    field object = key ? field_member(&file, key) : file;
+    if (!object.json)
+        writer_fail(api->out);
+    copy_members(api, &object);
+}
+
+static void fill_version_and_limits(description *api)
+{
+    const api_limits *limits = api->limits;
+    put_text(api->out, "version", PACKAGE_VERSION);
+    open_member(api->out, "x-limits", '{');
+    put_integer(api->out, "max-body", limits->max_body);
+    put_integer(api->out, "max-upload", limits->max_upload);
+    put_integer(api->out, "max-batch", limits->queries.batch);
+    put_integer(api->out, "max-reply", limits->queries.reply);
+    put_integer(api->out, "max-view-radius", limits->queries.view_radius);
+    put_integer(api->out, "max-fire-range", limits->queries.fire_range);
+    put_integer(api->out, "max-steps", limits->queries.steps);
+    write_close(api->out, '}');
+}
+
+static void fill_max_batch(description *api)
+{
+    put_integer(api->out, "maxItems", api->limits->queries.batch);
+}
+
+static void fill_query_paths(description *api)
+{
+    for (const query *const *each = queries; *each; each++)
+        describe_query_paths(api, *each);
+}
+
+static void fill_schemas(description *api)
+{
+    copy_file(api, schema_paths[MAP_SCHEMA], "$defs");
+    copy_file(api, "src/daemon/openapi/shapes.json", NULL);
+    for (const query *const *each = queries; *each; each++)
+        describe_query_schemas(api, *each);
+}
+
+static void put_union(writer *out, const char *keyword, const char *suffix, bool plane_only)
+{
+    open_member(out, keyword, '[');
+    for (const query *const *each = queries; *each; each++) {
+        if (!plane_only || !(*each)->needs_map)
+            write_reference(out, "schemas", identify("", *each, suffix).text);
     }
-    for (size_t i = 0; i < json_array_size(schema); i++)
-        redirect_references(api, json_array_get(schema, i));
+    write_close(out, ']');
 }
 
-/* Gives the named schema an empty enum. */
-static json_t *new_enum(description *api, const char *name)
+static void fill_any_query(description *api)
 {
-    json_t *schema = json_object_get(api->schemas, name);
-    put(api, schema, "enum", json_array());
-    return json_object_get(schema, "enum");
+    put_union(api->out, "oneOf", "Query", false);
 }
 
-static void add_name(description *api, json_t *names, const char *name)
+static void fill_any_plane_query(description *api)
 {
-    for (size_t i = 0; i < json_array_size(names); i++)
-        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0)
-            return;
-    push(api, names, json_string(name));
+    put_union(api->out, "oneOf", "Query", true);
 }
 
-static void describe_names(description *api)
+static void fill_any_reply(description *api)
 {
-    json_t *names = new_enum(api, "Coords");
-    for (hexmap_coords coords = 0; coords < HEXMAP_COORDS_COUNT; coords++)
-        add_name(api, names, hexmap_coords_name(coords));
-    names = new_enum(api, "Direction");
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        add_name(api, names, hexmap_direction_name(HEXMAP_POINTY, hextor));
-        add_name(api, names, hexmap_direction_name(HEXMAP_FLAT, hextor));
+    put_union(api->out, "anyOf", "Reply", false);
+}
+
+/* The two orientations share the four diagonal names, which must be listed only once. */
+static void fill_directions(description *api)
+{
+    const char *names[2 * HEXMAP_HEXTORS];
+    open_member(api->out, "enum", '[');
+    for (int i = 0; i < 2 * HEXMAP_HEXTORS; i++) {
+        names[i] = hexmap_direction_name(i % 2 ? HEXMAP_FLAT : HEXMAP_POINTY, i / 2);
+        int first = 0;
+        while (strcmp(names[first], names[i]) != 0)
+            first++;
+        if (first == i)
+            write_string(api->out, names[i]);
     }
-    names = new_enum(api, "Cause");
+    write_close(api->out, ']');
+}
+
+static void fill_causes(description *api)
+{
+    open_member(api->out, "enum", '[');
     for (hexmap_cause cause = HEXMAP_CAUSE_NONE + 1; hexmap_cause_name(cause); cause++)
-        add_name(api, names, hexmap_cause_name(cause));
-    names = new_enum(api, "Reason");
+        write_string(api->out, hexmap_cause_name(cause));
+    write_close(api->out, ']');
+}
+
+static void fill_reasons(description *api)
+{
+    open_member(api->out, "enum", '[');
     for (hexmap_reason reason = HEXMAP_REASON_NONE + 1; reason < HEXMAP_REASON_COUNT; reason++)
-        add_name(api, names, hexmap_reason_name(reason));
+        write_string(api->out, hexmap_reason_name(reason));
+    write_close(api->out, ']');
 }
 
-typedef struct status_names {
-    char number[16], response[24];
-} status_names;
-
-static status_names name_status(unsigned status)
+static void fill_problem_codes(description *api)
 {
-    status_names names;
-    snprintf(names.number, sizeof names.number, "%u", status);
-    snprintf(names.response, sizeof names.response, "Problem%u", status);
-    return names;
+    open_member(api->out, "enum", '[');
+    for (problem_code code = 0; code < PROBLEM_CODE_COUNT; code++)
+        write_string(api->out, problem_code_name(code));
+    write_close(api->out, ']');
 }
 
-/* Lists each code under the response for its status. No operation has one for a wrong method. */
-static void describe_problems(description *api)
+static const struct {
+    const char *key;
+    void (*fill)(description *api);
+} placeholders[] = {
+    {"@version-and-limits", fill_version_and_limits},
+    {"@max-batch", fill_max_batch},
+    {"@query-paths", fill_query_paths},
+    {"@schemas", fill_schemas},
+    {"@any-query", fill_any_query},
+    {"@any-plane-query", fill_any_plane_query},
+    {"@any-reply", fill_any_reply},
+    {"@directions", fill_directions},
+    {"@causes", fill_causes},
+    {"@reasons", fill_reasons},
+    {"@problem-codes", fill_problem_codes},
+};
+
+/* In a response such as Problem404, follows the given sentence with the codes of that status. */
+static void fill_problem_description(writer *out, const field *placeholder)
 {
-    json_t *names = new_enum(api, "ProblemCode");
+    unsigned long status = strtoul(placeholder->parent->key + strlen("Problem"), NULL, 10);
+    writer text = {0};
+    write_format(&text, "%s", node_text(placeholder->json));
     for (problem_code code = 0; code < PROBLEM_CODE_COUNT; code++) {
-        add_name(api, names, problem_code_name(code));
-        json_t *response =
-            json_object_get(api->responses, name_status(problem_code_status(code)).response);
-        const char *text = json_string_value(json_object_get(response, "description"));
-        if (text)
-            put(api, response, "description",
-                json_sprintf("%s\n- `%s`: %s.", text, problem_code_name(code),
-                             problem_code_title(code)));
+        if (problem_code_status(code) == status)
+            write_format(&text, "\n- `%s`: %s.", problem_code_name(code), problem_code_title(code));
+    }
+    write_bytes(&text, "", 1);
+    if (text.failed)
+        writer_fail(out);
+    else
+        put_text(out, "description", text.data);
+    writer_free(&text);
+}
+
+static void fill_placeholder(description *api, const field *placeholder)
+{
+    if (strcmp(placeholder->key, "@problem-description") == 0)
+        fill_problem_description(api->out, placeholder);
+    for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
+        if (strcmp(placeholder->key, placeholders[i].key) == 0)
+            placeholders[i].fill(api);
     }
 }
 
-static void add_refusals(description *api, const char *path, json_t *operation)
+/* Every operation's "responses" gains the errors that it can give, with no need of a placeholder.
+ */
+static void add_error_responses(writer *out, const field *object)
 {
-    bool writes = json_object_get(operation, "security") != NULL;
-    const struct {
-        unsigned status;
-        bool applies;
-    } refusals[] = {
-        {MHD_HTTP_BAD_REQUEST, true},
-        {MHD_HTTP_UNAUTHORIZED, writes},
-        {MHD_HTTP_FORBIDDEN, true},
-        {MHD_HTTP_NOT_FOUND, strstr(path, "{map}") != NULL},
-        {MHD_HTTP_PRECONDITION_FAILED, writes},
-        {MHD_HTTP_CONTENT_TOO_LARGE, json_object_get(operation, "requestBody") != NULL},
-        {MHD_HTTP_SERVICE_UNAVAILABLE, true},
-    };
-    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
-        status_names names = name_status(refusals[i].status);
-        if (refusals[i].applies)
-            put(api, json_object_get(operation, "responses"), names.number,
-                reference("responses", names.response));
+    const field *operation = object->parent;
+    if (!operation || !node_member(operation->json, "operationId") ||
+        strcmp(object->key, "responses") != 0)
+        return;
+    operation_traits traits = {.names_map = strstr(operation->parent->key, "{map}") != NULL,
+                               .has_body = node_member(operation->json, "requestBody") != NULL,
+                               .writes = node_member(operation->json, "security") != NULL};
+    describe_error_responses(out, traits);
+}
+
+static void copy_value(description *api, const field *value)
+{
+    const char *text = node_text(value->json);
+    if (field_is(value, NODE_OBJECT)) {
+        write_open(api->out, '{');
+        copy_members(api, value);
+        add_error_responses(api->out, value);
+        write_close(api->out, '}');
+    } else if (field_is(value, NODE_LIST)) {
+        write_open(api->out, '[');
+        FOR_EACH_ELEMENT(element, value)
+        copy_value(api, &element);
+        write_close(api->out, ']');
+    } else if (text && starts_with(text, "#/$defs/")) {
+        /* The map schema's definitions become components, so its references must lead there. */
+        write_format(api->out, "\"#/components/schemas%s\",", strrchr(text, '/'));
+    } else {
+        write_json(api->out, value->json);
     }
 }
 
-static void describe_refusals(description *api)
+static void copy_members(description *api, const field *object)
 {
-    const char *path;
-    json_t *item;
-    json_object_foreach (api->paths, path, item) {
-        const char *method;
-        json_t *operation;
-        json_object_foreach (item, method, operation) {
-            if (json_is_object(operation))
-                add_refusals(api, path, operation);
+    FOR_EACH_MEMBER(member, object)
+    {
+        if (member.key[0] == '@') {
+            fill_placeholder(api, &member);
+        } else {
+            write_key(api->out, member.key);
+            copy_value(api, &member);
         }
     }
 }
 
-static void limit_batch(description *api, const char *name)
+bool write_openapi(writer *out, const api_limits *limits, problem *error)
 {
-    json_t *members = json_object_get(json_object_get(api->schemas, name), "properties");
-    put(api, json_object_get(members, "queries"), "maxItems", json_integer(api->limits->batch));
+    write_open(out, '{');
+    copy_file(&(description){out, limits}, "src/daemon/openapi/routes.json", NULL);
+    write_close(out, '}');
+    return !out->failed || problem_out_of_memory(error);
 }
 
-static void describe_limits(description *api, json_t *info, const settings *config)
+bool write_document_schema(writer *out, document_schema which, problem *error)
 {
-    const struct {
-        const char *setting;
-        int64_t value;
-    } limits[] = {
-        {"max-body", config->max_body},
-        {"max-upload", config->max_upload},
-        {"max-batch", config->limits.batch},
-        {"max-reply", config->limits.reply},
-        {"max-view-radius", config->limits.view_radius},
-        {"max-fire-range", config->limits.fire_range},
-        {"max-steps", config->limits.steps},
-    };
-    json_t *listed = json_object();
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        put(api, listed, limits[i].setting, json_integer(limits[i].value));
-    put(api, info, "x-limits", listed);
-    limit_batch(api, "Batch");
-    limit_batch(api, "PlaneBatch");
-}
-
-static bool complete(json_t *document, json_t *shapes, json_t *map_schema, const settings *config)
-{
-    json_t *info = json_object_get(document, "info");
-    json_t *components = json_object_get(document, "components");
-    json_t *definitions = json_object_get(map_schema, "$defs");
-    description api = {
-        .paths = json_object_get(document, "paths"),
-        .responses = json_object_get(components, "responses"),
-        .schemas = json_object_get(components, "schemas"),
-        .limits = &config->limits,
-    };
-    put(&api, info, "version", json_string(PACKAGE_VERSION));
-    redirect_references(&api, definitions);
-    api.failed |= json_object_update(api.schemas, definitions) != 0 ||
-                  json_object_update(api.schemas, shapes) != 0;
-    for (const query *const *each = queries; *each; each++)
-        describe_query(&api, *each);
-    describe_names(&api);
-    describe_problems(&api);
-    describe_refusals(&api);
-    describe_limits(&api, info, config);
-    return !api.failed;
-}
-
-bool answer_openapi(exchange *request, query_job *job, const parameters *given)
-{
-    (void)given;
-    /* It takes milliseconds, which is too long for an event loop. */
-    if (!job_work(job, HEXMAP_BOX_MAX))
-        return false;
-    json_t *document = parse_embedded(FIXED_ROUTES, job->error);
-    json_t *shapes = parse_embedded(SHAPES, job->error);
-    json_t *map_schema = parse_embedded(MAP_SCHEMA, job->error);
-    if (!document || !shapes || !map_schema)
-        return false;
-    if (!complete(document, shapes, map_schema, request->shared->config))
-        return problem_out_of_memory(job->error);
-    write_json(job->out, document);
-    return true;
-}
-
-static bool answer_schema(query_job *job, const char *path)
-{
-    if (!job_work(job, HEXMAP_BOX_MAX)) /* parsing one is too long for an event loop */
-        return false;
-    json_t *schema = parse_embedded(path, job->error);
+    json_node *schema = parse_embedded(schema_paths[which], error);
     if (schema)
-        write_json(job->out, schema);
+        write_json(out, schema);
     return schema != NULL;
-}
-
-bool answer_map_schema(exchange *request, query_job *job, const parameters *given)
-{
-    (void)request;
-    (void)given;
-    return answer_schema(job, MAP_SCHEMA);
-}
-
-bool answer_patch_schema(exchange *request, query_job *job, const parameters *given)
-{
-    (void)request;
-    (void)given;
-    return answer_schema(job, PATCH_SCHEMA);
 }

@@ -1,154 +1,181 @@
-/* A query's paths: GET and POST, on a map and, if it needs none, on the plane. */
+/* Writes each query's GET and POST operations: on a map and, if it needs no map, on the plane. */
 #include "daemon/openapi/description.h"
 #include "query/arguments.h"
+#include "json/rewrite.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
-typedef struct identifier {
-    char text[128];
-} identifier;
+/* One query at one path. */
+typedef struct endpoint {
+    const query *asked;
+    json_node *example; /* its example parameters, as an object */
+    bool on_map;
+} endpoint;
 
-/* "get", "line-of-fire" and "Reply" make getLineOfFireReply. */
-static identifier identify(const char *prefix, const query *asked, const char *suffix)
+static void put_component(writer *out, const char *key, const char *section, const char *name)
 {
-    char words[64] = "";
-    size_t length = 0;
-    for (const char *at = asked->name; *at && length + 1 < sizeof words; at++) {
-        bool starts_word = at == asked->name || at[-1] == '-';
-        if (*at != '-')
-            words[length++] = (char)(starts_word ? toupper((unsigned char)*at) : *at);
+    write_key(out, key);
+    write_reference(out, section, name);
+}
+
+void describe_error_responses(writer *out, operation_traits traits)
+{
+    const struct {
+        const char *status;
+        bool applies;
+    } errors[] = {
+        {"400", true},          {"401", traits.writes},   {"403", true}, {"404", traits.names_map},
+        {"412", traits.writes}, {"413", traits.has_body}, {"503", true}};
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        identifier name;
+        snprintf(name.text, sizeof name.text, "Problem%s", errors[i].status);
+        if (errors[i].applies)
+            put_component(out, errors[i].status, "responses", name.text);
     }
-    identifier made;
-    snprintf(made.text, sizeof made.text, "%s%s%s", prefix, words, suffix);
-    return made;
 }
 
-static json_t *schema_of(const query *asked, const char *suffix)
+/* In a query string, [3, -2] is "3,-2", a list of those is a list of texts, and an object is text.
+ */
+static void write_query_string_example(writer *out, const field *value)
 {
-    return reference("schemas", identify("", asked, suffix).text);
+    if (node_is(node_element(value->json, 0), NODE_LIST)) {
+        write_open(out, '[');
+        FOR_EACH_ELEMENT(element, value)
+        write_query_string_example(out, &element);
+        write_close(out, ']');
+    } else if (field_is(value, NODE_LIST) || field_is(value, NODE_OBJECT)) {
+        writer text = {0};
+        write_json(&text, value->json);
+        size_t bracket = field_is(value, NODE_LIST) ? 1 : 0;
+        if (text.failed) {
+            writer_fail(out);
+        } else {
+            text.data[text.length - 1 - bracket] = '\0'; /* the last byte is the writer's comma */
+            write_string(out, text.data + bracket);
+        }
+        writer_free(&text);
+    } else {
+        write_json(out, value->json);
+    }
 }
 
-static json_t *example_of(description *api, const query *asked)
+static void describe_url_parameter(description *api, const parameter *declared, json_node *example)
+{
+    writer *out = api->out;
+    write_open(out, '{');
+    put_text(out, "name", declared->name);
+    put_text(out, "in", "query");
+    put_text(out, "description", declared->summary);
+    put_boolean(out, "required", declared->required);
+    open_member(out, "schema", '{');
+    describe_parameter(api, declared, IN_QUERY_STRING);
+    write_close(out, '}');
+    if (parameter_is_list(declared)) {
+        put_text(out, "style", "form");
+        put_boolean(out, "explode", true);
+    }
+    field value = field_root(node_member(example, declared->name), NULL);
+    if (value.json) {
+        write_key(out, "example");
+        write_query_string_example(out, &value);
+    }
+    write_close(out, '}');
+}
+
+static void describe_parameters(description *api, const endpoint *at, bool is_get)
+{
+    open_member(api->out, "parameters", '[');
+    if (at->on_map) {
+        write_reference(api->out, "parameters", "MinVersion");
+        write_reference(api->out, "parameters", "Key");
+    }
+    for (int i = 0; is_get && i < PARAMETERS_MAX + COMMON_COUNT; i++) {
+        if (parameter_at(at->asked, i)->name)
+            describe_url_parameter(api, parameter_at(at->asked, i), at->example);
+    }
+    if (is_get && at->on_map)
+        write_reference(api->out, "parameters", "IfNoneMatch");
+    write_close(api->out, ']');
+}
+
+/* `example` may be NULL. */
+static void describe_content(writer *out, identifier schema, json_node *example)
+{
+    open_member(out, "content", '{');
+    open_member(out, "application/json", '{');
+    put_component(out, "schema", "schemas", schema.text);
+    if (example) {
+        write_key(out, "example");
+        write_json(out, example);
+    }
+    write_close(out, '}');
+    write_close(out, '}');
+}
+
+static void describe_responses(writer *out, const endpoint *at, bool is_get)
+{
+    open_member(out, "responses", '{');
+    open_member(out, "200", '{');
+    put_text(out, "description", "The answer.");
+    describe_content(out, identify("", at->asked, "Reply"), NULL);
+    if (at->on_map) {
+        open_member(out, "headers", '{');
+        put_component(out, "ETag", "headers", "ETag");
+        put_component(out, "Map-Version", "headers", "MapVersion");
+        write_close(out, '}');
+    }
+    write_close(out, '}');
+    if (is_get && at->on_map)
+        put_component(out, "304", "responses", "NotModified");
+    describe_error_responses(out, (operation_traits){.names_map = at->on_map, .has_body = !is_get});
+    write_close(out, '}');
+}
+
+static void describe_operation(description *api, const endpoint *at, const char *method)
+{
+    writer *out = api->out;
+    bool is_get = strcmp(method, "get") == 0;
+    open_member(out, method, '{');
+    put_text(out, "operationId", identify(method, at->asked, at->on_map ? "" : "OnPlane").text);
+    open_member(out, "tags", '[');
+    write_string(out, at->on_map ? "Queries" : "Plane queries");
+    write_close(out, ']');
+    put_text(out, "summary", at->asked->summary);
+    describe_parameters(api, at, is_get);
+    describe_responses(out, at, is_get);
+    if (!is_get) {
+        open_member(out, "requestBody", '{');
+        put_boolean(out, "required", true);
+        describe_content(out, identify("", at->asked, "Request"), at->example);
+        write_close(out, '}');
+    }
+    write_close(out, '}');
+}
+
+static void describe_path(description *api, const endpoint *at)
+{
+    identifier path;
+    snprintf(path.text, sizeof path.text, "/v1/%s%s", at->on_map ? "maps/{map}/" : "",
+             at->asked->name);
+    open_member(api->out, path.text, '{');
+    put_text(api->out, "x-query", at->asked->name);
+    describe_operation(api, at, "get");
+    describe_operation(api, at, "post");
+    if (at->on_map) {
+        open_member(api->out, "parameters", '[');
+        write_reference(api->out, "parameters", "Map");
+        write_close(api->out, ']');
+    }
+    write_close(api->out, '}');
+}
+
+void describe_query_paths(description *api, const query *asked)
 {
     problem error;
-    json_t *example = parse_json(asked->example, strlen(asked->example), &error);
-    api->failed |= !example;
-    return example;
-}
-
-/* [3, -2] is "3,-2", a list of those is a list of such texts, and an object is its JSON. */
-static json_t *as_query_string(description *api, json_t *value)
-{
-    if (json_is_array(json_array_get(value, 0))) {
-        json_t *texts = json_array();
-        for (size_t i = 0; i < json_array_size(value); i++)
-            push(api, texts, as_query_string(api, json_array_get(value, i)));
-        return texts;
-    }
-    if (!json_is_array(value) && !json_is_object(value))
-        return json_incref(value);
-    const char *text = json_dumps(value, JSON_COMPACT);
-    if (!text)
-        return NULL;
-    return json_is_array(value) ? json_stringn(text + 1, strlen(text) - 2) : json_string(text);
-}
-
-static void add_query_string(description *api, json_t *parameters, const query *asked)
-{
-    json_t *example = example_of(api, asked);
-    for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
-        const parameter *declared = parameter_at(asked, i);
-        if (!declared->name)
-            continue;
-        json_t *entry =
-            json_pack("{s:s, s:s, s:s, s:b, s:o}", "name", declared->name, "in", "query",
-                      "description", declared->summary, "required", declared->required, "schema",
-                      parameter_schema(api, declared, IN_QUERY_STRING));
-        if (parameter_is_list(declared)) {
-            put(api, entry, "style", json_string("form"));
-            put(api, entry, "explode", json_true());
-        }
-        json_t *value = json_object_get(example, declared->name);
-        if (value)
-            put(api, entry, "example", as_query_string(api, value));
-        push(api, parameters, entry);
-    }
-}
-
-static json_t *success(description *api, const query *asked, bool on_map)
-{
-    json_t *response = json_pack("{s:s, s:{s:{s:o}}}", "description", "The answer.", "content",
-                                 "application/json", "schema", schema_of(asked, "Reply"));
-    if (on_map)
-        put(api, response, "headers",
-            json_pack("{s:o, s:o}", "ETag", reference("headers", "ETag"), "Map-Version",
-                      reference("headers", "MapVersion")));
-    return response;
-}
-
-/* What GET and POST have in common. */
-static json_t *operation(description *api, const char *method, const query *asked, bool on_map)
-{
-    json_t *parameters = json_array();
-    if (on_map) {
-        push(api, parameters, reference("parameters", "MinVersion"));
-        push(api, parameters, reference("parameters", "Key"));
-    }
-    return json_pack("{s:s, s:[s], s:s, s:o, s:{s:o}}", "operationId",
-                     identify(method, asked, on_map ? "" : "OnPlane").text, "tags",
-                     on_map ? "Queries" : "Plane queries", "summary", asked->summary, "parameters",
-                     parameters, "responses", "200", success(api, asked, on_map));
-}
-
-static json_t *get_operation(description *api, const query *asked, bool on_map)
-{
-    json_t *get = operation(api, "get", asked, on_map);
-    json_t *parameters = json_object_get(get, "parameters");
-    add_query_string(api, parameters, asked);
-    if (on_map) {
-        push(api, parameters, reference("parameters", "IfNoneMatch"));
-        put(api, json_object_get(get, "responses"), "304", reference("responses", "NotModified"));
-    }
-    return get;
-}
-
-static json_t *post_operation(description *api, const query *asked, bool on_map)
-{
-    json_t *post = operation(api, "post", asked, on_map);
-    put(api, post, "requestBody",
-        json_pack("{s:b, s:{s:{s:o, s:o}}}", "required", true, "content", "application/json",
-                  "schema", schema_of(asked, "Request"), "example", example_of(api, asked)));
-    return post;
-}
-
-static void add_path(description *api, const query *asked, bool on_map)
-{
-    json_t *item =
-        json_pack("{s:s, s:o, s:o}", "x-query", asked->name, "get",
-                  get_operation(api, asked, on_map), "post", post_operation(api, asked, on_map));
-    if (on_map)
-        put(api, item, "parameters", json_pack("[o]", reference("parameters", "Map")));
-    identifier path;
-    snprintf(path.text, sizeof path.text, "/v1/%s%s", on_map ? "maps/{map}/" : "", asked->name);
-    put(api, api->paths, path.text, item);
-}
-
-static void join_union(description *api, const char *name, const char *keyword, json_t *choice)
-{
-    push(api, json_object_get(json_object_get(api->schemas, name), keyword), choice);
-}
-
-void describe_query(description *api, const query *asked)
-{
-    put(api, api->schemas, identify("", asked, "Request").text, request_schema(api, asked, false));
-    put(api, api->schemas, identify("", asked, "Query").text, request_schema(api, asked, true));
-    put(api, api->schemas, identify("", asked, "Reply").text, reply_schema(api, asked));
-    join_union(api, "Query", "oneOf", schema_of(asked, "Query"));
-    join_union(api, "Reply", "anyOf", schema_of(asked, "Reply"));
-    add_path(api, asked, true);
-    if (!asked->needs_map) {
-        join_union(api, "PlaneQuery", "oneOf", schema_of(asked, "Query"));
-        add_path(api, asked, false);
-    }
+    json_node *example = parse_json(asked->example, strlen(asked->example), &error);
+    if (!example)
+        writer_fail(api->out);
+    describe_path(api, &(endpoint){asked, example, .on_map = true});
+    if (!asked->needs_map)
+        describe_path(api, &(endpoint){asked, example, .on_map = false});
 }

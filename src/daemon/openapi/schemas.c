@@ -1,8 +1,9 @@
-/* JSON Schemas for declared parameters and replies. */
+/* Writes JSON Schemas for each query's parameters and reply, from the query's declaration. */
 #include "daemon/openapi/description.h"
 #include "query/arguments.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 /*
  * OpenAPI has no style for a list of lists, and some clients ignore styles altogether. So in a
@@ -25,90 +26,179 @@ static const char *const type_names[][PARAMETER_FORM_COUNT] = {
     [PARAMETER_ROAD] = {"string", "string"},
 };
 
-static json_t *type_schema(const char *type)
+identifier identify(const char *prefix, const query *asked, const char *suffix)
 {
-    bool is_shape = isupper((unsigned char)type[0]);
-    return is_shape ? reference("schemas", type) : json_pack("{s:s}", "type", type);
+    char words[64] = "";
+    size_t length = 0;
+    for (const char *at = asked->name; *at && length + 1 < sizeof words; at++) {
+        bool starts_word = at == asked->name || at[-1] == '-';
+        if (*at != '-')
+            words[length++] = (char)(starts_word ? toupper((unsigned char)*at) : *at);
+    }
+    identifier made;
+    snprintf(made.text, sizeof made.text, "%s%s%s", prefix, words, suffix);
+    return made;
 }
 
-static json_t *list_of(json_t *items)
+static void put_reference(writer *out, const char *section, const char *name)
 {
-    return json_pack("{s:s, s:o}", "type", "array", "items", items);
+    write_key(out, "$ref");
+    write_format(out, "\"#/components/%s/%s\",", section, name);
 }
 
-static void bound_integer(description *api, json_t *schema, const parameter *declared)
+void write_reference(writer *out, const char *section, const char *name)
+{
+    write_open(out, '{');
+    put_reference(out, section, name);
+    write_close(out, '}');
+}
+
+/* A name with a capital is a component's. Any other is one of JSON Schema's own types. */
+static void put_type(writer *out, const char *type)
+{
+    if (isupper((unsigned char)type[0]))
+        put_reference(out, "schemas", type);
+    else
+        put_text(out, "type", type);
+}
+
+/* Makes the open schema a list, and opens the schema of its items. */
+static void open_items(writer *out)
+{
+    put_type(out, "array");
+    open_member(out, "items", '{');
+}
+
+static void put_integer_bounds(description *api, const parameter *declared)
 {
     int64_t max = declared->max;
     if (declared->limit.setting) {
-        max = limit_value(api->limits, declared->limit);
-        put(api, schema, "x-limit", json_string(declared->limit.setting));
+        max = limit_value(&api->limits->queries, declared->limit);
+        put_text(api->out, "x-limit", declared->limit.setting);
     }
-    put(api, schema, "minimum", json_integer(declared->min));
+    put_integer(api->out, "minimum", declared->min);
     if (declared->max || declared->limit.setting)
-        put(api, schema, "maximum", json_integer(max));
+        put_integer(api->out, "maximum", max);
     if (declared->multiple)
-        put(api, schema, "multipleOf", json_integer(declared->multiple));
+        put_integer(api->out, "multipleOf", declared->multiple);
 }
 
-json_t *parameter_schema(description *api, const parameter *declared, parameter_form form)
+void describe_parameter(description *api, const parameter *declared, parameter_form form)
 {
-    json_t *schema = type_schema(type_names[declared->type][form]);
+    writer *out = api->out;
+    if (parameter_is_list(declared))
+        open_items(out);
+    put_type(out, type_names[declared->type][form]);
     if (declared->type == PARAMETER_INTEGER)
-        bound_integer(api, schema, declared);
+        put_integer_bounds(api, declared);
     if (declared->type == PARAMETER_REAL) {
-        put(api, schema, "minimum", json_real(HEXMAP_LENGTH_MIN));
-        put(api, schema, "maximum", json_real(HEXMAP_LENGTH_MAX));
+        write_key(out, "minimum");
+        write_real(out, HEXMAP_LENGTH_MIN);
+        write_key(out, "maximum");
+        write_real(out, HEXMAP_LENGTH_MAX);
     }
     if (declared->choices) {
-        json_t *choices = json_array();
+        open_member(out, "enum", '[');
         for (const char *const *choice = declared->choices; *choice; choice++)
-            push(api, choices, json_string(*choice));
-        put(api, schema, "enum", choices);
+            write_string(out, *choice);
+        write_close(out, ']');
     }
-    return parameter_is_list(declared) ? list_of(schema) : schema;
+    if (parameter_is_list(declared))
+        write_close(out, '}');
 }
 
-static json_t *closed_object(const char *summary)
+/* Opens the schema of an object, as far as its list of required members. */
+static void open_object_schema(writer *out, const query *asked, const char *suffix)
 {
-    return json_pack("{s:s, s:s, s:[], s:{}, s:b}", "description", summary, "type", "object",
-                     "required", "properties", "additionalProperties", false);
+    open_member(out, identify("", asked, suffix).text, '{');
+    put_text(out, "description", asked->summary);
+    put_type(out, "object");
+    open_member(out, "required", '[');
 }
 
-static void add_member(description *api, json_t *object, const char *name, const char *summary,
-                       json_t *schema, bool is_required)
+/* Closes the object's "properties", and then its schema. */
+static void close_object_schema(writer *out)
 {
-    put(api, schema, "description", json_string(summary));
-    put(api, json_object_get(object, "properties"), name, schema);
-    if (is_required)
-        push(api, json_object_get(object, "required"), json_string(name));
+    write_close(out, '}');
+    put_boolean(out, "additionalProperties", false);
+    write_close(out, '}');
 }
 
-json_t *request_schema(description *api, const query *asked, bool is_batched)
+static void close_property(writer *out, const char *summary)
 {
-    json_t *object = closed_object(asked->summary);
-    if (is_batched)
-        add_member(api, object, "query", "The query's name.",
-                   json_pack("{s:s, s:s}", "type", "string", "const", asked->name), true);
+    put_text(out, "description", summary);
+    write_close(out, '}');
+}
+
+/* An entry in a batch is the body of a POST, plus a member that names the query. */
+static void describe_request(description *api, const query *asked, bool in_batch)
+{
+    writer *out = api->out;
+    open_object_schema(out, asked, in_batch ? "Query" : "Request");
+    if (in_batch)
+        write_string(out, "query");
+    for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
+        if (parameter_at(asked, i)->required)
+            write_string(out, parameter_at(asked, i)->name);
+    }
+    write_close(out, ']');
+
+    open_member(out, "properties", '{');
+    if (in_batch) {
+        open_member(out, "query", '{');
+        put_type(out, "string");
+        put_text(out, "const", asked->name);
+        close_property(out, "The query's name.");
+    }
     for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
         const parameter *declared = parameter_at(asked, i);
-        if (declared->name)
-            add_member(api, object, declared->name, declared->summary,
-                       parameter_schema(api, declared, IN_BODY), declared->required);
+        if (!declared->name)
+            continue;
+        open_member(out, declared->name, '{');
+        describe_parameter(api, declared, IN_BODY);
+        close_property(out, declared->summary);
     }
-    return object;
+    close_object_schema(out);
 }
 
-json_t *reply_schema(description *api, const query *asked)
+static void describe_reply_member(writer *out, const reply_member *member)
 {
-    json_t *object = closed_object(asked->summary);
-    for (size_t i = 0; i < REPLY_MEMBERS_MAX && asked->reply[i].name; i++) {
-        const reply_member *member = &asked->reply[i];
-        json_t *schema = type_schema(member->type);
-        if (member->nullable)
-            schema = json_pack("{s:[o, o]}", "anyOf", schema, type_schema("null"));
-        for (int level = 0; level < member->depth; level++)
-            schema = list_of(schema);
-        add_member(api, object, member->name, member->summary, schema, !member->optional);
+    open_member(out, member->name, '{');
+    for (int level = 0; level < member->depth; level++)
+        open_items(out);
+    if (member->nullable) {
+        open_member(out, "anyOf", '[');
+        write_open(out, '{');
+        put_type(out, member->type);
+        write_close(out, '}');
+        write_json_text(out, "{\"type\":\"null\"}");
+        write_close(out, ']');
+    } else {
+        put_type(out, member->type);
     }
-    return object;
+    for (int level = 0; level < member->depth; level++)
+        write_close(out, '}');
+    close_property(out, member->summary);
+}
+
+static void describe_reply(writer *out, const query *asked)
+{
+    open_object_schema(out, asked, "Reply");
+    size_t count = 0;
+    for (; count < REPLY_MEMBERS_MAX && asked->reply[count].name; count++) {
+        if (!asked->reply[count].optional)
+            write_string(out, asked->reply[count].name);
+    }
+    write_close(out, ']');
+    open_member(out, "properties", '{');
+    for (size_t i = 0; i < count; i++)
+        describe_reply_member(out, &asked->reply[i]);
+    close_object_schema(out);
+}
+
+void describe_query_schemas(description *api, const query *asked)
+{
+    describe_request(api, asked, false);
+    describe_request(api, asked, true);
+    describe_reply(api->out, asked);
 }

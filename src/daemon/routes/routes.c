@@ -1,8 +1,8 @@
 #include "daemon/routes/routes.h"
 
 #include "daemon/http/reply.h"
-#include "daemon/openapi/openapi.h"
 #include "daemon/routes/answers.h"
+#include "daemon/routes/descriptions.h"
 #include "daemon/routes/live/events.h"
 #include "daemon/routes/live/writing.h"
 #include "daemon/routes/metrics.h"

@@ -141,8 +141,8 @@ static const char *only_map_name(const client *daemon)
     if (!first)
         fail("the daemon lists no maps; a private one needs --map, and --token-file or --key");
     if (node_element_count(maps) > 1)
-        fail_usage("the daemon has %zu maps; choose one, as in --map '%s'", node_element_count(maps),
-                   first);
+        fail_usage("the daemon has %zu maps; choose one, as in --map '%s'",
+                   node_element_count(maps), first);
     return first;
 }
 

@@ -3,12 +3,10 @@
 #define TOOL_LOAD_CLIENT_H
 
 #include "base/problem.h"
-#include "json/node.h"
-#include "json/writer.h"
-
 #include "base/writer.h"
+#include "json/node.h"
+
 #include <curl/curl.h>
-#include <jansson.h>
 
 /* The caller sets the first three fields, and client_open sets the rest. */
 typedef struct client {

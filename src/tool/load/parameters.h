@@ -2,7 +2,7 @@
 #ifndef TOOL_LOAD_PARAMETERS_H
 #define TOOL_LOAD_PARAMETERS_H
 
-#include "json/writer.h"
+#include "json/write.h"
 
 /* Starts with empty text. For JSON, the caller opens and closes the object. */
 typedef struct parameter_writer {

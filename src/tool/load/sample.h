@@ -8,6 +8,8 @@
 #include "base/arena.h"
 #include "tool/load/client.h"
 
+#include <hexmap.h>
+
 enum {
     REGIONS_MAX = 32,
     SAMPLE_MOVES = 48
