@@ -1,4 +1,4 @@
-/* hexmap export: any map as a document. */
+/* hexmap export writes any map as a hexmap/1 document. */
 #include "tool/commands.h"
 #include "tool/common/cli.h"
 #include "tool/common/maps.h"

@@ -1,4 +1,4 @@
-/* hexmap generate: a seeded, natural-looking map. */
+/* hexmap generate makes a natural-looking map from a seed. */
 #include "generate/generate.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"
@@ -57,7 +57,7 @@ static const char help[] =
 typedef struct request {
     generate_options map;
     const char *output;
-    int shape, coords, orientation, water; /* NOT_GIVEN, or as given */
+    int shape, coords, orientation, water; /* each is NOT_GIVEN until its option is seen */
     bool has_sides, has_radius;
     double hex_size;
 } request;
@@ -119,7 +119,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     }
 }
 
-/* Fills in what depends on other options. */
+/* Fills in the defaults that depend on other options. */
 static void complete(request *wanted)
 {
     if (wanted->shape == NOT_GIVEN)

@@ -1,4 +1,4 @@
-/* hexmap: finds the command, and hands it the rest of the command line. */
+/* The hexmap tool's entry point. Finds the command, and hands it the rest of the command line. */
 #include "base/suggestion.h"
 #include "config.h"
 
@@ -19,7 +19,7 @@
 typedef struct command {
     const char *name;
     const char *summary;
-    int (*run)(int argc, char **argv); /* NULL if this build lacks its library */
+    int (*run)(int argc, char **argv); /* NULL if this build lacks a library that it needs */
     const char *package;               /* Debian's name for that library */
 } command;
 

@@ -1,4 +1,4 @@
-/* hexmap query: the daemon's answer, with no daemon. */
+/* hexmap query answers a query with the bytes that the daemon would send, but needs no daemon. */
 #include "query/query.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"
@@ -130,7 +130,7 @@ int query_command(int argc, char **argv)
         reply.length = 0;
         problem_write(&reply, &error);
     }
-    /* A problem never replaces a file's good answer. */
+    /* A refusal is never written to a file, where it could replace a good answer. */
     if (answered || stream == stdout) {
         output_text(stream, &reply);
         output_close(stream);

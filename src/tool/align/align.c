@@ -1,4 +1,4 @@
-/* hexmap align: lays a hex grid over a 3D scene. */
+/* hexmap align reads a 3D scene, lays a hex grid over it, and writes the result as a map. */
 #include "tool/align/align.h"
 
 #include "tool/align/import.h"
@@ -76,7 +76,7 @@ typedef struct request {
     bool by_rays;
     scene_axes axes;
     hexmap_align_options grid; /* size, eye and max_step are NAN until given */
-    double voxel;              /* likewise */
+    double voxel;              /* NAN until given */
     uint16_t threads;
 } request;
 
@@ -168,14 +168,14 @@ static request read_request(int argc, char **argv)
     return wanted;
 }
 
-/* A larger number of two digits, for a person to type. */
+/* Gives the next larger number that has two significant digits, and so is easy to type. */
 static double rounded_up(double value)
 {
     double unit = pow(10, floor(log10(value)) - 1);
     return (floor(value / unit * (1 + 1e-9)) + 1) * unit;
 }
 
-/* Fails, with options that would do, if the scene is too large for the hexes or the voxels. */
+/* If the scene is too large for the hexes or the voxels, fails and suggests options that fit. */
 static double choose_voxel(const request *wanted, const hexmap_scene *scene)
 {
     double size = wanted->grid.size;

@@ -1,3 +1,4 @@
+/* Has assimp read a scene file, and joins all the parts of it into one mesh. */
 #include "tool/align/import.h"
 
 #include "base/text.h"
@@ -17,7 +18,7 @@
 static const unsigned STEPS = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                               aiProcess_GlobalScale | aiProcess_PreTransformVertices;
 
-/* Turns each indent into empty lines, except after a backslash, which continues a line. */
+/* Overwrites each line's indent with newlines, unless a backslash continues the line before. */
 static void remove_indents(char *text, size_t length)
 {
     bool in_indent = true;

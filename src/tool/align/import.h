@@ -7,10 +7,10 @@
 /* How a file's axes become the core's, in which y is up. */
 typedef struct scene_axes {
     bool z_up;           /* the file's y and z change places */
-    bool flip_x, flip_z; /* after that */
+    bool flip_x, flip_z; /* applied after that swap */
 } scene_axes;
 
-/* All the file's triangles, where its nodes put them. "-" is standard input. */
+/* Reads all the file's triangles, with its nodes' transforms applied. "-" is standard input. */
 hexmap_mesh import_mesh(const char *path, scene_axes axes);
 void import_free(hexmap_mesh *mesh);
 

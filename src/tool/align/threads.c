@@ -1,3 +1,4 @@
+/* Each thread reads every triangle, and fills only its own share of the voxels. */
 #include "tool/align/threads.h"
 
 #include "base/cores.h"

@@ -1,4 +1,4 @@
-/* Voxelising on several threads. Any failure exits. */
+/* Turns a scene into voxels on several threads. Any failure exits. */
 #ifndef TOOL_ALIGN_THREADS_H
 #define TOOL_ALIGN_THREADS_H
 
@@ -8,7 +8,7 @@ enum {
     VOXEL_THREADS_MAX = 64
 };
 
-/* With 0 threads, uses one for each processor. */
+/* If `threads` is 0, uses one for each processor, up to 8. */
 hexmap_voxels *voxelize_scene(const hexmap_scene *scene, double size, uint16_t threads);
 
 #endif

@@ -1,3 +1,4 @@
+/* Parses command lines with argp, and prints messages on standard error. */
 #include "tool/common/cli.h"
 
 #include "format/import/file.h"

@@ -9,10 +9,10 @@
 #include <hexmap.h>
 #include <stdnoreturn.h>
 
-/* Beside EXIT_SUCCESS, and EXIT_FAILURE for input that is bad or work that cannot be done. */
+/* The other exit statuses are EXIT_SUCCESS, and EXIT_FAILURE for bad input or failed work. */
 enum {
     EXIT_USAGE = 2,    /* the command line is wrong */
-    EXIT_REFUSED = 3,  /* a query got a problem for its answer */
+    EXIT_REFUSED = 3,  /* a query was refused */
     EXIT_THRESHOLD = 4 /* a load test missed a threshold */
 };
 
@@ -24,7 +24,7 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 noreturn void fail(const char *format, ...) PRINTF_LIKE(1, 2);
 noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* As say, unless -q was given. */
+/* Like say, but prints nothing if -q was given. */
 void remark(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Fails unless the status is HEXMAP_OK. */
@@ -33,14 +33,14 @@ void require_ok(hexmap_status status);
 /* Fails if the pointer is NULL for want of memory, and otherwise returns it. */
 void *require_memory(void *allocated);
 
-/* All of a file, or of standard input for "-", with a zero byte after it. Fails if it cannot. */
+/* Reads all of a file, or of standard input for "-", and adds a zero byte. Fails if it cannot. */
 writer read_input(const char *path);
 
-/* An option's value, or a usage error that names the option, such as "--size". */
+/* Each reads an option's value, or exits with a usage error that names it, such as "--size". */
 int64_t option_integer(const char *option, const char *text, int64_t min, int64_t max);
 double option_real(const char *option, const char *text, double min, double max);
 
-/* The index of the text in `names`, which ends with NULL. */
+/* Gives the index of the text in `names`, which ends with NULL. */
 int option_choice(const char *option, const char *text, const char *const *names);
 
 #endif

@@ -1,3 +1,4 @@
+/* Loads the map that a command names, and writes a map as a document. */
 #include "tool/common/maps.h"
 
 #include "generate/generate.h"

@@ -1,4 +1,4 @@
-/* Maps in and out of commands. Any failure exits. */
+/* Reads and writes maps for the commands. Any failure exits. */
 #ifndef TOOL_COMMON_MAPS_H
 #define TOOL_COMMON_MAPS_H
 
@@ -16,16 +16,16 @@ typedef struct file_arguments {
     const char *map, *output;
 } file_arguments;
 
-/* For an argp parser to end with: takes MAP and -o. */
+/* Handles MAP and -o. A command's argp parser passes on the keys that it does not know. */
 error_t parse_file_argument(int key, const char *text, file_arguments *files);
 
-/* Repeats a load's remarks on standard error. */
+/* Prints the remarks made while a map is loaded, on standard error. */
 note_sink remarks_sink(void);
 
-/* A file named "demo" comes before the built-in map. */
+/* The path "demo" means the built-in map, unless a file has that name. */
 hexmap_map *load_map(const char *path);
 
-/* As a document laid out for people or, if `compact`, on one line. */
+/* Writes a document laid out for people or, if `compact`, on one line. */
 void output_map(FILE *stream, const hexmap_map *map, bool compact);
 
 #endif

@@ -1,3 +1,4 @@
+/* Writes output to a temporary file, and renames that into place once it is complete. */
 #include "tool/common/output.h"
 
 #include "tool/common/cli.h"
@@ -39,7 +40,7 @@ static void remove_temporary_at_any_end(void)
     atexit(remove_temporary);
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (signal(endings[i], remove_temporary_and_die) == SIG_IGN)
-            signal(endings[i], SIG_IGN); /* as under nohup */
+            signal(endings[i], SIG_IGN); /* an ignored signal, as under nohup, stays ignored */
     }
 }
 

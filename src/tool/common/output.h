@@ -18,13 +18,13 @@
  */
 FILE *output_open(const char *path);
 
-/* For a writer whose text need not all be in memory. output_text writes the rest. */
+/* Lets a writer pass on its text as it goes, to save memory. output_text writes what is left. */
 text_sink output_sink(FILE *stream);
 
 /* Finishes the writer's text, writes it and frees it. */
 void output_text(FILE *stream, writer *text);
 
-/* Checks every write so far, and puts the file in its place. */
+/* Fails if any write failed, and otherwise gives the file its final name. */
 void output_close(FILE *stream);
 
 #endif

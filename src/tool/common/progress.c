@@ -1,3 +1,4 @@
+/* Draws the line of progress, and erases it with a terminal escape sequence. */
 #include "tool/common/progress.h"
 
 #include "base/clock.h"

@@ -10,10 +10,10 @@ void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Shows "TASK 42%". The fraction is from 0 to 1. */
 void progress_fraction(const char *task, double fraction);
 
-/* Shows none from now on. */
+/* Shows no more progress from now on. */
 void progress_hide(void);
 
-/* Messages, output and exiting all do this themselves. */
+/* Erases the line. Printing a message, writing output and exiting all call this themselves. */
 void progress_clear(void);
 
 #endif

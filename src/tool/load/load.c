@@ -1,4 +1,7 @@
-/* hexmap load: drives a running daemon with a seeded mix of valid queries. */
+/*
+ * hexmap load samples a running daemon's map, makes a seeded mix of valid queries about it, sends
+ * them and reports on the replies.
+ */
 #include "tool/load/load.h"
 
 #include "base/text.h"
