@@ -1,6 +1,6 @@
-/* Finding the maps in a folder. */
+/* Finds the maps in a folder, by their extensions and, for JSON, by their members. */
 #include "format/document/edit.h"
-#include "format/import/file.h"
+#include "format/formats.h"
 #include "format/load.h"
 
 #include <dirent.h>
@@ -24,7 +24,7 @@ typedef struct candidate {
     file_identity self, imported;
 } candidate;
 
-/* Of a regular file. */
+/* Anything but a regular file counts as no file. */
 static file_identity identify(const char *path)
 {
     struct stat status;
@@ -38,16 +38,15 @@ static bool mentions(const writer *text, const char *words)
     return memmem(text->data, text->length, words, strlen(words)) != NULL;
 }
 
-static void examine_json(candidate *file, json_t *json, arena *pool)
+static void examine_json(candidate *file, json_node *json, arena *memory)
 {
-    const char *format = json_string_value(json_object_get(json, "format"));
+    const char *format = member_text(json, "format", NULL);
     bool is_document = (format && starts_with(format, "hexmap")) ||
-                       json_is_object(json_object_get(json, "terrains"));
-    bool is_tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
-    file->is_map = is_document || is_tiled;
-    json_t *imported = json_object_get(json_object_get(json, "import"), "file");
-    if (is_document && json_is_string(imported))
-        file->imported = identify(path_beside(file->path, json_string_value(imported), pool));
+                       node_is(node_member(json, "terrains"), NODE_OBJECT);
+    file->is_map = is_document || is_editor_map(json);
+    const char *imported = member_text(node_member(json, "import"), "file", NULL);
+    if (is_document && imported)
+        file->imported = identify(path_beside(file->path, imported, memory));
 }
 
 /* A file that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
@@ -59,24 +58,24 @@ static void examine(candidate *file)
         return;
     writer text = {0};
     problem ignored;
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
-        /* Large documents are the slow ones to parse, and need not be. */
+        /* Parsing a large file is slow, and needless if it is a document that imports nothing. */
         bool is_plain = text.length > LARGE_FILE && mentions(&text, "\"" DOCUMENT_FORMAT "\"") &&
                         !mentions(&text, "\"import\"");
-        json_t *json = is_plain ? NULL : parse_json(text.data, text.length, &ignored);
+        json_node *json = is_plain ? NULL : parse_json(text.data, text.length, &ignored);
         if (json)
-            examine_json(file, json, &pool);
+            examine_json(file, json, &memory);
     }
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena_leave(&memory);
+    arena_free(&memory);
     writer_free(&text);
 }
 
 static bool is_imported(const candidate *file, const candidate *files, size_t count)
 {
-    /* A document cannot be imported, and one that tries must not hide itself or another. */
+    /* A wrapper is never left out: importing one is an error, which loading must report. */
     for (size_t i = 0; i < count && file->imported.inode == 0; i++)
         if (files[i].imported.inode == file->self.inode &&
             files[i].imported.device == file->self.device)
@@ -111,9 +110,7 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
 
 static int may_be_map(const struct dirent *entry)
 {
-    const char *name = entry->d_name;
-    return name[0] != '.' && (has_extension(name, "json") || has_extension(name, "tmx") ||
-                              has_extension(name, "tmj"));
+    return entry->d_name[0] != '.' && has_map_extension(entry->d_name);
 }
 
 static int by_bytes(const struct dirent **left, const struct dirent **right)

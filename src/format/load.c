@@ -1,18 +1,46 @@
-/* Telling documents, wrappers and Tiled maps apart, and loading each. */
+/* Loads a file as what it turns out to be: an editor's map, a wrapper round one, or a document. */
 #include "format/load.h"
 
 #include "format/document/document.h"
-#include "format/tiled/import.h"
+#include "format/formats.h"
+#include "format/import/starter.h"
 
-static hexmap_map *load_parsed(const map_source *source, json_t *json, arena *pool, problem *error)
+/* Parses the file that a wrapper's field names, and blames that field for a failure. */
+static bool parse_imported(parsed_file *file, const field *name)
 {
-    field document = field_root(json, error);
+    problem *error = name->error;
+    const char *path = file->source->path;
+    if (!parse_map_file(file, error))
+        return field_fail(name, error->code == PROBLEM_OVERLOADED ? error->code : PROBLEM_BAD_MAP,
+                          "%s: %s", path, error->detail);
+    return file->reader ||
+           field_fail(name, PROBLEM_BAD_MAP,
+                      "%s: is not a Tiled map, and only those can be imported", path);
+}
+
+static hexmap_map *load_wrapper(const map_source *wrapper, const field *document, arena *memory)
+{
+    static const char *const known[] = {"file", "rules", NULL};
+    field import = field_member(document, "import");
+    field name = field_member(&import, "file");
+    const char *relative_path;
+    if (!read_object(&import, known) || !read_text(&name, &relative_path))
+        return NULL;
+    map_source source = *wrapper;
+    source.path = path_beside(wrapper->path, relative_path, memory);
+    parsed_file file = {.source = &source};
+    bool parsed = source.path ? parse_imported(&file, &name) : problem_out_of_memory(name.error);
+    return parsed ? import_wrapped(&file, wrapper, document, memory) : NULL;
+}
+
+static hexmap_map *load_parsed(const parsed_file *file, arena *memory, problem *error)
+{
+    if (file->reader)
+        return import_bare(file, memory, error);
+    field document = field_root(file->content, error);
     field import = field_member(&document, "import");
-    if (is_tiled_file(json))
-        return tiled_load(source, json, pool, error);
-    if (!field_is_absent(&import))
-        return tiled_load_wrapped(source, &document, pool);
-    return document_read(&document, pool);
+    return field_is_absent(&import) ? document_read(&document, memory)
+                                    : load_wrapper(file->source, &document, memory);
 }
 
 static void name_the_file(const char *path, problem *error)
@@ -22,12 +50,13 @@ static void name_the_file(const char *path, problem *error)
 
 hexmap_map *map_text_load(const map_source *source, writer *text, problem *error)
 {
-    arena pool = {0};
-    arena_enter(&pool);
-    json_t *json = parse_xml_or_json(source->path, text, error);
-    hexmap_map *map = json ? load_parsed(source, json, &pool, error) : NULL;
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
+    parsed_file file = {.source = source};
+    hexmap_map *map =
+        parse_map_text(&file, text, error) ? load_parsed(&file, &memory, error) : NULL;
+    arena_leave(&memory);
+    arena_free(&memory);
     if (!map)
         name_the_file(source->path, error);
     return map;
@@ -41,4 +70,24 @@ hexmap_map *map_file_load(const char *path, note_sink notes, problem *error)
     writer_free(&text);
     name_the_file(path, error);
     return NULL;
+}
+
+bool map_file_write_starter(writer *out, const char *path, const char *destination, note_sink notes,
+                            problem *error)
+{
+    arena memory = {0};
+    arena_enter(&memory);
+    parsed_file file = {.source = &(map_source){path, read_regular_file, notes}};
+    bool is_importable =
+        parse_map_file(&file, error) &&
+        (file.reader ||
+         problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file"));
+    hexmap_map *map = is_importable ? import_bare(&file, &memory, error) : NULL;
+    arena_leave(&memory);
+    arena_free(&memory);
+    if (!map)
+        return problem_prefix(error, path);
+    bool written = write_starter(out, map, path, destination, error);
+    hexmap_map_release(map);
+    return written;
 }

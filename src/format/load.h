@@ -1,4 +1,4 @@
-/* Finding map files, and loading them whatever their format. */
+/* Finds map files, and loads them whatever their format. */
 #ifndef FORMAT_LOAD_H
 #define FORMAT_LOAD_H
 
@@ -20,5 +20,9 @@ hexmap_map *map_text_load(const map_source *source, writer *text, problem *error
  * other files, and any map that a document beside it imports. The list starts zeroed.
  */
 bool map_files_find(const char *path, text_list *list, problem *error);
+
+/* Loads an editor's map, and writes a wrapper for it, as write_starter in import/starter.h does. */
+bool map_file_write_starter(writer *out, const char *path, const char *destination, note_sink notes,
+                            problem *error);
 
 #endif

@@ -69,6 +69,11 @@ bool node_put(json_node *object, const char *key, json_node *value)
     return json_object_set_nocheck(object, key, value) == 0;
 }
 
+bool node_put_by_span(json_node *object, text_span key, json_node *value)
+{
+    return json_object_setn_nocheck(object, key.start, key.length, value) == 0;
+}
+
 bool node_put_all(json_node *object, json_node *members)
 {
     return json_object_update(object, members) == 0;

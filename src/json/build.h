@@ -39,6 +39,7 @@ json_node *new_object_of(const node_pair *members, size_t count);
 
 /* These give false when out of memory. A member replaces any that has the same key. */
 bool node_put(json_node *object, const char *key, json_node *value);
+bool node_put_by_span(json_node *object, text_span key, json_node *value);
 bool node_put_all(json_node *object, json_node *members);
 bool node_append(json_node *list, json_node *value);
 bool node_append_all(json_node *list, json_node *elements);

@@ -1,5 +1,5 @@
-/* hexmap rules: the starter document that wraps a Tiled map. */
-#include "format/tiled/starter.h"
+/* The command `hexmap rules`, which prints a wrapper document for an editor's map. */
+#include "format/load.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"
 #include "tool/common/maps.h"
@@ -45,8 +45,8 @@ int rules_command(int argc, char **argv)
     FILE *stream = output_open(files.output);
     writer text = {.spaced = true};
     problem error;
-    if (!tiled_write_starter(&text, files.map, stream == stdout ? NULL : files.output,
-                             remarks_sink(), &error)) {
+    if (!map_file_write_starter(&text, files.map, stream == stdout ? NULL : files.output,
+                                remarks_sink(), &error)) {
         writer_free(&text);
         fail("%s", error.detail);
     }

@@ -1,3 +1,4 @@
+/* Reads files with plain read() calls, so that pipes work too. */
 #include "format/import/file.h"
 
 #include <errno.h>
@@ -71,19 +72,29 @@ bool read_regular_file(const char *path, size_t limit, writer *text, problem *er
     return open_and_read(path, O_NONBLOCK, limit, text, error);
 }
 
-const char *path_beside(const char *referrer, const char *path, arena *pool)
+const char *path_beside(const char *referrer, const char *path, arena *memory)
 {
     const char *slash = strrchr(referrer, '/');
-    size_t folder = slash && path[0] != '/' ? (size_t)(slash + 1 - referrer) : 0;
-    size_t size = strlen(path) + 1;
-    char *joined = arena_allocate(pool, folder + size, 1);
-    if (joined)
-        memcpy(mempcpy(joined, referrer, folder), path, size);
-    return joined;
+    int folder = slash && path[0] != '/' ? (int)(slash + 1 - referrer) : 0;
+    return arena_format(memory, "%.*s%s", folder, referrer, path);
 }
 
 bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+char opening_character(text_span text)
+{
+    text_span content = span_trimmed(span_without_byte_order_mark(text));
+    if (content.length == 0)
+        return 0;
+    return content.start[0];
+}
+
+bool check_not_empty(text_span text, problem *error)
+{
+    return text.length > 0 ||
+           problem_set(error, PROBLEM_BAD_MAP, NULL, "the file is empty; save it again");
 }

@@ -1,8 +1,9 @@
-/* Reading whole files, up to a limit. */
+/* Reads whole files into memory, up to a limit on their size, and works with their paths. */
 #ifndef FORMAT_IMPORT_FILE_H
 #define FORMAT_IMPORT_FILE_H
 
 #include "base/arena.h"
+#include "base/text.h"
 #include "base/writer.h"
 
 enum {
@@ -19,9 +20,14 @@ bool read_regular_file(const char *path, size_t limit, writer *text, problem *er
 
 typedef bool file_reader(const char *path, size_t limit, writer *text, problem *error);
 
-/* Where `path` is when the file `referrer` gives it. In the arena; NULL when out of memory. */
-const char *path_beside(const char *referrer, const char *path, arena *pool);
+/* Resolves a path that the file `referrer` gives, from its folder. NULL when out of memory. */
+const char *path_beside(const char *referrer, const char *path, arena *memory);
 
 bool has_extension(const char *path, const char *extension);
+
+/* The first character after any byte-order mark and white space; 0 if there is none. */
+char opening_character(text_span text);
+
+bool check_not_empty(text_span text, problem *error);
 
 #endif

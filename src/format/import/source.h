@@ -16,4 +16,7 @@ typedef struct map_source {
     note_sink notes;
 } map_source;
 
+/* Sends the source's sink a note, which begins with the file's name. */
+void say_note(const map_source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+
 #endif

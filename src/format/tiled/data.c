@@ -1,5 +1,8 @@
-/* Decoding a layer's tiles. Nothing is ever written, or inflated, past the chunk's stated size. */
-#include "format/tiled/model.h"
+/*
+ * Decodes a chunk's tiles from a JSON list, CSV, or base64 that may be compressed. Nothing is ever
+ * written, or inflated, past the chunk's stated size.
+ */
+#include "format/tiled/parser.h"
 
 #include <endian.h>
 #include <nettle/base64.h>
@@ -34,14 +37,13 @@ static outcome compare_sizes(size_t found, size_t wanted)
     return found == wanted ? DECODED : found < wanted ? TOO_SHORT : TOO_LONG;
 }
 
-static outcome decode_list(const json_t *list, uint32_t *gids, size_t count)
+static outcome decode_list(const json_node *list, uint32_t *gids, size_t count)
 {
-    if (json_array_size(list) != count)
-        return compare_sizes(json_array_size(list), count);
+    if (node_element_count(list) != count)
+        return compare_sizes(node_element_count(list), count);
     for (size_t i = 0; i < count; i++) {
-        const json_t *entry = json_array_get(list, i);
-        double gid = json_number_value(entry);
-        if (!json_is_number(entry) || gid < 0 || gid > UINT32_MAX || gid != (uint32_t)gid)
+        int64_t gid;
+        if (!node_as_integer(node_element(list, i), &gid) || gid < 0 || gid > UINT32_MAX)
             return BAD_NUMBER;
         gids[i] = (uint32_t)gid;
     }
@@ -116,17 +118,16 @@ static outcome unpack(tiled_compression compression, const uint8_t *packed, size
     return compare_sizes(length, size);
 }
 
-static outcome decode_base64(const json_t *text, tiled_compression compression, uint32_t *gids,
+static outcome decode_base64(text_span text, tiled_compression compression, uint32_t *gids,
                              size_t count)
 {
-    size_t length = BASE64_DECODE_LENGTH(json_string_length(text));
+    size_t length = BASE64_DECODE_LENGTH(text.length);
     uint8_t *packed = malloc(length + 1);
     if (!packed)
         return NO_MEMORY;
     struct base64_decode_ctx decoder;
     base64_decode_init(&decoder);
-    bool valid = base64_decode_update(&decoder, &length, packed, json_string_length(text),
-                                      json_string_value(text)) &&
+    bool valid = base64_decode_update(&decoder, &length, packed, text.length, text.start) &&
                  base64_decode_final(&decoder);
     outcome result =
         valid ? unpack(compression, packed, length, gids, count * sizeof *gids) : BAD_BASE64;
@@ -136,16 +137,16 @@ static outcome decode_base64(const json_t *text, tiled_compression compression, 
     return result;
 }
 
-static outcome decode(const tiled_layer *layer, const json_t *data, uint32_t *gids, size_t count)
+static outcome decode(const tiled_data *data, uint32_t *gids, size_t count)
 {
-    if (json_is_array(data))
-        return decode_list(data, gids, count);
-    if (layer->base64)
-        return decode_base64(data, layer->compression, gids, count);
-    return decode_csv(json_string_value(data), gids, count);
+    if (node_is(data->tiles, NODE_LIST))
+        return decode_list(data->tiles, gids, count);
+    if (data->is_base64)
+        return decode_base64(node_span(data->tiles), data->compression, gids, count);
+    return decode_csv(node_text(data->tiles), gids, count);
 }
 
-static bool fail_chunk(const tiled_layer *layer, const tiled_chunk *chunk, outcome result,
+static bool fail_chunk(const model_layer *layer, const model_chunk *chunk, outcome result,
                        problem *error)
 {
     if (result == NO_MEMORY)
@@ -154,21 +155,20 @@ static bool fail_chunk(const tiled_layer *layer, const tiled_chunk *chunk, outco
                 "layer \"%.100s\", %d x %d tiles from [%d, %d]: %s; save the map again from Tiled",
                 layer->name, chunk->box.columns, chunk->box.rows, chunk->box.column, chunk->box.row,
                 complaints[result]);
-    if (chunk->line > 0)
-        problem_set(error, PROBLEM_BAD_MAP, NULL, "line %d: %s", chunk->line, error->detail);
+    const tiled_data *data = chunk->content;
+    if (data->line > 0)
+        problem_set(error, PROBLEM_BAD_MAP, NULL, "line %d: %s", data->line, error->detail);
     return false;
 }
 
-bool tiled_decode_layer(const tiled_layer *layer, uint32_t *gids, problem *error)
+bool tiled_decode_chunk(const map_model *model, const model_layer *layer, const model_chunk *chunk,
+                        uint32_t *gids)
 {
-    for (size_t i = 0; i < layer->chunk_count; i++) {
-        const tiled_chunk *chunk = &layer->chunks[i];
-        size_t count = (size_t)chunk->box.columns * (size_t)chunk->box.rows;
-        outcome result = decode(layer, chunk->data, gids, count);
-        if (result != DECODED)
-            return fail_chunk(layer, chunk, result, error);
-        for (size_t place = 0; place < count; place++)
-            *gids++ &= TILE_NUMBER_MASK;
-    }
+    size_t count = places_in(chunk->box);
+    outcome result = decode(chunk->content, gids, count);
+    if (result != DECODED)
+        return fail_chunk(layer, chunk, result, model->error);
+    for (size_t i = 0; i < count; i++)
+        gids[i] &= GID_MASK;
     return true;
 }

@@ -1,6 +1,6 @@
-/* Reading tilesets, and finding tiles in them. */
-#include "format/tiled/model.h"
-#include "format/tiled/property.h"
+/* Reads a map's tilesets, and finds the one that holds a gid by binary search. */
+#include "format/tiled/parser.h"
+#include "json/build.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,22 +16,22 @@ static id_text spell_id(uint32_t id)
     return spelt;
 }
 
-static bool index_tile(const field *tile, json_t *by_id)
+static bool index_tile(const field *tile, json_node *by_id)
 {
     field id = field_member(tile, "id");
     int32_t number;
-    if (!read_int32(&id, 0, TILE_NUMBER_MASK, &number))
+    if (!read_int32(&id, 0, GID_MASK, &number))
         return fail_at_line(tile);
-    return json_object_set(by_id, spell_id((uint32_t)number).text, tile->json) == 0 ||
+    return node_put(by_id, spell_id((uint32_t)number).text, tile->json) ||
            problem_out_of_memory(tile->error);
 }
 
 static bool index_tiles(const field *body, tiled_tileset *tileset)
 {
     field tiles = field_member(body, "tiles");
-    tileset->properties = json_object_get(body->json, "tileproperties");
-    tileset->tiles = json_is_array(tiles.json) ? json_object() : tiles.json;
-    for (size_t i = 0; i < json_array_size(tiles.json); i++) {
+    tileset->properties = node_member(body->json, "tileproperties");
+    tileset->tiles = field_is(&tiles, NODE_LIST) ? new_object() : tiles.json;
+    for (size_t i = 0; i < node_element_count(tiles.json); i++) {
         field tile = tiled_element(&tiles, i);
         if (!index_tile(&tile, tileset->tiles))
             return false;
@@ -50,34 +50,34 @@ static hexmap_point anchor_of(const char *alignment)
 
 static bool read_body(const field *body, tiled_tileset *tileset)
 {
-    if (!json_is_object(body->json) ||
-        strcmp(text_member(body->json, "type", "tileset"), "tileset") != 0 ||
-        json_object_get(body->json, "format"))
+    if (!field_is(body, NODE_OBJECT) ||
+        strcmp(tiled_text(body->json, "type", "tileset"), "tileset") != 0 ||
+        node_member(body->json, "format"))
         return field_fail(body, PROBLEM_BAD_MAP, "is not a tileset; name a .tsx or .tsj file");
-    tileset->name = text_member(body->json, "name", "tileset");
-    tileset->anchor = anchor_of(text_member(body->json, "objectalignment", "unspecified"));
+    tileset->name = tiled_text(body->json, "name", "tileset");
+    tileset->anchor = anchor_of(tiled_text(body->json, "objectalignment", "unspecified"));
     return optional_real(body, "tilewidth", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.x) &&
            optional_real(body, "tileheight", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.y) &&
            index_tiles(body, tileset);
 }
 
-static bool read_external(tiled_map *map, const char *source, tiled_tileset *tileset)
+static bool read_external(const map_model *model, const char *source, tiled_tileset *tileset)
 {
-    field body = field_root(tiled_read_side_file(map, source), map->error);
-    if (body.json && (read_body(&body, tileset) || problem_prefix(map->error, source)))
+    field body = field_root(tiled_read_side_file(model, source), model->error);
+    if (body.json && (read_body(&body, tileset) || problem_prefix(model->error, source)))
         return true;
-    return problem_set(map->error, map->error->code, NULL, "tileset %s", map->error->detail);
+    return problem_set(model->error, model->error->code, NULL, "tileset %s", model->error->detail);
 }
 
-static bool read_tileset(tiled_map *map, const field *entry, tiled_tileset *tileset)
+static bool read_tileset(const map_model *model, const field *entry, tiled_tileset *tileset)
 {
     field first_gid = field_member(entry, "firstgid");
-    const char *source = text_member(entry->json, "source", NULL);
+    const char *source = tiled_text(entry->json, "source", NULL);
     int32_t first;
-    if (!read_int32(&first_gid, 1, TILE_NUMBER_MASK, &first))
+    if (!read_int32(&first_gid, 1, GID_MASK, &first))
         return false;
     tileset->first_gid = (uint32_t)first;
-    return source ? read_external(map, source, tileset) : read_body(entry, tileset);
+    return source ? read_external(model, source, tileset) : read_body(entry, tileset);
 }
 
 static int by_first_gid(const void *left, const void *right)
@@ -87,16 +87,17 @@ static int by_first_gid(const void *left, const void *right)
     return (int)a->first_gid - (int)b->first_gid;
 }
 
-bool tiled_read_tilesets(tiled_map *map, const field *list)
+bool tiled_read_tilesets(const map_model *model, const field *list)
 {
+    tiled_map *map = model->content;
     if (!field_is_absent(list) && !read_array(list, &map->tileset_count))
         return false;
-    map->tilesets = tiled_allocate(map, map->tileset_count, sizeof *map->tilesets);
+    map->tilesets = model_allocate(model, map->tileset_count, sizeof *map->tilesets);
     if (!map->tilesets)
         return false;
     for (size_t i = 0; i < map->tileset_count; i++) {
         field entry = tiled_element(list, i);
-        if (!read_tileset(map, &entry, &map->tilesets[i]))
+        if (!read_tileset(model, &entry, &map->tilesets[i]))
             return fail_at_line(&entry);
     }
     qsort(map->tilesets, map->tileset_count, sizeof *map->tilesets, by_first_gid);
@@ -117,11 +118,16 @@ const tiled_tileset *tileset_of(const tiled_map *map, uint32_t gid)
     return low > 0 ? &map->tilesets[low - 1] : NULL;
 }
 
-json_t *describe_tile(const tiled_tileset *tileset, uint32_t gid, json_t **properties)
+model_tile tile_in(const tiled_tileset *tileset, uint32_t gid)
 {
-    id_text id = spell_id(gid - tileset->first_gid);
-    json_t *tile = json_object_get(tileset->tiles, id.text);
-    json_t *own = json_object_get(tile, "properties");
-    *properties = properties_by_name(own ? own : json_object_get(tileset->properties, id.text));
-    return tile;
+    uint32_t id = gid - tileset->first_gid;
+    id_text key = spell_id(id);
+    json_node *tile = node_member(tileset->tiles, key.text);
+    json_node *own = node_member(tile, "properties");
+    json_node *properties = own ? own : node_member(tileset->properties, key.text);
+    return (model_tile){.tileset = tileset->name,
+                        .id = id,
+                        .class_name = class_of(tile),
+                        .image = tiled_text(tile, "image", NULL),
+                        .properties = properties_by_name(properties)};
 }

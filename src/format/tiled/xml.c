@@ -1,6 +1,10 @@
-#include "format/tiled/xml.h"
-
-#include "format/tiled/property.h"
+/*
+ * Parses Tiled's XML with expat, into the tree that Tiled's JSON would give. Properties come out as
+ * an object, and a layer's tiles as text in CSV or base64. Each element's object also has its line.
+ */
+#include "format/import/property.h"
+#include "format/tiled/parser.h"
+#include "json/build.h"
 
 #include "base/writer.h"
 #include <expat.h>
@@ -9,15 +13,15 @@
 
 enum {
     DEPTH_MAX = 100,
-    PIECE_SIZE = 4 * 1024 * 1024 /* expat copies what it is given */
+    PIECE_SIZE = 4 * 1024 * 1024 /* fed at a time, since expat copies what it is given */
 };
 
 typedef struct xml_reader xml_reader;
 
-/* An element that is used. Any other is skipped, with all inside it. */
+/* How to read one kind of element. An element with no rule is skipped, with all inside it. */
 typedef struct element_rule {
     const char *name;
-    const char *parents; /* each with a space on both sides */
+    const char *parents; /* where it may stand: names, each with a space on both sides */
     const char *key;     /* its place in the parent's object */
     const char *type;    /* what Tiled's JSON calls it */
     void (*start)(xml_reader *, const char **attributes);
@@ -26,7 +30,7 @@ typedef struct element_rule {
 
 typedef struct element {
     const element_rule *rule;
-    json_t *object; /* where its children go */
+    json_node *object; /* where its children go */
 } element;
 
 struct xml_reader {
@@ -34,11 +38,12 @@ struct xml_reader {
     element stack[DEPTH_MAX + 1];
     element *top;
     size_t skipped; /* how deep inside an unused element */
-    writer text;    /* since the last element that keeps its text began */
+    writer text;    /* gathered for the innermost element whose rule has an `end` */
     problem *error;
     bool failed;
 };
 
+/* Ends the parse with a problem. A NULL reason means that memory ran out. */
 static void stop(xml_reader *reader, const char *why)
 {
     if (reader->failed)
@@ -52,20 +57,20 @@ static void stop(xml_reader *reader, const char *why)
     XML_StopParser(reader->parser, XML_FALSE);
 }
 
-static json_t *put(xml_reader *reader, json_t *object, const char *key, json_t *value)
+static json_node *put(xml_reader *reader, json_node *object, const char *key, json_node *value)
 {
-    if (json_object_set_new_nocheck(object, key, value) == 0)
+    if (node_put(object, key, value))
         return value;
     stop(reader, NULL);
     return NULL;
 }
 
-static void append(xml_reader *reader, json_t *object, const char *key, json_t *value)
+static void append(xml_reader *reader, json_node *object, const char *key, json_node *value)
 {
-    json_t *list = json_object_get(object, key);
-    if (!json_is_array(list))
-        list = put(reader, object, key, json_array());
-    if (json_array_append_new(list, value) != 0)
+    json_node *list = node_member(object, key);
+    if (!node_is(list, NODE_LIST))
+        list = put(reader, object, key, new_list());
+    if (!node_append(list, value))
         stop(reader, NULL);
 }
 
@@ -86,26 +91,26 @@ static bool is_among(const char *name, const char *names)
     return false;
 }
 
-/* Text that is no number stays text, for the reader of the tree to refuse. */
-static json_t *number_or_text(const char *text)
+/* Text that is not a number stays text, so that reading the tree refuses it by name. */
+static json_node *number_or_text(const char *text)
 {
     double number;
-    return parse_number(text, &number) ? json_real(number) : json_string_nocheck(text);
+    return parse_number(text, &number) ? new_real(number) : new_text(text);
 }
 
-static json_t *make_object(xml_reader *reader, const char **attributes)
+static json_node *make_object(xml_reader *reader, const char **attributes)
 {
     static const char numeric[] = " x y width height id gid firstgid rotation offsetx offsety "
                                   "tilewidth tileheight hexsidelength infinite ";
-    json_t *object = json_object();
+    json_node *object = new_object();
     for (; *attributes; attributes += 2)
         put(reader, object, attributes[0],
             is_among(attributes[0], numeric) ? number_or_text(attributes[1])
-                                             : json_string_nocheck(attributes[1]));
+                                             : new_text(attributes[1]));
     put(reader, object, XML_LINE_KEY,
-        json_integer((json_int_t)XML_GetCurrentLineNumber(reader->parser)));
+        new_integer((int64_t)XML_GetCurrentLineNumber(reader->parser)));
     if (reader->top->rule->type)
-        put(reader, object, "type", json_string(reader->top->rule->type));
+        put(reader, object, "type", new_text(reader->top->rule->type));
     return reader->top->object = object;
 }
 
@@ -119,21 +124,21 @@ static void start_item(xml_reader *reader, const char **attributes)
     append(reader, reader->top[-1].object, reader->top->rule->key, make_object(reader, attributes));
 }
 
-static json_t *take_text(xml_reader *reader)
+static json_node *take_text(xml_reader *reader)
 {
     writer *text = &reader->text;
-    json_t *taken =
-        text->failed ? NULL : json_stringn_nocheck(text->data ? text->data : "", text->length);
+    json_node *taken =
+        text->failed ? NULL : new_text_from_span((text_span){text->data, text->length});
     text->length = 0;
     return taken;
 }
 
-/* What <data> says belongs to its layer. */
+/* In Tiled's JSON, the attributes of <data> are members of the layer. */
 static void start_data(xml_reader *reader, const char **attributes)
 {
     for (; *attributes; attributes += 2)
         if (is_among(attributes[0], " encoding compression "))
-            put(reader, reader->top->object, attributes[0], json_string_nocheck(attributes[1]));
+            put(reader, reader->top->object, attributes[0], new_text(attributes[1]));
 }
 
 static void end_data(xml_reader *reader)
@@ -150,6 +155,13 @@ static void start_placed_tile(xml_reader *reader, const char **attributes)
     write_bytes(&reader->text, ",", 1);
 }
 
+static void start_image(xml_reader *reader, const char **attributes)
+{
+    const char *source = attribute(attributes, "source");
+    if (source)
+        put(reader, reader->top->object, "image", new_text(source));
+}
+
 static void start_points(xml_reader *reader, const char **attributes)
 {
     const char *at = attribute(attributes, "points");
@@ -162,7 +174,7 @@ static void start_points(xml_reader *reader, const char **attributes)
             stop(reader, "points must be pairs of numbers, such as \"0,0 16,8\"");
         else
             append(reader, reader->top->object, reader->top->rule->key,
-                   json_pack("{sfsf}", "x", x, "y", y));
+                   OBJECT_OF({"x", new_real(x)}, {"y", new_real(y)}));
         at = end;
     }
 }
@@ -171,7 +183,7 @@ static void start_points(xml_reader *reader, const char **attributes)
 static void start_properties(xml_reader *reader, const char **attributes)
 {
     (void)attributes;
-    reader->top->object = put(reader, reader->top->object, "properties", json_object());
+    reader->top->object = put(reader, reader->top->object, "properties", new_object());
 }
 
 static void start_property(xml_reader *reader, const char **attributes)
@@ -179,24 +191,24 @@ static void start_property(xml_reader *reader, const char **attributes)
     make_object(reader, attributes);
 }
 
-static json_t *property_value(xml_reader *reader, json_t *property)
+static json_node *property_value(xml_reader *reader, json_node *property)
 {
-    const char *type = text_member(property, "type", "string");
-    json_t *members = json_object_get(property, "properties");
-    json_t *value = json_object_get(property, "value");
+    const char *type = tiled_text(property, "type", "string");
+    json_node *members = node_member(property, "properties");
+    json_node *value = node_member(property, "value");
     if (strcmp(type, "class") == 0)
-        return members ? members : json_object();
+        return members ? members : new_object();
     value = value ? value : take_text(reader); /* text of several lines */
-    const char *text = json_string_value(value);
+    const char *text = node_text(value);
     if (text && strcmp(type, "bool") == 0 && (!strcmp(text, "true") || !strcmp(text, "false")))
-        return json_boolean(text[0] == 't');
+        return new_boolean(text[0] == 't');
     return text && is_among(type, " int float object ") ? number_or_text(text) : value;
 }
 
 static void end_property(xml_reader *reader)
 {
-    json_t *property = reader->top->object;
-    put(reader, reader->top[-1].object, text_member(property, "name", ""),
+    json_node *property = reader->top->object;
+    put(reader, reader->top[-1].object, tiled_text(property, "name", ""),
         property_value(reader, property));
 }
 
@@ -209,6 +221,7 @@ static const element_rule rules[] = {
     {"template", " root ", "root", "template", start_member, NULL},
     {"tileset", " map ", "tilesets", NULL, start_item, NULL},
     {"tile", " tileset ", "tiles", NULL, start_item, NULL},
+    {"image", " tile ", NULL, NULL, start_image, NULL},
     {"layer", " map group ", "layers", "tilelayer", start_item, NULL},
     {"objectgroup", " map group ", "layers", "objectgroup", start_item, NULL},
     {"group", " map group ", "layers", "group", start_item, NULL},
@@ -308,23 +321,23 @@ static bool feed(xml_reader *reader, const char *text, size_t length)
     }
 }
 
-json_t *parse_tiled_xml(const char *text, size_t length, problem *error)
+json_node *tiled_parse_xml(text_span text, problem *error)
 {
     xml_reader reader = {.parser = XML_ParserCreate(NULL), .error = error};
     if (!reader.parser) {
         problem_out_of_memory(error);
         return NULL;
     }
-    reader.stack[0] = (element){&root_rule, json_object()};
+    reader.stack[0] = (element){&root_rule, new_object()};
     reader.top = reader.stack;
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
-    bool parsed = feed(&reader, text, length);
+    bool parsed = feed(&reader, text.start, text.length);
     if (!parsed && !reader.failed)
         fail_syntax(&reader);
     XML_ParserFree(reader.parser);
     writer_free(&reader.text);
-    return parsed ? json_object_get(reader.stack[0].object, "root") : NULL;
+    return parsed ? node_member(reader.stack[0].object, "root") : NULL;
 }

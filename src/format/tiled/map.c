@@ -1,18 +1,16 @@
-/* Reading a Tiled map's geometry and layers. */
-#include "format/tiled/model.h"
+/* Reads a Tiled map's geometry and layers into the model. */
+#include "format/tiled/tiled.h"
 
-#include "format/tiled/property.h"
-#include "format/tiled/xml.h"
+#include "format/import/property.h"
+#include "format/tiled/parser.h"
 
 enum {
     TILE_SIZE_MAX = 1000000
 };
 
 typedef struct layer_reader {
-    tiled_map *map;
+    map_model *model;
     bool infinite;
-    tiled_layer **next; /* where the next layer is linked in */
-    size_t places;
 } layer_reader;
 
 /* Leaves the result as it is if the member is missing or empty. */
@@ -20,14 +18,14 @@ static bool optional_choice(const field *object, const char *key, const char *co
                             int *result)
 {
     field value = field_member(object, key);
-    bool empty = json_is_string(value.json) && json_string_length(value.json) == 0;
+    bool empty = field_is(&value, NODE_TEXT) && node_span(value.json).length == 0;
     return field_is_absent(&value) || empty || read_choice(&value, names, result);
 }
 
 static bool check_is_hexagonal(const field *root)
 {
-    const char *type = text_member(root->json, "type", "map");
-    const char *orientation = text_member(root->json, "orientation", "of no orientation");
+    const char *type = tiled_text(root->json, "type", "map");
+    const char *orientation = tiled_text(root->json, "orientation", "of no orientation");
     if (strcmp(type, "map") != 0)
         return field_fail(root, PROBLEM_BAD_MAP,
                           "this is a Tiled %.40s, not a map; load the map that uses it", type);
@@ -77,68 +75,36 @@ static bool read_geometry(const field *root, hexmap_settings *settings)
     return true;
 }
 
-static size_t area_of(hexmap_box box)
-{
-    return (size_t)box.columns * (size_t)box.rows;
-}
-
-/* Widens the run [*first, *first + *count) to hold another. */
-static void widen(int32_t *first, int32_t *count, int32_t other_first, int32_t other_count)
-{
-    int32_t end = *first + *count;
-    int32_t other_end = other_first + other_count;
-    *first = other_first < *first ? other_first : *first;
-    *count = (other_end > end ? other_end : end) - *first;
-}
-
-static bool add_places(layer_reader *reader, const field *value, tiled_layer *layer, hexmap_box box)
-{
-    hexmap_box *all = &reader->map->box;
-    if (area_of(box) == 0)
-        return true;
-    if (area_of(*all) == 0)
-        *all = box;
-    widen(&all->column, &all->columns, box.column, box.columns);
-    widen(&all->row, &all->rows, box.row, box.rows);
-    layer->places += area_of(box);
-    reader->places += area_of(box);
-    if (area_of(box) > HEXMAP_BOX_MAX || area_of(*all) > LAYER_PLACES_MAX ||
-        layer->places > LAYER_PLACES_MAX)
-        return field_fail(value, PROBLEM_BAD_MAP,
-                          "the map is too large: its tiles span %d x %d, and the limit is %d hexes "
-                          "(4096 x 4096); shrink or split it, or erase far-off tiles",
-                          all->columns, all->rows, HEXMAP_BOX_MAX);
-    return reader->places <= ALL_PLACES_MAX ||
-           field_fail(value, PROBLEM_BAD_MAP,
-                      "the layers together pass the limit of %d places; merge or remove some",
-                      ALL_PLACES_MAX);
-}
-
-static bool read_chunk(layer_reader *reader, const field *value, tiled_layer *layer)
+static bool read_chunk(map_model *model, const field *value, model_layer *layer,
+                       tiled_data encoding)
 {
     field width = field_member(value, "width");
     field height = field_member(value, "height");
     field data = field_member(value, "data");
-    hexmap_box box = {.coords = reader->map->settings.coords};
+    hexmap_box box = {0};
     if (!optional_int32(value, "x", -HEXMAP_COORD_MAX, HEXMAP_COORD_MAX, &box.column) ||
         !optional_int32(value, "y", -HEXMAP_COORD_MAX, HEXMAP_COORD_MAX, &box.row) ||
         !read_int32(&width, 0, HEXMAP_COORD_MAX, &box.columns) ||
         !read_int32(&height, 0, HEXMAP_COORD_MAX, &box.rows))
         return false;
-    if (!json_is_string(data.json) && !json_is_array(data.json))
+    if (!field_is(&data, NODE_TEXT) && !field_is(&data, NODE_LIST))
         return field_expected(&data, "the layer's tiles");
-    int line = (int)json_integer_value(json_object_get(value->json, XML_LINE_KEY));
-    layer->chunks[layer->chunk_count++] = (tiled_chunk){box, data.json, line};
-    return add_places(reader, value, layer, box);
+    tiled_data *content = model_allocate(model, 1, sizeof *content);
+    if (!content)
+        return false;
+    *content = encoding;
+    content->tiles = data.json;
+    content->line = (int)member_integer(value->json, XML_LINE_KEY, 0);
+    return model_add_chunk(model, layer, box, content) || fail_at_field(value);
 }
 
-static bool holds_tiles(const json_t *data)
+static bool holds_tiles(const json_node *data)
 {
-    const char *text = json_string_value(data);
-    return text ? text[strspn(text, " \t\r\n")] != '\0' : json_array_size(data) > 0;
+    const char *text = node_text(data);
+    return text ? text[strspn(text, " \t\r\n")] != '\0' : node_element_count(data) > 0;
 }
 
-static bool read_tile_layer(layer_reader *reader, const field *value, tiled_layer *layer)
+static bool read_tile_layer(const layer_reader *reader, const field *value, model_layer *layer)
 {
     static const char *const encodings[] = {"csv", "base64", NULL};
     static const char *const compressions[] = {[TILED_PLAIN] = "none",
@@ -147,30 +113,29 @@ static bool read_tile_layer(layer_reader *reader, const field *value, tiled_laye
                                                [TILED_ZSTD] = "zstd",
                                                NULL};
     field chunks = field_member(value, "chunks");
-    size_t count = json_array_size(chunks.json);
+    size_t count = node_element_count(chunks.json);
     int base64 = 0;
     int compression = TILED_PLAIN;
     if (!optional_choice(value, "encoding", encodings, &base64) ||
-        !optional_choice(value, "compression", compressions, &compression) ||
-        !(layer->chunks = tiled_allocate(reader->map, count + 1, sizeof *layer->chunks)))
+        !optional_choice(value, "compression", compressions, &compression))
         return false;
-    layer->base64 = base64;
-    layer->compression = (tiled_compression)compression;
-    if (count == 0 && (!reader->infinite || holds_tiles(json_object_get(value->json, "data"))))
-        return read_chunk(reader, value, layer);
+    tiled_data encoding = {.is_base64 = base64, .compression = (tiled_compression)compression};
+    layer->is_tile_layer = true;
+    if (count == 0 && (!reader->infinite || holds_tiles(node_member(value->json, "data"))))
+        return read_chunk(reader->model, value, layer, encoding);
     for (size_t i = 0; i < count; i++) {
         field chunk = tiled_element(&chunks, i);
-        if (!read_chunk(reader, &chunk, layer))
+        if (!read_chunk(reader->model, &chunk, layer, encoding))
             return fail_at_line(&chunk);
     }
     return true;
 }
 
-static bool read_layers(layer_reader *reader, const field *parent, hexmap_point offset);
+static bool read_layers(const layer_reader *reader, const field *parent, hexmap_point offset);
 
-static bool read_layer(layer_reader *reader, const field *value, hexmap_point offset)
+static bool read_layer(const layer_reader *reader, const field *value, hexmap_point offset)
 {
-    const char *type = text_member(value->json, "type", "");
+    const char *type = tiled_text(value->json, "type", "");
     hexmap_point own = {0, 0};
     if (!read_object(value, NULL) ||
         !optional_real(value, "offsetx", -HEXMAP_LENGTH_MAX, HEXMAP_LENGTH_MAX, &own.x) ||
@@ -180,18 +145,15 @@ static bool read_layer(layer_reader *reader, const field *value, hexmap_point of
     if (strcmp(type, "group") == 0)
         return read_layers(reader, value, offset);
 
-    tiled_layer *layer = tiled_allocate(reader->map, 1, sizeof *layer);
+    model_layer *layer = model_add_layer(reader->model, tiled_text(value->json, "name", ""));
     if (!layer)
         return false;
-    layer->name = text_member(value->json, "name", "");
     layer->offset = offset;
-    layer->objects = json_object_get(value->json, "objects");
-    *reader->next = layer;
-    reader->next = &layer->above;
+    layer->content = node_member(value->json, "objects");
     return strcmp(type, "tilelayer") != 0 || read_tile_layer(reader, value, layer);
 }
 
-static bool read_layers(layer_reader *reader, const field *parent, hexmap_point offset)
+static bool read_layers(const layer_reader *reader, const field *parent, hexmap_point offset)
 {
     field layers = field_member(parent, "layers");
     size_t count = 0;
@@ -205,15 +167,61 @@ static bool read_layers(layer_reader *reader, const field *parent, hexmap_point 
     return true;
 }
 
-bool tiled_read(tiled_map *map, json_t *json)
+static bool read_map(map_model *model, void *json)
 {
-    field root = field_root(json, map->error);
+    field root = field_root(json, model->error);
     field tilesets = field_member(&root, "tilesets");
-    layer_reader reader = {.map = map,
-                           .infinite = property_flag(json_object_get(json, "infinite"), 0) == 1,
-                           .next = &map->bottom};
-    if (!check_is_hexagonal(&root) || !read_geometry(&root, &map->settings))
+    layer_reader reader = {model, .infinite = property_flag(node_member(json, "infinite"), 0) == 1};
+    if (!check_is_hexagonal(&root) || !read_geometry(&root, &model->settings))
         return fail_at_line(&root);
-    map->box.coords = map->settings.coords;
-    return read_layers(&reader, &root, (hexmap_point){0, 0}) && tiled_read_tilesets(map, &tilesets);
+    model->content = model_allocate(model, 1, sizeof(tiled_map));
+    return model->content && read_layers(&reader, &root, (hexmap_point){0, 0}) &&
+           tiled_read_tilesets(model, &tilesets);
 }
+
+static bool describe_tile(const map_model *model, const model_layer *layer, uint32_t gid,
+                          model_tile *tile)
+{
+    const tiled_tileset *tileset = tileset_of(model->content, gid);
+    if (!tileset)
+        return problem_set(model->error, PROBLEM_BAD_MAP, NULL,
+                           "layer \"%.100s\" has tile number %u, which is in no tileset; add the "
+                           "missing tileset in Tiled",
+                           layer->name, gid);
+    *tile = tile_in(tileset, gid);
+    return tile->properties || problem_out_of_memory(model->error);
+}
+
+static void *parse_xml(text_span text, problem *error)
+{
+    return tiled_parse_xml(text, error);
+}
+
+static bool owns_json(const json_node *json)
+{
+    static const char *const members[] = {"tiledversion", "tilewidth", "tilesets", "layers"};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (node_member(json, members[i]))
+            return !node_member(json, "format");
+    return false;
+}
+
+static bool is_json_map(const json_node *json)
+{
+    return node_member(json, "layers") && node_member(json, "tilesets");
+}
+
+const map_reader tiled_xml_reader = {.name = "Tiled",
+                                     .parse = parse_xml,
+                                     .read = read_map,
+                                     .decode_chunk = tiled_decode_chunk,
+                                     .describe_tile = describe_tile,
+                                     .list_objects = tiled_list_objects};
+
+const map_reader tiled_json_reader = {.name = "Tiled",
+                                      .owns_json = owns_json,
+                                      .is_json_map = is_json_map,
+                                      .read = read_map,
+                                      .decode_chunk = tiled_decode_chunk,
+                                      .describe_tile = describe_tile,
+                                      .list_objects = tiled_list_objects};

@@ -1,15 +1,14 @@
-#include "format/tiled/starter.h"
+/* Works out the relative path from a wrapper to its map, and writes the wrapper. */
+#include "format/import/starter.h"
 
 #include "format/document/edit.h"
 #include "format/document/write.h"
-#include "format/import/file.h"
-#include "format/tiled/import.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistr.h>
 
-/* The absolute folder that a file is in, with no slash at its end, to free(). NULL on failure. */
+/* A file's absolute folder, with no slash at its end. The caller frees it. NULL on failure. */
 static char *folder_of(const char *path)
 {
     size_t length = (size_t)(basename(path) - path);
@@ -21,8 +20,8 @@ static char *folder_of(const char *path)
     return absolute;
 }
 
-/* Writes the steps from one such folder to another, each with a slash after it. */
-static void write_steps(writer *out, const char *from, const char *to)
+/* Writes the relative path between two folders that folder_of gave, ending with a slash. */
+static void write_relative_path(writer *out, const char *from, const char *to)
 {
     size_t shared = 0;
     for (size_t i = 0; i == 0 || (from[i - 1] == to[i - 1] && from[i - 1]); i++)
@@ -35,13 +34,13 @@ static void write_steps(writer *out, const char *from, const char *to)
         write_format(out, "%s/", to + shared + 1);
 }
 
-static bool find_import_path(writer *route, const char *path, const char *destination,
+static bool find_import_path(writer *relative, const char *path, const char *destination,
                              problem *error)
 {
     char *from = folder_of(destination ? destination : path);
     char *to = from ? folder_of(path) : NULL;
     if (to)
-        write_steps(route, from, to);
+        write_relative_path(relative, from, to);
     else
         problem_set(error, PROBLEM_BAD_MAP, NULL, "%s: cannot find its folder: %s",
                     from || !destination ? path : destination, strerror(errno));
@@ -50,10 +49,10 @@ static bool find_import_path(writer *route, const char *path, const char *destin
     free(to);
     if (!found)
         return false;
-    write_bytes(route, basename(path), strlen(basename(path)) + 1);
-    if (route->failed)
+    write_bytes(relative, basename(path), strlen(basename(path)) + 1);
+    if (relative->failed)
         return problem_out_of_memory(error);
-    return !u8_check((const uint8_t *)route->data, route->length) ||
+    return !u8_check((const uint8_t *)relative->data, relative->length) ||
            problem_set(error, PROBLEM_BAD_MAP, NULL,
                        "%s: a document can only name a path that is UTF-8; rename it", path);
 }
@@ -73,32 +72,13 @@ static void write_wrapper(writer *out, const hexmap_map *map, const char *file)
     close_block(out, 0, '}');
 }
 
-static hexmap_map *load_tiled_only(const map_source *source, problem *error)
+bool write_starter(writer *out, const hexmap_map *map, const char *path, const char *destination,
+                   problem *error)
 {
-    arena pool = {0};
-    arena_enter(&pool);
-    json_t *json = parse_source(source, error);
-    hexmap_map *map = NULL;
-    if (is_tiled_file(json))
-        map = tiled_load(source, json, &pool, error);
-    else if (json)
-        problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file");
-    arena_leave(&pool);
-    arena_free(&pool);
-    return map;
-}
-
-bool tiled_write_starter(writer *out, const char *path, const char *destination, note_sink notes,
-                         problem *error)
-{
-    hexmap_map *map = load_tiled_only(&(map_source){path, read_regular_file, notes}, error);
-    if (!map)
-        return problem_prefix(error, path);
-    writer route = {0};
-    bool found = find_import_path(&route, path, destination, error);
+    writer relative = {0};
+    bool found = find_import_path(&relative, path, destination, error);
     if (found)
-        write_wrapper(out, map, route.data);
-    writer_free(&route);
-    hexmap_map_release(map);
+        write_wrapper(out, map, relative.data);
+    writer_free(&relative);
     return found;
 }

@@ -1,0 +1,84 @@
+/* What the steps of an import share, as they turn the model into a draft. Readers need none of it.
+ */
+#ifndef FORMAT_IMPORT_IMPORTER_H
+#define FORMAT_IMPORT_IMPORTER_H
+
+#include "format/import/model.h"
+#include "json/field.h"
+
+enum {
+    RULES_MAX = 10000,
+    NO_RULE = RULES_MAX /* the lowest index wins, so this loses to every rule */
+};
+
+/* What a tile's properties say of its terrain. Each may be PROPERTY_INVALID. */
+typedef struct terrain_traits {
+    int32_t cost, height, opaque;
+} terrain_traits;
+
+/* A tile as one layer uses it, and what it means. */
+typedef struct used_tile {
+    const model_layer *layer;
+    uint32_t number;
+    model_tile tile;
+    const char *terrain_name;
+    terrain_traits traits;
+    bool gives_cost, gives_elevation;
+    bool is_meaningful; /* it has a class, or a property that the importer knows */
+    bool gives_terrain; /* at least one hex takes its terrain from this tile */
+    int16_t elevation;
+    uint16_t rule; /* the first that matches it */
+    hexmap_id terrain;
+} used_tile;
+
+typedef struct import_rule {
+    json_node *when; /* each key has a list of patterns */
+    bool sets_terrain, sets_elevation;
+    const char *terrain_name; /* where the rule sets the terrain, NULL removes the hex */
+    int16_t elevation;
+    hexmap_id terrain;
+    bool matched;
+} import_rule;
+
+typedef struct importer {
+    const map_reader *reader;
+    map_model model;
+    hexmap_draft *draft;
+    field wrapper_terrains;
+    json_node *rule_terrains; /* its keys are the terrains that rules name */
+    import_rule *rules;
+    size_t rule_count;
+    used_tile **tiles;
+    size_t tile_count, tile_capacity;
+    bool gives_costs;
+} importer;
+
+/* tiles.c: asks the reader about a tile, and appends it to the importer's tiles. */
+bool add_used_tile(importer *import, const model_layer *layer, uint32_t number);
+
+/* Fails because one of a tile's properties is not what is `wanted`. */
+bool fail_tile(const importer *import, const model_tile *tile, const char *property,
+               const char *wanted);
+
+/* rules.c */
+bool read_rules(importer *import, const field *list);
+
+/* Sets the tile's rule, and marks every rule that matches it. */
+bool match_rules(importer *import, used_tile *used);
+
+/* terrains.c: names and defines the terrains, and gives each tile and rule its terrain's id. */
+bool define_terrains(importer *import);
+
+/*
+ * Adds a name to the keys of `taken`, and gives it: `name`, or "name#id" if that is there already.
+ * NULL when out of memory.
+ */
+const char *claim_name(json_node *taken, const char *name, uint32_t id, arena *memory);
+
+/* hexes.c */
+bool import_hexes(importer *import);
+
+/* objects.c: adds the markers and roads, once the hexes are there. */
+bool import_objects(importer *import);
+
+#endif
