@@ -1,3 +1,4 @@
+/* Yaw and pitch, against the maths library. */
 #include "core/geometry/geometry.h"
 
 #include <float.h>

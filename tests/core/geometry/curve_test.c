@@ -1,3 +1,4 @@
+/* Joins, routes, samples and ribbons. */
 #include "core/geometry/geometry.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* The helpers of the geometry tests, and their suite. */
 #include "core/geometry/geometry.h"
 
 hexmap_layout sample_layout(int index)

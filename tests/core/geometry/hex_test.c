@@ -1,3 +1,4 @@
+/* Coordinate systems, neighbours, rotations and facings. */
 #include "core/geometry/geometry.h"
 
 #include <limits.h>

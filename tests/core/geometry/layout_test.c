@@ -1,3 +1,4 @@
+/* Converting between hexes and points. */
 #include "core/geometry/geometry.h"
 
 /* A hex's outline, from the layout's measures alone. */

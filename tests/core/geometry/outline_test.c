@@ -1,3 +1,4 @@
+/* Outlines of sets of hexes. */
 #include "core/geometry/geometry.h"
 
 enum {

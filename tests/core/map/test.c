@@ -1,3 +1,4 @@
+/* Maps and drafts, against a plain model of their content. */
 #include "core/storage/frame.h"
 #include "support/random.h"
 #include "support/suite.h"

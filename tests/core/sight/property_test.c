@@ -1,4 +1,4 @@
-/* What holds on every map. */
+/* Properties of sight on random maps, such as symmetry and agreement with the reference. */
 #include "reference.h"
 
 #include "support/random_map.h"

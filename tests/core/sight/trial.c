@@ -162,7 +162,7 @@ hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4])
     for (size_t i = 0; i < count; i++)
         hexes[i] = trial_hex(test);
 
-    /* Each side of each radius at which a view changes its method. */
+    /* Radii just below and above each one at which a view changes its method. */
     static const int32_t radii[] = {64, 65, 256, 257, 4 * HEXMAP_COORD_MAX};
     int32_t radius = radii[random_next(random) % COUNT_OF(radii)];
     if (random_chance(random, 40))

@@ -1,3 +1,4 @@
+/* Building the test scenes, and the suite that uses them. */
 #include "core/voxel/scenes.h"
 
 void add_triangle(model *shape, corner a, corner b, corner c)

@@ -1,3 +1,4 @@
+/* Voxelisation, against the textbook separating axis test. */
 #include "core/voxel/scenes.h"
 
 #include <math.h>
