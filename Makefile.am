@@ -9,6 +9,7 @@ AM_CXXFLAGS = -std=c++17 $(WARNING_FLAGS)
 
 bin_PROGRAMS =
 noinst_LIBRARIES =
+noinst_PROGRAMS =
 check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =

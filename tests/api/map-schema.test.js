@@ -40,6 +40,13 @@ async function write(method, body) {
   return response.ok;
 }
 
+test("the schema is what the tables of fields give", () => {
+  const fresh = path.join(folder, "fresh.json");
+  const script = path.join(ROOT, "scripts", "write-schema");
+  execFileSync("python3", [script, "--build", BUILD, "--output", fresh]);
+  assert.deepEqual(readJson(ROOT, "schema", NAMES[0]), readJson(fresh), "run scripts/write-schema");
+});
+
 const NOTES = { description: "A note", $schema: "a.json" };
 const LABEL = { color: "#123456", properties: [1], ...NOTES };
 const TERRAINS = { grass: {} };

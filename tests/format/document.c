@@ -254,14 +254,14 @@ END_TEST
 START_TEST(a_document_from_memory_cannot_import)
 {
     problem error;
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     const char *text = quoted(START "'terrains':{},'import':{'file':'level.tmx'}}");
     field document = field_root(parse_json(text, strlen(text), &error), &error);
     expect_refusal(&(refusal){.field = "import", .words = "hexmap export"},
-                   document_read(&document, &pool), &error);
-    arena_leave(&pool);
-    arena_free(&pool);
+                   document_read(&document, &memory), &error);
+    arena_leave(&memory);
+    arena_free(&memory);
 }
 END_TEST
 
