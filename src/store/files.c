@@ -1,3 +1,4 @@
+/* Loading the map files, and keeping their maps in a search tree by name. */
 #include "store/files.h"
 
 #include "format/document/document.h"
@@ -12,30 +13,30 @@
 static const char demo_source[] = "the built-in demo";
 
 /* A name that has had a map. It outlives the map, so that its version never goes back. */
-typedef struct shelf {
+typedef struct file_entry {
     char *name;
     map_version *current;
     int64_t version;
     char *source;    /* the path that last claimed the name */
     bool is_claimed; /* by the load under way */
-} shelf;
+} file_entry;
 
 struct file_maps {
     const char *const *paths;
     size_t path_count;
     bool with_demo;
     pthread_rwlock_t lock; /* the loading thread needs it only to write */
-    void *shelves;         /* a tsearch tree */
+    void *entries;         /* a tsearch tree */
 };
 
-static int compare_shelves(const void *a, const void *b)
+static int compare_entries(const void *a, const void *b)
 {
-    return strcmp(((const shelf *)a)->name, ((const shelf *)b)->name);
+    return strcmp(((const file_entry *)a)->name, ((const file_entry *)b)->name);
 }
 
-static void free_shelf(void *freed)
+static void free_entry(void *freed)
 {
-    shelf *place = freed;
+    file_entry *place = freed;
     map_version_release(place->current);
     free(place->source);
     free(place->name);
@@ -53,21 +54,21 @@ file_maps *file_maps_new(const char *const *paths, size_t count, bool with_demo)
 void file_maps_free(file_maps *maps)
 {
     if (maps)
-        tdestroy(maps->shelves, free_shelf);
+        tdestroy(maps->entries, free_entry);
     free(maps);
 }
 
-static shelf *find_shelf(file_maps *maps, const char *name)
+static file_entry *find_entry(file_maps *maps, const char *name)
 {
-    shelf wanted = {.name = (char *)name};
-    shelf **found = tfind(&wanted, &maps->shelves, compare_shelves);
+    file_entry wanted = {.name = (char *)name};
+    file_entry **found = tfind(&wanted, &maps->entries, compare_entries);
     return found ? *found : NULL;
 }
 
 map_version *file_maps_find(file_maps *maps, const char *name)
 {
     pthread_rwlock_rdlock(&maps->lock);
-    shelf *place = find_shelf(maps, name);
+    file_entry *place = find_entry(maps, name);
     map_version *found = place && place->current ? map_version_retain(place->current) : NULL;
     pthread_rwlock_unlock(&maps->lock);
     return found;
@@ -83,9 +84,9 @@ typedef struct visitor {
     void *context;
 } visitor;
 
-static void visit_shelf(const void *node, VISIT when, void *context)
+static void visit_entry(const void *node, VISIT when, void *context)
 {
-    const shelf *place = *(shelf *const *)node;
+    const file_entry *place = *(file_entry *const *)node;
     const visitor *caller = context;
     if (is_in_order(when) && place->current)
         caller->visit(caller->context, place->current);
@@ -95,34 +96,35 @@ void file_maps_each(file_maps *maps, void (*visit)(void *context, const map_vers
                     void *context)
 {
     pthread_rwlock_rdlock(&maps->lock);
-    twalk_r(maps->shelves, visit_shelf, &(visitor){visit, context});
+    twalk_r(maps->entries, visit_entry, &(visitor){visit, context});
     pthread_rwlock_unlock(&maps->lock);
 }
 
-static shelf *add_shelf(file_maps *maps, const char *name)
+static file_entry *add_entry(file_maps *maps, const char *name)
 {
-    shelf *place = calloc(1, sizeof *place);
+    file_entry *place = calloc(1, sizeof *place);
     if (!place)
         return NULL;
     place->name = strdup(name);
     pthread_rwlock_wrlock(&maps->lock);
-    bool added = place->name && tsearch(place, &maps->shelves, compare_shelves);
+    bool added = place->name && tsearch(place, &maps->entries, compare_entries);
     pthread_rwlock_unlock(&maps->lock);
     if (added)
         return place;
-    free_shelf(place);
+    free_entry(place);
     return NULL;
 }
 
 /* NULL if the name is not valid, or another source has it. */
-static shelf *claim_shelf(file_maps *maps, const char *name, const char *source, problem *error)
+static file_entry *claim_entry(file_maps *maps, const char *name, const char *source,
+                               problem *error)
 {
     if (!map_name_check(name, error)) {
         problem_prefix(error, source);
         return NULL;
     }
-    shelf *place = find_shelf(maps, name);
-    if (!place && !(place = add_shelf(maps, name))) {
+    file_entry *place = find_entry(maps, name);
+    if (!place && !(place = add_entry(maps, name))) {
         problem_out_of_memory(error);
         return NULL;
     }
@@ -140,7 +142,7 @@ static shelf *claim_shelf(file_maps *maps, const char *name, const char *source,
     return place->source ? place : NULL;
 }
 
-static void replace_version(file_maps *maps, shelf *place, map_version *fresh)
+static void replace_version(file_maps *maps, file_entry *place, map_version *fresh)
 {
     map_version *old = place->current;
     pthread_rwlock_wrlock(&maps->lock);
@@ -170,7 +172,7 @@ typedef struct loading {
     problem error;
 } loading;
 
-static bool publish(loading *pass, shelf *place, hexmap_map *map)
+static bool publish(loading *pass, file_entry *place, hexmap_map *map)
 {
     digest128 stamp;
     if (!stamp_content(map, &stamp))
@@ -188,7 +190,7 @@ static bool publish(loading *pass, shelf *place, hexmap_map *map)
 
 static bool load_demo(loading *pass)
 {
-    shelf *place = claim_shelf(pass->maps, "demo", demo_source, &pass->error);
+    file_entry *place = claim_entry(pass->maps, "demo", demo_source, &pass->error);
     if (!place || place->current)
         return place != NULL;
     hexmap_map *map = generate_demo();
@@ -204,7 +206,7 @@ static bool load_file(loading *pass, const char *path)
     char *name = strndup(file_name, extension ? (size_t)(extension - file_name) : SIZE_MAX);
     if (!name)
         return problem_out_of_memory(&pass->error);
-    shelf *place = claim_shelf(pass->maps, name, path, &pass->error);
+    file_entry *place = claim_entry(pass->maps, name, path, &pass->error);
     free(name);
     hexmap_map *map = place ? map_file_load(path, pass->reporter->notes, &pass->error) : NULL;
     bool published = map && publish(pass, place, map);
@@ -233,7 +235,7 @@ static bool is_broken(loading *pass, const char *path)
 /* A map leaves with its file, unless a path could not be listed: it may be in that one. */
 static void end_claim(const void *node, VISIT when, void *context)
 {
-    shelf *place = *(shelf *const *)node;
+    file_entry *place = *(file_entry *const *)node;
     loading *pass = context;
     if (!is_in_order(when))
         return;
@@ -256,7 +258,7 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
         note_outcome(&pass, load_demo(&pass));
     for (size_t i = 0; i < files.count; i++)
         note_outcome(&pass, load_file(&pass, files.items[i]));
-    twalk_r(maps->shelves, end_claim, &pass);
+    twalk_r(maps->entries, end_claim, &pass);
     text_list_free(&files);
     /* Parsing takes many times a map's own memory. Give that back to the system. */
     malloc_trim(0);

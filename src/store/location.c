@@ -1,3 +1,4 @@
+/* Opening a back end, and copying the maps of one into another. */
 #include "store/location.h"
 
 #include "base/text.h"

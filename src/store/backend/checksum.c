@@ -1,3 +1,4 @@
+/* Computing the checksums of stored rows, and gathering the patches that pass them. */
 #include "store/backend/checksum.h"
 
 #include <endian.h>

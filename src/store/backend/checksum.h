@@ -1,7 +1,7 @@
 /*
  * Finding damage in stored rows, by truncated SHA-256. Each checksum covers the map's name and a
  * version, so a sound row in the wrong place fails too. They are part of the stored format, and
- * postgres_tables.c defines the same ones in SQL.
+ * postgres/tables.c defines the same ones in SQL.
  */
 #ifndef STORE_BACKEND_CHECKSUM_H
 #define STORE_BACKEND_CHECKSUM_H

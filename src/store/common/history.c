@@ -1,3 +1,4 @@
+/* A history is a ring buffer that grows up to its limit. */
 #include "store/common/history.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Digests, the tags that name versions, and the rules for a map's name. */
 #include "store/common/map_version.h"
 
 #include "base/number.h"

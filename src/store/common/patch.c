@@ -1,3 +1,4 @@
+/* Reference-counted patches, their stamps, and lists of them. */
 #include "store/common/patch.h"
 
 #include <nettle/sha2.h>

@@ -35,7 +35,7 @@ void committer_take_job(live_store *store, job *done)
 }
 
 /* Sleeps until the inbox has had `count` things, `descriptor` is readable, or time is up. */
-static void doze(live_store *store, size_t count, int descriptor, nanoseconds duration)
+static void sleep_for_inbox(live_store *store, size_t count, int descriptor, nanoseconds duration)
 {
     pthread_mutex_lock(&store->inbox_lock);
     bool must_sleep = store->inbox_count < count && duration > 0;
@@ -124,9 +124,10 @@ static bool await_work(live_store *store, const schedule *plan)
     bool has_news = false;
     int descriptor = database->watch ? database->watch(database, &has_news) : -1;
     if (plan->expected_writes > 1)
-        doze(store, plan->expected_writes, -1, plan->gathering_time);
+        sleep_for_inbox(store, plan->expected_writes, -1, plan->gathering_time);
     if (!has_news && STAILQ_EMPTY(&store->ready))
-        doze(store, 1, descriptor, database->watch ? plan->next_listing - clock_now() : SECOND);
+        sleep_for_inbox(store, 1, descriptor,
+                        database->watch ? plan->next_listing - clock_now() : SECOND);
     return has_news;
 }
 

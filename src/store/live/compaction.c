@@ -41,9 +41,9 @@ static bool start(job *self)
     return true;
 }
 
-static void pack(job *self, arena *pool)
+static void pack(job *self, arena *memory)
 {
-    (void)pool;
+    (void)memory;
     compaction_job *compacting = (compaction_job *)self;
     self->ok = packed_map_make(compacting->source->map, &compacting->content, &self->error);
 }
@@ -101,7 +101,9 @@ void compact_if_due(live_store *store, entry *map)
     compaction_job *compacting;
     if (map->is_compacting || !is_due(map) || !(compacting = malloc(sizeof *compacting)))
         return;
-    *compacting = (compaction_job){.common = {start, pack, finish, store}, entry_retain(map)};
+    *compacting =
+        (compaction_job){.common = {.start = start, .run = pack, .finish = finish, .store = store},
+                         entry_retain(map)};
     map->is_compacting = true;
     job_submit(&compacting->common, JOBS_OF_DOCUMENTS, NULL);
 }

@@ -1,16 +1,14 @@
 /*
- * Group commit. A group has one slot for each map that it writes: a PUT, a DELETE, or a run of
- * patches. Nothing in a slot is seen by readers, or told to writers, before it is committed.
+ * Group commit: the writes that are waiting share one transaction, and so one sync of the disk.
+ * Readers see none of them, and writers hear of none, before it is committed.
  */
 #include "store/live/group_commit.h"
 
-#include "json/write.h"
 #include "store/live/slow_patch.h"
+#include "store/live/staging.h"
 #include "store/live/upload.h"
 
-#include <nettle/base16.h>
 #include <stdlib.h>
-#include <sys/random.h>
 
 /* Well under a history's length, so that a listener that keeps up misses nothing. */
 enum {
@@ -18,208 +16,15 @@ enum {
     GROUP_BYTES = HISTORY_BYTES / 2
 };
 
-/* A longer patch is not even tried between commits. */
-enum {
-    QUICK_PATCH_BYTES = 16 * 1024
-};
-
-typedef struct slot {
-    entry *map;
-    map_change change;
-    map_version *latest; /* after the patches so far */
-    backlog added;
-    struct request_queue requests; /* with those refused for what the slot holds */
-} slot;
-
 struct group {
     slot slots[GROUP_WRITES];
     map_change changes[GROUP_WRITES];
     size_t slot_count, write_count;
-    writer echo;
 };
 
 group *group_new(void)
 {
     return calloc(1, sizeof(group));
-}
-
-void group_free(group *writes)
-{
-    if (writes)
-        writer_free(&writes->echo);
-    free(writes);
-}
-
-static bool is_listed(const tag_list *list, version_tag tag)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (same_tag(list->tags[i], tag))
-            return true;
-    return list->has_all;
-}
-
-static bool check_conditions(live_request *request, const map_head *head)
-{
-    bool exists = head->version != 0;
-    if (!exists && request->action != LIVE_PUT)
-        return live_unknown_map(&request->error, request->name);
-    if (!request->must_match.is_given && !request->must_not_match.is_given)
-        return true;
-    request->found = version_tag_of(head->version, head->stamp);
-    if (request->must_match.is_given &&
-        !(exists && is_listed(&request->must_match, request->found)))
-        request->failed_condition = LIVE_MUST_MATCH;
-    else if (exists && is_listed(&request->must_not_match, request->found))
-        request->failed_condition = LIVE_MUST_NOT_MATCH;
-    else
-        return true;
-    return problem_set(&request->error, PROBLEM_STALE_VERSION, NULL, "a condition does not hold");
-}
-
-static bool draw_random(void *bytes, size_t length, problem *error)
-{
-    return getentropy(bytes, length) == 0 ||
-           problem_set(error, PROBLEM_OVERLOADED, NULL,
-                       "the system gave no random bytes for a key; try again");
-}
-
-static bool give_new_key(live_request *request, map_head *head)
-{
-    uint8_t key[LIVE_KEY_LENGTH / 2];
-    if (!draw_random(key, sizeof key, &request->error))
-        return false;
-    base16_encode_update(request->key, sizeof key, key);
-    head->key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest;
-    head->is_public = request->upload->is_public;
-    return true;
-}
-
-/* The stage_ functions make a write's change, or leave the slot as it was. */
-static bool stage_put(slot *place, live_request *request)
-{
-    const upload *given = request->upload;
-    map_change *change = &place->change;
-    map_head head = {.version = change->head.version + 1,
-                     .hex_count = (int64_t)hexmap_map_hex_count(given->map)};
-    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) ||
-        !give_new_key(request, &head))
-        return false;
-    request->created = change->head.version == 0;
-    change->kind = CHANGE_PUT;
-    change->content = &given->origin->content.packed;
-    change->head = head;
-    return true;
-}
-
-static void stage_delete(slot *place)
-{
-    place->change.kind = CHANGE_DELETE;
-    place->change.head.version++;
-}
-
-static const map_version *latest_of(const slot *place)
-{
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a PUT of content has no map. */
-    return place->latest ? place->latest : place->map->current;
-}
-
-/* `head` is the slot's, but for any new key. */
-static bool record_patch(slot *place, live_request *request, map_head head, hexmap_map *edited,
-                         text_span text)
-{
-    patch_list *patches = &place->change.patches;
-    if (!patch_list_add(patches, ++head.version, head.stamp, text.start, text.length))
-        return problem_out_of_memory(&request->error);
-    head.stamp = patch_stamp(patches->items[patches->count - 1], head.stamp);
-    head.hex_count = (int64_t)hexmap_map_hex_count(edited);
-    if (!(request->result = map_version_of_head(request->name, edited, &head))) {
-        patch_release(patches->items[--patches->count]);
-        return problem_out_of_memory(&request->error);
-    }
-    place->change.kind = CHANGE_PATCH;
-    place->change.head = head;
-    place->latest = request->result;
-    return true;
-}
-
-static bool stage_key_change(slot *place, live_request *request)
-{
-    map_head head = place->change.head;
-    request->created = false;
-    return give_new_key(request, &head) &&
-           record_patch(place, request, head, latest_of(place)->map, (text_span){"", 0});
-}
-
-static bool stage_edit(slot *place, live_request *request, hexmap_map *edited, writer *echo,
-                       backlog cost)
-{
-    writer_finish(echo);
-    if (echo->failed)
-        return problem_out_of_memory(&request->error);
-    /* The echo ends with a line break. */
-    if (!record_patch(place, request, place->change.head, edited,
-                      (text_span){echo->data, echo->length - 1}))
-        return false;
-    place->added.bytes += cost.bytes;
-    place->added.work += cost.work;
-    return true;
-}
-
-/* Marks the request as slow if it finds that it is. */
-static bool stage_quick_patch(live_store *store, slot *place, live_request *request)
-{
-    writer *echo = &store->group->echo;
-    if (echo->failed)
-        writer_free(echo);
-    echo->length = 0;
-    backlog cost = {0};
-    hexmap_map *edited =
-        apply_patch(latest_of(place)->map, (text_span){request->body, request->body_length},
-                    QUICK_PATCH_WORK, &store->pool, echo, &cost, &request->error);
-    request->is_slow = !edited && request->error.code == PROBLEM_TIMED_OUT;
-    bool is_staged = edited && stage_edit(place, request, edited, echo, cost);
-    hexmap_map_release(edited);
-    return is_staged;
-}
-
-typedef enum staging {
-    STAGED,
-    REFUSED,
-    NEEDS_JOB,
-    OVERTAKEN /* the map changed while a job applied the patch */
-} staging;
-
-static staging stage_patch(live_store *store, slot *place, live_request *request)
-{
-    slow_patch *applied = request->slow_patch;
-    if (applied && same_digest(applied->before, place->change.head.stamp)) {
-        bool is_staged = stage_edit(place, request, applied->edited, &applied->echo, applied->cost);
-        slow_patch_discard(request);
-        return is_staged ? STAGED : REFUSED;
-    }
-    if (applied) {
-        slow_patch_discard(request);
-        return OVERTAKEN;
-    }
-    request->is_slow |= request->body_length > QUICK_PATCH_BYTES;
-    if (!request->is_slow && stage_quick_patch(store, place, request))
-        return STAGED;
-    return request->is_slow ? NEEDS_JOB : REFUSED;
-}
-
-static staging stage(live_store *store, slot *place, live_request *request)
-{
-    if (!check_conditions(request, &place->change.head))
-        return REFUSED;
-    if (request->action == LIVE_PATCH)
-        return stage_patch(store, place, request);
-    if (request->action == LIVE_DELETE) {
-        stage_delete(place);
-        return STAGED;
-    }
-    bool is_staged =
-        is_key_change(request) ? stage_key_change(place, request) : stage_put(place, request);
-    return is_staged ? STAGED : REFUSED;
 }
 
 static void put_off(live_store *store, live_request *request)
@@ -259,7 +64,7 @@ static void start_slot(live_store *store, entry *map, live_request *request)
     *place = (slot){.map = map,
                     .change = {.expected = head, .head = head},
                     .requests = STAILQ_HEAD_INITIALIZER(place->requests)};
-    staging outcome = stage(store, place, request);
+    staging outcome = stage_write(store, place, request);
     if (outcome == STAGED && !map && !(place->map = directory_add(store, request->name)))
         problem_out_of_memory(&request->error);
     if (outcome == STAGED && place->map) {
@@ -287,7 +92,7 @@ static void join_slot(live_store *store, slot *place, live_request *request)
 {
     bool can_join = keeps_content(request) && place->change.kind == CHANGE_PATCH &&
                     place->added.bytes + request->body_length <= GROUP_BYTES;
-    staging outcome = can_join ? stage(store, place, request) : REFUSED;
+    staging outcome = can_join ? stage_write(store, place, request) : REFUSED;
     if (!can_join || outcome == NEEDS_JOB || outcome == OVERTAKEN)
         put_off(store, request);
     else

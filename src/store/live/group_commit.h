@@ -6,9 +6,8 @@
 
 typedef struct group group;
 
-/* NULL when out of memory. */
+/* For the caller to free. NULL when out of memory. */
 group *group_new(void);
-void group_free(group *writes);
 
 /* Adds the write to the store's group, refuses it, or puts it off. */
 void group_add(live_store *store, live_request *request);

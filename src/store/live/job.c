@@ -1,3 +1,4 @@
+/* The queues of jobs, and their threads. */
 #include "store/live/state.h"
 
 #include <malloc.h>

@@ -21,7 +21,7 @@ typedef enum job_queue_id {
 /* The first member of each kind of job. Only `run` is called off the committer's thread. */
 typedef struct job {
     bool (*start)(struct job *self); /* gathers the input; false skips `run`. May be NULL */
-    void (*run)(struct job *self, arena *pool);
+    void (*run)(struct job *self, arena *memory);
     void (*finish)(struct job *self); /* always called, and frees the job */
     live_store *store;
     bool ok;

@@ -80,9 +80,9 @@ static bool read_stored(job *self)
     return problem_set(&self->error, PROBLEM_BAD_MAP, NULL, "its snapshot is missing");
 }
 
-static void build(job *self, arena *pool)
+static void build(job *self, arena *memory)
 {
-    (void)pool; /* What was once accepted must load, however little memory requests may have. */
+    (void)memory; /* What was once accepted must load, however little memory requests may have. */
     load_job *load = (load_job *)self;
     packed_map *content = &load->content;
     if (!content->map)
@@ -177,7 +177,8 @@ void load_then(live_store *store, entry *map, live_request *request)
         store->has_lost_track = true;
         return;
     }
-    *load = (load_job){.common = {read_stored, build, finish, store}};
+    *load = (load_job){
+        .common = {.start = read_stored, .run = build, .finish = finish, .store = store}};
     map->is_busy = true;
     map->is_following = map->current != NULL;
     job_pin(&load->common, map);

@@ -8,14 +8,14 @@ enum {
     NANOSECONDS_PER_DOCUMENT_BYTE = 64
 };
 
-hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *pool, writer *echo,
-                        backlog *behind, problem *error)
+hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *memory,
+                        writer *echo, backlog *behind, problem *error)
 {
     nanoseconds started = clock_now();
-    arena_enter(pool);
+    arena_enter(memory);
     field edits = field_root(parse_json(text.start, text.length, error), error);
-    hexmap_map *edited = edits.json ? document_patch(map, &edits, pool, max_work, echo) : NULL;
-    arena_leave(pool);
+    hexmap_map *edited = edits.json ? document_patch(map, &edits, memory, max_work, echo) : NULL;
+    arena_leave(memory);
     if (edited) {
         size_t time = (size_t)(clock_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
         size_t kept = echo ? echo->length : text.length;
@@ -28,7 +28,7 @@ hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena 
 map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
                     size_t max_work, backlog *behind, problem *error)
 {
-    arena pool = {0};
+    arena memory = {0};
     int64_t version = from;
     hexmap_map_retain(map);
     for (size_t i = 0; map && i < stored->patches.count; i++) {
@@ -39,11 +39,11 @@ map_version *replay(const char *name, const stored_map *stored, hexmap_map *map,
         if (patch_is_key_change(next))
             continue;
         hexmap_map *edited = apply_patch(map, (text_span){next->text, next->length}, max_work,
-                                         &pool, NULL, behind, error);
+                                         &memory, NULL, behind, error);
         hexmap_map_release(map);
         map = edited;
     }
-    arena_free(&pool);
+    arena_free(&memory);
     map_version *made = NULL;
     if (map && version != stored->head.version)
         problem_set(error, PROBLEM_BAD_MAP, NULL, "one of its patches is missing");

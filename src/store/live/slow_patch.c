@@ -1,3 +1,4 @@
+/* The job that applies a slow patch. */
 #include "store/live/slow_patch.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ void slow_patch_discard(live_request *request)
     request->slow_patch = NULL;
 }
 
-static void apply(job *self, arena *pool)
+static void apply(job *self, arena *memory)
 {
     patch_job *patching = (patch_job *)self;
     live_request *request = patching->request;
@@ -27,7 +28,7 @@ static void apply(job *self, arena *pool)
     applied->before = patching->before->stamp;
     applied->edited =
         apply_patch(patching->before->map, (text_span){request->body, request->body_length},
-                    NO_WORK_LIMIT, pool, &applied->echo, &applied->cost, &request->error);
+                    NO_WORK_LIMIT, memory, &applied->echo, &applied->cost, &request->error);
     self->ok = applied->edited != NULL;
 }
 
@@ -51,8 +52,9 @@ void slow_patch_submit(live_store *store, entry *map, live_request *request)
         request_finish(store, request, problem_out_of_memory(&request->error));
         return;
     }
-    *patching = (patch_job){
-        .common = {NULL, apply, finish, store}, request, map_version_retain(map->current)};
+    *patching = (patch_job){.common = {.run = apply, .finish = finish, .store = store},
+                            request,
+                            map_version_retain(map->current)};
     map->is_busy = true;
     job_pin(&patching->common, map);
     job_submit(&patching->common, job_queue_for(map->head.hex_count), request);

@@ -88,7 +88,8 @@ struct live_store {
     size_t resident_bytes;        /* apart from their snapshots */
     job_queue jobs[JOB_QUEUE_COUNT];
     size_t open_jobs;
-    arena pool;
+    arena memory; /* for parsing */
+    writer echo;  /* the patch being staged, as it will be stored */
     uint64_t listings;
     bool has_lost_track, has_conflicted, is_stopping;
 };
@@ -167,7 +168,7 @@ void listener_attach(live_store *store, entry *map, live_listener *listener, liv
 void listeners_wake(live_store *store, const entry *map);
 bool has_listeners(live_store *store, const entry *map);
 
-/* load.c and follow.c, for the committer */
+/* load.c and replication.c, for the committer */
 
 /* Loads a map, then puts `request`, unless it is NULL, back among those that are ready. */
 void load_then(live_store *store, entry *map, live_request *request);
@@ -193,14 +194,14 @@ enum {
 };
 
 /* A new map, with what the patch cost added to `behind`. `echo` may be NULL. */
-hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *pool, writer *echo,
-                        backlog *behind, problem *error);
+hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *memory,
+                        writer *echo, backlog *behind, problem *error);
 
 /* The stored map's version, made from its map at version `from`. */
 map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
                     size_t max_work, backlog *behind, problem *error);
 
-/* compact.c, for the committer */
+/* compaction.c, for the committer */
 
 /* Starts on a new snapshot if that would be quicker to load than the patches. */
 void compact_if_due(live_store *store, entry *map);

@@ -38,7 +38,7 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .ready = STAILQ_HEAD_INITIALIZER(store->ready),
                           .group = group_new(),
                           .resident = TAILQ_HEAD_INITIALIZER(store->resident),
-                          .pool.memory = options->request_memory,
+                          .memory.memory = options->request_memory,
                           .has_lost_track = true};
     if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
         catch_up(store, error) && start_threads(store, error))
@@ -65,8 +65,9 @@ void live_close(live_store *store)
         close(store->wake_descriptor);
     while (store->directory)
         directory_remove(store, table_first(store->directory));
-    group_free(store->group);
-    arena_free(&store->pool);
+    free(store->group);
+    writer_free(&store->echo);
+    arena_free(&store->memory);
     store->database->close(store->database);
     free(store);
 }

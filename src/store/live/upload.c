@@ -1,3 +1,4 @@
+/* Reading a PUT's body, and the jobs that make its snapshot. */
 #include "store/live/upload.h"
 
 #include "format/document/document.h"
@@ -41,7 +42,7 @@ static bool read_fork(upload *given, const field *body)
 }
 
 /* With no `document` to put it in, leaves a document unread. */
-static bool read_body(live_request *request, arena *pool, hexmap_map **document)
+static bool read_body(live_request *request, arena *memory, hexmap_map **document)
 {
     upload *given = request->upload;
     problem *error = &request->error;
@@ -52,32 +53,32 @@ static bool read_body(live_request *request, arena *pool, hexmap_map **document)
     if (!is_fork && !document)
         return true;
     given->is_read =
-        (is_fork ? read_fork(given, &body) : !!(*document = document_read(&body, pool))) &&
+        (is_fork ? read_fork(given, &body) : !!(*document = document_read(&body, memory))) &&
         optional_boolean(&body, "public", &given->is_public);
     return given->is_read;
 }
 
-static bool parse(live_request *request, arena *pool, hexmap_map **document)
+static bool parse(live_request *request, arena *memory, hexmap_map **document)
 {
-    arena_enter(pool);
-    bool ok = read_body(request, pool, document);
-    arena_leave(pool);
+    arena_enter(memory);
+    bool ok = read_body(request, memory, document);
+    arena_leave(memory);
     return ok;
 }
 
-static void parse_and_pack(job *self, arena *pool)
+static void parse_and_pack(job *self, arena *memory)
 {
     upload_job *packing = (upload_job *)self;
     live_request *request = packing->request;
     hexmap_map *document = NULL;
-    self->ok = parse(request, pool, &document) &&
+    self->ok = parse(request, memory, &document) &&
                (!document || packed_map_make(document, &packing->content, &request->error));
     hexmap_map_release(document);
 }
 
-static void pack_source(job *self, arena *pool)
+static void pack_source(job *self, arena *memory)
 {
-    (void)pool;
+    (void)memory;
     upload_job *packing = (upload_job *)self;
     self->ok = packed_map_make(packing->source->map, &packing->content, &packing->request->error);
 }
@@ -146,7 +147,8 @@ static bool submit_document(live_store *store, live_request *request)
     upload_job *packing = malloc(sizeof *packing);
     if (!packing)
         return refuse_for_memory(store, request);
-    *packing = (upload_job){.common = {NULL, parse_and_pack, finish, store}, request};
+    *packing =
+        (upload_job){.common = {.run = parse_and_pack, .finish = finish, .store = store}, request};
     job_submit(&packing->common, JOBS_OF_DOCUMENTS, NULL);
     return false;
 }
@@ -159,7 +161,9 @@ static bool submit_fork(live_store *store, live_request *request, map_version *s
     if (!packing)
         return refuse_for_memory(store, request);
     *packing = (upload_job){
-        .common = {start_fork, pack_source, finish, store}, request, map_version_retain(source)};
+        .common = {.start = start_fork, .run = pack_source, .finish = finish, .store = store},
+        request,
+        map_version_retain(source)};
     if (stored)
         job_pin(&packing->common, stored);
     job_submit(&packing->common, job_queue_for((int64_t)hexmap_map_hex_count(source->map)),
@@ -172,7 +176,7 @@ static bool begin(live_store *store, live_request *request)
     if (!(request->upload = calloc(1, sizeof *request->upload)))
         return refuse_for_memory(store, request);
     if (!map_name_check(request->name, &request->error) ||
-        (request->body_length <= SHORT_BODY_BYTES && !parse(request, &store->pool, NULL)))
+        (request->body_length <= SHORT_BODY_BYTES && !parse(request, &store->memory, NULL)))
         return refuse(store, request);
     return request->upload->is_read || submit_document(store, request);
 }

@@ -1,3 +1,4 @@
+/* The thread that holds reads back until their map reaches a version, or their time is up. */
 #include "store/live/state.h"
 
 #include <inttypes.h>

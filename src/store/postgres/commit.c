@@ -1,3 +1,4 @@
+/* Building the one message that holds a whole transaction. */
 #include "store/postgres/commit.h"
 
 #include "json/write.h"

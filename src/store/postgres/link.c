@@ -1,3 +1,4 @@
+/* Connecting with libpq, sending scripts without blocking, and reading rows. */
 #include "store/postgres/link.h"
 
 #include "base/clock.h"

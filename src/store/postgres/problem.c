@@ -1,3 +1,4 @@
+/* Tables from libpq's messages and from SQLSTATE codes to our own explanations. */
 #include "store/postgres/problem.h"
 
 typedef struct explanation {

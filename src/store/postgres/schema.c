@@ -1,3 +1,4 @@
+/* The SQL that a session prepares, and the steps that open one. */
 #include "store/postgres/schema.h"
 
 #include "store/postgres/problem.h"

@@ -1,3 +1,4 @@
+/* The SQL that creates and upgrades the tables. */
 #include "store/postgres/tables.h"
 
 #include "store/postgres/problem.h"

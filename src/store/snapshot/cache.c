@@ -1,3 +1,4 @@
+/* Cached snapshots are found by their digest, or by the map that they were packed from. */
 #include "store/snapshot/cache.h"
 
 #include "store/snapshot/snapshot.h"

@@ -1,3 +1,4 @@
+/* Locking the state folder, and creating, checking, opening and replacing its database file. */
 #include "store/sqlite/file.h"
 
 #include "store/sqlite/copy.h"

@@ -1,3 +1,4 @@
+/* The SQL statements, and the rows that they read and write. */
 #include "store/sqlite/tables.h"
 
 #include <stdlib.h>
