@@ -66,6 +66,13 @@ include src/core/sight/local.am
 include src/core/move/local.am
 include src/core/voxel/local.am
 
+if HAVE_CHECK
+check_PROGRAMS += tests/core/api_test
+endif
+tests_core_api_test_SOURCES = tests/core/api_test.c $(MOVE_QUESTION)
+tests_core_api_test_LDADD = $(UNIT_LIBS)
+tests_core_api_test_LDFLAGS = -static -Wl,--wrap=free
+
 if BUILD_DAEMON
 
 # The layers that hexmapd and hexmap share

@@ -42,6 +42,13 @@
 #define HEXMAP_ALIGNED _Alignas(8)
 #endif
 
+/* Allows a struct with no name inside a union, which C has and C++ compilers accept. */
+#ifdef __GNUC__
+#define HEXMAP_EXTENSION __extension__
+#else
+#define HEXMAP_EXTENSION
+#endif
+
 /* clang-format off */
 #ifdef __cplusplus
 #define HEXMAP_BEGIN_DECLS extern "C" {

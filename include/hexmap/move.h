@@ -109,7 +109,16 @@ typedef struct hexmap_flow_request {
     hexmap_cost budget;
     const hexmap_hex *from; /* hexes to list even if they cannot be stood on */
     size_t from_count;
-    hexmap_mover mover;
+    HEXMAP_EXTENSION union {
+        hexmap_mover mover;
+        struct { /* shorter names for the mover's first three fields */
+            const hexmap_profile *profile;
+            const hexmap_hex *blocked;
+            size_t blocked_count;
+            /* An initialiser that uses these names zeroes the rest of the mover through this. */
+            unsigned char rest_of_mover[sizeof(hexmap_mover) - offsetof(hexmap_mover, no_stop)];
+        };
+    };
     size_t max_hexes;
     HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_flow_request;

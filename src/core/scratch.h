@@ -4,10 +4,14 @@
 
 #include <hexmap/scratch.h>
 
-/* Made by its owner on first use. */
+/* Frees a block of a scratch's memory, or adds its size to `total`. The block may be NULL. */
+typedef void block_visitor(void *block, size_t bytes, size_t *total);
+
+/* Sight's or movement's state, which that part of the core makes on first use. */
 typedef struct scratch_part {
     void *state;
-    void (*free)(void *state);
+    /* Visits every block that the state holds, and last of all the state itself. */
+    void (*visit_blocks)(void *state, block_visitor *visit, size_t *total);
 } scratch_part;
 
 struct hexmap_scratch {

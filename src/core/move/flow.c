@@ -256,7 +256,7 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
 hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                           hexmap_scratch *scratch, hexmap_flow_result *result)
 {
-    if (HAS_UNKNOWN_FIELD(request))
+    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =

@@ -25,18 +25,20 @@ void hexmap_bits_clear(uint64_t *bits, const hexmap_map *map, const hexmap_hex *
     }
 }
 
-static void free_memory(void *state)
+static void visit_blocks(void *state, block_visitor *visit, size_t *total)
 {
     sight_memory *memory = state;
-    free(memory->opaque.words);
-    free(memory->listed.words);
-    free(memory->seen.items);
-    free(memory->earlier_seen.items);
-    free(memory->spans.horizon.items);
-    free(memory->spans.raised.items);
-    free(memory->spans.shadows.items);
-    free(memory->trie);
-    free(memory);
+    const growing blocks[] = {{memory->opaque.words, memory->opaque.word_count * sizeof(uint64_t)},
+                              {memory->listed.words, memory->listed.word_count * sizeof(uint64_t)},
+                              memory->seen.memory,
+                              memory->earlier_seen.memory,
+                              memory->spans.horizon.memory,
+                              memory->spans.raised.memory,
+                              memory->spans.shadows.memory,
+                              {memory->trie, memory->trie_bytes},
+                              {memory, sizeof *memory}};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        visit(blocks[i].data, blocks[i].bytes, total);
 }
 
 static bool is_height(int32_t levels)
@@ -63,7 +65,7 @@ hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
     if (!is_height(sight->eye) || !is_height(sight->target) || sight->eye + sight->target == 0)
         return HEXMAP_BAD_VALUE;
     if (!scratch->sight.state)
-        scratch->sight = (scratch_part){calloc(1, sizeof(sight_memory)), free_memory};
+        scratch->sight = (scratch_part){calloc(1, sizeof(sight_memory)), visit_blocks};
     *context = (sight_context){
         .map = map, .sight = sight, .scratch = scratch, .memory = scratch->sight.state};
     if (!context->memory || (sight->opaque_count > 0 && !fill_opaque_set(context)))

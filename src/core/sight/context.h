@@ -37,6 +37,7 @@ typedef struct sight_memory {
     seen_list earlier_seen; /* the previous view's result, when it is this view's input */
     horizon_lists spans;
     struct trie_memory *trie; /* one block, made on first use */
+    size_t trie_bytes;
 } sight_memory;
 
 typedef struct sight_context {

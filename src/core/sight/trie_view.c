@@ -223,8 +223,10 @@ hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area)
     int32_t radius = area->radius < widest ? area->radius : widest;
     size_t disk = 3 * (size_t)radius * ((size_t)radius + 1) + 1;
 
-    if (!context->memory->trie && (context->memory->trie = calloc(1, sizeof(trie_memory))))
+    if (!context->memory->trie && (context->memory->trie = calloc(1, sizeof(trie_memory)))) {
+        context->memory->trie_bytes = sizeof(trie_memory);
         hexmap_wedges_init(&context->memory->trie->ring);
+    }
     trie_memory *work = context->memory->trie;
     hexmap_hex *first = sight_reserve(context, disk);
     if (!work || !first)

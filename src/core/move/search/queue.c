@@ -15,11 +15,14 @@ void hexmap_queue_clear(queue *open)
     open->last_key = 0;
 }
 
-void hexmap_queue_free(queue *open)
+void hexmap_queue_visit_blocks(const queue *open, block_visitor *visit, size_t *total)
 {
-    for (int level = 0; level < QUEUE_LEVELS; level++)
-        for (int digit = 0; digit < QUEUE_DIGITS; digit++)
-            free(open->buckets[level][digit].entries);
+    for (int level = 0; level < QUEUE_LEVELS; level++) {
+        for (int digit = 0; digit < QUEUE_DIGITS; digit++) {
+            const queue_bucket *bucket = &open->buckets[level][digit];
+            visit(bucket->entries, bucket->capacity * sizeof *bucket->entries, total);
+        }
+    }
 }
 
 bool hexmap_queue_grow(queue *open, queue_bucket *bucket)

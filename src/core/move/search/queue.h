@@ -9,7 +9,7 @@
 #ifndef CORE_MOVE_SEARCH_QUEUE_H
 #define CORE_MOVE_SEARCH_QUEUE_H
 
-#include <hexmap/status.h>
+#include "core/scratch.h"
 
 enum {
     QUEUE_DIGIT_BITS = 6,
@@ -38,7 +38,7 @@ typedef struct queue {
 
 /* Empties the queue, and keeps its memory. */
 void hexmap_queue_clear(queue *open);
-void hexmap_queue_free(queue *open);
+void hexmap_queue_visit_blocks(const queue *open, block_visitor *visit, size_t *total);
 
 bool hexmap_queue_grow(queue *open, queue_bucket *bucket);
 

@@ -7,28 +7,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_search(void *state)
+static void visit_blocks(void *state, block_visitor *visit, size_t *total)
 {
     search *work = state;
-    void *blocks[] = {work->labels,
-                      work->flags,
-                      work->flagged.items,
-                      work->profile_costs.data,
-                      work->goals.items,
-                      work->result.hexes.items,
-                      work->result.costs.items,
-                      work->result.next.items,
-                      work->around_goals.items,
-                      work->on_path.items,
-                      work->ends.items,
-                      work->trail.items,
-                      work->destinations.items};
+    const growing blocks[] = {{work->labels, work->capacity * sizeof *work->labels},
+                              {work->flags, work->capacity * sizeof *work->flags},
+                              work->flagged.memory,
+                              work->profile_costs,
+                              work->goals.memory,
+                              work->result.hexes.memory,
+                              work->result.costs.memory,
+                              work->result.next.memory,
+                              work->around_goals.memory,
+                              work->on_path.memory,
+                              work->ends.memory,
+                              work->trail.memory,
+                              work->destinations.memory};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        free(blocks[i]);
-    hexmap_queue_free(&work->open);
+        visit(blocks[i].data, blocks[i].bytes, total);
+    hexmap_queue_visit_blocks(&work->open, visit, total);
     if (work->backward)
-        free_search(work->backward);
-    free(work);
+        visit_blocks(work->backward, visit, total);
+    visit(work, sizeof *work, total);
 }
 
 /* This uses calloc and not realloc, since fresh zeroed pages cost nothing until they are touched.
@@ -114,7 +114,7 @@ static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map)
 {
     if (!scratch->move.state)
-        scratch->move = (scratch_part){calloc(1, sizeof(search)), free_search};
+        scratch->move = (scratch_part){calloc(1, sizeof(search)), visit_blocks};
     return prepare(scratch->move.state, scratch, map);
 }
 
