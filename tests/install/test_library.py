@@ -2,13 +2,13 @@
 
 import os
 import re
+import sys
 import unittest
 
-from tools import ROOT, run, temporary_folder, unpacked_tarball
+from tools import ROOT, STRICT, run, temporary_folder, unpacked_tarball
 
 EXAMPLE = ROOT / "examples" / "c" / "skirmish.c"
 GUIDE = (ROOT / "docs" / "library.md").read_text()
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
 
 
 def listing(language):
@@ -65,6 +65,26 @@ class Library(unittest.TestCase):
         self.assertEqual(len(headers), len(list((ROOT / "include").rglob("*.h"))))
         for compiler in ["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]:
             run(*compiler, *STRICT, "-fsyntax-only", *self.flags("--cflags"), *headers)
+
+    def test_the_macro_the_functions_and_the_packages_agree_on_the_version(self):
+        (version,) = self.flags("--modversion")
+        major, minor, patch = map(int, version.split("."))
+        number = 1_000_000 * major + 1_000 * minor + patch
+        program = temporary_folder() / "program"
+        source = """
+            #include <hexmap.h>
+            #include <stdio.h>
+            int main(void) {
+                printf("%s %d %d", hexmap_version_text(), hexmap_version(), HEXMAP_VERSION);
+            }
+        """
+        run("cc", "-xc", "-", *self.flags("--cflags", "--libs"), "-o", program, input=source)
+        self.assertEqual(run(program, env=self.env), f"{version} {number} {number}")
+        changelog = (ROOT / "packaging/debian/changelog").read_text()
+        self.assertEqual(changelog.split()[1], f"({version})")
+
+    def test_the_guides_python_example_calls_it(self):
+        self.assertEqual(run(sys.executable, "-c", listing("python"), env=self.env), "19\n")
 
     def test_a_cxx_program_links(self):
         program = temporary_folder() / "program"
