@@ -1,6 +1,8 @@
+/* Prints the addresses, and a curl command that works on one of the maps. */
 #include "daemon/greeting.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 /* Escaped for a URL, which makes it safe inside a shell's quotes too. */
 static void print_escaped(const char *text)
@@ -43,12 +45,13 @@ static void print_request(file_maps *files)
         printf(",%d", at.z);
 }
 
-void greet(const listeners *sockets, file_maps *files)
+void greet(const listening_set *sockets, file_maps *files)
 {
-    for (const listener *each = sockets->each; each < sockets->each + sockets->count; each++)
+    for (const listening_socket *each = sockets->each; each < sockets->each + sockets->count;
+         each++)
         printf("Listening on %s%s\n", each->path[0] ? "unix:" : "",
                each->path[0] ? each->path : each->url);
-    const listener *first = &sockets->each[0];
+    const listening_socket *first = &sockets->each[0];
     if (!first->path[0])
         printf("Explore: %s/\n", first->url);
     printf("Try: curl ");

@@ -5,6 +5,6 @@
 #include "daemon/http/transport/listening.h"
 #include "store/files.h"
 
-void greet(const listeners *sockets, file_maps *files);
+void greet(const listening_set *sockets, file_maps *files);
 
 #endif

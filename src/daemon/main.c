@@ -1,10 +1,14 @@
+/* hexmapd: reads the settings, loads the maps, and serves them until it is told to stop. */
 #include "daemon/greeting.h"
-#include "daemon/http/transport/acceptor.h"
 #include "daemon/reload.h"
+#include "daemon/server.h"
 #include "daemon/service/access.h"
+#include "daemon/supervisor.h"
 #include "daemon/system/log.h"
+#include "daemon/system/systemd.h"
 #include "store/location.h"
 
+#include <errno.h>
 #include <signal.h>
 
 enum {
@@ -13,22 +17,32 @@ enum {
     EXIT_BAD_SETTING
 };
 
-static bool serve(server *shared, problem *error)
+/* Sockets that systemd passes in take the place of the setting listen. */
+static bool open_sockets(listening_set *sockets, const settings *config, problem *error)
 {
-    listeners sockets = {0};
-    acceptor_hold_signals();
-    bool served =
-        listeners_open(&sockets, &shared->config->listen, error) && server_start(shared, error);
+    int passed = systemd_socket_count();
+    for (int i = 0; i < passed; i++)
+        if (!listening_inherit(sockets, SYSTEMD_FIRST_SOCKET + i))
+            return problem_set(error, PROBLEM_BAD_VALUE, NULL, "cannot use systemd's socket: %s",
+                               strerror(errno));
+    return passed > 0 || listening_open(sockets, &config->listen, error);
+}
+
+static bool serve(service *shared, problem *error)
+{
+    listening_set sockets = {0};
+    supervisor_hold_signals();
+    bool served = open_sockets(&sockets, shared->config, error) && server_start(shared, error);
     if (served) {
         greet(&sockets, shared->files);
-        served = acceptor_run(shared, &sockets, error);
+        served = supervisor_run(shared, &sockets, error);
     }
-    listeners_close(&sockets);
+    listening_close(&sockets);
     server_stop(shared);
     return served;
 }
 
-static bool load(const server *shared, problem *error)
+static bool load(const service *shared, problem *error)
 {
     if (!shared->files)
         return problem_out_of_memory(error);
@@ -42,7 +56,7 @@ static bool load(const server *shared, problem *error)
 static int run(const settings *config)
 {
     problem error;
-    server shared = {
+    service shared = {
         .config = config,
         .files = file_maps_new((const char *const *)config->maps.items, config->maps.count,
                                config->demo),

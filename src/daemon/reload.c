@@ -1,6 +1,6 @@
+/* Loads the map files, and logs what changed. */
 #include "daemon/reload.h"
 
-#include "daemon/service/store_call.h"
 #include "daemon/system/log.h"
 #include "daemon/system/systemd.h"
 
@@ -46,7 +46,7 @@ static void reload(task *work, workspace *space)
     self->shared->failed_loads += failures;
     self->shared->reloads++;
     problem clash;
-    if (!stored_check_names(self->shared, &clash))
+    if (!service_check_names(self->shared, &clash))
         report_failed(&clash);
     if (failures > 0)
         log_warning("reloaded, but for %zu that failed: those keep their old maps", failures);
@@ -55,7 +55,7 @@ static void reload(task *work, workspace *space)
     systemd_tell("READY=1");
 }
 
-bool reloader_start(reloader *self, server *shared)
+bool reloader_start(reloader *self, service *shared)
 {
     *self =
         (reloader){shared, pool_start((pool_options){"reloader", .threads = 1, .gives_way = true}),

@@ -2,19 +2,19 @@
 #ifndef DAEMON_RELOAD_H
 #define DAEMON_RELOAD_H
 
-#include "daemon/server.h"
+#include "daemon/service/service.h"
 
 /* Logs what it loads and what it cannot, and returns the number of failures. */
 size_t load_and_report(file_maps *files);
 
 typedef struct reloader {
-    server *shared;
+    service *shared;
     thread_pool *thread;
     task work;
     atomic_bool is_queued;
 } reloader;
 
-bool reloader_start(reloader *self, server *shared);
+bool reloader_start(reloader *self, service *shared);
 void reloader_stop(reloader *self);
 
 /* Returns at once. A request during a reload brings one more. */

@@ -50,6 +50,16 @@ class Caching(LiveCase):
         guarded = daemon.write("PATCH", "m", raised(1), {"If-Match": packed.headers["ETag"]})
         self.assertEqual(guarded.status, 200)
 
+    def test_only_the_exact_etag_lets_a_write_through(self):
+        daemon = self.start()
+        daemon.fork("m")
+        etag = daemon.get("/v1/maps/m", headers=AUTH).headers["ETag"]
+        for other in '"0' + etag[1:], '"+' + etag[1:], etag[:-1] + '0"', etag[:-2] + '"', '""':
+            reply = daemon.write("PATCH", "m", raised(1), {"If-Match": other})
+            self.assertProblem(reply, 412, "stale_version", says=etag)
+        listed = ", ".join([etag.replace("-", "0-")] * 50 + [etag])
+        self.assertEqual(daemon.write("PATCH", "m", raised(1), {"If-Match": listed}).status, 200)
+
 
 class Metrics(LiveCase):
     def test_work_on_private_maps_is_not_counted_for_a_stranger(self):

@@ -153,6 +153,9 @@ class Refusals(LiveCase):
         for target in "level/events/", "level/events?since=1":
             reply = read_reply(self.ask(daemon, f"GET /v1/maps/{target} HTTP/1.1", BROWSER))
             self.assertRetry(reply, "overloaded")
+        with self.ask(daemon, "HEAD /healthz HTTP/1.1").makefile("rb") as reply:
+            head, _, body = reply.read().partition(b"\r\n\r\n")
+        self.assertEqual((head.split()[1], body), (b"503", b""))
         for sock in silent:
             self.assertProblem(read_reply(sock), 503, "overloaded")
 

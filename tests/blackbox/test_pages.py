@@ -36,7 +36,9 @@ class Pages(Case):
         first = self.daemon.get("/")
         self.assertEqual(first.headers["Cache-Control"], "no-cache")
         has = {"If-None-Match": first.headers["ETag"]}
-        self.assertEqual(self.daemon.get("/", headers=has).status, 304)
+        again = self.daemon.get("/", headers=has)
+        self.assertEqual((again.status, again.body), (304, b""))
+        self.assertEqual(int(again.headers["Content-Length"]), len(first.body))
         self.assertEqual(self.daemon.get("/web/main.js", headers=has).status, 200)
 
     def test_nothing_else_is_served(self):

@@ -103,6 +103,11 @@ class SettingTest(Case):
         self.assertEqual(daemon.get("/v1/maps").json["maps"][0]["name"], "île")
         self.assertProblem(daemon.post("/v1/range", b" " * 1537), 413, "too_large", says="1536")
 
+    def test_spaces_as_a_web_page_has_them(self):
+        text = "\u00a0map\u202f=\u00a0 île.json\u00a0# mine\nthreads = 1\u3000\n\u00a0\n"
+        daemon = self.serve("--config", self.config(text, île=plain_map()))
+        self.assertEqual(daemon.get("/v1/maps").json["maps"][0]["name"], "île")
+
     def test_every_kind_of_line_end(self):
         for end in ["\n", "\r\n", "\r"]:
             for last in ["", end]:

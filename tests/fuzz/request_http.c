@@ -4,13 +4,16 @@
  */
 #include "daemon/http/transport/event_loop.h"
 #include "daemon/reload.h"
+#include "daemon/server.h"
 #include "fuzz.h"
 
+#include <poll.h>
 #include <signal.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 static settings config;
-static server shared = {.config = &config};
+static service shared = {.config = &config};
 
 /* The store goes in $TMPDIR, which scripts/fuzz empties. */
 static void start_server(void)
@@ -80,8 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0 ||
         write(ends[0], data, size) < 0)
         abort();
-    shared.connections++;
-    loop_adopt(shared.loops[0], ends[1], true);
+    loop_adopt(shared.http.loops[0], ends[1], true);
     read_replies(ends[0]);
     close(ends[0]);
     return 0;

@@ -4,6 +4,10 @@
 
 #include "daemon/http/exchange.h"
 
+enum {
+    ETAG_MAX = 64 /* the length of the longest ETag that a handler may set */
+};
+
 /* Adds those of ETag, Cache-Control and Vary that the reply needs. `size` is its body's. */
 bool caching_add_headers(const exchange *request, struct MHD_Response *response, unsigned status,
                          size_t size);

@@ -1,6 +1,5 @@
+/* Cross-origin resource sharing (CORS), as the Fetch standard defines it. */
 #include "daemon/http/cors.h"
-
-#include "daemon/http/reply.h"
 
 #include <strings.h>
 
@@ -28,7 +27,7 @@ const char *cors_allowed_origin(const text_list *allowed, const char *origin)
 
 bool cors_add_headers(const exchange *request, struct MHD_Response *response)
 {
-    const text_list *allowed = &request->shared->config->cors;
+    const text_list *allowed = &request->server->options->cors;
     if (allowed->count == 0)
         return true;
     const char *origin = cors_allowed_origin(allowed, request->headers.origin);
@@ -38,7 +37,7 @@ bool cors_add_headers(const exchange *request, struct MHD_Response *response)
         return false;
     if (request->method != METHOD_OPTIONS)
         return add_header(response, "Access-Control-Expose-Headers",
-                          "ETag, Map-Version, Retry-After");
+                          request->server->handler->exposed_headers);
     return add_header(response, "Access-Control-Allow-Methods",
                       "GET, HEAD, POST, PUT, PATCH, DELETE") &&
            add_header(response, "Access-Control-Allow-Headers",

@@ -2,11 +2,12 @@
 #ifndef DAEMON_HTTP_EXCHANGE_H
 #define DAEMON_HTTP_EXCHANGE_H
 
-#include "daemon/server.h"
+#include "daemon/http/loop.h"
 
 #include <microhttpd.h>
 
-/* A body or reply up to this size needs none of the shared memory, so it is never refused. */
+/* A body or reply up to this size does not count against the memory quota, so it is never refused.
+ */
 enum {
     SMALL_MESSAGE = 16 * 1024
 };
@@ -21,7 +22,7 @@ typedef enum http_method {
     METHOD_OPTIONS = 32
 } http_method;
 
-/* NULL where the request has none. */
+/* The headers that the server acts on. Each is NULL if the request has none. */
 typedef struct request_headers {
     const char *host, *content_length, *transfer_encoding, *content_encoding;
     const char *origin, *accept_encoding, *authorization;
@@ -37,42 +38,39 @@ typedef struct queued_reply {
     size_t size;
 } queued_reply;
 
-typedef struct exchange exchange;
-
-/* Runs on the exchange's own loop, and either replies or suspends it. */
+/* One step in serving a request. It runs on the exchange's loop, and replies or suspends it. */
 typedef void exchange_step(exchange *request);
 
 /* One request and its reply. While it is suspended, whoever will resume it may use it. */
 struct exchange {
     struct client *peer;
-    server *shared;
+    http_server *server;
     problem *error;
 
     const char *method_name, *path, *version; /* as they were sent */
     http_method method;
     request_headers headers;
-    const struct route *route;
-    const query *asked;
-    size_t label;   /* what the metrics count it as */
-    char *map_name; /* NULL unless the route has one */
     writer body;
     size_t body_limit;
-    uint64_t received; /* bytes of body, kept or not */
-    bool has_failed;   /* `error` is the reply */
-    nanoseconds arrived, deadline;
+    uint64_t received;   /* bytes of body, kept or not */
+    bool has_failed;     /* `error` is the reply */
+    nanoseconds arrived; /* when its last byte did */
 
-    int64_t min_version;
-    map_version *map; /* the version that it is about; released when the exchange ends */
-    bool wants_other_map;
-    bool is_personal;              /* what the reply shows depends on who asks */
-    char key[LIVE_KEY_LENGTH + 1]; /* that a PUT made */
-    struct event_stream *events;   /* until it has started */
-    unsigned status;               /* 0 stands for 200 */
-    writer reply;                  /* if it is large, or made on another thread */
+    /* The handler describes the reply with these. Any of them may stay zero. */
+    unsigned status;          /* 0 stands for 200 */
+    const char *content_type; /* NULL stands for JSON */
+    const char *etag;         /* a strong one, with its quotes */
+    bool is_private;          /* what the reply shows depends on who asks */
+    bool never_changes;       /* so a cache may keep it even without an ETag */
+    struct {
+        const char *name, *value;
+    } extra_header;
+    writer reply; /* if it is large, or made on another thread */
+
     bool is_compressed;
-    bool has_own_etag; /* the reply has one, though it is about no map */
     queued_reply queued;
-    uint64_t credited; /* bytes moved that have earned the client more time */
+    struct event_stream *stream; /* until it has started */
+    uint64_t credited;           /* bytes moved that have earned the client more time */
 
     exchange_step *next;
     task work;
@@ -89,26 +87,28 @@ typedef enum client_phase {
 typedef struct client {
     LIST_ENTRY(client) link;
     client_phase phase;
-    nanoseconds since, probed;
-    bool has_asked; /* a whole request has arrived on it */
+    nanoseconds since;   /* when the phase began, moved on by the time that the client has earned */
+    nanoseconds checked; /* when the kernel was last asked whether a request has begun */
+    bool has_asked;      /* a whole request has arrived on it */
     bool is_on_loopback;
     bool lingers; /* it was refused while it was still sending */
     int socket;
-    struct loop *home;
+    loop *home;
     struct MHD_Connection *connection;
     struct event_stream *successor; /* takes the socket over when libmicrohttpd has done with it */
-    task mail;
-    TAILQ_ENTRY(client) nap_link;
-
-    exchange current;
-    char map_name[3 * MAP_NAME_MAX + 1]; /* room for one in which each byte is escaped */
+    task resumption;
+    TAILQ_ENTRY(client) sleep_link;
     problem error;
+
+    exchange current; /* last, since the rest of the handler's struct follows it */
 } client;
+
+typedef LIST_HEAD(client_list, client) client_list;
 
 static inline void client_enter(client *peer, client_phase phase, nanoseconds now)
 {
     peer->phase = phase;
-    peer->since = peer->probed = now;
+    peer->since = peer->checked = now;
 }
 
 /* Ends the connection at its loop's next turn, unless it is suspended. */
@@ -120,13 +120,38 @@ void exchange_suspend(exchange *request, exchange_step *next);
 /* From any thread, once for each suspension. The exchange is then its loop's again. */
 void exchange_resume(exchange *request);
 
-/* From a step. Has the pool call `run`, which resumes it. Replies overloaded if the pool is full.
+#define EXCHANGE_SLEEP (10 * MILLISECOND)
+
+/* From a step. Suspends the exchange for EXCHANGE_SLEEP, and then runs `next`. */
+void exchange_sleep(exchange *request, exchange_step *next);
+
+/*
+ * From a step. Suspends the exchange, and has a worker call `run`, which must resume it. If the
+ * workers' queue is full, it does neither and gives false.
  */
-void exchange_offload(exchange *request, void (*run)(task *work, workspace *space),
+bool exchange_offload(exchange *request, void (*run)(task *work, workspace *space),
                       exchange_step *next);
 
-/* Undoes percent escapes in place. False if one stands for a NUL, which would cut the text short.
- */
+static inline bool add_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    return MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+static inline bool exchange_is_head(const exchange *request)
+{
+    return strcmp(request->method_name, MHD_HTTP_METHOD_HEAD) == 0;
+}
+
+http_method method_named(const char *name);
+
+typedef struct method_list {
+    char text[64];
+} method_list;
+
+/* A set of methods as the value of an Allow header. */
+method_list method_names(unsigned set);
+
+/* Undoes percent escapes in place. False if one is a NUL, which would cut the text short. */
 bool unescape(char *text);
 
 #endif

@@ -1,24 +1,22 @@
+/* Writes a problem as JSON, either alone or as a comment in an event stream. */
 #include "daemon/http/failure.h"
 
 #include "json/problem_details.h"
+
 #include <microhttpd.h>
 
-bool retry_suits(const problem *error, const char *accept)
+failure_head failure_write(writer *out, const problem *error, const char *stream_accept)
 {
-    return problem_code_status(error->code) == MHD_HTTP_SERVICE_UNAVAILABLE && accept &&
-           strcasestr(accept, EVENT_STREAM_TYPE);
-}
-
-/* No blank line follows, since by the standard that would clear the client's last event id. */
-void write_failure(writer *out, const problem *error, bool is_stream)
-{
-    if (is_stream)
+    unsigned status = problem_code_status(error->code);
+    failure_head head = {status, "application/problem+json",
+                         status == MHD_HTTP_SERVICE_UNAVAILABLE};
+    if (head.is_temporary && stream_accept && strcasestr(stream_accept, EVENT_STREAM_TYPE)) {
+        head.status = MHD_HTTP_OK;
+        head.content_type = EVENT_STREAM_TYPE;
+        /* No blank line follows, since by the standard that would clear the client's last id. */
         write_format(out, "retry: 1000\n: ");
+    }
     problem_write(out, error);
     writer_finish(out);
-}
-
-const char *failure_type(bool is_stream)
-{
-    return is_stream ? EVENT_STREAM_TYPE : "application/problem+json";
+    return head;
 }

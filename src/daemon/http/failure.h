@@ -1,6 +1,8 @@
 /*
- * Passing failures, as told to a client of server-sent events. An EventSource gives up for good on
- * any status but 200, so it gets a stream that says when to come back, and ends.
+ * The body of a reply that reports a problem.
+ *
+ * A browser's EventSource gives up for good on any status but 200. So when a failure is temporary,
+ * such a client gets an event stream that says when to retry, and then ends.
  */
 #ifndef DAEMON_HTTP_FAILURE_H
 #define DAEMON_HTTP_FAILURE_H
@@ -10,11 +12,13 @@
 
 #define EVENT_STREAM_TYPE "text/event-stream"
 
-/* Whether to tell of the problem in that way. `accept` is the request's header, or NULL. */
-bool retry_suits(const problem *error, const char *accept);
+typedef struct failure_head {
+    unsigned status;
+    const char *content_type;
+    bool is_temporary; /* the reply should have a Retry-After */
+} failure_head;
 
-/* A reply's whole body, and its Content-Type: such a stream, or else the problem alone. */
-void write_failure(writer *out, const problem *error, bool is_stream);
-const char *failure_type(bool is_stream);
+/* `stream_accept` is the Accept header of a request for an event stream, and otherwise NULL. */
+failure_head failure_write(writer *out, const problem *error, const char *stream_accept);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads and checks request headers by the rules of RFC 9110 and RFC 9112. */
 #include "daemon/http/headers.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static const char **value_of(exchange *request, const known_header *which)
     return (const char **)((char *)&request->headers + which->offset);
 }
 
-/* In bytes, with the first line. */
+/* In bytes, with the request line. */
 static size_t size_of_headers(const exchange *request)
 {
     return MHD_get_connection_info(request->peer->connection,
@@ -153,7 +154,7 @@ static bool read_absolute_target(exchange *request)
                        "the URL must have a host, and no user name; send only its path");
 }
 
-bool headers_read(exchange *request, const char *version)
+bool headers_read(exchange *request)
 {
     MHD_get_connection_values_n(request->peer->connection, MHD_HEADER_KIND, on_header, request);
     if (request->has_failed)
@@ -161,7 +162,7 @@ bool headers_read(exchange *request, const char *version)
     if (request->headers.joined)
         join_lists(request);
     const request_headers *headers = &request->headers;
-    bool is_old = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+    bool is_old = strcmp(request->version, MHD_HTTP_VERSION_1_0) == 0;
     const char *length = headers->content_length;
     if (!headers->host && !is_old)
         return refuse(request, "Host", "is missing; HTTP/1.1 needs it");
@@ -183,7 +184,7 @@ bool headers_refuse_size(exchange *request)
     return problem_set(request->error, PROBLEM_OVER_LIMIT, NULL,
                        "the URL and headers leave no room in the limit of %zu bytes; send fewer, "
                        "or raise the setting max-header",
-                       (size_t)request->shared->config->max_header);
+                       (size_t)request->server->options->max_header);
 }
 
 /* libmicrohttpd keeps a record of each header, parameter and cookie, and a copy of the cookies. */
@@ -199,7 +200,7 @@ bool headers_leave_room_for_body(exchange *request)
     const char *cookies = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Cookie");
     size_t used =
         size_of_headers(request) + record_size * (size_t)records + (cookies ? strlen(cookies) : 0);
-    return used + least_room <= (size_t)request->shared->config->max_header ||
+    return used + least_room <= (size_t)request->server->options->max_header ||
            headers_refuse_size(request);
 }
 
@@ -208,7 +209,8 @@ static bool is_named(const char *host, size_t length, const char *name)
     return strncasecmp(host, name, length) == 0 && (name[length] == '\0' || name[length] == ':');
 }
 
-/* DNS rebinding needs a name that its author controls: not an address, and not localhost. */
+/* Addresses and localhost are always safe, since DNS rebinding needs a name that the attacker owns.
+ */
 static bool is_host_served(const char *host, const text_list *allowed)
 {
     static const char local_suffix[] = ".localhost";
@@ -238,7 +240,7 @@ bool host_name_check(const char *name, problem *error)
 bool headers_admit(exchange *request)
 {
     const request_headers *headers = &request->headers;
-    const text_list *allowed = &request->shared->config->hosts;
+    const text_list *allowed = &request->server->options->hosts;
     if ((request->peer->is_on_loopback || allowed->count > 0) && headers->host &&
         !is_host_served(headers->host, allowed))
         return problem_set(request->error, PROBLEM_UNKNOWN_HOST, NULL,

@@ -1,14 +1,14 @@
-/* A request's headers: the ones that matter, and whether to trust them. */
+/* Reads a request's headers, and refuses those that are ambiguous or meant for another host. */
 #ifndef DAEMON_HTTP_HEADERS_H
 #define DAEMON_HTTP_HEADERS_H
 
 #include "daemon/http/exchange.h"
 
 /*
- * Leaves the values without white space round them, and the path without a scheme or host. Fails if
+ * Fills in the exchange's `headers`, trimmed, and takes any scheme and host off its path. Fails if
  * a proxy and this server could disagree on where the request ends, or whom it is for.
  */
-bool headers_read(exchange *request, const char *version);
+bool headers_read(exchange *request);
 
 /* Fails if the headers so fill the connection's memory that a body could not be read through it. */
 bool headers_leave_room_for_body(exchange *request);

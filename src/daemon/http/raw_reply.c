@@ -1,3 +1,4 @@
+/* Writes a response's head as HTTP/1.1 text, for sending straight to a socket. */
 #include "daemon/http/raw_reply.h"
 
 #include <sys/socket.h>
@@ -30,7 +31,7 @@ void raw_reply_send(const exchange *request)
     if (reply->size > 0)
         write_format(&out, "Content-Length: %zu\r\n", reply->size);
     write_format(&out, "\r\n");
-    if (reply->size > 0 && strcmp(request->method_name, "HEAD") != 0)
+    if (reply->size > 0 && !exchange_is_head(request))
         write_bytes(&out, reply->body, reply->size);
     if (!out.failed)
         send(request->peer->socket, out.data, out.length, MSG_DONTWAIT | MSG_NOSIGNAL);

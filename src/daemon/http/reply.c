@@ -1,20 +1,18 @@
+/*
+ * Turns the outcome of an exchange into a libmicrohttpd response, compressed with gzip if it is
+ * large.
+ */
 #include "daemon/http/reply.h"
 
-#include "base/number.h"
 #include "daemon/http/caching.h"
 #include "daemon/http/cors.h"
 #include "daemon/http/failure.h"
 #include "daemon/http/headers.h"
 #include "daemon/http/raw_reply.h"
-#include "daemon/http/transport/event_loop.h"
-#include "daemon/routes/live/events.h"
-#include "daemon/routes/routes.h"
-#include "daemon/system/log.h"
 
 #include <stdlib.h>
 
 #define ZLIB_CONST
-#include "json/problem_details.h"
 #include <zlib.h>
 
 struct MHD_Response *with_header(struct MHD_Response *response, const char *name, const char *value)
@@ -28,12 +26,12 @@ struct MHD_Response *with_header(struct MHD_Response *response, const char *name
 bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
                               unsigned status, size_t size)
 {
-    char version[NUMBER_TEXT_MAX];
-    *put_integer(version, request->map ? request->map->version : 0) = 0;
-    return response && (!request->map || add_header(response, "Map-Version", version)) &&
+    return response &&
+           (!request->extra_header.name ||
+            add_header(response, request->extra_header.name, request->extra_header.value)) &&
            caching_add_headers(request, response, status, size) &&
            cors_add_headers(request, response) &&
-           (!request->shared->stopping || add_header(response, "Connection", "close"));
+           (!request->server->stopping || add_header(response, "Connection", "close"));
 }
 
 /* The exchange holds the response until it ends, in case of reply_rescue. */
@@ -54,14 +52,9 @@ void reply_record(exchange *request, unsigned status, size_t size)
 {
     client *peer = request->peer;
     nanoseconds now = clock_now();
-    nanoseconds took = now - request->arrived;
     client_enter(peer, CLIENT_SENDING, now);
     writer_free(&request->body);
-    tally_request(request, took);
-    /* The query string stays out of the log, since it may hold a key. */
-    if (request->shared->config->access_log)
-        log_info("%.16s %.512s %u %zu bytes %.3f ms", request->method_name, request->path, status,
-                 size, 1000 * clock_seconds(took));
+    request->server->handler->on_reply(request, status, size, now - request->arrived);
 }
 
 void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size)
@@ -72,10 +65,15 @@ void reply_send(exchange *request, unsigned status, struct MHD_Response *respons
 void reply_empty(exchange *request, unsigned status)
 {
     struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
+#if MHD_VERSION >= 0x01000000
+    /* A 304 must not claim a length of 0. Older releases omit it only by ending the connection. */
+    if (response && status == MHD_HTTP_NOT_MODIFIED)
+        MHD_set_response_options(response, MHD_RF_HEAD_ONLY_RESPONSE, MHD_RO_END);
+#endif
     queue(request, (queued_reply){response, status, "", 0});
 }
 
-/* Empties the loop's writer for the next request. The response is NULL on failure. */
+/* Copies the loop's writer into a response, which is NULL on failure, and empties the writer. */
 static queued_reply copy_of(writer *out)
 {
     queued_reply reply = {.size = out->length};
@@ -93,28 +91,32 @@ static queued_reply copy_of(writer *out)
     return reply;
 }
 
+/* The Accept header, if the request is for an event stream. */
+static const char *stream_accept(const exchange *request)
+{
+    if (!request->content_type || strcmp(request->content_type, EVENT_STREAM_TYPE) != 0)
+        return NULL;
+    return MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND,
+                                       MHD_HTTP_HEADER_ACCEPT);
+}
+
 static queued_reply problem_reply(exchange *request)
 {
     writer *out = &request->peer->home->out;
-    problem_code code = request->error->code;
     writer_free(&request->reply);
     request->is_compressed = false;
     out->length = 0;
     out->failed = false;
-    bool is_stream = events_take_retry(request);
-    write_failure(out, request->error, is_stream);
+    failure_head head = failure_write(out, request->error, stream_accept(request));
 
     queued_reply reply = copy_of(out);
-    unsigned status = problem_code_status(code);
-    reply.status = is_stream ? MHD_HTTP_OK : status;
-    reply.response = with_header(reply.response, "Content-Type", failure_type(is_stream));
-    if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
+    reply.status = head.status;
+    reply.response = with_header(reply.response, "Content-Type", head.content_type);
+    if (head.is_temporary)
         reply.response = with_header(reply.response, "Retry-After", "1");
-    if (code == PROBLEM_BAD_METHOD)
-        reply.response = with_header(reply.response, "Allow", route_methods(request->route).text);
-    if (code == PROBLEM_UNAUTHORIZED)
+    if (request->error->code == PROBLEM_UNAUTHORIZED)
         reply.response = with_header(reply.response, "WWW-Authenticate", "Bearer");
-    tally_problem(request);
+    request->server->handler->on_problem(request);
     return reply;
 }
 
@@ -124,8 +126,8 @@ void reply_problem(exchange *request)
 }
 
 /*
- * Headers are built in the turn in which the reply is queued. Any other error in that turn is the
- * socket's, which then takes nothing more.
+ * libmicrohttpd builds the headers in the loop's turn in which the reply is queued, so only an
+ * error in that turn counts. If its cause was the socket instead, sending again does no harm.
  */
 void reply_rescue(exchange *request)
 {
@@ -133,7 +135,7 @@ void reply_rescue(exchange *request)
     queued_reply *reply = &request->queued;
     if (!reply->response || peer->phase != CLIENT_SENDING || peer->since < peer->home->last_turn)
         return;
-    /* Only a read has such a reply, so nothing is lost by refusing it now. */
+    /* The reply to a write is always small, so refusing this request hides no change. */
     if (!reply->body || reply->size > SMALL_MESSAGE) {
         MHD_destroy_response(reply->response);
         headers_refuse_size(request);
@@ -169,7 +171,7 @@ static bool gzip(const writer *plain, writer *packed)
     return status == Z_STREAM_END;
 }
 
-/* Short of memory, the reply just goes as it is. */
+/* If memory is short, the reply goes uncompressed. */
 void reply_compress(exchange *request)
 {
     if (!would_compress(request))
@@ -183,7 +185,7 @@ void reply_compress(exchange *request)
 
 static void send_content(exchange *request, queued_reply reply)
 {
-    const char *type = request->route->content_type;
+    const char *type = request->content_type;
     reply.status = request->status ? request->status : MHD_HTTP_OK;
     reply.response = with_header(reply.response, "Content-Type", type ? type : "application/json");
     if (request->is_compressed)
@@ -195,8 +197,8 @@ void reply_outcome(exchange *request)
 {
     writer *reply = &request->reply;
     if (reply->failed && !request->has_failed)
-        request->has_failed = !problem_out_of_memory(request->error);
-    if (request->has_failed) {
+        problem_out_of_memory(request->error);
+    if (reply->failed || request->has_failed) {
         reply_problem(request);
     } else if (request->status == MHD_HTTP_NOT_MODIFIED) {
         reply_empty(request, request->status);
@@ -215,8 +217,9 @@ static void compress_on_worker(task *work, workspace *space)
     exchange_resume(request);
 }
 
-void reply_written(exchange *request, writer *out)
+void reply_written(exchange *request)
 {
+    writer *out = &request->peer->home->out;
     size_t size = out->length;
     if (size > 0 && size <= SMALL_MESSAGE) {
         send_content(request, copy_of(out));
@@ -227,10 +230,7 @@ void reply_written(exchange *request, writer *out)
     request->reply.failed |= out->failed;
     out->length = 0;
     out->failed = false;
-    /* With the pool full, it is better to answer at length than to refuse. */
-    request->work.run = compress_on_worker;
-    if (would_compress(request) && pool_submit(request->shared->workers, &request->work))
-        exchange_suspend(request, reply_outcome);
-    else
+    /* If the workers' queue is full, an uncompressed reply is better than a refusal. */
+    if (!would_compress(request) || !exchange_offload(request, compress_on_worker, reply_outcome))
         reply_outcome(request);
 }

@@ -1,4 +1,4 @@
-/* Sending replies. All but reply_rescue and reply_compress are for steps, and end the exchange. */
+/* Sends replies. Unless it says otherwise, each function is for a step, and ends the exchange. */
 #ifndef DAEMON_HTTP_REPLY_H
 #define DAEMON_HTTP_REPLY_H
 
@@ -7,8 +7,8 @@
 /* Sends the exchange's `error`. */
 void reply_problem(exchange *request);
 
-/* Sends what is in the loop's writer, with the exchange's status, and empties it. */
-void reply_written(exchange *request, writer *out);
+/* Sends what is in the loop's `out`, with the exchange's status, and empties it. */
+void reply_written(exchange *request);
 
 /* Sends the exchange's problem if it has failed, and else its `reply`. */
 void reply_outcome(exchange *request);
@@ -34,16 +34,10 @@ void reply_record(exchange *request, unsigned status, size_t size);
  */
 void reply_rescue(exchange *request);
 
-/* For a worker. Compresses the exchange's `reply`, if it is large and the client would like that.
- */
+/* For a worker. Compresses the exchange's `reply`, if it is large and the client accepts gzip. */
 void reply_compress(exchange *request);
 
-static inline bool add_header(struct MHD_Response *response, const char *name, const char *value)
-{
-    return MHD_add_response_header(response, name, value) == MHD_YES;
-}
-
-/* The response with one more header; NULL, and released, on failure. Passes NULL on. */
+/* Adds a header, and gives the response. On failure it releases it, and gives NULL, as for NULL. */
 struct MHD_Response *with_header(struct MHD_Response *response, const char *name,
                                  const char *value);
 

@@ -1,10 +1,11 @@
+/*
+ * Sends event streams without blocking, in chunks, as edge-triggered epoll reports room for them.
+ */
 #include "daemon/http/stream.h"
 
 #include "daemon/http/failure.h"
 #include "daemon/http/raw_reply.h"
 #include "daemon/http/reply.h"
-#include "daemon/http/transport/deadline.h"
-#include "daemon/http/transport/event_loop.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#define STOPPING_PATIENCE (200 * MILLISECOND)
+#define TIMEOUT_WHILE_STOPPING (200 * MILLISECOND)
 
 enum {
     KERNEL_BUFFER = 64 * 1024,
@@ -24,7 +25,7 @@ enum {
 
 struct event_stream {
     loop *home;
-    feed source;
+    stream_source *source;
     int socket; /* negative until it is taken over */
     bool is_chunked, has_hung_up;
     writer unsent;
@@ -34,14 +35,14 @@ struct event_stream {
     TAILQ_ENTRY(event_stream) link, due_link;
     bool is_due;
 
-    task mail;
-    atomic_bool is_mailed;
-    bool is_closed; /* then the mail that is on its way frees it */
+    task wake_up;
+    atomic_bool is_waking;
+    bool is_closed; /* then the wake-up that is in the inbox frees it */
 };
 
 void streams_init(stream_set *all)
 {
-    *all = (stream_set){.epoll = epoll_create1(EPOLL_CLOEXEC), .was_fresh = true};
+    *all = (stream_set){.epoll = epoll_create1(EPOLL_CLOEXEC)};
     TAILQ_INIT(&all->quiet);
     TAILQ_INIT(&all->blocked);
     TAILQ_INIT(&all->due);
@@ -50,7 +51,7 @@ void streams_init(stream_set *all)
 static void make_due(event_stream *events)
 {
     if (!events->is_due)
-        TAILQ_INSERT_TAIL(&events->home->streams.due, events, due_link);
+        TAILQ_INSERT_TAIL(&events->home->streams->due, events, due_link);
     events->is_due = true;
 }
 
@@ -63,58 +64,51 @@ static void move_to(event_stream *events, struct stream_queue *queue, nanosecond
     events->last_sent = now;
 }
 
-static void read_mail(task *mail, workspace *space)
+static void on_wake_up(task *wake_up, workspace *space)
 {
     (void)space;
-    event_stream *events = CONTAINER_OF(mail, event_stream, mail);
-    events->is_mailed = false;
+    event_stream *events = CONTAINER_OF(wake_up, event_stream, wake_up);
+    events->is_waking = false;
     if (events->is_closed)
         free(events);
-    else if (events->queue == &events->home->streams.quiet)
+    else if (events->queue == &events->home->streams->quiet)
         make_due(events);
 }
 
-static void wake(live_listener *listener)
+void stream_wake(event_stream *events)
 {
-    event_stream *events = CONTAINER_OF(listener, event_stream, source.listener);
-    if (!atomic_exchange(&events->is_mailed, true))
-        loop_post(events->home, &events->mail);
+    if (!atomic_exchange(&events->is_waking, true))
+        loop_post(events->home, &events->wake_up);
 }
 
-event_stream *stream_new(exchange *request, const feed *start)
+event_stream *stream_new(loop *home, stream_source *source)
 {
     event_stream *events = malloc(sizeof *events);
     if (!events)
         return NULL;
-    *events = (event_stream){
-        .home = request->peer->home, .source = *start, .socket = -1, .mail.run = read_mail};
-    events->source.listener.wake = wake;
-    request->shared->streams++;
+    *events =
+        (event_stream){.home = home, .source = source, .socket = -1, .wake_up.run = on_wake_up};
+    home->server->streams++;
     return events;
-}
-
-live_listener *stream_listener(event_stream *events)
-{
-    return &events->source.listener;
 }
 
 void stream_free(event_stream *events)
 {
     if (!events)
         return;
-    server *shared = events->home->shared;
+    http_server *server = events->home->server;
     if (events->is_due)
-        TAILQ_REMOVE(&events->home->streams.due, events, due_link);
+        TAILQ_REMOVE(&events->home->streams->due, events, due_link);
     if (events->queue) {
         TAILQ_REMOVE(events->queue, events, link);
         close(events->socket);
-        shared->connections--;
+        server->connections--;
     }
-    shared->streams--;
-    feed_close(&events->source, shared);
+    server->streams--;
+    events->source->close(events->source);
     writer_free(&events->unsent);
     events->is_closed = true;
-    if (!events->is_mailed)
+    if (!events->is_waking)
         free(events);
 }
 
@@ -136,27 +130,26 @@ static bool write_head(event_stream *events, exchange *request)
 
 void stream_start(exchange *request)
 {
-    event_stream *events = request->events;
+    event_stream *events = request->stream;
     events->is_chunked = strcmp(request->version, MHD_HTTP_VERSION_1_0) != 0;
-    if (!feed_open(&events->source, request->shared, request->map) ||
-        !write_head(events, request)) {
+    if (!write_head(events, request)) {
         client_drop(request->peer);
         return;
     }
-    events->source.has_ended = strcmp(request->method_name, MHD_HTTP_METHOD_HEAD) == 0;
+    events->source->has_ended = exchange_is_head(request);
     reply_record(request, MHD_HTTP_OK, 0);
     /* libmicrohttpd then closes its descriptor, and in turbo mode does not shut the socket down. */
     request->peer->phase = CLIENT_DROPPED;
     request->peer->successor = events;
-    request->events = NULL;
+    request->stream = NULL;
 }
 
 /* Bounds what the kernel holds for a slow client, and how long it tries to reach a dead one. */
-static void tune_socket(int socket, const settings *config)
+static void tune_socket(int socket, const http_options *options)
 {
-    unsigned patience = (unsigned)(config->send_timeout / MILLISECOND);
+    unsigned timeout = (unsigned)(options->send_timeout / MILLISECOND);
     setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &(int){KERNEL_BUFFER}, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout, sizeof timeout);
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
@@ -168,12 +161,12 @@ void stream_take_over(event_stream *events, int socket)
         stream_free(events);
         return;
     }
-    home->shared->connections++;
-    tune_socket(events->socket, home->shared->config);
+    home->server->connections++;
+    tune_socket(events->socket, home->server->options);
     struct epoll_event interest = {EPOLLOUT | EPOLLRDHUP | EPOLLET, {.ptr = events}};
     events->has_hung_up =
-        epoll_ctl(home->streams.epoll, EPOLL_CTL_ADD, events->socket, &interest) != 0;
-    move_to(events, &home->streams.quiet, home->last_turn);
+        epoll_ctl(home->streams->epoll, EPOLL_CTL_ADD, events->socket, &interest) != 0;
+    move_to(events, &home->streams->quiet, home->last_turn);
     make_due(events);
 }
 
@@ -188,11 +181,11 @@ void streams_poll(stream_set *all)
     }
 }
 
-/* False if the feed has no more for now. */
+/* False if the source has no more for now. */
 static bool take_chunk(event_stream *events)
 {
     char text[CHUNK_SIZE];
-    size_t length = feed_read(&events->source, text, sizeof text);
+    size_t length = events->source->read(events->source, text, sizeof text);
     writer *out = &events->unsent;
     bool is_framed = events->is_chunked && length > 0;
     if (is_framed)
@@ -201,7 +194,7 @@ static bool take_chunk(event_stream *events)
         write_bytes(out, text, length);
     if (is_framed)
         write_format(out, "\r\n");
-    if (events->is_chunked && events->source.has_ended)
+    if (events->is_chunked && events->source->has_ended)
         write_format(out, "0\r\n\r\n");
     return length == sizeof text;
 }
@@ -209,7 +202,7 @@ static bool take_chunk(event_stream *events)
 /* False if the connection is lost. */
 static bool flush(event_stream *events, nanoseconds now)
 {
-    stream_set *all = &events->home->streams;
+    stream_set *all = events->home->streams;
     writer *out = &events->unsent;
     if (out->length == 0)
         return true;
@@ -227,7 +220,7 @@ static bool flush(event_stream *events, nanoseconds now)
 
 static void send_some(event_stream *events, nanoseconds now)
 {
-    const feed *source = &events->source;
+    const stream_source *source = events->source;
     bool may_have_more = true;
     if (!source->has_ended && events->unsent.length < CHUNK_SIZE)
         may_have_more = take_chunk(events);
@@ -253,16 +246,16 @@ void streams_send(stream_set *all, nanoseconds now)
 
 static void drop_slow(loop *home, nanoseconds now)
 {
-    server *shared = home->shared;
-    nanoseconds patience = shared->config->send_timeout;
-    if (server_is_pressed(shared) && patience > PRESSED_PATIENCE)
-        patience = PRESSED_PATIENCE;
-    if (shared->stopping)
-        patience = STOPPING_PATIENCE;
-    for (event_stream *slow = TAILQ_FIRST(&home->streams.blocked), *next;
-         slow && now - slow->last_sent > patience; slow = next) {
+    http_server *server = home->server;
+    nanoseconds timeout = server->options->send_timeout;
+    if (is_under_pressure(server) && timeout > TIMEOUT_UNDER_PRESSURE)
+        timeout = TIMEOUT_UNDER_PRESSURE;
+    if (server->stopping)
+        timeout = TIMEOUT_WHILE_STOPPING;
+    for (event_stream *slow = TAILQ_FIRST(&home->streams->blocked), *next;
+         slow && now - slow->last_sent > timeout; slow = next) {
         next = TAILQ_NEXT(slow, link);
-        tally_add(&home->counted.slow_clients, 1);
+        server->slow_clients++;
         /* Closing then frees at once what the kernel holds for it. */
         setsockopt(slow->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},
                    sizeof(struct linger));
@@ -270,28 +263,18 @@ static void drop_slow(loop *home, nanoseconds now)
     }
 }
 
-/* Whether something has happened that may end or reset a feed, and that wakes no listener. */
-static bool has_news(stream_set *all, server *shared)
-{
-    problem stale;
-    bool is_fresh = !shared->store || live_check_fresh(shared->store, &stale);
-    uint64_t reloads = shared->reloads;
-    bool has_changed = is_fresh != all->was_fresh || reloads != all->reloads_seen;
-    all->was_fresh = is_fresh;
-    all->reloads_seen = reloads;
-    return has_changed || shared->stopping;
-}
-
-void streams_tend(loop *home, nanoseconds now)
+void streams_sweep(loop *home, nanoseconds now)
 {
     drop_slow(home, now);
-    bool concerns_all = has_news(&home->streams, home->shared);
-    for (event_stream *each = TAILQ_FIRST(&home->streams.quiet); each;
+    uint64_t generation = home->server->handler->stream_generation(home->server);
+    bool concerns_all = generation != home->streams->generation || home->server->stopping;
+    home->streams->generation = generation;
+    for (event_stream *each = TAILQ_FIRST(&home->streams->quiet); each;
          each = TAILQ_NEXT(each, link)) {
-        bool needs_heartbeat = now - each->last_sent >= home->shared->config->heartbeat;
+        bool needs_heartbeat = now - each->last_sent >= home->server->options->heartbeat;
         if (!needs_heartbeat && !concerns_all)
             break;
-        each->source.needs_heartbeat |= needs_heartbeat;
+        each->source->needs_heartbeat |= needs_heartbeat;
         make_due(each);
     }
 }

@@ -1,41 +1,41 @@
-/* Counts of what the daemon does, and the routes that report on it. */
+/* Counts requests, and serves /metrics and /healthz. */
 #ifndef DAEMON_ROUTES_METRICS_H
 #define DAEMON_ROUTES_METRICS_H
 
-#include "daemon/http/exchange.h"
+#include "daemon/service/request.h"
 
 enum {
     LABELS_MAX = 64,
-    LATENCY_BUCKETS = 12 /* the last has no bound */
+    LATENCY_BUCKETS = 12 /* the last has no upper bound */
 };
 
-/* Only one thread adds to a tally, so adding needs no lock. Any thread may read it. */
-typedef _Atomic uint64_t tally;
+/* Only one thread adds to a counter, so adding needs no lock. Any thread may read it. */
+typedef _Atomic uint64_t counter;
 
-static inline void tally_add(tally *count, uint64_t more)
-{
-    uint64_t before = atomic_load_explicit(count, memory_order_relaxed);
-    atomic_store_explicit(count, before + more, memory_order_relaxed);
-}
-
-typedef struct request_tallies {
+typedef struct request_counts {
     struct {
-        tally buckets[LATENCY_BUCKETS];
-        tally total_time;
+        counter buckets[LATENCY_BUCKETS];
+        counter total_time;
     } requests[LABELS_MAX];
-    tally errors[PROBLEM_CODE_COUNT];
-} request_tallies;
+    counter errors[PROBLEM_CODE_COUNT];
+} request_counts;
 
-/* One event loop's. */
-typedef struct tallies {
-    request_tallies open;         /* reads that anybody could have made */
-    request_tallies confidential; /* the rest, which could tell of private maps */
-    tally slow_clients, heavy_reads;
-} tallies;
+typedef struct loop_counts {
+    request_counts open;         /* reads that anybody could have made */
+    request_counts confidential; /* the rest, which could tell of private maps */
+} loop_counts;
 
-void tally_request(const exchange *request, nanoseconds took);
-void tally_problem(const exchange *request);
+void count_request(api_request *request, nanoseconds took);
+void count_problem(exchange *http);
 
-exchange_step serve_health, serve_metrics;
+typedef struct metric_label {
+    const char *name; /* NULL if the label is not in use */
+    bool is_write;
+} metric_label;
+
+/* For a step. */
+void metrics_reply(api_request *request, const metric_label labels[LABELS_MAX]);
+
+exchange_step serve_health;
 
 #endif

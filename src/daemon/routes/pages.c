@@ -1,15 +1,16 @@
+/* Serves the explorer's embedded files, with an ETag and a strict content security policy. */
 #include "daemon/routes/pages.h"
 
 #include "daemon/http/caching.h"
-#include "daemon/http/headers.h"
 #include "daemon/http/reply.h"
+#include "daemon/service/request.h"
 #include "daemon/system/embedded.h"
-#include "json/field.h"
 
 #include <stdio.h>
 #include <zlib.h>
 
-/* Trusted types with no policy make the browser refuse to parse any string as markup. */
+/* Requiring Trusted Types, and allowing no policy for them, makes the browser refuse to parse any
+ * string as markup. */
 static const char security_policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -33,26 +34,26 @@ static const char *content_type_of(const char *path)
     return NULL;
 }
 
-static void send_file(exchange *request, const embedded_file *file, const char *type)
+static void send_file(api_request *request, const embedded_file *file, const char *type)
 {
-    char etag[32];
-    snprintf(etag, sizeof etag, "\"%zx-%lx\"", file->size,
+    snprintf(request->etag, sizeof request->etag, "\"%zx-%lx\"", file->size,
              crc32_z(0, (const Bytef *)file->bytes, file->size));
-    bool is_cached = etag_is_listed(request->headers.if_none_match, etag);
-    size_t size = is_cached ? 0 : file->size;
+    request->http.etag = request->etag;
+    bool is_cached = etag_is_listed(request->http.headers.if_none_match, request->etag);
 
+    /* For a 304, libmicrohttpd sends the file's length and leaves out the file. */
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT);
+        MHD_create_response_from_buffer(file->size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT);
     response = with_header(response, "Content-Type", type);
-    response = with_header(response, "ETag", etag);
-    request->has_own_etag = true;
     response = with_header(response, "Content-Security-Policy", security_policy);
     response = with_header(response, "X-Content-Type-Options", "nosniff");
-    reply_send(request, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, response, size);
+    reply_send(&request->http, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, response,
+               is_cached ? 0 : file->size);
 }
 
-void serve_page(exchange *request)
+void serve_page(exchange *http)
 {
+    api_request *request = request_of(http);
     char path[128];
     snprintf(path, sizeof path, "src/web/%.100s",
              request->map_name ? request->map_name : "index.html");
@@ -62,7 +63,7 @@ void serve_page(exchange *request)
         send_file(request, file, type);
         return;
     }
-    problem_set(request->error, PROBLEM_NOT_FOUND, NULL,
-                "nothing is at %.200s; the explorer is at /", request->path);
-    reply_problem(request);
+    problem_set(request->http.error, PROBLEM_NOT_FOUND, NULL,
+                "nothing is at %.200s; the explorer is at /", request->http.path);
+    reply_problem(&request->http);
 }

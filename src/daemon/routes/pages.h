@@ -5,6 +5,6 @@
 #include "daemon/http/exchange.h"
 
 /* Sends the file of src/web that the route's * names, or else index.html. */
-void serve_page(exchange *request);
+void serve_page(exchange *http);
 
 #endif

@@ -1,12 +1,12 @@
+/*
+ * Runs a route's reader under a limit on time and work: a small one on the loop, then compute-
+ * timeout on a worker.
+ */
 #include "daemon/routes/reading.h"
 
 #include "daemon/http/caching.h"
 #include "daemon/http/reply.h"
-#include "daemon/http/transport/event_loop.h"
-#include "daemon/routes/routes.h"
-#include "daemon/service/etag.h"
 #include "daemon/service/lookup.h"
-#include "daemon/service/parameters.h"
 
 /* What an event loop gives one request, while all its other connections wait. */
 #define LIGHT_TIME (250 * MICROSECOND)
@@ -17,13 +17,13 @@ enum {
 
 /* One try at a request. */
 typedef struct attempt {
-    exchange *request;
+    api_request *request;
     nanoseconds deadline;
     unsigned checks;
     query_job job;
 } attempt;
 
-/* The first check passes, so that a thread's losing its core does not make light work heavy. */
+/* The first check always passes, so that light work stays on a loop that was merely preempted. */
 static bool is_past_deadline(void *context)
 {
     attempt *trying = context;
@@ -32,27 +32,25 @@ static bool is_past_deadline(void *context)
 
 static void want_index(void *context, hexmap_id profile)
 {
-    const exchange *request = ((attempt *)context)->request;
-    indexer_request(request->shared->indexes, request->map, profile);
+    const api_request *request = ((attempt *)context)->request;
+    indexer_request(request_service(request)->indexes, request->map, profile);
 }
 
-static bool answer(exchange *request, query_job *job)
+static bool answer(api_request *request, query_job *job)
 {
     parameters given;
     if (!parameters_read(request, job->pool, &given) ||
-        (request->map_name && !request->map && !maps_find(request)))
+        (request->map_name && !request->map && !lookup_map(request)))
         return false;
     if (request->map) {
         job->map = request->map->map;
-        char etag[ETAG_SIZE];
-        etag_write(etag, &request->map->tag);
-        job->only_check =
-            request->method == METHOD_GET && etag_is_listed(request->headers.if_none_match, etag);
+        job->only_check = request->http.method == METHOD_GET &&
+                          etag_is_listed(request->http.headers.if_none_match, request->etag);
     }
     if (!request->route->read(request, job, &given))
         return false;
     if (job->only_check)
-        request->status = MHD_HTTP_NOT_MODIFIED;
+        request->http.status = MHD_HTTP_NOT_MODIFIED;
     else
         writer_finish(job->out);
     return true;
@@ -74,75 +72,84 @@ static hexmap_scratch *scratch_of(workspace *space)
 }
 
 /* `max_work` is 0 for no limit. */
-static bool try_to_answer(exchange *request, workspace *space, writer *out, nanoseconds deadline,
+static bool try_to_answer(api_request *request, workspace *space, writer *out, nanoseconds deadline,
                           uint64_t max_work)
 {
     attempt trying = {request, deadline,
                       .job = {
-                          .limits = &request->shared->config->limits,
+                          .limits = &request_service(request)->config->limits,
                           .scratch = scratch_of(space),
                           .pool = &space->pool,
                           .out = out,
-                          .error = request->error,
+                          .error = request->http.error,
                           .interrupt = is_past_deadline,
                           .max_work = max_work,
                           .want_index = want_index,
                           .context = &trying,
                       }};
     arena_enter(&space->pool);
-    bool answered =
-        trying.job.scratch ? answer(request, &trying.job) : problem_out_of_memory(request->error);
-    request->has_failed = !answered;
+    bool answered = trying.job.scratch ? answer(request, &trying.job)
+                                       : problem_out_of_memory(request->http.error);
+    request->http.has_failed = !answered;
     arena_leave(&space->pool);
-    if (request->has_failed)
+    if (request->http.has_failed)
         out->length = 0;
-    return !request->has_failed;
+    return !request->http.has_failed;
 }
 
-static void explain_timeout(exchange *request)
+static void explain_timeout(api_request *request)
 {
-    request->has_failed = true;
-    problem_set(request->error, PROBLEM_TIMED_OUT, NULL,
+    request->http.has_failed = true;
+    problem_set(request->http.error, PROBLEM_TIMED_OUT, NULL,
                 "the request was not answered within the limit of %g s; ask for less, or raise "
                 "the setting compute-timeout",
-                clock_seconds(request->shared->config->compute_timeout));
+                clock_seconds(request_service(request)->config->compute_timeout));
 }
 
 static void answer_on_worker(task *work, workspace *space)
 {
-    exchange *request = CONTAINER_OF(work, exchange, work);
-    bool is_late = clock_now() > request->deadline;
-    if (!is_late && try_to_answer(request, space, &request->reply, request->deadline, 0))
-        reply_compress(request);
-    else if (is_late || request->error->code == PROBLEM_TIMED_OUT)
+    api_request *request = CONTAINER_OF(work, api_request, http.work);
+    nanoseconds deadline =
+        request->http.arrived + request_service(request)->config->compute_timeout;
+    bool is_late = clock_now() > deadline;
+    if (!is_late && try_to_answer(request, space, &request->http.reply, deadline, 0))
+        reply_compress(&request->http);
+    else if (is_late || request->http.error->code == PROBLEM_TIMED_OUT)
         explain_timeout(request);
-    exchange_resume(request);
+    exchange_resume(&request->http);
 }
 
-static void finish(exchange *request)
+static void finish(exchange *http)
 {
-    if (request->wants_other_map)
-        maps_await(request, reading_serve);
+    api_request *request = request_of(http);
+    if (request->may_wait)
+        lookup_wait(request, reading_serve);
     else
-        reply_outcome(request);
+        reply_outcome(&request->http);
 }
 
-static void offload(exchange *request)
+static void offload(api_request *request)
 {
-    tally_add(&request->peer->home->counted.heavy_reads, 1);
-    exchange_offload(request, answer_on_worker, finish);
+    request_service(request)->heavy_reads++;
+    if (exchange_offload(&request->http, answer_on_worker, finish))
+        return;
+    problem_set(request->http.error, PROBLEM_OVERLOADED, NULL,
+                "too many heavy requests are waiting; try again shortly, or raise the setting "
+                "max-queue");
+    reply_problem(&request->http);
 }
 
-void reading_serve(exchange *request)
+void reading_serve(exchange *http)
 {
-    loop *home = request->peer->home;
-    request->wants_other_map = false;
-    bool is_light = request->body.length <= LIGHT_BODY;
-    if (is_light &&
-        try_to_answer(request, &home->space, &home->out, request->arrived + LIGHT_TIME, LIGHT_WORK))
-        reply_written(request, &home->out);
-    else if (!is_light || request->error->code == PROBLEM_TIMED_OUT)
+    api_request *request = request_of(http);
+    loop *home = request->http.peer->home;
+    request->may_wait = false;
+    bool is_light = request->http.body.length <= LIGHT_BODY;
+    if (is_light && try_to_answer(request, &home->space, &home->out,
+                                  request->http.arrived + LIGHT_TIME, LIGHT_WORK))
+        reply_written(&request->http);
+    else if (!is_light || request->http.error->code == PROBLEM_TIMED_OUT)
         offload(request);
     else
-        finish(request);
+        finish(http);
 }

@@ -1,21 +1,40 @@
+/* Lists every route, and matches a request's path and method against them. */
 #include "daemon/routes/routes.h"
 
+#include "daemon/http/failure.h"
 #include "daemon/http/reply.h"
-#include "daemon/routes/answers.h"
 #include "daemon/routes/descriptions.h"
 #include "daemon/routes/live/events.h"
+#include "daemon/routes/live/feed.h"
 #include "daemon/routes/live/writing.h"
+#include "daemon/routes/maps.h"
 #include "daemon/routes/metrics.h"
 #include "daemon/routes/pages.h"
+#include "daemon/system/log.h"
 #include "query/query.h"
 
-static void serve_options(exchange *request);
+#include <fnmatch.h>
+
+static bool answer_query(api_request *request, query_job *job, const parameters *given)
+{
+    indexer_set_time(request_service(request)->indexes, request->http.arrived);
+    return given->body ? query_run_json(job, request->asked, given->body)
+                       : query_run_text(job, request->asked, given->texts, given->count);
+}
+
+static bool answer_batch(api_request *request, query_job *job, const parameters *given)
+{
+    indexer_set_time(request_service(request)->indexes, request->http.arrived);
+    return query_run_batch(job, given->body);
+}
+
+static exchange_step serve_metrics;
 
 /* The first pattern that matches wins. Rows of one pattern stand together. */
 static const route routes[] = {
     {"/v1/maps/*/batch", METHOD_POST, "batch", reading_serve, .read = answer_batch},
     {"/v1/maps/*/export", METHOD_GET, "export", reading_serve, .read = answer_export},
-    {"/v1/maps/*/events", METHOD_GET, "events", .serve = events_serve},
+    {"/v1/maps/*/events", METHOD_GET, "events", events_serve, .content_type = EVENT_STREAM_TYPE},
     {"/v1/maps/*/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
     {"/v1/maps/*", METHOD_GET, "map", reading_serve, .read = answer_map},
     {"/v1/maps/*", METHOD_PUT, "put", writing_serve, .admit = writing_admit},
@@ -35,67 +54,24 @@ static const route routes[] = {
      .content_type = "text/plain; version=0.0.4; charset=utf-8"},
 };
 
-/* Any path takes this one, since a browser asks before it sends a request to a wrong path too. */
-static const route options_route = {"", METHOD_OPTIONS, .serve = serve_options};
-
 static const route *const routes_end = routes + COUNT_OF(routes);
 
-static const struct {
-    const char *name;
-    http_method method;
-} methods[] = {
-    {"GET", METHOD_GET},         {"POST", METHOD_POST},   {"HEAD", METHOD_GET},
-    {"PUT", METHOD_PUT},         {"PATCH", METHOD_PATCH}, {"DELETE", METHOD_DELETE},
-    {"OPTIONS", METHOD_OPTIONS},
-};
-
-http_method method_named(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (strcmp(methods[i].name, name) == 0)
-            return methods[i].method;
-    return METHOD_OTHER;
-}
-
-method_list route_methods(const route *any)
-{
-    unsigned taken = METHOD_OPTIONS;
-    for (const route *each = routes; each < routes_end; each++)
-        if (strcmp(each->pattern, any->pattern) == 0)
-            taken |= each->methods;
-    method_list list = {""};
-    char *end = list.text;
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (taken & methods[i].method)
-            end = stpcpy(stpcpy(end, end == list.text ? "" : ", "), methods[i].name);
-    return list;
-}
-
-static void serve_options(exchange *request)
-{
-    reply_empty(request, MHD_HTTP_NO_CONTENT);
-}
-
+/* The metrics count a request under its route's label, or its query's. Label 0 is for the rest. */
 enum {
     FIRST_ROUTE_LABEL = 1,
     FIRST_QUERY_LABEL = FIRST_ROUTE_LABEL + COUNT_OF(routes)
 };
 _Static_assert(FIRST_QUERY_LABEL + QUERIES_MAX <= LABELS_MAX, "raise LABELS_MAX");
 
-const char *route_label_name(size_t label)
+static void serve_metrics(exchange *http)
 {
-    if (label < FIRST_QUERY_LABEL)
-        return label < FIRST_ROUTE_LABEL ? "other" : routes[label - FIRST_ROUTE_LABEL].label;
+    metric_label labels[LABELS_MAX] = {{"other", false}};
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        labels[FIRST_ROUTE_LABEL + i] =
+            (metric_label){routes[i].label, routes[i].serve == writing_serve};
     for (size_t i = 0; queries[i]; i++)
-        if (label == FIRST_QUERY_LABEL + i)
-            return queries[i]->name;
-    return NULL;
-}
-
-bool route_label_is_write(size_t label)
-{
-    return label >= FIRST_ROUTE_LABEL && label < FIRST_QUERY_LABEL &&
-           routes[label - FIRST_ROUTE_LABEL].serve == writing_serve;
+        labels[FIRST_QUERY_LABEL + i].name = queries[i]->name;
+    metrics_reply(request_of(http), labels);
 }
 
 typedef struct path_parts {
@@ -119,7 +95,7 @@ static bool matches(const char *pattern, const char *path, path_parts *parts)
     return path[0] == '\0' || (path[0] == '/' && path[1] == '\0');
 }
 
-/* What is too long for a name, or has a NUL in it, comes out as something that names nothing. */
+/* Unescapes a segment of the path. One that is too long or holds a NUL comes out empty. */
 static void copy_segment(text_span from, char *text, size_t size)
 {
     size_t length = from.length < size ? from.length : size - 1;
@@ -128,13 +104,14 @@ static void copy_segment(text_span from, char *text, size_t size)
         text[0] = '\0';
 }
 
-static bool choose_query(exchange *request, text_span named)
+static bool choose_query(api_request *request, text_span named)
 {
     char name[128];
     copy_segment(named, name, sizeof name);
-    request->asked = query_find(name, request->error);
+    request->asked = query_find(name, request->http.error);
     if (!request->asked)
         return false;
+    request->http.never_changes = true; /* on the plane; an answer on a map has an ETag instead */
     size_t index = 0;
     while (queries[index] != request->asked)
         index++;
@@ -151,33 +128,86 @@ static const route *row_for_method(const route *first, http_method method)
     return row;
 }
 
-bool route_choose(exchange *request)
+static bool refuse_method(api_request *request, const route *first)
 {
-    if (request->method == METHOD_OPTIONS) {
-        request->route = &options_route;
+    unsigned taken = METHOD_OPTIONS;
+    for (const route *each = first; each < routes_end; each++)
+        if (strcmp(each->pattern, first->pattern) == 0)
+            taken |= each->methods;
+    request->allowed = method_names(taken);
+    request->http.extra_header.name = "Allow";
+    request->http.extra_header.value = request->allowed.text;
+    return problem_set(request->http.error, PROBLEM_BAD_METHOD, NULL,
+                       "%.200s does not take %.16s; use one of %s", request->http.path,
+                       request->http.method_name, request->allowed.text);
+}
+
+static void serve_options(exchange *http)
+{
+    reply_empty(http, MHD_HTTP_NO_CONTENT);
+}
+
+static bool choose_route(exchange *http)
+{
+    api_request *request = request_of(http);
+    /* Any path takes OPTIONS, since a browser asks before it sends a request to a wrong path too.
+     */
+    if (http->method == METHOD_OPTIONS) {
+        http->next = serve_options;
         return true;
     }
     path_parts parts;
     const route *first = routes;
-    while (!matches(first->pattern, request->path, &parts))
+    while (!matches(first->pattern, http->path, &parts))
         if (++first == routes_end)
-            return problem_set(request->error, PROBLEM_NOT_FOUND, NULL,
+            return problem_set(http->error, PROBLEM_NOT_FOUND, NULL,
                                "nothing is at %.200s; try /v1/QUERY or /v1/maps/NAME/QUERY",
-                               request->path);
-    request->route = first;
+                               http->path);
     if (parts.query.start && !choose_query(request, parts.query))
         return false;
-    const route *row = row_for_method(first, request->method);
+    const route *row = row_for_method(first, http->method);
     if (!row)
-        return problem_set(request->error, PROBLEM_BAD_METHOD, NULL,
-                           "%.200s does not take %.16s; use one of %s", request->path,
-                           request->method_name, route_methods(first).text);
+        return refuse_method(request, first);
     request->route = row;
+    http->next = row->serve;
+    http->content_type = row->content_type;
     if (row->label)
         request->label = FIRST_ROUTE_LABEL + (size_t)(row - routes);
     if (parts.map.start) {
-        request->map_name = request->peer->map_name;
-        copy_segment(parts.map, request->map_name, sizeof request->peer->map_name);
+        request->map_name = request->map_name_text;
+        copy_segment(parts.map, request->map_name, sizeof request->map_name_text);
     }
     return !row->admit || row->admit(request);
 }
+
+static void record_reply(exchange *http, unsigned status, size_t size, nanoseconds took)
+{
+    count_request(request_of(http), took);
+    /* The query string stays out of the log, since it may hold a key. */
+    if (service_of(http->server)->config->access_log)
+        log_info("%.16s %.512s %u %zu bytes %.3f ms", http->method_name, http->path, status, size,
+                 1000 * clock_seconds(took));
+}
+
+static void release_request(exchange *http)
+{
+    map_version_release(request_of(http)->map);
+}
+
+/* The target may be a whole URL. */
+static bool is_events_target(const char *target)
+{
+    return fnmatch("*/v1/maps/?*/events", target, 0) == 0 ||
+           fnmatch("*/v1/maps/?*/events/", target, 0) == 0;
+}
+
+const http_handler routes_handler = {
+    .request_size = sizeof(api_request),
+    .exposed_headers = "ETag, Map-Version, Retry-After",
+    .route = choose_route,
+    .on_problem = count_problem,
+    .on_reply = record_reply,
+    .on_end = release_request,
+    .is_stream_target = is_events_target,
+    .stream_generation = feeds_generation,
+};

@@ -1,8 +1,10 @@
+/* Reads the token from its file, and the bearer token or key from a request. */
 #include "daemon/service/access.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <nettle/memops.h>
+#include <stdio.h>
 #include <strings.h>
 
 enum {
@@ -18,7 +20,7 @@ static bool is_fit_token(text_span token)
     return token.length >= TOKEN_MIN && token.length <= TOKEN_MAX;
 }
 
-bool access_read_token(server *shared, problem *error)
+bool access_read_token(service *shared, problem *error)
 {
     const char *path = shared->config->token_file;
     if (!path)
@@ -43,11 +45,11 @@ bool access_read_token(server *shared, problem *error)
 }
 
 /* Digests are compared, so that the time taken tells nothing of a secret, not even its length. */
-live_pass access_pass(const exchange *request)
+live_pass access_pass(const api_request *request)
 {
     static const char scheme[] = "Bearer ";
-    const server *shared = request->shared;
-    const char *header = request->headers.authorization;
+    const service *shared = request_service(request);
+    const char *header = request->http.headers.authorization;
     live_pass pass = {0};
     if (header && strncasecmp(header, scheme, strlen(scheme)) == 0) {
         text_span secret =
@@ -58,6 +60,6 @@ live_pass access_pass(const exchange *request)
             memeql_sec(&pass.key_digest, &shared->token_digest, sizeof pass.key_digest);
     }
     const char *key =
-        MHD_lookup_connection_value(request->peer->connection, MHD_GET_ARGUMENT_KIND, "key");
+        MHD_lookup_connection_value(request->http.peer->connection, MHD_GET_ARGUMENT_KIND, "key");
     return key && !pass.has_token ? live_pass_of_key(key, strlen(key)) : pass;
 }

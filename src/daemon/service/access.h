@@ -2,11 +2,11 @@
 #ifndef DAEMON_SERVICE_ACCESS_H
 #define DAEMON_SERVICE_ACCESS_H
 
-#include "daemon/http/exchange.h"
+#include "daemon/service/request.h"
 
 /* Keeps only the token's digest. Does nothing without the setting token-file. */
-bool access_read_token(server *shared, problem *error);
+bool access_read_token(service *shared, problem *error);
 
-live_pass access_pass(const exchange *request);
+live_pass access_pass(const api_request *request);
 
 #endif

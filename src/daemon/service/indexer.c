@@ -1,14 +1,16 @@
+/* Builds one index at a time on a thread of low priority, evicting idle ones to make room. */
 #include "daemon/service/indexer.h"
 
 #include "base/thread_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define TICK (100 * MILLISECOND) /* of the meter's clock */
 #define IDLE_TIME (2 * SECOND)
 
-/* One at a time, with no backlog: the maps that are asked most often get their turn first. */
+/* There is no queue, so the maps that are queried most often tend to get their index first. */
 struct indexer {
     thread_pool *thread;
     hexmap_index_meter *meter;
@@ -19,6 +21,8 @@ struct indexer {
     task build;
     map_version *wanted;
     hexmap_id profile;
+
+    /* This map was edited during its last build, and gets no other for a while. */
     char resting_name[MAP_NAME_MAX + 1];
     nanoseconds resting_until;
 
@@ -41,7 +45,7 @@ static bool is_pointless(void *context)
     return builder->stopping || (is_superseded(builder) && !builder->wanted->is_stored);
 }
 
-/* Edits that keep making steps cheaper spoil each index, and must not keep a core busy. */
+/* Edits that keep lowering costs invalidate each new index, so an edited map's next build waits. */
 static void rest_if_edited(indexer *builder, nanoseconds started)
 {
     const int64_t rest_per_work = 9;
@@ -50,16 +54,6 @@ static void rest_if_edited(indexer *builder, nanoseconds started)
     nanoseconds now = clock_now();
     snprintf(builder->resting_name, sizeof builder->resting_name, "%s", builder->wanted->name);
     builder->resting_until = now + rest_per_work * (now - started);
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
 }
 
 static bool make_room(indexer *builder, size_t bytes)
@@ -78,10 +72,10 @@ static size_t find_room(indexer *builder, const hexmap_map *map)
     size_t overhead = hexmap_index_overhead(map);
     size_t full = hexmap_index_size(map) + overhead;
     size_t least = hexmap_index_least_size(map) + overhead;
-    size_t best = smaller(full, larger(least, builder->max_bytes / 2));
+    size_t best = MIN(full, MAX(least, builder->max_bytes / 2));
     if (make_room(builder, best))
         return best - overhead;
-    size_t lesser = larger(least, best / 2);
+    size_t lesser = MAX(least, best / 2);
     return best < full && make_room(builder, lesser) ? lesser - overhead : 0;
 }
 

@@ -1,5 +1,5 @@
 /*
- * Builds the indexes that speed up paths, off the request path and within a memory budget. Idle
+ * Builds the indexes that speed up paths, off the request path and within a memory quota. Idle
  * maps give up theirs to make room.
  */
 #ifndef DAEMON_SERVICE_INDEXER_H

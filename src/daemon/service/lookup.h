@@ -1,24 +1,20 @@
-/* Which map a request is about. */
+/* Finds the map that a request is about, and waits for one that is not there yet. */
 #ifndef DAEMON_SERVICE_LOOKUP_H
 #define DAEMON_SERVICE_LOOKUP_H
 
-#include "daemon/http/exchange.h"
+#include "daemon/service/request.h"
 
 /*
  * Sets the request's `map`, at its min_version or later, or else its problem. If waiting could give
- * the map, also sets `wants_other_map`. It never blocks, and any thread may call it.
+ * the map, also sets `may_wait`. It never blocks, and any thread may call it.
  */
-bool maps_find(exchange *request);
+bool lookup_map(api_request *request);
 
 /* The same among the maps from files alone. */
-bool maps_find_file(exchange *request);
+bool lookup_file_map(api_request *request);
 
-/* From a step, after that. Runs `next` when it is worth looking again, or sends the problem. */
-void maps_await(exchange *request, exchange_step *next);
-
-/* Writes a summary of each map that the request may see, into a list that is open. */
-bool maps_list(exchange *request, query_job *job);
-
-void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count);
+/* From a step, if `may_wait` is set. Runs `next` when it is worth looking again, or sends the
+ * problem. */
+void lookup_wait(api_request *request, exchange_step *next);
 
 #endif

@@ -1,9 +1,10 @@
+/* Unescapes the query string or parses the body, and takes out `key` and `min_version`. */
 #include "daemon/service/parameters.h"
 
 #include "json/field.h"
 
 typedef struct collector {
-    exchange *request;
+    api_request *request;
     arena *pool;
     parameters *given;
     json_t *min_version;
@@ -17,11 +18,11 @@ static const char *unescaped(collector *state, const char *text, size_t length)
         return text;
     char *copy = arena_allocate(state->pool, length + 1, 1);
     if (!copy)
-        problem_out_of_memory(state->request->error);
+        problem_out_of_memory(state->request->http.error);
     else if (unescape(memcpy(copy, text, length + 1)))
         return copy;
     else
-        problem_set(state->request->error, PROBLEM_BAD_VALUE, NULL,
+        problem_set(state->request->http.error, PROBLEM_BAD_VALUE, NULL,
                     "the query string holds %%00, which no parameter may");
     return NULL;
 }
@@ -29,12 +30,12 @@ static const char *unescaped(collector *state, const char *text, size_t length)
 static bool take_min_version(collector *state, const char *text)
 {
     if (state->min_version)
-        return problem_set(state->request->error, PROBLEM_BAD_VALUE, "min_version",
+        return problem_set(state->request->http.error, PROBLEM_BAD_VALUE, "min_version",
                            "min_version: given twice; it takes one value");
-    state->min_version = parse_json(text, strlen(text), state->request->error);
+    state->min_version = parse_json(text, strlen(text), state->request->http.error);
     if (!state->min_version)
         state->min_version = json_string_nocheck(text);
-    return state->min_version || problem_out_of_memory(state->request->error);
+    return state->min_version || problem_out_of_memory(state->request->http.error);
 }
 
 static enum MHD_Result on_argument(void *context, enum MHD_ValueKind kind, const char *name,
@@ -57,27 +58,28 @@ static enum MHD_Result on_argument(void *context, enum MHD_ValueKind kind, const
 
 static bool read_query_string(collector *state)
 {
-    struct MHD_Connection *connection = state->request->peer->connection;
+    struct MHD_Connection *connection = state->request->http.peer->connection;
     int count = MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
     state->given->texts = arena_allocate(state->pool, (size_t)count, sizeof(text_parameter));
     if (!state->given->texts)
-        return problem_out_of_memory(state->request->error);
+        return problem_out_of_memory(state->request->http.error);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, on_argument, state);
     return !state->failed;
 }
 
 static bool read_body(collector *state)
 {
-    exchange *request = state->request;
+    api_request *request = state->request;
     parameters *given = state->given;
     if (given->count > 0)
-        return problem_set(request->error, PROBLEM_UNKNOWN_PARAMETER, given->texts[0].name,
+        return problem_set(request->http.error, PROBLEM_UNKNOWN_PARAMETER, given->texts[0].name,
                            "%.100s: a POST takes its parameters in the body, not the query string",
                            given->texts[0].name);
-    if (request->body.length == 0)
-        return problem_set(request->error, PROBLEM_BAD_JSON, NULL,
+    if (request->http.body.length == 0)
+        return problem_set(request->http.error, PROBLEM_BAD_JSON, NULL,
                            "the body is empty; send the parameters as one JSON object");
-    given->body = parse_json(request->body.data, request->body.length, request->error);
+    given->body =
+        parse_json(request->http.body.data, request->http.body.length, request->http.error);
     json_t *min_version = json_object_get(given->body, "min_version");
     if (min_version) {
         if (!json_is_null(min_version))
@@ -87,26 +89,26 @@ static bool read_body(collector *state)
     return given->body != NULL;
 }
 
-bool parameters_read(exchange *request, arena *pool, parameters *given)
+bool parameters_read(api_request *request, arena *pool, parameters *given)
 {
     *given = (parameters){0};
     collector state = {request, pool, given, NULL, false};
     if (!read_query_string(&state))
         return false;
-    if (request->method == METHOD_POST) {
+    if (request->http.method == METHOD_POST) {
         if (!read_body(&state))
             return false;
-    } else if (request->body.length > 0) {
+    } else if (request->http.body.length > 0) {
         /* Ignoring it could drop a `blocked`, and give a wrong path. */
-        return problem_set(request->error, PROBLEM_BAD_REQUEST, NULL,
+        return problem_set(request->http.error, PROBLEM_BAD_REQUEST, NULL,
                            "a GET takes no body; use POST, or the query string");
     }
-    field root = field_root(NULL, request->error);
+    field root = field_root(NULL, request->http.error);
     field min_version = field_child(&root, "min_version", state.min_version);
     return !state.min_version || read_integer(&min_version, 0, INT64_MAX, &request->min_version);
 }
 
-bool parameters_read_query(exchange *request, arena *pool, parameters *given)
+bool parameters_read_query(api_request *request, arena *pool, parameters *given)
 {
     *given = (parameters){0};
     return read_query_string(&(collector){request, pool, given, NULL, false});

@@ -2,13 +2,20 @@
 #ifndef DAEMON_SERVICE_PARAMETERS_H
 #define DAEMON_SERVICE_PARAMETERS_H
 
-#include "daemon/routes/reading.h"
+#include "daemon/service/request.h"
 
-/* Inside the arena. Also sets the request's min_version. */
-bool parameters_read(exchange *request, arena *pool, parameters *given);
+/* A request's parameters, without `key` and `min_version`. They last for one try. */
+typedef struct parameters {
+    text_parameter *texts; /* from the query string */
+    size_t count;
+    json_t *body; /* of a POST, which has no texts; otherwise NULL */
+} parameters;
+
+/* Call it inside the arena. It also sets the request's min_version. */
+bool parameters_read(api_request *request, arena *pool, parameters *given);
 
 /* The same for the query string alone, whatever the body holds. */
-bool parameters_read_query(exchange *request, arena *pool, parameters *given);
+bool parameters_read_query(api_request *request, arena *pool, parameters *given);
 
 /* For a route that takes none. */
 bool parameters_refuse_any(const parameters *given, problem *error);

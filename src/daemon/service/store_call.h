@@ -1,25 +1,13 @@
-/* The daemon's side of the store: opening it, asking it, and listing what it has. */
+/* Asks the store for something on a request's behalf, while its exchange is suspended. */
 #ifndef DAEMON_SERVICE_STORE_CALL_H
 #define DAEMON_SERVICE_STORE_CALL_H
 
-#include "daemon/http/exchange.h"
-
-/* Does nothing without the setting state. */
-bool stored_open(server *shared, problem *error);
-
-/* Once the loops have ended, and before they are freed. */
-void stored_close(server *shared);
-
-/* Fails if a file's map has the name of a stored one, which it then hides. */
-bool stored_check_names(server *shared, problem *error);
+#include "daemon/service/request.h"
 
 /*
- * From a step. Suspends the exchange while the store does what is asked with its map. Then sends
- * the problem, or sets the exchange's `map`, `status` and `key` and runs `next`.
+ * From a step. Adds the request's map name, min_version and conditions to what is asked. Once the
+ * store has answered, sends the problem, or sets the request's map, status and key and runs `next`.
  */
-void stored_ask(exchange *request, const live_request *asked, exchange_step *next);
-
-/* As maps_list. */
-bool stored_list(exchange *request, query_job *job);
+void store_call_start(api_request *request, const live_request *asked, exchange_step *next);
 
 #endif

@@ -1,19 +1,21 @@
+/* Reads the config file line by line. */
 #include "daemon/settings/file.h"
 
 #include "base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <unictype.h>
+#include <unistr.h>
 
 enum {
     LONGEST_LINE = 2 * PATH_MAX
 };
 
 /*
- * Stops one byte past the longest line. CR ends a line too: otherwise a first comment would hide a
- * whole file of them. False at the end of the file.
+ * Stops one byte past the longest line. A lone CR ends a line too, or a file with such line ends
+ * could read as one long comment. False at the end of the file.
  */
 static bool next_line(FILE *file, char line[LONGEST_LINE + 2], size_t *length)
 {
@@ -28,22 +30,33 @@ static bool next_line(FILE *file, char line[LONGEST_LINE + 2], size_t *length)
     return next != EOF || *length > 0;
 }
 
-/* Only at the start or after a space, so that a path or a password may hold either sign. */
+/* A comment starts the line or follows a space, so that a path or password may hold # or ;. */
 static void cut_comment(char *line)
 {
-    char *sign = strpbrk(line, "#;");
-    while (sign && sign > line && !isspace((unsigned char)sign[-1]))
-        sign = strpbrk(sign + 1, "#;");
-    if (sign)
-        *sign = '\0';
+    ucs4_t before = ' ';
+    for (char *at = line; *at; at += u8_mbtouc(&before, (const uint8_t *)at, strnlen(at, 4))) {
+        if (strchr("#;", *at) && uc_is_property_white_space(before)) {
+            *at = '\0';
+            return;
+        }
+    }
 }
 
+/* Also trims Unicode's spaces, such as the no-break space in text copied from a web page. */
 static char *trim(char *text)
 {
-    text_span kept = span_trimmed((text_span){text, strlen(text)});
-    text += kept.start - text;
-    text[kept.length] = '\0';
-    return text;
+    char *start = NULL, *end = text;
+    for (char *at = text; *at;) {
+        ucs4_t character;
+        char *next = at + u8_mbtouc(&character, (const uint8_t *)at, strnlen(at, 4));
+        if (!uc_is_property_white_space(character)) {
+            start = start ? start : at;
+            end = next;
+        }
+        at = next;
+    }
+    *end = '\0';
+    return start ? start : end;
 }
 
 static bool parse_line(char *line, setting_taker *take, void *context, problem *error)

@@ -1,3 +1,4 @@
+/* Reads the settings from the flags (with argp), the environment and the config file. */
 #include "daemon/settings/settings.h"
 
 #include "base/cores.h"
@@ -25,11 +26,11 @@ typedef enum source {
     FROM_FILE
 } source;
 
-typedef struct reading {
+typedef struct settings_reader {
     settings *all;
     source owners[SETTINGS_MAX];
     problem *error;
-} reading;
+} settings_reader;
 
 static const setting *find_setting(const char *name, problem *error)
 {
@@ -44,14 +45,14 @@ static const setting *find_setting(const char *name, problem *error)
     return NULL;
 }
 
-static bool apply(reading *state, source from, const setting *which, const char *text)
+static bool apply(settings_reader *state, source from, const setting *which, const char *text)
 {
     source *owner = &state->owners[which - setting_table];
     if (*owner == FROM_NOWHERE)
         *owner = from;
     if (*owner == from)
         return setting_parse(which, text, state->all, state->error);
-    /* It is overruled, but a mistake in it should not wait for the day that it is not. */
+    /* A stronger source overrules this value, but a mistake in it should still be reported now. */
     settings ignored = {0};
     bool valid = setting_parse(which, text, &ignored, state->error);
     setting_clear(which, &ignored);
@@ -60,7 +61,7 @@ static bool apply(reading *state, source from, const setting *which, const char 
 
 static error_t take_flag(int key, char *text, struct argp_state *parser)
 {
-    reading *state = parser->input;
+    settings_reader *state = parser->input;
     const setting *which = NULL;
     if (key == ARGP_KEY_ARG)
         which = find_setting("map", state->error);
@@ -75,7 +76,7 @@ static error_t take_flag(int key, char *text, struct argp_state *parser)
     return EINVAL;
 }
 
-static bool read_flags(reading *state, int argc, char **argv)
+static bool read_flags(settings_reader *state, int argc, char **argv)
 {
     struct argp_option options[SETTINGS_MAX + 1] = {0};
     char help[SETTINGS_MAX][256];
@@ -99,7 +100,7 @@ static bool read_flags(reading *state, int argc, char **argv)
     return argp_parse(&parser, argc, argv, 0, NULL, state) == 0;
 }
 
-/* No shell takes the quotes off, and kept, they would name a folder or origin that nobody meant. */
+/* No shell removes these quotes. If they were kept, they would become part of a path or origin. */
 static bool check_unquoted(const char *value, problem *error)
 {
     bool is_quoted = (value[0] == '"' || value[0] == '\'') && strchr(value + 1, value[0]);
@@ -107,7 +108,7 @@ static bool check_unquoted(const char *value, problem *error)
                                      "write the value without quotes, even if it has spaces");
 }
 
-static bool apply_variable(reading *state, const char *name, char *value)
+static bool apply_variable(settings_reader *state, const char *name, char *value)
 {
     const setting *which = find_setting(name, state->error);
     if (!which || !check_unquoted(value, state->error))
@@ -121,7 +122,7 @@ static bool apply_variable(reading *state, const char *name, char *value)
 }
 
 /* HEXMAPD_MAX_BODY=8M sets max-body. */
-static bool read_environment(reading *state)
+static bool read_environment(settings_reader *state)
 {
     static const char prefix[] = "HEXMAPD_";
     for (char **each = environ; *each; each++) {
@@ -144,7 +145,7 @@ static bool read_environment(reading *state)
 
 static bool apply_line(void *context, const char *name, const char *value, problem *error)
 {
-    reading *state = context;
+    settings_reader *state = context;
     const setting *which = find_setting(name, error);
     if (!which || !check_unquoted(value, error))
         return false;
@@ -163,14 +164,14 @@ bool settings_read(settings *read, int argc, char **argv, problem *error)
     *read = (settings){0};
     for (size_t i = 0; i < setting_count; i++)
         setting_reset(&setting_table[i], read);
-    reading state = {.all = read, .error = error};
+    settings_reader state = {.all = read, .error = error};
     if (!read_flags(&state, argc, argv) || !read_environment(&state) ||
         (read->config && !setting_file_read(read->config, apply_line, &state, error)))
         return false;
-    if (read->threads == 0)
-        read->threads = usable_cores();
+    if (read->http.threads == 0)
+        read->http.threads = usable_cores();
     if (read->workers == 0)
-        read->workers = read->threads;
+        read->workers = read->http.threads;
     return true;
 }
 

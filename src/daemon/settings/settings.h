@@ -2,8 +2,7 @@
 #ifndef DAEMON_SETTINGS_SETTINGS_H
 #define DAEMON_SETTINGS_SETTINGS_H
 
-#include "base/clock.h"
-#include "base/text.h"
+#include "daemon/http/server.h"
 #include "query/query.h"
 
 #include <stdio.h>
@@ -15,18 +14,18 @@ typedef struct settings {
 
     text_list maps;
     bool demo;
-    text_list listen, cors, hosts;
+    text_list listen;
     bool access_log;
 
-    int64_t threads, workers, max_queue, max_connections;
-    int64_t max_header, max_body, max_upload, request_memory, index_memory;
+    http_options http;
+    int64_t workers, max_queue;
+    int64_t max_upload, request_memory, index_memory;
     query_limits limits;
-    nanoseconds receive_timeout, compute_timeout, send_timeout, idle_timeout;
-    int64_t min_rate; /* in bytes a second */
+    nanoseconds compute_timeout;
 
     char *state, *token_file, *import_state;
     int64_t live_memory, max_writes;
-    nanoseconds max_staleness, heartbeat;
+    nanoseconds max_staleness;
 } settings;
 
 typedef enum setting_type {
@@ -44,9 +43,9 @@ typedef struct setting {
     size_t offset;          /* in `settings` */
     const char *value_name; /* for help; NULL for a flag */
     const char *summary;
-    int64_t usual, min, max; /* of a number */
+    int64_t usual, min, max; /* the default and the range of a number */
     bool is_path;            /* in the config file, it starts from that file's folder */
-    bool is_action;          /* it has no place in the config file */
+    bool is_action;          /* it says what to do, so the config file may not hold it */
     bool (*check)(const char *text, problem *error);
 } setting;
 

@@ -1,3 +1,4 @@
+/* Every setting, with its type, default, range and help. */
 #include "daemon/settings/settings.h"
 
 #include "daemon/http/cors.h"
@@ -26,10 +27,10 @@ const setting setting_table[] = {
     {"listen", SETTING_LIST, AT(listen), "ADDRESS",
      "HOST:PORT, [IPV6]:PORT or unix:PATH; " LISTEN_DEFAULT " by default. May be repeated.",
      .check = listen_address_check},
-    {"cors", SETTING_LIST, AT(cors), "ORIGIN",
+    {"cors", SETTING_LIST, AT(http.cors), "ORIGIN",
      "Let pages from this origin call the API, or from any with *. May be repeated.",
      .check = cors_origin_check},
-    {"allow-host", SETTING_LIST, AT(hosts), "NAME",
+    {"allow-host", SETTING_LIST, AT(http.hosts), "NAME",
      .summary = "A Host name to answer to, besides localhost and IP addresses. Others are refused "
                 "on loopback, and everywhere once this is set. May be repeated.",
      .check = host_name_check},
@@ -50,16 +51,16 @@ const setting setting_table[] = {
     {"max-staleness", SETTING_SECONDS, AT(max_staleness), "SECONDS",
      "Time that a replica goes on showing stored maps after it loses its database.",
      .usual = 30 * SECOND, .min = 2 * SECOND, .max = 86400 * SECOND},
-    {"heartbeat", SETTING_SECONDS, AT(heartbeat), "SECONDS",
+    {"heartbeat", SETTING_SECONDS, AT(http.heartbeat), "SECONDS",
      "Time between comments on a quiet event stream.", DURATION(15)},
 
-    {"threads", SETTING_COUNT, AT(threads), "N",
+    {"threads", SETTING_COUNT, AT(http.threads), "N",
      "Threads that serve connections and light queries; 0 is one for each core.", .max = 1024},
     {"workers", SETTING_COUNT, AT(workers), "N", "Threads for heavy work; 0 is as many as threads.",
      .max = 1024},
     {"max-queue", SETTING_COUNT, AT(max_queue), "N", "Heavy requests that may wait for a worker.",
      .usual = 256, .min = 1, .max = 1000000},
-    {"max-connections", SETTING_COUNT, AT(max_connections), "N", "Connections open at once.",
+    {"max-connections", SETTING_COUNT, AT(http.max_connections), "N", "Connections open at once.",
      .usual = 20000, .min = 1, .max = 10000000},
     {"request-memory", SETTING_BYTES, AT(request_memory), "SIZE",
      "Memory for all large bodies and replies together.", .usual = 2 * GIB, .min = MIB,
@@ -67,11 +68,11 @@ const setting setting_table[] = {
     {"index-memory", SETTING_BYTES, AT(index_memory), "SIZE",
      "Memory for the indexes that speed up paths.", .usual = 512 * MIB, .max = 1024 * GIB},
 
-    {"max-header", SETTING_BYTES, AT(max_header), "SIZE",
+    {"max-header", SETTING_BYTES, AT(http.max_header), "SIZE",
      "Each connection's memory for a URL and headers, with about 64 bytes more for each header "
      "and parameter.",
      .usual = 32 * KIB, .min = 4 * KIB, .max = 16 * MIB},
-    {"max-body", SETTING_BYTES, AT(max_body), "SIZE", "The body of a query, batch or patch.",
+    {"max-body", SETTING_BYTES, AT(http.max_body), "SIZE", "The body of a query, batch or patch.",
      .usual = 4 * MIB, .min = 1, .max = GIB},
     {"max-upload", SETTING_BYTES, AT(max_upload), "SIZE", "The body of a PUT.", .usual = 64 * MIB,
      .min = 1, .max = GIB},
@@ -87,16 +88,16 @@ const setting setting_table[] = {
     {"max-steps", SETTING_COUNT, AT(limits.steps), "N", "The steps of a road curve.",
      .usual = QUERY_STEPS_DEFAULT, .min = 1, .max = 100000000},
 
-    {"receive-timeout", SETTING_SECONDS, AT(receive_timeout), "SECONDS",
+    {"receive-timeout", SETTING_SECONDS, AT(http.receive_timeout), "SECONDS",
      "Time for a request to arrive, besides what its body earns by min-rate.", DURATION(10)},
     {"compute-timeout", SETTING_SECONDS, AT(compute_timeout), "SECONDS",
      "Time to answer it, a whole batch together, with any wait for a worker.", DURATION(5)},
-    {"send-timeout", SETTING_SECONDS, AT(send_timeout), "SECONDS",
+    {"send-timeout", SETTING_SECONDS, AT(http.send_timeout), "SECONDS",
      "Time for the client to take the reply, besides what it earns by min-rate.", DURATION(60)},
-    {"min-rate", SETTING_BYTES, AT(min_rate), "SIZE",
+    {"min-rate", SETTING_BYTES, AT(http.min_rate), "SIZE",
      "Bytes a second at which a body or reply may take as long as it needs.", .usual = 64 * KIB,
      .min = 1, .max = GIB},
-    {"idle-timeout", SETTING_SECONDS, AT(idle_timeout), "SECONDS",
+    {"idle-timeout", SETTING_SECONDS, AT(http.idle_timeout), "SECONDS",
      "Time that a connection may stay open between requests.", DURATION(120)},
 };
 

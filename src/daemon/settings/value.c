@@ -1,3 +1,4 @@
+/* Parses and prints the values of settings: flags, text, lists, and numbers with units. */
 #include "daemon/settings/value.h"
 
 #include <math.h>
@@ -23,7 +24,7 @@ typedef struct quantity {
     size_t unit_count;
 } quantity;
 
-/* No units for a type that is not a number. */
+/* A type that is not a number has no units. */
 static const quantity quantities[SETTING_LIST + 1] = {
     [SETTING_COUNT] = {"a whole number", no_units, COUNT_OF(no_units)},
     [SETTING_BYTES] = {"a size", byte_units, COUNT_OF(byte_units)},

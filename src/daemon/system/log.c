@@ -1,6 +1,8 @@
+/* Writes log lines with a time stamp or, for the journal, with a priority. */
 #include "daemon/system/log.h"
 
 #include "base/text.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Calls libsystemd's sd-daemon functions, if the build has them. */
 #include "daemon/system/systemd.h"
 
 #include "config.h"

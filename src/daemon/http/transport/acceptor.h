@@ -1,14 +1,30 @@
-/* The main thread's work: it deals new connections to the loops, and acts on signals. */
+/* Accepts connections on the main thread, and deals them to the event loops in turn. */
 #ifndef DAEMON_HTTP_TRANSPORT_ACCEPTOR_H
 #define DAEMON_HTTP_TRANSPORT_ACCEPTOR_H
 
 #include "daemon/http/transport/listening.h"
-#include "daemon/server.h"
+#include "daemon/http/transport/refusal.h"
 
-/* Call before any thread starts, so that the signals wait for acceptor_run. */
-void acceptor_hold_signals(void);
+#define ACCEPTOR_TICK (250 * MILLISECOND)
 
-/* Returns on SIGTERM or SIGINT, after which a second one ends the process at once. */
-bool acceptor_run(server *shared, const listeners *sockets, problem *error);
+typedef struct acceptor {
+    http_server *server;
+    const listening_set *sockets;
+    size_t next_loop;
+    refusals refused;
+} acceptor;
+
+static inline acceptor acceptor_of(http_server *server, const listening_set *sockets)
+{
+    return (acceptor){server, sockets, .refused.server = server};
+}
+
+/* Waits for up to ACCEPTOR_TICK, and takes what has come. True if `interruption` is readable. */
+bool acceptor_turn(acceptor *self, int interruption);
+
+static inline void acceptor_close(acceptor *self)
+{
+    refusals_close(&self->refused);
+}
 
 #endif

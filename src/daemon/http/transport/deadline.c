@@ -1,29 +1,26 @@
+/* Sweeps a loop's clients, credits each with its progress, and drops those that are out of time. */
 #include "daemon/http/transport/deadline.h"
 
 #include <linux/tcp.h>
 #include <netinet/in.h>
+#include <sys/param.h>
 
-/* A reader pays nothing for the memory that it holds, so under pressure it must be faster. */
-#define PRESSED_READING_FACTOR 16
+/* A short request can hold a large reply in memory, so under pressure clients must read faster. */
+#define READING_FACTOR_UNDER_PRESSURE 16
 
 /* Lets a busy client send one more request, and hear from its reply that the connection ends. */
 #define STOPPING_IDLE_TIME (100 * MILLISECOND)
 #define STOPPING_SEND_TIME (10 * SECOND)
 
-#define PROBE_PERIOD SECOND
+#define IDLE_CHECK_PERIOD SECOND
 #define KERNEL_TICK (20 * MILLISECOND)
-
-static nanoseconds least(nanoseconds a, nanoseconds b)
-{
-    return a < b ? a : b;
-}
 
 /* libmicrohttpd says nothing until a request's first line is whole, so ask the kernel. */
 static void notice_first_bytes(client *peer, nanoseconds now)
 {
     struct tcp_info info = {0};
     socklen_t size = sizeof info;
-    peer->probed = now;
+    peer->checked = now;
     if (getsockopt(peer->socket, IPPROTO_TCP, TCP_INFO, &info, &size) != 0 ||
         info.tcpi_bytes_received == 0)
         return;
@@ -54,49 +51,48 @@ static uint64_t bytes_taken(const client *peer)
 }
 
 /* A body that is being thrown away earns nothing. */
-static void credit_progress(client *peer, bool is_pressed, nanoseconds now)
+static void credit_progress(client *peer, bool has_pressure, nanoseconds now)
 {
     const exchange *request = &peer->current;
-    int64_t rate = peer->home->shared->config->min_rate;
+    int64_t rate = peer->home->server->options->min_rate;
     if (peer->phase == CLIENT_RECEIVING && !request->has_failed && !request->arrived)
         credit(peer, request->received, rate, now);
     else if (peer->phase == CLIENT_SENDING)
         credit(peer, request->received + bytes_taken(peer),
-               is_pressed ? PRESSED_READING_FACTOR * rate : rate, now);
+               has_pressure ? READING_FACTOR_UNDER_PRESSURE * rate : rate, now);
 }
 
-static nanoseconds time_allowed(const client *peer, const server *shared, bool is_pressed)
+static nanoseconds time_allowed(const client *peer, const http_server *server, bool has_pressure)
 {
-    const settings *config = shared->config;
-    nanoseconds patience = is_pressed ? PRESSED_PATIENCE : INT64_MAX;
+    const http_options *options = server->options;
+    nanoseconds most = has_pressure ? TIMEOUT_UNDER_PRESSURE : INT64_MAX;
     switch (peer->phase) {
     case CLIENT_IDLE:
-        if (shared->stopping)
+        if (server->stopping)
             return STOPPING_IDLE_TIME;
-        return peer->has_asked ? config->idle_timeout : least(config->idle_timeout, patience);
+        return peer->has_asked ? options->idle_timeout : MIN(options->idle_timeout, most);
     case CLIENT_RECEIVING:
-        return least(config->receive_timeout, patience);
+        return MIN(options->receive_timeout, most);
     case CLIENT_SENDING:
-        return least(config->send_timeout,
-                     shared->stopping ? least(STOPPING_SEND_TIME, patience) : patience);
+        return MIN(options->send_timeout, server->stopping ? MIN(STOPPING_SEND_TIME, most) : most);
     default:
         return INT64_MAX;
     }
 }
 
-void deadlines_enforce(loop *self, nanoseconds now)
+void deadlines_enforce(http_server *server, client_list *clients, nanoseconds now)
 {
-    server *shared = self->shared;
-    bool is_pressed = server_is_pressed(shared);
-    for (client *peer = LIST_FIRST(&self->clients); peer; peer = LIST_NEXT(peer, link)) {
-        if (peer->phase == CLIENT_IDLE && (shared->stopping || now - peer->probed >= PROBE_PERIOD))
+    bool has_pressure = is_under_pressure(server);
+    for (client *peer = LIST_FIRST(clients); peer; peer = LIST_NEXT(peer, link)) {
+        if (peer->phase == CLIENT_IDLE &&
+            (server->stopping || now - peer->checked >= IDLE_CHECK_PERIOD))
             notice_first_bytes(peer, now);
-        if (!shared->stopping)
-            credit_progress(peer, is_pressed, now);
-        if (now - peer->since <= time_allowed(peer, shared, is_pressed))
+        if (!server->stopping)
+            credit_progress(peer, has_pressure, now);
+        if (now - peer->since <= time_allowed(peer, server, has_pressure))
             continue;
         if (peer->phase != CLIENT_IDLE)
-            tally_add(&self->counted.slow_clients, 1);
+            server->slow_clients++;
         /* Closing then frees at once what the kernel holds for a client that does not read. */
         if (peer->phase == CLIENT_SENDING)
             setsockopt(peer->socket, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},

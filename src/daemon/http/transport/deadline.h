@@ -6,11 +6,8 @@
 #ifndef DAEMON_HTTP_TRANSPORT_DEADLINE_H
 #define DAEMON_HTTP_TRANSPORT_DEADLINE_H
 
-#include "daemon/http/transport/event_loop.h"
+#include "daemon/http/exchange.h"
 
-/* While others need its connection or its memory, this is all the time that a slow client gets. */
-#define PRESSED_PATIENCE (2 * SECOND)
-
-void deadlines_enforce(loop *self, nanoseconds now);
+void deadlines_enforce(http_server *server, client_list *clients, nanoseconds now);
 
 #endif

@@ -1,3 +1,4 @@
+/* A lingering close: it ends the sending side, and reads until the peer stops or time is up. */
 #include "daemon/http/transport/linger.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
+/* Parses the addresses to listen on, and binds TCP and Unix sockets to them. */
 #include "daemon/http/transport/listening.h"
-
-#include "daemon/system/systemd.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -48,7 +48,7 @@ bool listen_address_check(const char *address, problem *error)
 {
     const char *path = unix_path(address);
     if (path)
-        return (path[0] && strlen(path) < sizeof((listener *)0)->path) ||
+        return (path[0] && strlen(path) < sizeof((listening_socket *)0)->path) ||
                problem_set(error, PROBLEM_BAD_VALUE, NULL,
                            "a Unix socket's path must be 1 to 107 bytes long");
     return split_address(address, &(host_and_port){0}) ||
@@ -68,7 +68,7 @@ static bool is_loopback(const socket_address *address)
 }
 
 /* Asks the socket itself, since the port may have been 0, or systemd's choice. */
-static void describe(listener *opened)
+static void describe(listening_socket *opened)
 {
     socket_address address = {0};
     socklen_t length = sizeof address;
@@ -87,20 +87,21 @@ static void describe(listener *opened)
 }
 
 /* NULL, with errno set and the socket closed, if there is no room. */
-static listener *add_listener(listeners *all, int socket)
+static listening_socket *add_socket(listening_set *all, int socket)
 {
-    if (all->count == LISTENERS_MAX) {
+    if (all->count == LISTENING_MAX) {
         close(socket);
         errno = EMFILE;
         return NULL;
     }
-    listener *added = &all->each[all->count++];
-    *added = (listener){.socket = socket};
+    listening_socket *added = &all->each[all->count++];
+    *added = (listening_socket){.socket = socket};
     describe(added);
     return added;
 }
 
-static listener *bind_listener(listeners *all, const struct sockaddr *address, socklen_t length)
+static listening_socket *bind_socket(listening_set *all, const struct sockaddr *address,
+                                     socklen_t length)
 {
     int made = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (made < 0)
@@ -111,7 +112,7 @@ static listener *bind_listener(listeners *all, const struct sockaddr *address, s
     if (address->sa_family == AF_INET6)
         setsockopt(made, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);
     if (bind(made, address, length) == 0 && listen(made, UINT16_MAX) == 0)
-        return add_listener(all, made);
+        return add_socket(all, made);
     int cause = errno;
     close(made);
     errno = cause;
@@ -124,26 +125,26 @@ static void remove_if_abandoned(const socket_address *address)
     struct stat file;
     if (lstat(address->local.sun_path, &file) != 0 || !S_ISSOCK(file.st_mode))
         return;
-    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    if (connect(probe, &address->any, sizeof address->local) != 0 && errno == ECONNREFUSED)
+    int trial = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    if (connect(trial, &address->any, sizeof address->local) != 0 && errno == ECONNREFUSED)
         unlink(address->local.sun_path);
-    close(probe);
+    close(trial);
 }
 
 /* These two give NULL, or why they failed. */
-static const char *open_unix(listeners *all, const char *path)
+static const char *open_unix(listening_set *all, const char *path)
 {
     socket_address address = {.local.sun_family = AF_UNIX};
     snprintf(address.local.sun_path, sizeof address.local.sun_path, "%s", path);
     remove_if_abandoned(&address);
-    listener *opened = bind_listener(all, &address.any, sizeof address.local);
+    listening_socket *opened = bind_socket(all, &address.any, sizeof address.local);
     if (!opened)
         return strerror(errno);
     opened->owns_path = true;
     return NULL;
 }
 
-static const char *open_tcp(listeners *all, const char *address)
+static const char *open_tcp(listening_set *all, const char *address)
 {
     host_and_port parts = {0};
     split_address(address, &parts);
@@ -156,12 +157,12 @@ static const char *open_tcp(listeners *all, const char *address)
     size_t before = all->count;
     int cause = 0;
     for (const struct addrinfo *each = found; each && cause != EADDRINUSE; each = each->ai_next)
-        cause = bind_listener(all, each->ai_addr, each->ai_addrlen) ? 0 : errno;
+        cause = bind_socket(all, each->ai_addr, each->ai_addrlen) ? 0 : errno;
     freeaddrinfo(found);
     return all->count > before && cause != EADDRINUSE ? NULL : strerror(cause);
 }
 
-static bool open_address(listeners *all, const char *address, problem *error)
+static bool open_address(listening_set *all, const char *address, problem *error)
 {
     const char *path = unix_path(address);
     const char *failure = path ? open_unix(all, path) : open_tcp(all, address);
@@ -170,22 +171,20 @@ static bool open_address(listeners *all, const char *address, problem *error)
                                    address, failure);
 }
 
-bool listeners_open(listeners *all, const text_list *addresses, problem *error)
+bool listening_open(listening_set *all, const text_list *addresses, problem *error)
 {
-    int passed = systemd_socket_count();
-    for (int socket = SYSTEMD_FIRST_SOCKET; socket < SYSTEMD_FIRST_SOCKET + passed; socket++)
-        if (fcntl(socket, F_SETFL, O_NONBLOCK) != 0 || !add_listener(all, socket))
-            return problem_set(error, PROBLEM_BAD_VALUE, NULL, "cannot use systemd's socket: %s",
-                               strerror(errno));
-    if (passed > 0)
-        return true;
     for (size_t i = 0; i < addresses->count; i++)
         if (!open_address(all, addresses->items[i], error))
             return false;
     return addresses->count > 0 || open_address(all, LISTEN_DEFAULT, error);
 }
 
-void listeners_close(listeners *all)
+bool listening_inherit(listening_set *all, int socket)
+{
+    return fcntl(socket, F_SETFL, O_NONBLOCK) == 0 && add_socket(all, socket);
+}
+
+void listening_close(listening_set *all)
 {
     for (size_t i = 0; i < all->count; i++) {
         close(all->each[i].socket);

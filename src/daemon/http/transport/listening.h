@@ -2,31 +2,36 @@
 #ifndef DAEMON_HTTP_TRANSPORT_LISTENING_H
 #define DAEMON_HTTP_TRANSPORT_LISTENING_H
 
-#include "daemon/settings/settings.h"
+#include "base/text.h"
 
 #define LISTEN_DEFAULT "127.0.0.1:8066"
 
 enum {
-    LISTENERS_MAX = 32
+    LISTENING_MAX = 32
 };
 
-typedef struct listener {
+typedef struct listening_socket {
     int socket;
     bool is_loopback; /* and so within reach of any web page open on this machine */
     bool owns_path;   /* it made a Unix socket's file, and removes it */
     char path[108];   /* of a Unix socket; otherwise empty */
     char url[96];
-} listener;
+} listening_socket;
 
-typedef struct listeners {
-    listener each[LISTENERS_MAX];
+/* Starts zeroed. */
+typedef struct listening_set {
+    listening_socket each[LISTENING_MAX];
     size_t count;
-} listeners;
+} listening_set;
 
 bool listen_address_check(const char *address, problem *error);
 
-/* Takes the sockets that systemd passed in or, with none, opens the addresses. Starts zeroed. */
-bool listeners_open(listeners *all, const text_list *addresses, problem *error);
-void listeners_close(listeners *all);
+/* Opens the addresses or, with none, LISTEN_DEFAULT. */
+bool listening_open(listening_set *all, const text_list *addresses, problem *error);
+
+/* Takes over a socket that is listening already. False, with errno set, on failure. */
+bool listening_inherit(listening_set *all, int socket);
+
+void listening_close(listening_set *all);
 
 #endif

@@ -1,10 +1,9 @@
+/* Collects a request from libmicrohttpd's callbacks, and runs its steps. */
 #include "daemon/http/transport/receive.h"
 
 #include "daemon/http/headers.h"
 #include "daemon/http/reply.h"
 #include "daemon/http/stream.h"
-#include "daemon/http/transport/event_loop.h"
-#include "daemon/routes/routes.h"
 
 #include <stdlib.h>
 
@@ -17,15 +16,14 @@ void *receive_first_line(void *context, const char *url, struct MHD_Connection *
         return NULL;
     if (peer->phase == CLIENT_IDLE)
         client_enter(peer, CLIENT_RECEIVING, peer->home->last_turn);
-    server *shared = peer->home->shared;
-    peer->current = (exchange){
-        .peer = peer,
-        .shared = shared,
-        .error = &peer->error,
-        .body_limit = (size_t)shared->config->max_body,
-        .reply.memory = &shared->request_memory,
-    };
-    return &peer->current;
+    http_server *server = peer->home->server;
+    exchange *request = memset(&peer->current, 0, server->handler->request_size);
+    request->peer = peer;
+    request->server = server;
+    request->error = &peer->error;
+    request->body_limit = (size_t)server->options->max_body;
+    request->reply.memory = &server->memory;
+    return request;
 }
 
 size_t receive_escaped(void *context, struct MHD_Connection *connection, char *text)
@@ -51,9 +49,9 @@ static void refuse_at_once(exchange *request)
     reply_problem(request);
 }
 
-static void begin(exchange *request, const char *version)
+static void begin(exchange *request)
 {
-    if (!headers_read(request, version)) {
+    if (!headers_read(request)) {
         refuse_at_once(request);
         return;
     }
@@ -64,20 +62,20 @@ static void begin(exchange *request, const char *version)
         refuse_at_once(request);
         return;
     }
-    request->has_failed =
-        !headers_admit(request) || !route_choose(request) || !fits_limit(request, length);
+    request->has_failed = !headers_admit(request) || !request->server->handler->route(request) ||
+                          !fits_limit(request, length);
     if (request->has_failed && length > SMALL_MESSAGE)
         refuse_at_once(request);
 }
 
-/* A body counts against the shared memory from when it stops being small. */
+/* A body counts against the memory quota from when it stops being small. */
 static bool keep(exchange *request, const char *data, size_t size)
 {
     writer *body = &request->body;
     if (!body->memory && body->length + size > SMALL_MESSAGE) {
-        if (!quota_take(&request->shared->request_memory, body->capacity))
+        if (!quota_take(&request->server->memory, body->capacity))
             return problem_out_of_memory(request->error);
-        body->memory = &request->shared->request_memory;
+        body->memory = &request->server->memory;
     }
     write_bytes(body, data, size);
     return !body->failed || problem_out_of_memory(request->error);
@@ -98,10 +96,10 @@ static bool take_data(exchange *request, const char *data, size_t size)
 static void finish_arriving(exchange *request)
 {
     request->arrived = clock_now();
-    request->deadline = request->arrived + request->shared->config->compute_timeout;
     request->peer->has_asked = true;
     client_enter(request->peer, CLIENT_WORKING, request->arrived);
-    request->next = request->has_failed ? reply_problem : request->route->serve;
+    if (request->has_failed)
+        request->next = reply_problem;
 }
 
 enum MHD_Result receive_request(void *context, struct MHD_Connection *connection, const char *path,
@@ -117,7 +115,7 @@ enum MHD_Result receive_request(void *context, struct MHD_Connection *connection
         request->method_name = method;
         request->version = version;
         request->method = method_named(method);
-        begin(request, version);
+        begin(request);
     } else if (*size > 0) {
         size_t taken = *size;
         *size = 0;
@@ -148,10 +146,10 @@ void receive_end(void *context, struct MHD_Connection *connection, void **attach
     free(request->headers.joined);
     writer_free(&request->body);
     writer_free(&request->reply);
-    map_version_release(request->map);
-    stream_free(request->events);
-    request->events = NULL;
-    /* Not before the request arrived, or its own bytes would look like the next one's. */
+    stream_free(request->stream);
+    request->server->handler->on_end(request);
+    /* Idling cannot start before the request arrived, or its bytes would seem to be the next one's.
+     */
     nanoseconds turn = peer->home->last_turn;
     if (peer->phase != CLIENT_DROPPED)
         client_enter(peer, CLIENT_IDLE, turn > peer->since ? turn : peer->since);

@@ -5,17 +5,17 @@
 #ifndef DAEMON_HTTP_TRANSPORT_REFUSAL_H
 #define DAEMON_HTTP_TRANSPORT_REFUSAL_H
 
+#include "daemon/http/server.h"
 #include "daemon/http/transport/linger.h"
-#include "daemon/settings/settings.h"
 
 enum {
     UNANSWERED_MAX = 16,
     REFUSALS_WATCHED_MAX = UNANSWERED_MAX + LINGERING_MAX
 };
 
-/* One thread's. It starts zeroed, apart from `config`. */
+/* One thread's. It starts zeroed, apart from `server`. */
 typedef struct refusals {
-    const settings *config;
+    const http_server *server;
     size_t count;
     struct unanswered {
         int socket;
@@ -35,8 +35,8 @@ void refusals_add(refusals *all, int socket);
 /* Writes what to poll for, and returns how many that is. */
 size_t refusals_watch(const refusals *all, struct pollfd *watched);
 
-/* Answers those that have spoken or run out of time. */
-void refusals_tend(refusals *all, nanoseconds now);
+/* Answers those that have sent a request or run out of time. */
+void refusals_answer(refusals *all, nanoseconds now);
 
 /* Answers the rest, and closes them all. */
 void refusals_close(refusals *all);

@@ -1,3 +1,4 @@
+/* Checks the syntax of a write's conditional headers, and refuses those that cannot be honoured. */
 #include "daemon/routes/live/conditions.h"
 
 #include <strings.h>

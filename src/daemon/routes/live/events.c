@@ -1,12 +1,9 @@
+/* Reads where a client wants its events to start, and attaches its feed to the map. */
 #include "daemon/routes/live/events.h"
 
-#include "daemon/http/failure.h"
 #include "daemon/http/reply.h"
-#include "daemon/http/stream.h"
-#include "daemon/http/transport/event_loop.h"
-#include "daemon/routes/routes.h"
+#include "daemon/routes/live/feed.h"
 #include "daemon/service/access.h"
-#include "daemon/service/etag.h"
 #include "daemon/service/lookup.h"
 #include "daemon/service/parameters.h"
 #include "daemon/service/store_call.h"
@@ -23,8 +20,8 @@ static text_span unquote(const char *text)
     return (text_span){text, strlen(text)};
 }
 
-/* An ETag that we cannot have made is no error: it names no content of ours, so a reset follows. */
-static bool read_place(const char *name, const char *text, feed *start, problem *error)
+/* An ETag that this daemon cannot have made is no error. The stream then starts with a reset. */
+static bool read_position(const char *name, const char *text, feed_start *start, problem *error)
 {
     const size_t most_digits = 18;
     text_span id = unquote(text);
@@ -48,14 +45,14 @@ static bool read_place(const char *name, const char *text, feed *start, problem 
     return true;
 }
 
-static bool has_last_event_id(const exchange *request)
+static bool has_last_event_id(const api_request *request)
 {
-    return request->headers.last_event_id && request->headers.last_event_id[0];
+    return request->http.headers.last_event_id && request->http.headers.last_event_id[0];
 }
 
-static bool read_start(exchange *request, const parameters *given, feed *start)
+static bool read_start(api_request *request, const parameters *given, feed_start *start)
 {
-    problem *error = request->error;
+    problem *error = request->http.error;
     for (size_t i = 0; i < given->count; i++) {
         const text_parameter *each = &given->texts[i];
         if (strcmp(each->name, "since") != 0)
@@ -65,74 +62,67 @@ static bool read_start(exchange *request, const parameters *given, feed *start)
         if (i > 0)
             return problem_set(error, PROBLEM_BAD_VALUE, "since",
                                "since: given twice; it takes one value");
-        if (!read_place("since", each->value, start, error))
+        if (!read_position("since", each->value, start, error))
             return false;
     }
     return !has_last_event_id(request) ||
-           read_place("Last-Event-ID", request->headers.last_event_id, start, error);
+           read_position("Last-Event-ID", request->http.headers.last_event_id, start, error);
 }
 
 /* Listeners stay for as long as they like, so they must leave room for requests. */
-static bool has_room(exchange *request)
+static bool has_room(api_request *request)
 {
-    const server *shared = request->shared;
-    return shared->streams < shared->max_connections - shared->max_connections / 4 ||
-           problem_set(request->error, PROBLEM_OVERLOADED, NULL,
+    const service *shared = request_service(request);
+    return shared->http.streams < shared->http.max_connections - shared->http.max_connections / 4 ||
+           problem_set(request->http.error, PROBLEM_OVERLOADED, NULL,
                        "listeners hold three quarters of the connections; try again, or raise the "
                        "setting max-connections");
 }
 
-static bool prepare(exchange *request)
+static bool prepare(api_request *request)
 {
-    arena *pool = &request->peer->home->space.pool;
+    arena *pool = &request->http.peer->home->space.pool;
     parameters given;
-    feed start = {0};
+    feed_start start = {0};
     arena_enter(pool);
     bool ok = parameters_read(request, pool, &given) && read_start(request, &given, &start);
     arena_leave(pool);
     return ok && has_room(request) &&
-           ((request->events = stream_new(request, &start)) ||
-            problem_out_of_memory(request->error));
+           (feed_new(request, &start) || problem_out_of_memory(request->http.error));
 }
 
 /* A file's versions start again with each run, so a bare id may be that of other content. */
-static void start_on_file(exchange *request)
+static void start_on_file(api_request *request)
 {
-    live_listener *place = stream_listener(request->events);
+    live_listener *place = feed_listener(request->feed);
     if (has_last_event_id(request) && !place->has_tag)
         place->version = LIVE_NO_VERSION;
-    stream_start(request);
+    feed_serve(&request->http);
 }
 
-static void attach(exchange *request)
+static void attach(exchange *http)
 {
-    request->wants_other_map = false;
-    if (maps_find_file(request)) {
+    api_request *request = request_of(http);
+    request->may_wait = false;
+    if (lookup_file_map(request)) {
         start_on_file(request);
-    } else if (request->wants_other_map) {
-        maps_await(request, attach);
-    } else if (request->shared->store) {
+    } else if (request->may_wait) {
+        lookup_wait(request, attach);
+    } else if (request_service(request)->store) {
         live_request asked = {.action = LIVE_LISTEN,
                               .pass = access_pass(request),
-                              .listener = stream_listener(request->events)};
-        stored_ask(request, &asked, stream_start);
+                              .listener = feed_listener(request->feed)};
+        store_call_start(request, &asked, feed_serve);
     } else {
-        reply_problem(request);
+        reply_problem(&request->http);
     }
 }
 
-void events_serve(exchange *request)
+void events_serve(exchange *http)
 {
+    api_request *request = request_of(http);
     if (prepare(request))
-        attach(request);
+        attach(http);
     else
-        reply_problem(request);
-}
-
-bool events_take_retry(const exchange *request)
-{
-    return request->route && request->route->serve == events_serve &&
-           retry_suits(request->error,
-                       MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND,
-                                                   MHD_HTTP_HEADER_ACCEPT));
+        reply_problem(&request->http);
 }

@@ -4,9 +4,6 @@
 
 #include "daemon/http/exchange.h"
 
-void events_serve(exchange *request);
-
-/* Whether the exchange's problem is to go as a stream that says when to retry. */
-bool events_take_retry(const exchange *request);
+void events_serve(exchange *http);
 
 #endif

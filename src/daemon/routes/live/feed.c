@@ -1,9 +1,23 @@
+/* Fetches a map's events from the store or from its file, and words them for the client. */
 #include "daemon/routes/live/feed.h"
-#include "daemon/service/etag.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+typedef struct feed {
+    stream_source source;
+    event_stream *stream;
+    service *shared;
+    live_listener listener;
+    bool has_long_ids;
+    char *file_name; /* NULL for a stored map */
+
+    /* The present event: the heading, then any patch and the blank line after it. */
+    char heading[160];
+    patch *change;
+    size_t taken;
+} feed;
 
 /* Starts the heading with the id of the listener's place. */
 static void set_heading(feed *events, const char *rest)
@@ -29,30 +43,6 @@ static void set_notice(feed *events, const char *kind)
     set_heading(events, rest);
 }
 
-bool feed_open(feed *events, server *shared, const map_version *map)
-{
-    live_listener *place = &events->listener;
-    events->shared = shared;
-    if (!map->is_stored) {
-        events->file_name = strdup(map->name);
-        listener_settle(place, map->version, map->stamp);
-    }
-    /* A browser then reconnects from here, even if it has had no event. */
-    if (!place->has_version)
-        set_heading(events, "\n");
-    /* Some proxies hold back the headers until the body starts. */
-    events->needs_heartbeat = place->has_version;
-    return map->is_stored || events->file_name;
-}
-
-void feed_close(feed *events, server *shared)
-{
-    if (events->listener.map)
-        live_leave(shared->store, &events->listener);
-    patch_release(events->change);
-    free(events->file_name);
-}
-
 /* A file's map changes only as a whole, on a reload. */
 static live_event next_file_event(feed *events)
 {
@@ -73,9 +63,9 @@ static live_event next_file_event(feed *events)
 
 static live_event next_event(feed *events)
 {
-    server *shared = events->shared;
+    service *shared = events->shared;
     problem stale;
-    if (shared->stopping || (!events->file_name && !live_check_fresh(shared->store, &stale)))
+    if (shared->http.stopping || (!events->file_name && !live_check_fresh(shared->store, &stale)))
         return (live_event){.kind = LIVE_EVENTS_END};
     return events->file_name ? next_file_event(events)
                              : live_next_event(shared->store, &events->listener);
@@ -90,14 +80,14 @@ static bool fetch(feed *events)
     events->taken = 0;
     events->heading[0] = '\0';
     if (next.kind == LIVE_EVENTS_END)
-        events->has_ended = true;
+        events->source.has_ended = true;
     else if (next.kind == LIVE_EVENT_PATCH)
         set_heading(events, "event: patch\ndata: ");
     else if (next.kind != LIVE_NO_EVENT)
         set_notice(events, next.kind == LIVE_EVENT_RESET ? "reset" : "deleted");
-    else if (events->needs_heartbeat)
+    else if (events->source.needs_heartbeat)
         snprintf(events->heading, sizeof events->heading, ":\n\n");
-    events->needs_heartbeat = false;
+    events->source.needs_heartbeat = false;
     return events->heading[0] != '\0';
 }
 
@@ -125,10 +115,80 @@ static size_t copy_event(feed *events, char *buffer, size_t room)
     return copied;
 }
 
-size_t feed_read(feed *events, char *buffer, size_t room)
+static size_t read_feed(stream_source *source, char *buffer, size_t room)
 {
+    feed *events = CONTAINER_OF(source, feed, source);
     size_t filled = copy_event(events, buffer, room);
     while (filled < room && fetch(events))
         filled += copy_event(events, buffer + filled, room - filled);
     return filled;
+}
+
+static void close_feed(stream_source *source)
+{
+    feed *events = CONTAINER_OF(source, feed, source);
+    if (events->listener.map)
+        live_leave(events->shared->store, &events->listener);
+    patch_release(events->change);
+    free(events->file_name);
+    free(events);
+}
+
+static void wake(live_listener *listener)
+{
+    stream_wake(CONTAINER_OF(listener, feed, listener)->stream);
+}
+
+bool feed_new(api_request *request, const feed_start *start)
+{
+    feed *events = malloc(sizeof *events);
+    if (!events)
+        return false;
+    *events = (feed){.source = {.read = read_feed, .close = close_feed},
+                     .shared = request_service(request),
+                     .listener = start->listener,
+                     .has_long_ids = start->has_long_ids};
+    events->listener.wake = wake;
+    events->stream = stream_new(request->http.peer->home, &events->source);
+    if (!events->stream) {
+        free(events);
+        return false;
+    }
+    request->feed = events;
+    request->http.stream = events->stream;
+    return true;
+}
+
+live_listener *feed_listener(feed *events)
+{
+    return &events->listener;
+}
+
+void feed_serve(exchange *http)
+{
+    feed *events = request_of(http)->feed;
+    const map_version *map = request_of(http)->map;
+    live_listener *place = &events->listener;
+    if (!map->is_stored) {
+        events->file_name = strdup(map->name);
+        if (!events->file_name) {
+            client_drop(http->peer);
+            return;
+        }
+        listener_settle(place, map->version, map->stamp);
+    }
+    /* A first id lets a browser reconnect from here, even if it has had no event. */
+    if (!place->has_version)
+        set_heading(events, "\n");
+    /* Some proxies hold back the headers until the body starts. */
+    events->source.needs_heartbeat = place->has_version;
+    stream_start(http);
+}
+
+uint64_t feeds_generation(http_server *http)
+{
+    service *shared = service_of(http);
+    problem stale;
+    bool is_stale = shared->store && !live_check_fresh(shared->store, &stale);
+    return 2 * shared->reloads + is_stale;
 }

@@ -5,32 +5,27 @@
 #ifndef DAEMON_ROUTES_LIVE_FEED_H
 #define DAEMON_ROUTES_LIVE_FEED_H
 
-#include "daemon/server.h"
+#include "daemon/http/stream.h"
+#include "daemon/service/request.h"
 #include "store/live/listener.h"
 
-/* Starts zeroed, apart from the listener's position and `has_long_ids`. */
-typedef struct feed {
+/* Where a client asks to start. All zero is the present. */
+typedef struct feed_start {
     live_listener listener; /* for a file's map it is never attached, and only keeps the place */
     bool has_long_ids;      /* each is an ETag without its quotes, as opposed to a bare version */
-    bool needs_heartbeat;
-    bool has_ended;
+} feed_start;
 
-    server *shared;
-    char *file_name; /* NULL for a stored map */
+/* Sets the request's `feed`, and its exchange's `stream`. False when out of memory. */
+bool feed_new(api_request *request, const feed_start *start);
 
-    /* The present event: the heading, then any patch and the blank line after it. */
-    char heading[160];
-    patch *change;
-    size_t taken;
-} feed;
+/* For the store to attach. */
+live_listener *feed_listener(struct feed *events);
 
-/* `map` is the one that the request found. False when out of memory. */
-bool feed_open(feed *events, server *shared, const map_version *map);
+/* A step, for a request that has its `feed` and its `map`. Starts the stream. */
+void feed_serve(exchange *http);
 
-/* Gives the length, which is less than `room` only if there is no more for now. */
-size_t feed_read(feed *events, char *buffer, size_t room);
-
-/* Also for one that was never opened. */
-void feed_close(feed *events, server *shared);
+/* Changes on a reload, and when a replica loses or regains its database. Neither wakes a listener.
+ */
+uint64_t feeds_generation(http_server *http);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef DAEMON_ROUTES_LIVE_WRITING_H
 #define DAEMON_ROUTES_LIVE_WRITING_H
 
-#include "daemon/http/exchange.h"
+#include "daemon/service/request.h"
 
 /* Before the body is read, so that only the token's holder can make the daemon keep one. */
-bool writing_admit(exchange *request);
+bool writing_admit(api_request *request);
 
-void writing_serve(exchange *request);
+void writing_serve(exchange *http);
 
 #endif

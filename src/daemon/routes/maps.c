@@ -1,0 +1,187 @@
+/* Writes the list of maps, and a map's description and document. */
+#include "daemon/routes/maps.h"
+
+#include "daemon/service/access.h"
+#include "format/document/document.h"
+
+#include <stdlib.h>
+
+/* Writes members into an object that is open. */
+static void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
+{
+    write_key(out, "name");
+    write_string(out, name);
+    write_key(out, "version");
+    write_integer(out, version);
+    write_key(out, "hex_count");
+    write_integer(out, (int64_t)hex_count);
+}
+
+static void list_file_map(void *context, const map_version *each)
+{
+    query_job *job = context;
+    const uint64_t work_of_a_map = 20;
+    if (job->exhausted || !job_work(job, work_of_a_map))
+        return;
+    write_open(job->out, '{');
+    write_map_summary(job->out, each->name, each->version, hexmap_map_hex_count(each->map));
+    write_close(job->out, '}');
+}
+
+typedef struct summary {
+    const char *name;
+    int64_t version, hex_count;
+} summary;
+
+typedef struct listing {
+    query_job *job;
+    writer summaries; /* holds an array of `summary` */
+} listing;
+
+static bool add_summary(void *context, const char *name, const map_head *head)
+{
+    const uint64_t work_of_a_map = 100;
+    listing *list = context;
+    size_t size = strlen(name) + 1;
+    char *copy = arena_allocate(list->job->pool, size, 1);
+    if (copy)
+        write_bytes(&list->summaries,
+                    &(summary){memcpy(copy, name, size), head->version, head->hex_count},
+                    sizeof(summary));
+    if (!copy || list->summaries.failed)
+        return problem_out_of_memory(list->job->error);
+    return job_work(list->job, work_of_a_map);
+}
+
+static int compare_summaries(const void *left, const void *right)
+{
+    return strcmp(((const summary *)left)->name, ((const summary *)right)->name);
+}
+
+static void write_summaries(writer *out, file_maps *files, summary *all, size_t count)
+{
+    qsort(all, count, sizeof *all, compare_summaries);
+    for (const summary *each = all; each < all + count; each++) {
+        map_version *hiding = file_maps_find(files, each->name);
+        if (!hiding) {
+            write_open(out, '{');
+            write_map_summary(out, each->name, each->version, (size_t)each->hex_count);
+            write_close(out, '}');
+        }
+        map_version_release(hiding);
+    }
+}
+
+static bool list_stored_maps(api_request *request, query_job *job)
+{
+    service *shared = request_service(request);
+    if (!shared->store)
+        return true;
+    if (!live_check_fresh(shared->store, job->error))
+        return false;
+    live_pass pass = access_pass(request);
+    request->http.is_private = pass.has_key;
+    listing list = {job, {.memory = job->pool->memory}};
+    bool ok = live_list(shared->store, &pass, add_summary, &list);
+    if (ok && list.summaries.length > 0)
+        write_summaries(job->out, shared->files, (summary *)list.summaries.data,
+                        list.summaries.length / sizeof(summary));
+    writer_free(&list.summaries);
+    return ok;
+}
+
+bool answer_maps(api_request *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    write_open(job->out, '{');
+    write_key(job->out, "maps");
+    write_open(job->out, '[');
+    file_maps_each(request_service(request)->files, list_file_map, job);
+    if (job->exhausted || !list_stored_maps(request, job))
+        return false;
+    write_close(job->out, ']');
+    write_close(job->out, '}');
+    return true;
+}
+
+static bool count_overrides(query_job *job, const hexmap_override *overrides, size_t count)
+{
+    const uint64_t work_of_an_override = 16;
+    for (size_t i = 0; i < count; i++)
+        if (!job_work(job, work_of_an_override) || !job_text(job, overrides[i].name))
+            return false;
+    return true;
+}
+
+static bool count_definition(query_job *job, hexmap_kind kind, hexmap_id id)
+{
+    const uint64_t work_of_a_thing = 64;
+    const hexmap_label *label = hexmap_map_label(job->map, kind, id);
+    if (!job_work(job, work_of_a_thing) || !job_text(job, label->name) ||
+        !job_text(job, label->color) || !job_text(job, label->description) ||
+        !job_text(job, label->properties))
+        return false;
+    if (kind == HEXMAP_ROADS)
+        return job_work(job, hexmap_map_road(job->map, id)->hex_count);
+    if (kind != HEXMAP_PROFILES)
+        return true;
+    const hexmap_profile *profile = hexmap_map_profile(job->map, id);
+    return count_overrides(job, profile->costs, profile->cost_count) &&
+           count_overrides(job, profile->barriers, profile->barrier_count);
+}
+
+/* Charges the job for describing the map, and stops as soon as that is more than it may do. */
+static bool count_description(query_job *job)
+{
+    for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+        for (hexmap_id id = 1; id <= hexmap_map_count(job->map, kind); id++)
+            if (!count_definition(job, kind, id))
+                return false;
+    return job_text(job, hexmap_map_settings(job->map)->description);
+}
+
+static void describe_map(writer *out, const map_version *held)
+{
+    const hexmap_settings *own = hexmap_map_settings(held->map);
+    hexmap_rect bounds = hexmap_map_bounds(held->map, &own->layout);
+    write_open(out, '{');
+    write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
+    write_key(out, "coords");
+    write_string(out, hexmap_coords_name(own->coords));
+    write_key(out, "layout");
+    write_layout(out, &own->layout);
+    write_key(out, "bounds");
+    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
+    write_key(out, "eye");
+    write_integer(out, own->eye);
+    write_key(out, "void");
+    write_string(out, own->void_clear ? "clear" : "opaque");
+    document_write_definitions(out, held->map, own->coords);
+    write_close(out, '}');
+}
+
+bool answer_map(api_request *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    if (job->only_check)
+        return true;
+    if (!count_description(job))
+        return false;
+    describe_map(job->out, request->map);
+    return true;
+}
+
+bool answer_export(api_request *request, query_job *job, const parameters *given)
+{
+    if (!parameters_refuse_any(given, job->error))
+        return false;
+    if (job->only_check)
+        return true;
+    /* Even a map of few hexes may have a large box to go through, so this always takes a worker. */
+    if (!job_work(job, HEXMAP_BOX_MAX))
+        return false;
+    document_write(job->out, job->map, request->map->is_stored && !request->map->is_private);
+    return true;
+}
