@@ -1,5 +1,6 @@
 /* Runs one query, or a batch of them. */
 #include "query/arguments.h"
+#include "query/common/result.h"
 #include "json/problem_details.h"
 
 #include <inttypes.h>
@@ -31,7 +32,11 @@ static bool run(query_job *job, const query *asked, const given_values *given)
     if (!asked->answer(&call))
         return false;
     write_close(job->out, '}');
-    return is_written(job);
+    if (job->result) {
+        job->result->asked = asked;
+        memcpy(job->result->in, call.in, sizeof call.in);
+    }
+    return !job->exhausted && is_written(job);
 }
 
 bool query_run_text(query_job *job, const query *asked, const text_parameter *given, size_t count)

@@ -75,11 +75,22 @@ class Render(ToolTest):
             "hextor from=3,3 to=3,3",
             "check-path hexes=24,16 hexes=25,16",
             "road-curve hexes=1,1 hexes=2,1 hexes=3,2",
+            "centers hexes=1,1",
             "outline hexes=1,1 hexes=2,1",
             "locate points=100,100 points=-900,0",
         ]:
             answer = layer(self.picture("demo", *line.split()), "answer")
             self.assertGreater(len(points(answer.find(SVG + "path"))), 0, line)
+
+    def test_a_stopped_shot_or_move_is_red_and_pinned_where_it_stops(self):
+        for line in [
+            "line-of-fire from=23,17 to=25,17 opaque=24,17",
+            "check-path hexes=23,17 hexes=24,17 hexes=25,17 blocked=24,17",
+        ]:
+            answer = layer(self.picture("demo", *line.split()), "answer")
+            stop, given = answer.findall(SVG + "circle")[:2]
+            self.assertEqual(pins(stop), pins(given), line)
+            self.assertEqual(answer.findall(SVG + "path")[1].get("stroke"), stop.get("fill"), line)
 
     def test_names_and_colours_stay_text(self):
         name = "</text><script>é & 'x'</script>"

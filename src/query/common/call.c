@@ -90,6 +90,12 @@ void *call_allocate(query_call *call, size_t count, size_t size)
     return memory;
 }
 
+void *call_copy(query_call *call, const void *items, size_t count, size_t size)
+{
+    void *copy = call_allocate(call, count + 1, size); /* so that an empty list is not NULL */
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
 bool call_cone(const query_call *call, int facing_index, int *facing, int *arc)
 {
     const argument *given_facing = &call->in[facing_index];

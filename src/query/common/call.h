@@ -46,6 +46,7 @@ bool call_status(query_call *call, hexmap_status status);
 
 /* Memory that lasts for the request. NULL, with the problem set, if there is none. */
 void *call_allocate(query_call *call, size_t count, size_t size);
+void *call_copy(query_call *call, const void *items, size_t count, size_t size);
 
 /* Reads `facing`, declared at that index, and `arc`, declared after it. */
 bool call_cone(const query_call *call, int facing_index, int *facing, int *arc);

@@ -49,7 +49,8 @@ typedef struct query_job {
     hexmap_interrupt *interrupt;
     uint64_t max_work; /* 0 for no limit */
 
-    bool only_check; /* read the parameters, and write nothing */
+    bool only_check;             /* read the parameters, and write nothing */
+    struct query_result *result; /* if set, it receives the answer as typed values */
 
     /* Called when paths with this profile would be faster with an index. */
     void (*want_index)(void *context, hexmap_id profile);

@@ -21,9 +21,10 @@ void reply_boolean(query_call *call, const char *key, bool value)
     write_boolean(call->out, value);
 }
 
-void reply_hexes(query_call *call, const char *key, const hexmap_hex *hexes, size_t count)
+void reply_hexes(query_call *call, const hexmap_hex *hexes, size_t count)
 {
-    write_key(call->out, key);
+    KEEP_RESULT(call, hexes, hexes, count);
+    write_key(call->out, "hexes");
     write_hexes(call->out, hexes, count, call->coords);
 }
 

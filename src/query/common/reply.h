@@ -2,7 +2,7 @@
 #ifndef QUERY_COMMON_REPLY_H
 #define QUERY_COMMON_REPLY_H
 
-#include "query/common/call.h"
+#include "query/common/result.h"
 
 /* The declarations of what reply_bearing and reply_angles write. */
 /* clang-format off */
@@ -22,7 +22,8 @@ void reply_integer(query_call *call, const char *key, int64_t value);
 /* Null if it is not defined. */
 void reply_integer_if(query_call *call, const char *key, bool is_defined, int64_t value);
 void reply_boolean(query_call *call, const char *key, bool value);
-void reply_hexes(query_call *call, const char *key, const hexmap_hex *hexes, size_t count);
+/* Writes the member `hexes`. */
+void reply_hexes(query_call *call, const hexmap_hex *hexes, size_t count);
 void reply_bearing(query_call *call, hexmap_bearing bearing);
 void reply_angles(query_call *call, hexmap_angles angles);
 

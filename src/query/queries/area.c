@@ -38,7 +38,7 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
     }
     if (!call_list(call, count))
         return false;
-    reply_hexes(call, "hexes", hexes, count);
+    reply_hexes(call, hexes, count);
     return true;
 }
 
@@ -60,7 +60,7 @@ static bool answer_area(query_call *call)
     if (!call_list(call, count) || !(hexes = call_allocate(call, (size_t)count, sizeof *hexes)))
         return false;
     hexmap_area_fill(&area, hexes);
-    reply_hexes(call, "hexes", hexes, (size_t)count);
+    reply_hexes(call, hexes, (size_t)count);
     return true;
 }
 

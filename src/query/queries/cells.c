@@ -108,7 +108,7 @@ static bool answer_cells(query_call *call)
     for (size_t i = 0; i < chosen.count; i++)
         cells[i] = hexmap_map_cell(call->map, chosen.hexes[i]);
 
-    reply_hexes(call, "hexes", chosen.hexes, chosen.count);
+    reply_hexes(call, chosen.hexes, chosen.count);
     if (!reply_terrains(call, cells, chosen.count))
         return false;
     write_open_member(call->out, "elevations", '[');

@@ -21,6 +21,7 @@ static bool answer_check_path(query_call *call)
         reply_integer(call, "cost", check.cost);
         return true;
     }
+    KEEP_RESULT(call, stopped_at, &request.hexes[check.failed_at], 1);
     reply_integer(call, "failed_at", (int64_t)check.failed_at);
     write_key(call->out, "reason");
     write_string(call->out, hexmap_reason_name(check.reason));

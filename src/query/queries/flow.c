@@ -19,6 +19,7 @@ static bool answer_flow(query_call *call)
     if (!call_status(call, hexmap_flow(call->map, &request, call->job->scratch, &flow)) ||
         !reply_hexes_and_costs(call, flow.hexes, flow.costs, flow.count))
         return false;
+    KEEP_RESULT(call, next, flow.next, flow.count);
     write_open_member(call->out, "next", '[');
     for (size_t i = 0; i < flow.count; i++) {
         if (flow.costs[i] == 0)

@@ -13,7 +13,7 @@ static bool answer_line(query_call *call)
     if (!call_list(call, count) || !(hexes = call_allocate(call, count, sizeof *hexes)))
         return false;
     hexmap_line_fill(call->in[FROM].hex, call->in[TO].hex, hexes);
-    reply_hexes(call, "hexes", hexes, count);
+    reply_hexes(call, hexes, count);
     return true;
 }
 

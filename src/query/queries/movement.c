@@ -39,7 +39,8 @@ bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes, const hexm
 {
     if (!call_list(call, count))
         return false;
-    reply_hexes(call, "hexes", hexes, count);
+    reply_hexes(call, hexes, count);
+    KEEP_RESULT(call, costs, costs, count);
     write_open_member(call->out, "costs", '[');
     for (size_t i = 0; i < count; i++)
         write_integer(call->out, costs[i]);

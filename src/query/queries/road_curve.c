@@ -166,6 +166,7 @@ static bool reply_curve(query_call *call, const drawing *drawn)
     hexmap_point *headings = has_mesh ? points + sampled + 1 : NULL;
     hexmap_curve_sample(curve, sampled, points, headings);
 
+    KEEP_RESULT(call, curve, points, steps + 1);
     write_key(call->out, "points");
     write_points(call->out, points, steps + 1);
     write_key(call->out, "length");

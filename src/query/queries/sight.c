@@ -44,13 +44,16 @@ static bool read_sight(query_call *call, hexmap_sight *sight)
 
 static void write_obstacle(query_call *call, hexmap_obstacle obstacle)
 {
+    KEEP_RESULT(call, stopped_at, &obstacle.hex, 1);
     write_open(call->out, '{');
     write_key(call->out, "hex");
     write_hex(call->out, obstacle.hex, call->coords);
     write_key(call->out, "cause");
     write_string(call->out, hexmap_cause_name(obstacle.cause));
-    if (obstacle.cause == HEXMAP_CAUSE_BARRIER)
-        reply_hexes(call, "between", (hexmap_hex[]){obstacle.before, obstacle.hex}, 2);
+    if (obstacle.cause == HEXMAP_CAUSE_BARRIER) {
+        write_key(call->out, "between");
+        write_hexes(call->out, (hexmap_hex[]){obstacle.before, obstacle.hex}, 2, call->coords);
+    }
     write_close(call->out, '}');
 }
 
@@ -107,7 +110,7 @@ static bool answer_view(query_call *call)
         !call_status(call, hexmap_view(call->map, &viewers, &sight, call->job->scratch, &seen)) ||
         !call_list(call, seen.count))
         return false;
-    reply_hexes(call, "hexes", seen.hexes, seen.count);
+    reply_hexes(call, seen.hexes, seen.count);
     return true;
 }
 

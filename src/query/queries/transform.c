@@ -22,7 +22,7 @@ static bool answer_transform(query_call *call)
             hex = hexmap_mirror(hex, center, (hexmap_axis)call->in[MIRROR].choice);
         list->hexes[i] = hexmap_rotate(hex, center, turns);
     }
-    reply_hexes(call, "hexes", list->hexes, list->count);
+    reply_hexes(call, list->hexes, list->count);
     return true;
 }
 
@@ -52,7 +52,7 @@ static bool answer_convert(query_call *call)
     if (!call_list(call, list->count))
         return false;
     call->coords = call->in[INTO].coords;
-    reply_hexes(call, "hexes", list->hexes, list->count);
+    reply_hexes(call, list->hexes, list->count);
     return true;
 }
 

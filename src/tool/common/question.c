@@ -1,3 +1,4 @@
+/* Reads a query from a command line, and answers it. */
 #include "tool/common/question.h"
 
 #include "tool/common/cli.h"
@@ -25,6 +26,7 @@ void question_add(question *asked, char *word)
 void question_free(question *asked)
 {
     free(asked->parameters);
+    arena_free(&asked->memory);
 }
 
 static bool run(const question *asked, query_job *job)
@@ -35,25 +37,24 @@ static bool run(const question *asked, query_job *job)
         return false;
     if (!asked->json)
         return query_run_text(job, found, asked->parameters, asked->count);
-    json_t *object = parse_json(asked->json, asked->json_length, job->error);
+    json_node *object = parse_json(asked->json, asked->json_length, job->error);
     return object && (is_batch ? query_run_batch(job, object) : query_run_json(job, found, object));
 }
 
-bool question_answer(const question *asked, const hexmap_map *map, writer *reply, problem *error)
+bool question_answer(question *asked, const hexmap_map *map, writer *reply, problem *error)
 {
     static const query_limits daemons = QUERY_LIMITS_DEFAULT;
     static const query_limits none = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
-    arena pool = {0};
     query_job job = {map,
                      asked->unlimited ? &none : &daemons,
                      require_memory(hexmap_scratch_new()),
-                     &pool,
+                     &asked->memory,
                      reply,
-                     .error = error};
-    arena_enter(&pool);
+                     .error = error,
+                     .result = asked->result};
+    arena_enter(&asked->memory);
     bool answered = run(asked, &job);
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena_leave(&asked->memory);
     hexmap_scratch_free(job.scratch);
     return answered;
 }

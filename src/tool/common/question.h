@@ -1,7 +1,8 @@
-/* A query as a command line asks it: QUERY NAME=VALUE... */
+/* Reads a query from a command line, as QUERY NAME=VALUE..., and answers it. */
 #ifndef TOOL_COMMON_QUESTION_H
 #define TOOL_COMMON_QUESTION_H
 
+#include "query/common/result.h"
 #include "query/query.h"
 
 /* Starts zeroed. */
@@ -12,15 +13,17 @@ typedef struct question {
     const char *json; /* the parameters as one JSON object, in place of those */
     size_t json_length;
     bool unlimited;
+    query_result *result; /* if set, it receives the answer as typed values */
+    arena memory;         /* holds the result's lists until the question is freed */
 } question;
 
-/* Takes the name, then each parameter. The argument is cut in two, and must outlive the question.
+/* Takes the query's name, then each NAME=VALUE. The word is changed, and must outlive the question.
  */
 void question_add(question *asked, char *word);
 
 void question_free(question *asked);
 
 /* Writes the reply, unfinished, or gives false with the problem. `map` may be NULL. */
-bool question_answer(const question *asked, const hexmap_map *map, writer *reply, problem *error);
+bool question_answer(question *asked, const hexmap_map *map, writer *reply, problem *error);
 
 #endif

@@ -1,8 +1,7 @@
-/* A query's answer on top of the map, read from the same JSON that a client would get. */
+/* Draws a query's arguments and its answer on top of the map. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
-#include "json/node.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,90 +9,32 @@
 #define ALARM "#e0261c"
 
 enum {
-    ANNOTATIONS_MAX = 5000 /* costs or arrows */
+    ANNOTATIONS_MAX = 5000 /* the most hexes that get a cost or an arrow */
 };
 
 typedef struct hex_list {
-    hexmap_hex *hexes; /* to be freed */
+    const hexmap_hex *hexes;
     size_t count;
 } hex_list;
 
-static const char *parameter_text(const question *asked, const char *name)
+/* All zero unless the query has such a parameter, and it was given. */
+static const argument *argument_named(const query_result *answer, const char *name,
+                                      parameter_type type)
 {
-    for (size_t i = 0; i < asked->count; i++) {
-        if (strcmp(asked->parameters[i].name, name) == 0)
-            return asked->parameters[i].value;
+    static const argument none;
+    for (size_t i = 0; i < PARAMETERS_MAX; i++) {
+        const parameter *declared = &answer->asked->parameters[i];
+        if (answer->in[i].given && declared->type == type && strcmp(declared->name, name) == 0)
+            return &answer->in[i];
     }
-    return NULL;
+    return &none;
 }
 
-json_t *overlay_ask(const question *asked, const hexmap_map *map)
+static hex_list hexes_given(const query_result *answer, const char *name)
 {
-    if (parameter_text(asked, "layout"))
-        fail_usage("a picture is in the map's own layout: leave out layout=");
-    writer reply = {0};
-    problem error;
-    bool answered = question_answer(asked, map, &reply, &error);
-    writer_finish(&reply);
-    json_t *answer = answered ? parse_json(reply.data, reply.length, &error) : NULL;
-    writer_free(&reply);
-    if (!answer) {
-        say("%s", error.detail);
-        exit(EXIT_REFUSED);
-    }
-    return answer;
-}
-
-static hexmap_coords reply_coords(const picture *canvas, const question *asked)
-{
-    const char *name = parameter_text(asked, "into");
-    name = name ? name : parameter_text(asked, "coords");
-    for (hexmap_coords coords = 0; name && coords < HEXMAP_COORDS_COUNT; coords++) {
-        if (strcmp(name, hexmap_coords_name(coords)) == 0)
-            return coords;
-    }
-    return hexmap_map_settings(canvas->map)->coords;
-}
-
-static hexmap_point point_of(const json_t *pair)
-{
-    return (hexmap_point){json_number_value(json_array_get(pair, 0)),
-                          json_number_value(json_array_get(pair, 1))};
-}
-
-static hexmap_hex hex_of(const json_t *numbers, hexmap_coords coords)
-{
-    hexmap_point pair = point_of(numbers);
-    return hexmap_hex_at((int32_t)pair.x, (int32_t)pair.y, coords);
-}
-
-/* Nulls are left out. */
-static hex_list hexes_of(const json_t *array, hexmap_coords coords)
-{
-    hex_list list = {require_memory(calloc(json_array_size(array) + 1, sizeof(hexmap_hex))), 0};
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        if (json_is_array(json_array_get(array, i)))
-            list.hexes[list.count++] = hex_of(json_array_get(array, i), coords);
-    }
-    return list;
-}
-
-/* The hexes of one parameter. The query `convert` reads them, in whatever way they were written. */
-static hex_list hexes_given(const picture *canvas, const question *asked, const char *name)
-{
-    question convert = {"convert", require_memory(calloc(asked->count + 2, sizeof(text_parameter))),
-                        .count = 0};
-    for (size_t i = 0; i < asked->count; i++) {
-        text_parameter given = asked->parameters[i];
-        if (strcmp(given.name, name) == 0)
-            convert.parameters[convert.count++] = (text_parameter){"hexes", given.value};
-        else if (strcmp(given.name, "coords") == 0)
-            convert.parameters[convert.count++] = given;
-    }
-    convert.parameters[convert.count++] = (text_parameter){"into", "axial"};
-    json_t *answer = parameter_text(asked, name) ? overlay_ask(&convert, canvas->map) : NULL;
-    question_free(&convert);
-    return hexes_of(json_object_get(answer, "hexes"), HEXMAP_AXIAL);
+    const argument *one = argument_named(answer, name, PARAMETER_HEX);
+    const argument *list = argument_named(answer, name, PARAMETER_HEXES);
+    return one->given ? (hex_list){&one->hex, 1} : (hex_list){list->hexes, list->count};
 }
 
 static void draw_area(picture *canvas, hex_list area)
@@ -122,26 +63,25 @@ static void draw_route(picture *canvas, hex_list route, const char *color)
     }
 }
 
-static void draw_costs(picture *canvas, hex_list area, const json_t *costs)
+static void draw_costs(picture *canvas, hex_list area, const hexmap_cost *costs)
 {
     fputs("<g fill='#35095f' stroke='none' font-size='64' font-weight='bold'>\n", canvas->out);
     for (size_t i = 0; i < area.count; i++) {
         hexmap_point at = hexmap_layout_center(&canvas->hex_layout, area.hexes[i]);
         fprintf(canvas->out, "<text x='%.0f' y='%.0f'>%.0f</text>\n", at.x, at.y + 22,
-                json_number_value(json_array_get(costs, i)));
+                (double)costs[i]);
     }
     fputs("</g>\n", canvas->out);
 }
 
-static void draw_arrows(picture *canvas, hex_list area, const json_t *next, hexmap_coords coords)
+static void draw_arrows(picture *canvas, hex_list area, const query_result *flow)
 {
     path_begin(canvas, "stroke-width='12'");
     for (size_t i = 0; i < area.count; i++) {
-        if (!json_is_array(json_array_get(next, i)))
+        if (flow->costs.items[i] == 0)
             continue;
         hexmap_point at = hexmap_layout_center(&canvas->hex_layout, area.hexes[i]);
-        hexmap_point to =
-            hexmap_layout_center(&canvas->hex_layout, hex_of(json_array_get(next, i), coords));
+        hexmap_point to = hexmap_layout_center(&canvas->hex_layout, flow->next.items[i]);
         double shrink = 42 / hypot(to.x - at.x, to.y - at.y);
         double x = (to.x - at.x) * shrink;
         double y = (to.y - at.y) * shrink;
@@ -154,19 +94,39 @@ static void draw_arrows(picture *canvas, hex_list area, const json_t *next, hexm
     path_end(canvas, NULL);
 }
 
-/* Joined into a line, or else as dots. */
-static void draw_points(picture *canvas, const json_t *points, bool joined, bool closed)
+/* Draws a line through points of the map's layout. */
+static void draw_line(picture *canvas, const hexmap_point *points, size_t count, bool closed)
 {
-    path_begin(canvas, "stroke-width='%.0f'", (joined ? 24 : 48) * canvas->zoom);
-    for (size_t i = 0; i < json_array_size(points); i++) {
-        hexmap_point at = picture_point(canvas, point_of(json_array_get(points, i)));
-        if (i == 0 || !joined)
-            path_move(canvas, at);
-        path_line(canvas, at);
-    }
+    path_begin(canvas, "stroke-width='%.0f'", 24 * canvas->zoom);
+    path_move(canvas, picture_point(canvas, points[0]));
+    for (size_t i = 0; i < count; i++)
+        path_line(canvas, picture_point(canvas, points[i]));
     if (closed)
         putc('z', canvas->out);
     path_end(canvas, NULL);
+}
+
+static void draw_centers(picture *canvas, hex_list list)
+{
+    path_begin(canvas, "stroke-width='%.0f'", 48 * canvas->zoom);
+    for (size_t i = 0; i < list.count; i++) {
+        hexmap_point at = hexmap_layout_center(&canvas->hex_layout, list.hexes[i]);
+        path_move(canvas, at);
+        path_line(canvas, at);
+    }
+    path_end(canvas, NULL);
+}
+
+static void draw_outline(picture *canvas, hex_list list)
+{
+    const hexmap_layout *layout = &hexmap_map_settings(canvas->map)->layout;
+    hexmap_outline outline;
+    if (hexmap_outline_trace(layout, list.hexes, list.count, &outline) != HEXMAP_OK)
+        fail("out of memory");
+    for (size_t i = 0; i < outline.ring_count; i++)
+        draw_line(canvas, &outline.corners[outline.starts[i]],
+                  outline.starts[i + 1] - outline.starts[i], true);
+    hexmap_outline_free(&outline);
 }
 
 static void draw_pin(picture *canvas, hexmap_hex hex, const char *fill, const char *ring)
@@ -177,7 +137,7 @@ static void draw_pin(picture *canvas, hexmap_hex hex, const char *fill, const ch
             at.x, at.y, 52 * canvas->zoom, fill, ring, 16 * canvas->zoom);
 }
 
-static void draw_given_hexes(picture *canvas, const question *asked)
+static void draw_given_hexes(picture *canvas, const query_result *answer)
 {
     static const struct {
         const char *name, *fill, *ring;
@@ -186,72 +146,76 @@ static void draw_given_hexes(picture *canvas, const question *asked)
                 {"to", ACCENT, "#fff"},         {"from", "#fff", ACCENT},
                 {"center", "#fff", ACCENT},     {"hex", "#fff", ACCENT}};
     for (size_t i = 0; i < COUNT_OF(pins); i++) {
-        hex_list given = hexes_given(canvas, asked, pins[i].name);
+        hex_list given = hexes_given(answer, pins[i].name);
         for (size_t k = 0; k < given.count; k++)
             draw_pin(canvas, given.hexes[k], pins[i].fill, pins[i].ring);
-        free(given.hexes);
     }
 }
 
-/* For the queries that answer about the segment between two hexes. */
-static void draw_segment(picture *canvas, const question *asked, json_t *answer)
+/* Draws a shot or a move. If it was stopped it is red, with a pin where that happened. */
+static void draw_attempt(picture *canvas, hex_list route, const query_result *answer)
 {
-    hex_list from = hexes_given(canvas, asked, "from");
-    hex_list to = hexes_given(canvas, asked, "to");
-    json_t *obstacle = json_object_get(json_object_get(answer, "blocked_by"), "hex");
-    hexmap_hex ends[] = {from.hexes[0], to.hexes[0]};
-    draw_route(canvas, (hex_list){ends, 2}, obstacle ? ALARM : ACCENT);
-    if (obstacle)
-        draw_pin(canvas, hex_of(obstacle, reply_coords(canvas, asked)), ALARM, "#fff");
-    free(from.hexes);
-    free(to.hexes);
+    const hexmap_hex *stop = answer->stopped_at.items;
+    draw_route(canvas, route, stop ? ALARM : ACCENT);
+    if (stop)
+        draw_pin(canvas, *stop, ALARM, "#fff");
 }
 
-static void draw_checked_path(picture *canvas, const question *asked, json_t *answer)
+static void draw_listed_hexes(picture *canvas, hex_list listed, const query_result *answer)
 {
-    hex_list route = hexes_given(canvas, asked, "hexes");
-    json_t *failed_at = json_object_get(answer, "failed_at");
-    draw_route(canvas, route, failed_at ? ALARM : ACCENT);
-    if (failed_at)
-        draw_pin(canvas, route.hexes[json_integer_value(failed_at)], ALARM, "#fff");
-    free(route.hexes);
+    draw_area(canvas, listed);
+    if (canvas->stride > 1 || listed.count > ANNOTATIONS_MAX)
+        return;
+    if (answer->next.items)
+        draw_arrows(canvas, listed, answer);
+    else if (answer->costs.items)
+        draw_costs(canvas, listed, answer->costs.items);
 }
 
-static void draw_listed_hexes(picture *canvas, const question *asked, json_t *answer)
+static void draw_located(picture *canvas, const query_result *answer)
 {
-    hexmap_coords coords = reply_coords(canvas, asked);
-    hex_list listed = hexes_of(json_object_get(answer, "hexes"), coords);
-    json_t *next = json_object_get(answer, "next");
-    json_t *costs = json_object_get(answer, "costs");
-    if (strcmp(asked->name, "path") == 0) {
+    const argument *list = argument_named(answer, "points", PARAMETER_POINTS);
+    const hexmap_layout *layout = &hexmap_map_settings(canvas->map)->layout;
+    hexmap_hex *hexes = require_memory(calloc(list->count + 1, sizeof *hexes));
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += hexmap_layout_locate(layout, list->points[i], &hexes[count]) == HEXMAP_OK;
+    draw_area(canvas, (hex_list){hexes, hexmap_map_filter(canvas->map, hexes, count)});
+    free(hexes);
+}
+
+static bool is_query(const query_result *answer, const char *name)
+{
+    return strcmp(answer->asked->name, name) == 0;
+}
+
+static void draw_answer(picture *canvas, const query_result *answer)
+{
+    hex_list listed = {answer->hexes.items, answer->hexes.count};
+    hex_list from = hexes_given(answer, "from");
+    hex_list to = hexes_given(answer, "to");
+    if (is_query(answer, "path"))
         draw_route(canvas, listed, ACCENT);
-    } else {
-        draw_area(canvas, listed);
-        bool has_room = canvas->stride == 1 && listed.count <= ANNOTATIONS_MAX;
-        if (has_room && next)
-            draw_arrows(canvas, listed, next, coords);
-        else if (has_room && costs)
-            draw_costs(canvas, listed, costs);
-    }
-    free(listed.hexes);
+    else if (is_query(answer, "check-path"))
+        draw_attempt(canvas, hexes_given(answer, "hexes"), answer);
+    else if (is_query(answer, "centers"))
+        draw_centers(canvas, hexes_given(answer, "hexes"));
+    else if (is_query(answer, "outline"))
+        draw_outline(canvas, hexes_given(answer, "hexes"));
+    else if (is_query(answer, "locate"))
+        draw_located(canvas, answer);
+    else if (answer->curve.items)
+        draw_line(canvas, answer->curve.items, answer->curve.count, false);
+    else if (listed.hexes)
+        draw_listed_hexes(canvas, listed, answer);
+    else if (from.count == 1 && to.count == 1)
+        draw_attempt(canvas, (hex_list){(hexmap_hex[]){*from.hexes, *to.hexes}, 2}, answer);
 }
 
-void draw_overlay(picture *canvas, const question *asked, json_t *answer)
+void draw_overlay(picture *canvas, const query_result *answer)
 {
     fputs("<g id='answer' stroke='" ACCENT "' pointer-events='none'>\n", canvas->out);
-    if (json_object_get(answer, "hexes"))
-        draw_listed_hexes(canvas, asked, answer);
-    if (json_object_get(answer, "valid"))
-        draw_checked_path(canvas, asked, answer);
-    if (json_object_get(answer, "range") || json_object_get(answer, "hextor"))
-        draw_segment(canvas, asked, answer);
-    if (json_object_get(answer, "points"))
-        draw_points(canvas, json_object_get(answer, "points"), json_object_get(answer, "pieces"),
-                    false);
-    json_t *rings = json_object_get(answer, "rings");
-    for (size_t i = 0; i < json_array_size(rings); i++)
-        draw_points(canvas, json_array_get(rings, i), true, true);
-    if (strcmp(asked->name, "angles") != 0) /* whose `from` and `to` are not hexes */
-        draw_given_hexes(canvas, asked);
+    draw_answer(canvas, answer);
+    draw_given_hexes(canvas, answer);
     fputs("</g>\n", canvas->out);
 }

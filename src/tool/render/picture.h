@@ -2,7 +2,7 @@
 #ifndef TOOL_RENDER_PICTURE_H
 #define TOOL_RENDER_PICTURE_H
 
-#include "tool/common/question.h"
+#include "query/common/result.h"
 
 #include <stdio.h>
 
@@ -55,11 +55,8 @@ void draw_ground(picture *canvas);
 void draw_symbols(picture *canvas);
 void draw_barriers(picture *canvas);
 void draw_roads(picture *canvas);
-void draw_overlay(picture *canvas, const question *asked, json_t *answer);
+void draw_overlay(picture *canvas, const query_result *answer);
 void draw_numbers(picture *canvas);
 void draw_markers(picture *canvas);
-
-/* The answer, parsed into the arena that the thread is inside. Exits if the query is refused. */
-json_t *overlay_ask(const question *asked, const hexmap_map *map);
 
 #endif

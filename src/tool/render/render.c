@@ -5,6 +5,7 @@
 #include "tool/common/cli.h"
 #include "tool/common/maps.h"
 #include "tool/common/output.h"
+#include "tool/common/question.h"
 #include "tool/render/picture.h"
 
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     return parse_file_argument(key, text, &wanted->files);
 }
 
-/* The square round --center. Called inside an arena. */
+/* The square round --center. The thread must be inside an arena, for the parser. */
 static hexmap_rect viewport_of(const request *wanted, const hexmap_map *map)
 {
     const hexmap_settings *settings = hexmap_map_settings(map);
@@ -98,7 +99,25 @@ static hexmap_rect viewport_of(const request *wanted, const hexmap_map *map)
                          {middle.x + reach, middle.y + reach}};
 }
 
-static void draw(const request *wanted, const hexmap_map *map, FILE *stream)
+/* Exits if the query is refused. */
+static void ask(question *asked, const hexmap_map *map, query_result *answer)
+{
+    for (size_t i = 0; i < asked->count; i++)
+        if (strcmp(asked->parameters[i].name, "layout") == 0)
+            fail_usage("a picture is in the map's own layout: leave out layout=");
+    asked->result = answer;
+    writer unused = {0};
+    problem error;
+    bool answered = question_answer(asked, map, &unused, &error);
+    writer_free(&unused);
+    if (!answered) {
+        say("%s", error.detail);
+        exit(EXIT_REFUSED);
+    }
+}
+
+static void draw(const request *wanted, const hexmap_map *map, const query_result *answer,
+                 FILE *stream)
 {
     picture_options look = wanted->look;
     hexmap_rect viewport;
@@ -106,7 +125,6 @@ static void draw(const request *wanted, const hexmap_map *map, FILE *stream)
         viewport = viewport_of(wanted, map);
         look.viewport = &viewport;
     }
-    json_t *answer = wanted->asked.name ? overlay_ask(&wanted->asked, map) : NULL;
 
     picture canvas = picture_begin(stream, map, &look);
     if (canvas.stride > 1)
@@ -118,8 +136,8 @@ static void draw(const request *wanted, const hexmap_map *map, FILE *stream)
     draw_symbols(&canvas);
     draw_barriers(&canvas);
     draw_roads(&canvas);
-    if (answer)
-        draw_overlay(&canvas, &wanted->asked, answer);
+    if (answer->asked)
+        draw_overlay(&canvas, answer);
     if (look.numbers)
         draw_numbers(&canvas);
     draw_markers(&canvas);
@@ -136,12 +154,15 @@ int render_command(int argc, char **argv)
         fail_usage("--radius needs --center");
     FILE *stream = output_open(wanted.files.output);
     hexmap_map *map = load_map(wanted.files.map);
+    query_result answer = {0};
+    if (wanted.asked.name)
+        ask(&wanted.asked, map, &answer);
 
-    arena pool = {0};
-    arena_enter(&pool);
-    draw(&wanted, map, stream);
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
+    draw(&wanted, map, &answer, stream);
+    arena_leave(&memory);
+    arena_free(&memory);
 
     output_close(stream);
     hexmap_map_release(map);
