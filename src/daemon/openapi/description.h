@@ -11,13 +11,7 @@ typedef struct description {
     const api_limits *limits;
 } description;
 
-/* Writes a member's key, and opens its value with the bracket. */
-static inline void open_member(writer *out, const char *key, char bracket)
-{
-    write_key(out, key);
-    write_open(out, bracket);
-}
-
+/* Each of these writes one member of an object. */
 static inline void put_text(writer *out, const char *key, const char *text)
 {
     write_key(out, key);
@@ -42,8 +36,7 @@ typedef struct identifier {
     char text[128];
 } identifier;
 
-/* Joins its arguments in camel case: "get", line-of-fire and "OnPlane" make getLineOfFireOnPlane.
- */
+/* Joins the three in camel case: "get", line-of-fire and "Reply" make getLineOfFireReply. */
 identifier identify(const char *prefix, const query *asked, const char *suffix);
 
 /* Writes {"$ref": ...} for a component, such as "Hex" in the section "schemas". */

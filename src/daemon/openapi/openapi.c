@@ -39,7 +39,7 @@ static void fill_version_and_limits(description *api)
 {
     const api_limits *limits = api->limits;
     put_text(api->out, "version", PACKAGE_VERSION);
-    open_member(api->out, "x-limits", '{');
+    write_open_member(api->out, "x-limits", '{');
     put_integer(api->out, "max-body", limits->max_body);
     put_integer(api->out, "max-upload", limits->max_upload);
     put_integer(api->out, "max-batch", limits->queries.batch);
@@ -71,7 +71,7 @@ static void fill_schemas(description *api)
 
 static void put_union(writer *out, const char *keyword, const char *suffix, bool plane_only)
 {
-    open_member(out, keyword, '[');
+    write_open_member(out, keyword, '[');
     for (const query *const *each = queries; *each; each++) {
         if (!plane_only || !(*each)->needs_map)
             write_reference(out, "schemas", identify("", *each, suffix).text);
@@ -98,7 +98,7 @@ static void fill_any_reply(description *api)
 static void fill_directions(description *api)
 {
     const char *names[2 * HEXMAP_HEXTORS];
-    open_member(api->out, "enum", '[');
+    write_open_member(api->out, "enum", '[');
     for (int i = 0; i < 2 * HEXMAP_HEXTORS; i++) {
         names[i] = hexmap_direction_name(i % 2 ? HEXMAP_FLAT : HEXMAP_POINTY, i / 2);
         int first = 0;
@@ -112,7 +112,7 @@ static void fill_directions(description *api)
 
 static void fill_causes(description *api)
 {
-    open_member(api->out, "enum", '[');
+    write_open_member(api->out, "enum", '[');
     for (hexmap_cause cause = HEXMAP_CAUSE_NONE + 1; hexmap_cause_name(cause); cause++)
         write_string(api->out, hexmap_cause_name(cause));
     write_close(api->out, ']');
@@ -120,7 +120,7 @@ static void fill_causes(description *api)
 
 static void fill_reasons(description *api)
 {
-    open_member(api->out, "enum", '[');
+    write_open_member(api->out, "enum", '[');
     for (hexmap_reason reason = HEXMAP_REASON_NONE + 1; reason < HEXMAP_REASON_COUNT; reason++)
         write_string(api->out, hexmap_reason_name(reason));
     write_close(api->out, ']');
@@ -128,7 +128,7 @@ static void fill_reasons(description *api)
 
 static void fill_problem_codes(description *api)
 {
-    open_member(api->out, "enum", '[');
+    write_open_member(api->out, "enum", '[');
     for (problem_code code = 0; code < PROBLEM_CODE_COUNT; code++)
         write_string(api->out, problem_code_name(code));
     write_close(api->out, ']');
@@ -151,6 +151,18 @@ static const struct {
     {"@problem-codes", fill_problem_codes},
 };
 
+/* An unknown placeholder fails the whole description, so that tests notice a misspelt one. */
+static void fill_placeholder(description *api, const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
+        if (strcmp(key, placeholders[i].key) == 0) {
+            placeholders[i].fill(api);
+            return;
+        }
+    }
+    writer_fail(api->out);
+}
+
 /* In a response such as Problem404, follows the given sentence with the codes of that status. */
 static void fill_problem_description(writer *out, const field *placeholder)
 {
@@ -169,18 +181,7 @@ static void fill_problem_description(writer *out, const field *placeholder)
     writer_free(&text);
 }
 
-static void fill_placeholder(description *api, const field *placeholder)
-{
-    if (strcmp(placeholder->key, "@problem-description") == 0)
-        fill_problem_description(api->out, placeholder);
-    for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
-        if (strcmp(placeholder->key, placeholders[i].key) == 0)
-            placeholders[i].fill(api);
-    }
-}
-
-/* Every operation's "responses" gains the errors that it can give, with no need of a placeholder.
- */
+/* If the object is an operation's "responses", adds the errors that the operation can give. */
 static void add_error_responses(writer *out, const field *object)
 {
     const field *operation = object->parent;
@@ -203,8 +204,8 @@ static void copy_value(description *api, const field *value)
         write_close(api->out, '}');
     } else if (field_is(value, NODE_LIST)) {
         write_open(api->out, '[');
-        FOR_EACH_ELEMENT(element, value)
-        copy_value(api, &element);
+        FOR_EACH_ELEMENT (element, value)
+            copy_value(api, &element);
         write_close(api->out, ']');
     } else if (text && starts_with(text, "#/$defs/")) {
         /* The map schema's definitions become components, so its references must lead there. */
@@ -216,10 +217,11 @@ static void copy_value(description *api, const field *value)
 
 static void copy_members(description *api, const field *object)
 {
-    FOR_EACH_MEMBER(member, object)
-    {
-        if (member.key[0] == '@') {
-            fill_placeholder(api, &member);
+    FOR_EACH_MEMBER (member, object) {
+        if (strcmp(member.key, "@problem-description") == 0) {
+            fill_problem_description(api->out, &member);
+        } else if (member.key[0] == '@') {
+            fill_placeholder(api, member.key);
         } else {
             write_key(api->out, member.key);
             copy_value(api, &member);

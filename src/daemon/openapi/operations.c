@@ -34,14 +34,13 @@ void describe_error_responses(writer *out, operation_traits traits)
     }
 }
 
-/* In a query string, [3, -2] is "3,-2", a list of those is a list of texts, and an object is text.
- */
+/* In a URL, [3, -2] is "3,-2", a list of those is a list of texts, and an object is its JSON. */
 static void write_query_string_example(writer *out, const field *value)
 {
     if (node_is(node_element(value->json, 0), NODE_LIST)) {
         write_open(out, '[');
-        FOR_EACH_ELEMENT(element, value)
-        write_query_string_example(out, &element);
+        FOR_EACH_ELEMENT (element, value)
+            write_query_string_example(out, &element);
         write_close(out, ']');
     } else if (field_is(value, NODE_LIST) || field_is(value, NODE_OBJECT)) {
         writer text = {0};
@@ -67,7 +66,7 @@ static void describe_url_parameter(description *api, const parameter *declared, 
     put_text(out, "in", "query");
     put_text(out, "description", declared->summary);
     put_boolean(out, "required", declared->required);
-    open_member(out, "schema", '{');
+    write_open_member(out, "schema", '{');
     describe_parameter(api, declared, IN_QUERY_STRING);
     write_close(out, '}');
     if (parameter_is_list(declared)) {
@@ -84,7 +83,7 @@ static void describe_url_parameter(description *api, const parameter *declared, 
 
 static void describe_parameters(description *api, const endpoint *at, bool is_get)
 {
-    open_member(api->out, "parameters", '[');
+    write_open_member(api->out, "parameters", '[');
     if (at->on_map) {
         write_reference(api->out, "parameters", "MinVersion");
         write_reference(api->out, "parameters", "Key");
@@ -101,8 +100,8 @@ static void describe_parameters(description *api, const endpoint *at, bool is_ge
 /* `example` may be NULL. */
 static void describe_content(writer *out, identifier schema, json_node *example)
 {
-    open_member(out, "content", '{');
-    open_member(out, "application/json", '{');
+    write_open_member(out, "content", '{');
+    write_open_member(out, "application/json", '{');
     put_component(out, "schema", "schemas", schema.text);
     if (example) {
         write_key(out, "example");
@@ -114,12 +113,12 @@ static void describe_content(writer *out, identifier schema, json_node *example)
 
 static void describe_responses(writer *out, const endpoint *at, bool is_get)
 {
-    open_member(out, "responses", '{');
-    open_member(out, "200", '{');
+    write_open_member(out, "responses", '{');
+    write_open_member(out, "200", '{');
     put_text(out, "description", "The answer.");
     describe_content(out, identify("", at->asked, "Reply"), NULL);
     if (at->on_map) {
-        open_member(out, "headers", '{');
+        write_open_member(out, "headers", '{');
         put_component(out, "ETag", "headers", "ETag");
         put_component(out, "Map-Version", "headers", "MapVersion");
         write_close(out, '}');
@@ -135,16 +134,16 @@ static void describe_operation(description *api, const endpoint *at, const char 
 {
     writer *out = api->out;
     bool is_get = strcmp(method, "get") == 0;
-    open_member(out, method, '{');
+    write_open_member(out, method, '{');
     put_text(out, "operationId", identify(method, at->asked, at->on_map ? "" : "OnPlane").text);
-    open_member(out, "tags", '[');
+    write_open_member(out, "tags", '[');
     write_string(out, at->on_map ? "Queries" : "Plane queries");
     write_close(out, ']');
     put_text(out, "summary", at->asked->summary);
     describe_parameters(api, at, is_get);
     describe_responses(out, at, is_get);
     if (!is_get) {
-        open_member(out, "requestBody", '{');
+        write_open_member(out, "requestBody", '{');
         put_boolean(out, "required", true);
         describe_content(out, identify("", at->asked, "Request"), at->example);
         write_close(out, '}');
@@ -157,12 +156,12 @@ static void describe_path(description *api, const endpoint *at)
     identifier path;
     snprintf(path.text, sizeof path.text, "/v1/%s%s", at->on_map ? "maps/{map}/" : "",
              at->asked->name);
-    open_member(api->out, path.text, '{');
+    write_open_member(api->out, path.text, '{');
     put_text(api->out, "x-query", at->asked->name);
     describe_operation(api, at, "get");
     describe_operation(api, at, "post");
     if (at->on_map) {
-        open_member(api->out, "parameters", '[');
+        write_open_member(api->out, "parameters", '[');
         write_reference(api->out, "parameters", "Map");
         write_close(api->out, ']');
     }

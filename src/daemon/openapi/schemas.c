@@ -66,7 +66,7 @@ static void put_type(writer *out, const char *type)
 static void open_items(writer *out)
 {
     put_type(out, "array");
-    open_member(out, "items", '{');
+    write_open_member(out, "items", '{');
 }
 
 static void put_integer_bounds(description *api, const parameter *declared)
@@ -98,7 +98,7 @@ void describe_parameter(description *api, const parameter *declared, parameter_f
         write_real(out, HEXMAP_LENGTH_MAX);
     }
     if (declared->choices) {
-        open_member(out, "enum", '[');
+        write_open_member(out, "enum", '[');
         for (const char *const *choice = declared->choices; *choice; choice++)
             write_string(out, *choice);
         write_close(out, ']');
@@ -110,10 +110,10 @@ void describe_parameter(description *api, const parameter *declared, parameter_f
 /* Opens the schema of an object, as far as its list of required members. */
 static void open_object_schema(writer *out, const query *asked, const char *suffix)
 {
-    open_member(out, identify("", asked, suffix).text, '{');
+    write_open_member(out, identify("", asked, suffix).text, '{');
     put_text(out, "description", asked->summary);
     put_type(out, "object");
-    open_member(out, "required", '[');
+    write_open_member(out, "required", '[');
 }
 
 /* Closes the object's "properties", and then its schema. */
@@ -143,9 +143,9 @@ static void describe_request(description *api, const query *asked, bool in_batch
     }
     write_close(out, ']');
 
-    open_member(out, "properties", '{');
+    write_open_member(out, "properties", '{');
     if (in_batch) {
-        open_member(out, "query", '{');
+        write_open_member(out, "query", '{');
         put_type(out, "string");
         put_text(out, "const", asked->name);
         close_property(out, "The query's name.");
@@ -154,7 +154,7 @@ static void describe_request(description *api, const query *asked, bool in_batch
         const parameter *declared = parameter_at(asked, i);
         if (!declared->name)
             continue;
-        open_member(out, declared->name, '{');
+        write_open_member(out, declared->name, '{');
         describe_parameter(api, declared, IN_BODY);
         close_property(out, declared->summary);
     }
@@ -163,11 +163,11 @@ static void describe_request(description *api, const query *asked, bool in_batch
 
 static void describe_reply_member(writer *out, const reply_member *member)
 {
-    open_member(out, member->name, '{');
+    write_open_member(out, member->name, '{');
     for (int level = 0; level < member->depth; level++)
         open_items(out);
     if (member->nullable) {
-        open_member(out, "anyOf", '[');
+        write_open_member(out, "anyOf", '[');
         write_open(out, '{');
         put_type(out, member->type);
         write_close(out, '}');
@@ -190,7 +190,7 @@ static void describe_reply(writer *out, const query *asked)
             write_string(out, asked->reply[count].name);
     }
     write_close(out, ']');
-    open_member(out, "properties", '{');
+    write_open_member(out, "properties", '{');
     for (size_t i = 0; i < count; i++)
         describe_reply_member(out, &asked->reply[i]);
     close_object_schema(out);

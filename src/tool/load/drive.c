@@ -70,8 +70,7 @@ static void count_cause(outcome *result, const char *text, uint64_t count)
     result->causes[i].count += count;
 }
 
-/* Finds the problem's code by a text search, since parsing every failed reply would slow the test.
- */
+/* Finds the code by a text search, since parsing every failed reply would slow the test. */
 static void count_problem(outcome *result, const char *place, const char *json, uint64_t count)
 {
     const char *member = strstr(json, "\"code\":\"");

@@ -111,8 +111,7 @@ static void write_figure(writer *out, const char *key, double figure)
 
 static void write_tally(writer *out, const char *name, const outcome *result, const tally *counts)
 {
-    write_key(out, name);
-    write_open(out, '{');
+    write_open_member(out, name, '{');
     write_count(out, "requests", counts->requests);
     write_count(out, "queries", counts->queries);
     write_count(out, "errors", counts->errors);
@@ -135,22 +134,19 @@ static void write_report(writer *out, const outcome *result, const misses *misse
     write_count(out, "held", result->held);
     write_tally(out, "all", result, &result->all);
 
-    write_key(out, "by_query");
-    write_open(out, '{');
+    write_open_member(out, "by_query", '{');
     for (size_t i = 0; i < KIND_COUNT; i++) {
         if (result->kinds[i].queries > 0)
             write_tally(out, query_kinds[i].name, result, &result->kinds[i]);
     }
     write_close(out, '}');
 
-    write_key(out, "errors");
-    write_open(out, '{');
+    write_open_member(out, "errors", '{');
     for (size_t i = 0; i < result->cause_count; i++)
         write_count(out, result->causes[i].text, result->causes[i].count);
     write_close(out, '}');
 
-    write_key(out, "missed");
-    write_open(out, '[');
+    write_open_member(out, "missed", '[');
     for (size_t i = 0; i < missed->count; i++)
         write_string(out, missed->lines[i]);
     write_close(out, ']');

@@ -155,8 +155,8 @@ static void list_profiles(map_sample *sample, const field *about, arena *memory)
     field profiles = field_member(about, "profiles");
     sample->profiles = require_memory(
         arena_allocate(memory, node_member_count(profiles.json) + 1, sizeof *sample->profiles));
-    FOR_EACH_MEMBER(profile, &profiles)
-    sample->profiles[sample->profile_count++] = profile.key;
+    FOR_EACH_MEMBER (profile, &profiles)
+        sample->profiles[sample->profile_count++] = profile.key;
 }
 
 map_sample sample_map(const client *daemon, uint64_t seed, arena *memory)

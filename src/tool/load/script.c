@@ -29,8 +29,7 @@ static void write_batch(parameter_writer *out, map_sample *sample, const query_k
                         size_t count)
 {
     write_open(&out->text, '{');
-    write_key(&out->text, "queries");
-    write_open(&out->text, '[');
+    write_open_member(&out->text, "queries", '[');
     for (size_t i = 0; i < count; i++)
         write_query(out, sample, kind, true);
     write_close(&out->text, ']');
