@@ -64,7 +64,9 @@ bool apply_definition(const editor *edit, const field *value, hexmap_kind kind)
 bool apply_definitions(const editor *edit, const field *document, hexmap_kind kind)
 {
     field all = field_member(document, definition_kinds[kind].many);
-    if (!field_is_absent(&all) && !field_is(&all, NODE_OBJECT))
+    if (field_is_absent(&all))
+        return true;
+    if (!field_is(&all, NODE_OBJECT))
         return field_expected(&all, "an object that gives each %s by its name",
                               definition_kinds[kind].one);
     FOR_EACH_MEMBER (value, &all) {

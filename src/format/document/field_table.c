@@ -40,7 +40,17 @@ bool read_fields(const field *object, const field_table *table, const read_conte
     return true;
 }
 
-static bool is_written(const field_spec *spec, const char *record, const char *defaults)
+/* The compiler turns a memcmp of a constant size into one comparison. */
+static inline bool bytes_differ(const char *a, const char *b, size_t size)
+{
+    if (size == sizeof(size_t))
+        return memcmp(a, b, sizeof(size_t)) != 0;
+    if (size == sizeof(bool))
+        return memcmp(a, b, sizeof(bool)) != 0;
+    return memcmp(a, b, size) != 0;
+}
+
+static inline bool is_written(const field_spec *spec, const char *record, const char *defaults)
 {
     if (spec->member.size == 0 || (spec->written_if && !spec->written_if(record)))
         return false;
@@ -48,14 +58,12 @@ static bool is_written(const field_spec *spec, const char *record, const char *d
         return true;
     /* An empty list is the default, wherever its pointer points. */
     record_member compared = spec->count.size > 0 ? spec->count : spec->member;
-    return memcmp(record + compared.offset, defaults + compared.offset, compared.size) != 0;
+    return bytes_differ(record + compared.offset, defaults + compared.offset, compared.size);
 }
 
 static void write_field(writer *out, const field_spec *spec, const char *record,
                         const write_options *options)
 {
-    if (!is_written(spec, record, options->defaults))
-        return;
     if (out->spaced && options->indent > 0)
         write_line_break(out, options->indent);
     write_key(out, spec->key);
@@ -66,12 +74,13 @@ static void write_field(writer *out, const field_spec *spec, const char *record,
 
 void write_fields(writer *out, const field_table *table, const void *record, write_options options)
 {
-    for (size_t i = 0; i < table->count; i++)
-        if (table->fields[i].written_first)
-            write_field(out, &table->fields[i], record, &options);
-    for (size_t i = 0; i < table->count; i++)
-        if (!table->fields[i].written_first)
-            write_field(out, &table->fields[i], record, &options);
+    const field_spec *end = table->fields + table->count;
+    for (const field_spec *spec = table->fields; spec < end; spec++)
+        if (spec->written_first && is_written(spec, record, options.defaults))
+            write_field(out, spec, record, &options);
+    for (const field_spec *spec = table->fields; spec < end; spec++)
+        if (!spec->written_first && is_written(spec, record, options.defaults))
+            write_field(out, spec, record, &options);
 }
 
 static const field_spec *find_field(const field_table *table, const char *key)
@@ -82,7 +91,10 @@ static const field_spec *find_field(const field_table *table, const char *key)
     return NULL;
 }
 
-/* A note that is not text can pass the reader. An echo is always in the map's coords. */
+/*
+ * The reader ignores the note of a cell, an edge or a patch, so it may not be text. A patch's
+ * `coords` is left out because the echo's hexes are in the map's own.
+ */
 static bool is_echoed(const field_spec *spec, const field *value)
 {
     if (spec->type == &note_type)

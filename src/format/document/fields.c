@@ -15,7 +15,7 @@
     _Static_assert(COUNT_OF(name##_fields) <= TABLE_FIELDS_MAX, "raise TABLE_FIELDS_MAX");         \
     const field_table name##_table = {schema_name, name##_fields, COUNT_OF(name##_fields)}
 
-/* A row to a paragraph: how it is held, its limits, and then what the schema says of it. */
+/* The rows are laid out by hand, with each description on a line of its own. */
 /* clang-format off */
 
 #define COLOR_FIELD(type) \
@@ -220,6 +220,11 @@ static const field_spec patch_fields[] = {
 DEFINE_TABLE(patch, "Patch");
 
 /* clang-format on */
+
+_Static_assert(offsetof(hexmap_terrain, label) == 0 && offsetof(hexmap_barrier, label) == 0 &&
+                   offsetof(hexmap_road, label) == 0 && offsetof(hexmap_marker, label) == 0 &&
+                   offsetof(hexmap_profile, label) == 0,
+               "an export finds each record by its label");
 
 const definition_kind definition_kinds[HEXMAP_KIND_COUNT] = {
     [HEXMAP_TERRAINS] = {"terrain", "terrains", &terrain_table},

@@ -19,6 +19,7 @@ typedef struct definition_kind {
 
 extern const definition_kind definition_kinds[HEXMAP_KIND_COUNT];
 
+/* Every record starts with its label, so a pointer to the label is one to the record too. */
 typedef union definition {
     hexmap_terrain terrain;
     hexmap_barrier barrier;

@@ -7,40 +7,26 @@
 
 static int by_name(const void *left, const void *right)
 {
-    return strcmp(((const named_id *)left)->name, ((const named_id *)right)->name);
+    const hexmap_label *const *a = left;
+    const hexmap_label *const *b = right;
+    return strcmp((*a)->name, (*b)->name);
 }
 
-named_id *sort_by_name(const hexmap_map *map, hexmap_kind kind)
+const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind)
 {
     size_t count = hexmap_map_count(map, kind);
-    named_id *sorted = calloc(count + 1, sizeof *sorted);
+    const hexmap_label **sorted = calloc(count + 1, sizeof(const hexmap_label *));
     if (!sorted)
         return NULL;
     for (hexmap_id id = 1; id <= count; id++)
-        sorted[id - 1] = (named_id){hexmap_map_label(map, kind, id)->name, id};
-    qsort(sorted, count, sizeof *sorted, by_name);
+        sorted[id - 1] = hexmap_map_label(map, kind, id);
+    qsort(sorted, count, sizeof(const hexmap_label *), by_name);
     return sorted;
-}
-
-static const void *find_record(const hexmap_map *map, hexmap_kind kind, hexmap_id id)
-{
-    switch (kind) {
-    case HEXMAP_TERRAINS:
-        return hexmap_map_terrain(map, id);
-    case HEXMAP_BARRIERS:
-        return hexmap_map_barrier(map, id);
-    case HEXMAP_ROADS:
-        return hexmap_map_road(map, id);
-    case HEXMAP_MARKERS:
-        return hexmap_map_marker(map, id);
-    default:
-        return hexmap_map_profile(map, id);
-    }
 }
 
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords)
 {
-    named_id *sorted = sort_by_name(map, kind);
+    const hexmap_label **sorted = sort_by_name(map, kind);
     if (!sorted) {
         writer_fail(out);
         return;
@@ -50,10 +36,9 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
     size_t count = hexmap_map_count(map, kind);
     open_block(out, 1, definition_kinds[kind].many, '{');
     for (size_t i = 0; i < count; i++) {
-        begin_member(out, 2, sorted[i].name);
+        begin_member(out, 2, sorted[i]->name);
         write_open(out, '{');
-        write_fields(out, definition_kinds[kind].table, find_record(map, kind, sorted[i].id),
-                     options);
+        write_fields(out, definition_kinds[kind].table, sorted[i], options);
         write_close(out, '}');
     }
     close_block(out, 1, '}');

@@ -36,16 +36,11 @@ static inline void close_block(writer *out, size_t depth, char bracket)
         write_close(out, bracket);
 }
 
-typedef struct named_id {
-    const char *name;
-    hexmap_id id;
-} named_id;
-
 /*
  * Sorts the definitions of one kind by name, because their ids depend on the order of past edits.
  * The caller frees the list, which is NULL when out of memory.
  */
-named_id *sort_by_name(const hexmap_map *map, hexmap_kind kind);
+const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind);
 
 /* Writes the member that lists the definitions of one kind. */
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords);

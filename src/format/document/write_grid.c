@@ -76,7 +76,7 @@ static void escape_symbol(const grid_writer *grid, writer *scratch, hexmap_id id
 
 /* Escapes every terrain's symbol, and writes the legend for those that have none of their own. */
 static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
-                           const named_id *sorted)
+                           const hexmap_label *const *sorted)
 {
     bool needs_legend = !all_have_symbols(grid->map);
     writer scratch = {0};
@@ -85,8 +85,8 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
         open_block(grid->out, 2, "legend", '{');
     escape_symbol(grid, &scratch, HEXMAP_NONE, " ");
     for (size_t i = 0; i < hexmap_map_count(grid->map, HEXMAP_TERRAINS); i++) {
-        hexmap_id id = sorted[i].id;
-        const hexmap_label *label = hexmap_map_label(grid->map, HEXMAP_TERRAINS, id);
+        const hexmap_label *label = sorted[i];
+        hexmap_id id = hexmap_map_find(grid->map, HEXMAP_TERRAINS, label->name);
         char symbol[SYMBOL_ROOM] = "";
         if (!label->symbol)
             code = next_free_code(taken, code);
@@ -112,7 +112,7 @@ static bool choose_symbols(grid_writer *grid)
     symbol_table *taken = symbol_table_new(grid->map);
     grid->symbols =
         calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(escaped_symbol));
-    named_id *sorted = sort_by_name(grid->map, HEXMAP_TERRAINS);
+    const hexmap_label **sorted = sort_by_name(grid->map, HEXMAP_TERRAINS);
     bool chosen = taken && sorted && grid->symbols && assign_symbols(grid, taken, sorted);
     free(sorted);
     free(taken);
