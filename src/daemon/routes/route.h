@@ -7,8 +7,14 @@
 /* Writes the reply to the job's writer, or sets its problem. Any thread may be the one to call. */
 typedef bool reader(api_request *request, query_job *job, const parameters *given);
 
+typedef enum route_scope {
+    AT_ROOT,
+    UNDER_MAP /* the pattern follows /v1/maps/NAME */
+} route_scope;
+
 typedef struct route {
-    const char *pattern; /* in which * is a map's name, and ? a query's */
+    route_scope scope;
+    const char *pattern; /* in which * is a file's name, and ? a query's */
     unsigned methods;
     const char *label; /* for the metrics; NULL to use the query's name */
     exchange_step *serve;

@@ -32,25 +32,26 @@ static exchange_step serve_metrics;
 
 /* The first pattern that matches wins. Rows of one pattern stand together. */
 static const route routes[] = {
-    {"/v1/maps/*/batch", METHOD_POST, "batch", reading_serve, .read = answer_batch},
-    {"/v1/maps/*/export", METHOD_GET, "export", reading_serve, .read = answer_export},
-    {"/v1/maps/*/events", METHOD_GET, "events", events_serve, .content_type = EVENT_STREAM_TYPE},
-    {"/v1/maps/*/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
-    {"/v1/maps/*", METHOD_GET, "map", reading_serve, .read = answer_map},
-    {"/v1/maps/*", METHOD_PUT, "put", writing_serve, .admit = writing_admit},
-    {"/v1/maps/*", METHOD_PATCH, "patch", writing_serve, .admit = writing_admit},
-    {"/v1/maps/*", METHOD_DELETE, "delete", writing_serve, .admit = writing_admit},
-    {"/v1/maps", METHOD_GET, "maps", reading_serve, .read = answer_maps},
-    {"/v1/batch", METHOD_POST, "plane-batch", reading_serve, .read = answer_batch},
-    {"/v1/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
-    {"/openapi.json", METHOD_GET, "openapi", reading_serve, .read = answer_openapi},
-    {"/schema/map.schema.json", METHOD_GET, "map-schema", reading_serve, .read = answer_map_schema},
-    {"/schema/patch.schema.json", METHOD_GET, "patch-schema", reading_serve,
+    {UNDER_MAP, "/batch", METHOD_POST, "batch", reading_serve, .read = answer_batch},
+    {UNDER_MAP, "/export", METHOD_GET, "export", reading_serve, .read = answer_export},
+    {UNDER_MAP, "/events", METHOD_GET, "events", events_serve, .content_type = EVENT_STREAM_TYPE},
+    {UNDER_MAP, "/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
+    {UNDER_MAP, "", METHOD_GET, "map", reading_serve, .read = answer_map},
+    {UNDER_MAP, "", METHOD_PUT, "put", writing_serve, .admit = writing_admit},
+    {UNDER_MAP, "", METHOD_PATCH, "patch", writing_serve, .admit = writing_admit},
+    {UNDER_MAP, "", METHOD_DELETE, "delete", writing_serve, .admit = writing_admit},
+    {AT_ROOT, "/v1/maps", METHOD_GET, "maps", reading_serve, .read = answer_maps},
+    {AT_ROOT, "/v1/batch", METHOD_POST, "plane-batch", reading_serve, .read = answer_batch},
+    {AT_ROOT, "/v1/?", METHOD_GET | METHOD_POST, NULL, reading_serve, .read = answer_query},
+    {AT_ROOT, "/openapi.json", METHOD_GET, "openapi", reading_serve, .read = answer_openapi},
+    {AT_ROOT, "/schema/map.schema.json", METHOD_GET, "map-schema", reading_serve,
+     .read = answer_map_schema},
+    {AT_ROOT, "/schema/patch.schema.json", METHOD_GET, "patch-schema", reading_serve,
      .read = answer_patch_schema},
-    {"/", METHOD_GET, "explorer", .serve = serve_page},
-    {"/web/*", METHOD_GET, "explorer-file", .serve = serve_page},
-    {"/healthz", METHOD_GET, "healthz", .serve = serve_health},
-    {"/metrics", METHOD_GET, "metrics", serve_metrics,
+    {AT_ROOT, "/", METHOD_GET, "explorer", .serve = serve_page},
+    {AT_ROOT, "/web/*", METHOD_GET, "explorer-file", .serve = serve_page},
+    {AT_ROOT, "/healthz", METHOD_GET, "healthz", .serve = serve_health},
+    {AT_ROOT, "/metrics", METHOD_GET, "metrics", serve_metrics,
      .content_type = "text/plain; version=0.0.4; charset=utf-8"},
 };
 
@@ -74,25 +75,49 @@ static void serve_metrics(exchange *http)
     metrics_reply(request_of(http), labels);
 }
 
+/* What a pattern's * and ? stood for. */
 typedef struct path_parts {
-    text_span map, query;
+    text_span name, query;
 } path_parts;
 
-static bool matches(const char *pattern, const char *path, path_parts *parts)
+/* What is left of the path after the pattern; NULL if it does not start with that. */
+static const char *after_pattern(const char *pattern, const char *path, path_parts *parts)
 {
-    *parts = (path_parts){0};
     for (; *pattern; pattern++) {
         if (*pattern == '*' || *pattern == '?') {
             text_span found = {path, (size_t)(strchrnul(path, '/') - path)};
-            *(*pattern == '*' ? &parts->map : &parts->query) = found;
+            *(*pattern == '*' ? &parts->name : &parts->query) = found;
             path += found.length;
             if (found.length == 0)
-                return false;
+                return NULL;
         } else if (*pattern != *path++) {
-            return false;
+            return NULL;
         }
     }
-    return path[0] == '\0' || (path[0] == '/' && path[1] == '\0');
+    return path;
+}
+
+/* The first row that matches, or NULL. The path may end in a slash. */
+static const route *row_for_path(const char *path, path_parts *parts)
+{
+    path_parts prefix = {0};
+    const char *under_map = after_pattern("/v1/maps/*", path, &prefix);
+    route_scope scope = under_map ? UNDER_MAP : AT_ROOT;
+    for (const route *row = routes; row < routes_end; row++) {
+        if (row->scope != scope)
+            continue;
+        *parts = under_map ? prefix : (path_parts){0};
+        const char *rest = after_pattern(row->pattern, under_map ? under_map : path, parts);
+        if (rest && (rest[0] == '\0' || (rest[0] == '/' && rest[1] == '\0')))
+            return row;
+    }
+    return NULL;
+}
+
+static bool has_same_path(const route *row, const route *first)
+{
+    return row < routes_end && row->scope == first->scope &&
+           strcmp(row->pattern, first->pattern) == 0;
 }
 
 /* Unescapes a segment of the path. One that is too long or holds a NUL comes out empty. */
@@ -100,7 +125,7 @@ static void copy_segment(text_span from, char *text, size_t size)
 {
     size_t length = from.length < size ? from.length : size - 1;
     *(char *)mempcpy(text, from.start, length) = '\0';
-    if (!unescape(text) || length < from.length)
+    if (length < from.length || (memchr(text, '%', length) && !unescape(text)))
         text[0] = '\0';
 }
 
@@ -123,7 +148,7 @@ static const route *row_for_method(const route *first, http_method method)
 {
     const route *row = first;
     while (!(row->methods & method))
-        if (++row == routes_end || strcmp(row->pattern, first->pattern) != 0)
+        if (!has_same_path(++row, first))
             return NULL;
     return row;
 }
@@ -131,9 +156,8 @@ static const route *row_for_method(const route *first, http_method method)
 static bool refuse_method(api_request *request, const route *first)
 {
     unsigned taken = METHOD_OPTIONS;
-    for (const route *each = first; each < routes_end; each++)
-        if (strcmp(each->pattern, first->pattern) == 0)
-            taken |= each->methods;
+    for (const route *each = first; has_same_path(each, first); each++)
+        taken |= each->methods;
     request->allowed = method_names(taken);
     request->http.extra_header.name = "Allow";
     request->http.extra_header.value = request->allowed.text;
@@ -157,12 +181,11 @@ static bool choose_route(exchange *http)
         return true;
     }
     path_parts parts;
-    const route *first = routes;
-    while (!matches(first->pattern, http->path, &parts))
-        if (++first == routes_end)
-            return problem_set(http->error, PROBLEM_NOT_FOUND, NULL,
-                               "nothing is at %.200s; try /v1/QUERY or /v1/maps/NAME/QUERY",
-                               http->path);
+    const route *first = row_for_path(http->path, &parts);
+    if (!first)
+        return problem_set(http->error, PROBLEM_NOT_FOUND, NULL,
+                           "nothing is at %.200s; try /v1/QUERY or /v1/maps/NAME/QUERY",
+                           http->path);
     if (parts.query.start && !choose_query(request, parts.query))
         return false;
     const route *row = row_for_method(first, http->method);
@@ -173,9 +196,9 @@ static bool choose_route(exchange *http)
     http->content_type = row->content_type;
     if (row->label)
         request->label = FIRST_ROUTE_LABEL + (size_t)(row - routes);
-    if (parts.map.start) {
+    if (parts.name.start) {
         request->map_name = request->map_name_text;
-        copy_segment(parts.map, request->map_name, sizeof request->map_name_text);
+        copy_segment(parts.name, request->map_name, sizeof request->map_name_text);
     }
     return !row->admit || row->admit(request);
 }

@@ -13,8 +13,13 @@ void etag_write(char etag[ETAG_SIZE], const version_tag *tag)
     etag[0] = '"';
     char *end = put_integer(etag + 1, tag->version);
     *end++ = '-';
-    base16_encode_update(end, TAG_DIGEST_SIZE, tag->digest);
-    memcpy(end + DIGEST_DIGITS, "\"", sizeof "\"");
+    /* Every reply about a map comes through here, and nettle's encoder takes twice as long. */
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < TAG_DIGEST_SIZE; i++) {
+        *end++ = digits[tag->digest[i] / 16];
+        *end++ = digits[tag->digest[i] % 16];
+    }
+    memcpy(end, "\"", sizeof "\"");
 }
 
 bool etag_parse(const char *text, size_t length, version_tag *tag)

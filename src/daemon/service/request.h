@@ -11,7 +11,7 @@ typedef struct api_request {
     const struct route *route;
     const query *asked;
     size_t label;   /* what the metrics count it as */
-    char *map_name; /* NULL unless the route has one */
+    char *map_name; /* or an explorer file's; NULL unless the route has one */
 
     int64_t min_version;
     map_version *map;  /* the version that it is about; released when the exchange ends */
