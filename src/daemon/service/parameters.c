@@ -5,7 +5,7 @@
 
 typedef struct collector {
     api_request *request;
-    arena *pool;
+    arena *memory;
     parameters *given;
     json_t *min_version;
     bool failed;
@@ -16,7 +16,7 @@ static const char *unescaped(collector *state, const char *text, size_t length)
 {
     if (!memchr(text, '%', length))
         return text;
-    char *copy = arena_allocate(state->pool, length + 1, 1);
+    char *copy = arena_allocate(state->memory, length + 1, 1);
     if (!copy)
         problem_out_of_memory(state->request->http.error);
     else if (unescape(memcpy(copy, text, length + 1)))
@@ -60,7 +60,7 @@ static bool read_query_string(collector *state)
 {
     struct MHD_Connection *connection = state->request->http.peer->connection;
     int count = MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
-    state->given->texts = arena_allocate(state->pool, (size_t)count, sizeof(text_parameter));
+    state->given->texts = arena_allocate(state->memory, (size_t)count, sizeof(text_parameter));
     if (!state->given->texts)
         return problem_out_of_memory(state->request->http.error);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, on_argument, state);
@@ -89,10 +89,10 @@ static bool read_body(collector *state)
     return given->body != NULL;
 }
 
-bool parameters_read(api_request *request, arena *pool, parameters *given)
+bool parameters_read(api_request *request, arena *memory, parameters *given)
 {
     *given = (parameters){0};
-    collector state = {request, pool, given, NULL, false};
+    collector state = {request, memory, given, NULL, false};
     if (!read_query_string(&state))
         return false;
     if (request->http.method == METHOD_POST) {
@@ -108,10 +108,10 @@ bool parameters_read(api_request *request, arena *pool, parameters *given)
     return !state.min_version || read_integer(&min_version, 0, INT64_MAX, &request->min_version);
 }
 
-bool parameters_read_query(api_request *request, arena *pool, parameters *given)
+bool parameters_read_query(api_request *request, arena *memory, parameters *given)
 {
     *given = (parameters){0};
-    return read_query_string(&(collector){request, pool, given, NULL, false});
+    return read_query_string(&(collector){request, memory, given, NULL, false});
 }
 
 bool parameters_refuse_any(const parameters *given, problem *error)

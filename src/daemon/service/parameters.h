@@ -12,10 +12,10 @@ typedef struct parameters {
 } parameters;
 
 /* Call it inside the arena. It also sets the request's min_version. */
-bool parameters_read(api_request *request, arena *pool, parameters *given);
+bool parameters_read(api_request *request, arena *memory, parameters *given);
 
 /* The same for the query string alone, whatever the body holds. */
-bool parameters_read_query(api_request *request, arena *pool, parameters *given);
+bool parameters_read_query(api_request *request, arena *memory, parameters *given);
 
 /* For a route that takes none. */
 bool parameters_refuse_any(const parameters *given, problem *error);

@@ -81,12 +81,12 @@ static bool has_room(api_request *request)
 
 static bool prepare(api_request *request)
 {
-    arena *pool = &request->http.peer->home->space.pool;
+    arena *memory = &request->http.peer->home->space.pool;
     parameters given;
     feed_start start = {0};
-    arena_enter(pool);
-    bool ok = parameters_read(request, pool, &given) && read_start(request, &given, &start);
-    arena_leave(pool);
+    arena_enter(memory);
+    bool ok = parameters_read(request, memory, &given) && read_start(request, &given, &start);
+    arena_leave(memory);
     return ok && has_room(request) &&
            (feed_new(request, &start) || problem_out_of_memory(request->http.error));
 }

@@ -11,15 +11,15 @@
 /* Ignoring a parameter such as `coords` could put a patch on the wrong hexes. */
 static bool has_no_parameters(api_request *request)
 {
-    arena *pool = &request->http.peer->home->space.pool;
+    arena *memory = &request->http.peer->home->space.pool;
     parameters given;
-    arena_enter(pool);
-    bool ok = parameters_read_query(request, pool, &given) &&
+    arena_enter(memory);
+    bool ok = parameters_read_query(request, memory, &given) &&
               (given.count == 0 ||
                problem_set(request->http.error, PROBLEM_UNKNOWN_PARAMETER, given.texts[0].name,
                            "%.100s: a write takes no parameters; put everything in its body",
                            given.texts[0].name));
-    arena_leave(pool);
+    arena_leave(memory);
     return ok;
 }
 
