@@ -60,8 +60,8 @@ HEXMAP_API void hexmap_curve_free(hexmap_curve *curve);
 
 /*
  * Writes steps + 1 evenly spaced points, of which the first and last are exactly the curve's ends.
- * Unless `headings` is NULL, it gets the unit vector of travel at each point, or +x on a curve of
- * no length. `steps` is at least 1.
+ * It also writes to `headings`, unless that is NULL, the unit vector of travel at each point, or +x
+ * on a curve of no length. `steps` is at least 1.
  */
 HEXMAP_API void hexmap_curve_sample(const hexmap_curve *curve, size_t steps, hexmap_point *points,
                                     hexmap_point *headings);

@@ -39,7 +39,7 @@ HEXMAP_API void hexmap_draft_free(hexmap_draft *draft);
 
 /*
  * Limits the draft's work from now on. A unit is one hex or table entry that is visited or copied.
- * Only steps whose cost follows the size of the map or of a shape count, such as growing the map's
+ * It counts only steps that cost more on a larger map or shape, such as growing the map's
  * box. A call or a finish that would pass the limit gives HEXMAP_INTERRUPTED before it takes that
  * step. The draft then cannot be finished until it is given a new limit, under which the call can
  * be made again. A draft starts with SIZE_MAX, which means no limit.

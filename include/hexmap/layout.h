@@ -1,4 +1,4 @@
-/* Where hexes lie in space. On screen x runs to the right and y down, and heights rise from it. */
+/* Where hexes lie in space. On screen x runs to the right and y down. Height is a third axis. */
 #ifndef HEXMAP_LAYOUT_H
 #define HEXMAP_LAYOUT_H
 

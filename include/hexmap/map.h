@@ -29,8 +29,7 @@ typedef enum hexmap_kind {
 typedef uint32_t hexmap_id;
 #define HEXMAP_NONE 0
 
-/* The text of a named thing. The library uses the name, and only stores the rest, which may be
- * NULL. */
+/* A named thing's text. The library uses the name, and only stores the rest, which may be NULL. */
 typedef struct hexmap_label {
     const char *name;
     const char *description;
@@ -196,8 +195,10 @@ HEXMAP_API void hexmap_map_edges(const hexmap_map *map, hexmap_edge *edges);
 /* The smallest box that holds every hex, in a grid system. Empty if the map is. */
 HEXMAP_API hexmap_box hexmap_map_box(const hexmap_map *map, hexmap_coords coords);
 
-/* The grid system to list the map in. That is the map's own, if it is a grid in which the map's box
- * is within HEXMAP_BOX_MAX, and otherwise the one with the smallest box. */
+/*
+ * The grid system to list the map in. That is the map's own, if it is a grid in which the map's box
+ * is within HEXMAP_BOX_MAX, and otherwise the one with the smallest box.
+ */
 HEXMAP_API hexmap_coords hexmap_map_grid(const hexmap_map *map);
 
 /* The smallest rectangle that holds every hex's outline. All zero if the map is empty. */

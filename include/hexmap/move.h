@@ -43,8 +43,7 @@ typedef struct hexmap_reach_request {
     HEXMAP_ALIGNED uint64_t reserved[16];
 } hexmap_reach_request;
 
-/* The hexes where a move can end, `from` included, and the cost of each. The cheapest come first.
- */
+/* The hexes where a move can end, `from` included, and their costs. The cheapest come first. */
 typedef struct hexmap_reach_result {
     size_t count;
     const hexmap_hex *hexes;
@@ -175,8 +174,8 @@ HEXMAP_API void hexmap_index_meter_release(hexmap_index_meter *meter);
 HEXMAP_API size_t hexmap_index_meter_bytes(const hexmap_index_meter *meter);
 
 /*
- * Sets the meter's clock, in any unit, and only forward. A path writes that time to its index
- * whenever it has changed, so a coarse clock costs least.
+ * Sets the meter's clock, in any unit, and only forward. A path stamps its index with that time
+ * if the stamp differs, so a coarse clock costs least.
  */
 HEXMAP_API void hexmap_index_meter_set_time(hexmap_index_meter *meter, uint64_t now);
 

@@ -7,8 +7,8 @@
 HEXMAP_BEGIN_DECLS
 
 /*
- * Closed rings of corners. Ring i runs from corners[starts[i]] to just before corners[starts[i +
- * 1]]. Its first corner is not repeated at its end.
+ * Closed rings of corners. Ring i has the corners from index starts[i] up to, but not including,
+ * starts[i + 1]. Its first corner is not repeated at its end.
  */
 typedef struct hexmap_outline {
     size_t ring_count;

@@ -39,8 +39,7 @@ typedef struct hexmap_scene {
 
 HEXMAP_API hexmap_scene hexmap_scene_measure(const hexmap_mesh *meshes, size_t mesh_count);
 
-/* The smallest voxel, level and hex that keep the scene within the limits. Any larger one does too.
- */
+/* The smallest voxel, level and hex that keep the scene within the limits. Larger ones do too. */
 HEXMAP_API double hexmap_scene_least_voxel(const hexmap_scene *scene);
 HEXMAP_API double hexmap_scene_least_level(const hexmap_scene *scene);
 HEXMAP_API double hexmap_scene_least_hex(const hexmap_scene *scene, hexmap_orientation orientation);
