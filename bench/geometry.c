@@ -24,7 +24,7 @@ typedef struct disk {
     hexmap_hex *hexes, *results;
     hexmap_point *centers, *points;
     writer text, out;
-    arena pool;
+    arena memory;
 } disk;
 
 static void require(bool holds)
@@ -111,9 +111,9 @@ static void road_curve(disk *work)
 
 static void parse_hexes(disk *work)
 {
-    arena_enter(&work->pool);
+    arena_enter(&work->memory);
     require(parse_json(work->text.data, work->text.length, &(problem){0}));
-    arena_leave(&work->pool);
+    arena_leave(&work->memory);
 }
 
 static void print_hexes(disk *work)

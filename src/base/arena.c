@@ -36,11 +36,11 @@ static bool add_block(arena *self, size_t needed)
     size_t size = self->blocks ? 2 * self->blocks->size : FIRST_BLOCK_SIZE;
     size = size > LARGEST_BLOCK_SIZE ? LARGEST_BLOCK_SIZE : size;
     size = size < needed ? needed : size;
-    if (!quota_take(self->memory, size))
+    if (!quota_take(self->quota, size))
         return false;
     arena_block *block = malloc(sizeof *block + size);
     if (!block) {
-        quota_give_back(self->memory, size);
+        quota_give_back(self->quota, size);
         return false;
     }
     *block = (arena_block){self->blocks, size};
@@ -69,7 +69,7 @@ static void free_newest_block(arena *self)
     arena_block *block = self->blocks;
     self->blocks = block->older;
     self->left = 0;
-    quota_give_back(self->memory, block->size);
+    quota_give_back(self->quota, block->size);
     free(block);
 }
 

@@ -10,9 +10,9 @@
 #include "base/memory_quota.h"
 #include "base/problem.h"
 
-/* Starts zeroed, apart from `memory`. */
+/* Starts zeroed, apart from `quota`. */
 typedef struct arena {
-    memory_quota *memory; /* may be NULL */
+    memory_quota *quota; /* may be NULL */
     struct arena_block *blocks;
     char *next;
     size_t left;

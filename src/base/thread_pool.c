@@ -30,7 +30,7 @@ struct thread_pool {
 
 void workspace_free(workspace *space)
 {
-    arena_free(&space->pool);
+    arena_free(&space->memory);
     if (space->cache)
         space->free_cache(space->cache);
 }
@@ -66,7 +66,7 @@ static void *work(void *context)
 static bool add_worker(thread_pool *workers)
 {
     worker *added = &workers->each[workers->count];
-    *added = (worker){.workers = workers, .space.pool.memory = workers->options.memory};
+    *added = (worker){.workers = workers, .space.memory.quota = workers->options.quota};
     if (pthread_create(&added->thread, NULL, work, added) != 0)
         return false;
     pthread_setname_np(added->thread, workers->options.name);

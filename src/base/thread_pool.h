@@ -8,7 +8,7 @@
 
 /* What a thread reuses from one task to the next. */
 typedef struct workspace {
-    arena pool;
+    arena memory;
     void *cache; /* anything else that its tasks keep; NULL until one of them sets it */
     void (*free_cache)(void *cache);
 } workspace;
@@ -30,9 +30,9 @@ typedef struct thread_pool thread_pool;
 typedef struct pool_options {
     const char *name;
     size_t threads;
-    size_t max_queue;     /* 0 for no limit */
-    memory_quota *memory; /* caps the threads' arenas; may be NULL */
-    bool gives_way;       /* runs at a lower priority than the event loops */
+    size_t max_queue;    /* 0 for no limit */
+    memory_quota *quota; /* caps the threads' arenas; may be NULL */
+    bool gives_way;      /* runs at a lower priority than the event loops */
 } pool_options;
 
 /* NULL on failure. */

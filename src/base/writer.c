@@ -13,7 +13,7 @@ enum {
 void writer_free(writer *out)
 {
     free(out->data);
-    quota_give_back(out->memory, out->capacity);
+    quota_give_back(out->quota, out->capacity);
     out->data = NULL;
     out->length = out->capacity = 0;
     out->failed = false;
@@ -47,7 +47,7 @@ bool writer_grow(writer *out, size_t more)
     size_t capacity = out->capacity ? out->capacity + out->capacity / 2 : FIRST_CAPACITY;
     if (capacity <= out->length + more)
         capacity = out->length + more + 1;
-    if (!quota_take(out->memory, capacity - out->capacity))
+    if (!quota_take(out->quota, capacity - out->capacity))
         return writer_fail(out);
     out->capacity = capacity;
     char *data = realloc(out->data, capacity);

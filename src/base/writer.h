@@ -15,10 +15,10 @@ typedef struct text_sink {
     void *context;
 } text_sink;
 
-/* Starts zeroed, apart from `memory`, `spaced` and `sink`. */
+/* Starts zeroed, apart from `quota`, `spaced` and `sink`. */
 typedef struct writer {
-    memory_quota *memory; /* may be NULL */
-    bool spaced;          /* asks for text that is laid out for people to read */
+    memory_quota *quota; /* may be NULL */
+    bool spaced;         /* asks for text that is laid out for people to read */
     bool failed;
     char *data;
     size_t length, capacity;

@@ -51,7 +51,7 @@ bool server_start(service *shared, problem *error)
     shared->http.workers = pool_start((pool_options){.name = "worker",
                                                      .threads = (size_t)config->workers,
                                                      .max_queue = (size_t)config->max_queue,
-                                                     .memory = &shared->http.memory,
+                                                     .quota = &shared->http.memory,
                                                      .gives_way = true});
     shared->indexes = indexer_start((size_t)config->index_memory);
     shared->counts = calloc((size_t)config->http.threads, sizeof(loop_counts));

@@ -11,7 +11,6 @@
 #include "json/node.h"
 
 #include <hexmap.h>
-#include <jansson.h>
 
 typedef struct field {
     json_node *json;            /* NULL if it is missing */

@@ -41,7 +41,7 @@ void write_json(writer *out, json_node *value)
 
 const char *json_as_text(json_node *value, arena *memory)
 {
-    writer out = {.memory = memory->memory};
+    writer out = {.quota = memory->quota};
     write_json(&out, value);
     char *text = out.failed ? NULL : arena_allocate(memory, out.length, 1);
     if (text) {

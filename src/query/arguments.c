@@ -154,7 +154,7 @@ static bool read_mover_profile(query_call *call, const field *value, const hexma
         *result = written;
         return written && count_lookups(call, HEXMAP_TERRAINS, field_member(value, "costs")) &&
                count_lookups(call, HEXMAP_BARRIERS, field_member(value, "barriers")) &&
-               read_profile(value, call->map, call->job->pool, written);
+               read_profile(value, call->map, call->job->memory, written);
     }
     hexmap_id id;
     if (!read_counted_name(call, value, HEXMAP_PROFILES, &id))

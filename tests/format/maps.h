@@ -35,12 +35,12 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
 static inline hexmap_map *patch_within(hexmap_map *map, const char *text, size_t length,
                                        size_t max_work, writer *echo, problem *error)
 {
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     field patch = field_root(parse_json(text, length, error), error);
-    hexmap_map *patched = patch.json ? document_patch(map, &patch, &pool, max_work, echo) : NULL;
-    arena_leave(&pool);
-    arena_free(&pool);
+    hexmap_map *patched = patch.json ? document_patch(map, &patch, &memory, max_work, echo) : NULL;
+    arena_leave(&memory);
+    arena_free(&memory);
     if (patched && echo)
         writer_finish(echo);
     return patched;

@@ -8,6 +8,8 @@
 #include "query/query.h"
 #include "json/node.h"
 
+#include <stdio.h>
+
 enum {
     ASK_LINE_MAX = 8192,
     ASK_PARAMETERS_MAX = 256
@@ -30,7 +32,7 @@ static inline bool ask_in_arena(query_job *job, char *name)
     bool has_body = *rest == ' ';
     if (*rest)
         *rest++ = '\0';
-    json_t *body = has_body ? parse_json(rest, strlen(rest), job->error) : NULL;
+    json_node *body = has_body ? parse_json(rest, strlen(rest), job->error) : NULL;
     if (has_body && !body)
         return false;
     if (body && strcmp(name, "batch") == 0)
@@ -48,12 +50,12 @@ static inline bool ask(const hexmap_map *map, hexmap_scratch *scratch, const cha
     char copy[ASK_LINE_MAX];
     snprintf(copy, sizeof copy, "%s", line);
     bool on_plane = copy[0] == '/';
-    arena pool = {0};
-    query_job job = {on_plane ? NULL : map, &limits, scratch, &pool, out, .error = error};
-    arena_enter(&pool);
+    arena memory = {0};
+    query_job job = {on_plane ? NULL : map, &limits, scratch, &memory, out, .error = error};
+    arena_enter(&memory);
     bool answered = ask_in_arena(&job, copy + on_plane);
-    arena_leave(&pool);
-    arena_free(&pool);
+    arena_leave(&memory);
+    arena_free(&memory);
     if (answered)
         writer_finish(out);
     return answered && (!out->failed || problem_out_of_memory(error));

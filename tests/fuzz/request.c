@@ -5,6 +5,7 @@
 #include "ask.h"
 #include "fuzz.h"
 #include "json/problem_details.h"
+#include <jansson.h>
 
 static hexmap_map *plain, *indexed;
 static hexmap_scratch *used;

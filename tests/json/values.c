@@ -106,7 +106,7 @@ START_TEST(a_spent_quota_stops_parsing_and_writing_and_is_given_back)
     writer text = {0};
     write_format(&text, "[\"%*s\"]", 300000, "");
 
-    arena limited = {.memory = &memory};
+    arena limited = {.quota = &memory};
     problem error;
     arena_enter(&limited);
     ck_assert_ptr_null(parse_json(text.data, text.length, &error));
@@ -114,7 +114,7 @@ START_TEST(a_spent_quota_stops_parsing_and_writing_and_is_given_back)
     arena_leave(&limited);
     arena_free(&limited);
 
-    writer out = {.memory = &memory};
+    writer out = {.quota = &memory};
     for (int i = 0; i < 100000; i++)
         write_integer(&out, i);
     ck_assert(out.failed);

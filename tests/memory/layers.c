@@ -169,7 +169,7 @@ START_TEST(a_batch_whose_query_fails_after_its_reply_has)
     for (int i = 0; i < 500; i++)
         write_format(&line, "[1e6,1e6],");
     write_format(&line, "[1e18,0]]}]}%c", '\0');
-    writer out = {.memory = &(memory_quota){.limit = 4096}};
+    writer out = {.quota = &(memory_quota){.limit = 4096}};
     problem error;
     ck_assert(!ask(NULL, NULL, line.data, &out, &error));
     ck_assert(is_out_of_memory(&error));

@@ -30,12 +30,12 @@ void make_database(void)
     real = backend_open(folder, &error);
     ck_assert_msg(real, "%s", error.detail);
 
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     field document = field_root(parse_json(LEVEL, strlen(LEVEL), &error), &error);
-    hexmap_map *map = document_read(&document, &pool);
-    arena_leave(&pool);
-    arena_free(&pool);
+    hexmap_map *map = document_read(&document, &memory);
+    arena_leave(&memory);
+    arena_free(&memory);
     file = map_version_new("file", map, 1, (digest128){{0}});
     hexmap_map_release(map);
 }

@@ -165,12 +165,12 @@ static int64_t version_acknowledged_by(const char *name, int time)
 static digest128 content_after(const step *before, const char *edit)
 {
     problem error;
-    arena pool = {0};
-    arena_enter(&pool);
+    arena memory = {0};
+    arena_enter(&memory);
     field parsed = field_root(parse_json(edit, strlen(edit), &error), &error);
-    hexmap_map *edited = document_patch(before->result->map, &parsed, &pool, 0, NULL);
-    arena_leave(&pool);
-    arena_free(&pool);
+    hexmap_map *edited = document_patch(before->result->map, &parsed, &memory, 0, NULL);
+    arena_leave(&memory);
+    arena_free(&memory);
     EXPECT(edited, "%s", error.detail);
     digest128 content = content_of(edited);
     hexmap_map_release(edited);

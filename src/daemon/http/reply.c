@@ -176,7 +176,7 @@ void reply_compress(exchange *request)
 {
     if (!would_compress(request))
         return;
-    writer packed = {.memory = request->reply.memory};
+    writer packed = {.quota = request->reply.quota};
     request->is_compressed = gzip(&request->reply, &packed);
     writer_free(request->is_compressed ? &request->reply : &packed);
     if (request->is_compressed)

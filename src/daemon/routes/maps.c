@@ -43,7 +43,7 @@ static bool add_summary(void *context, const char *name, const map_head *head)
     const uint64_t work_of_a_map = 100;
     listing *list = context;
     size_t size = strlen(name) + 1;
-    char *copy = arena_allocate(list->job->pool, size, 1);
+    char *copy = arena_allocate(list->job->memory, size, 1);
     if (copy)
         write_bytes(&list->summaries,
                     &(summary){memcpy(copy, name, size), head->version, head->hex_count},
@@ -81,7 +81,7 @@ static bool list_stored_maps(api_request *request, query_job *job)
         return false;
     live_pass pass = access_pass(request);
     request->http.is_private = pass.has_key;
-    listing list = {job, {.memory = job->pool->memory}};
+    listing list = {job, {.quota = job->memory->quota}};
     bool ok = live_list(shared->store, &pass, add_summary, &list);
     if (ok && list.summaries.length > 0)
         write_summaries(job->out, shared->files, (summary *)list.summaries.data,

@@ -223,7 +223,7 @@ void metrics_reply(api_request *request, const metric_label labels[LABELS_MAX])
     service *shared = request_service(request);
     writer *out = &request->http.peer->home->out;
     /* Operators need this most when the memory quota has run out. */
-    request->http.reply.memory = NULL;
+    request->http.reply.quota = NULL;
     write_heading(out, "hexmapd_build_info", "gauge", "The release that is running.");
     write_format(out, "hexmapd_build_info{version=\"%s\"} 1\n", PACKAGE_VERSION);
     request->http.is_private = access_pass(request).has_token;

@@ -39,7 +39,7 @@ static void want_index(void *context, hexmap_id profile)
 static bool answer(api_request *request, query_job *job)
 {
     parameters given;
-    if (!parameters_read(request, job->pool, &given) ||
+    if (!parameters_read(request, job->memory, &given) ||
         (request->map_name && !request->map && !lookup_map(request)))
         return false;
     if (request->map) {
@@ -79,7 +79,7 @@ static bool try_to_answer(api_request *request, workspace *space, writer *out, n
                       .job = {
                           .limits = &request_service(request)->config->limits,
                           .scratch = scratch_of(space),
-                          .pool = &space->pool,
+                          .memory = &space->memory,
                           .out = out,
                           .error = request->http.error,
                           .interrupt = is_past_deadline,
@@ -87,11 +87,11 @@ static bool try_to_answer(api_request *request, workspace *space, writer *out, n
                           .want_index = want_index,
                           .context = &trying,
                       }};
-    arena_enter(&space->pool);
+    arena_enter(&space->memory);
     bool answered = trying.job.scratch ? answer(request, &trying.job)
                                        : problem_out_of_memory(request->http.error);
     request->http.has_failed = !answered;
-    arena_leave(&space->pool);
+    arena_leave(&space->memory);
     if (request->http.has_failed)
         out->length = 0;
     return !request->http.has_failed;

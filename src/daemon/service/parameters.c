@@ -1,13 +1,14 @@
 /* Unescapes the query string or parses the body, and takes out `key` and `min_version`. */
 #include "daemon/service/parameters.h"
 
+#include "json/build.h"
 #include "json/field.h"
 
 typedef struct collector {
     api_request *request;
     arena *memory;
     parameters *given;
-    json_t *min_version;
+    json_node *min_version;
     bool failed;
 } collector;
 
@@ -34,7 +35,7 @@ static bool take_min_version(collector *state, const char *text)
                            "min_version: given twice; it takes one value");
     state->min_version = parse_json(text, strlen(text), state->request->http.error);
     if (!state->min_version)
-        state->min_version = json_string_nocheck(text);
+        state->min_version = new_text(text);
     return state->min_version || problem_out_of_memory(state->request->http.error);
 }
 
@@ -80,12 +81,9 @@ static bool read_body(collector *state)
                            "the body is empty; send the parameters as one JSON object");
     given->body =
         parse_json(request->http.body.data, request->http.body.length, request->http.error);
-    json_t *min_version = json_object_get(given->body, "min_version");
-    if (min_version) {
-        if (!json_is_null(min_version))
-            state->min_version = json_incref(min_version);
-        json_object_del(given->body, "min_version");
-    }
+    json_node *min_version = node_take(given->body, "min_version");
+    if (min_version && !node_is(min_version, NODE_NULL))
+        state->min_version = min_version;
     return given->body != NULL;
 }
 

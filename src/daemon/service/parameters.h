@@ -8,7 +8,7 @@
 typedef struct parameters {
     text_parameter *texts; /* from the query string */
     size_t count;
-    json_t *body; /* of a POST, which has no texts; otherwise NULL */
+    json_node *body; /* of a POST, which has no texts; otherwise NULL */
 } parameters;
 
 /* Call it inside the arena. It also sets the request's min_version. */

@@ -116,7 +116,7 @@ static bool blame_imported_file(const importer *import, const map_source *wrappe
 static bool fill_draft(importer *import)
 {
     memory_quota cap = {.limit = IMPORT_MEMORY_MAX};
-    arena capped = {.memory = &cap};
+    arena capped = {.quota = &cap};
     arena *outer = import->model.memory;
     import->model.memory = &capped;
     arena_enter(&capped);

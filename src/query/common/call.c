@@ -84,10 +84,10 @@ bool call_status(query_call *call, hexmap_status status)
 
 void *call_allocate(query_call *call, size_t count, size_t size)
 {
-    void *memory = arena_allocate(call->job->pool, count, size);
-    if (!memory)
+    void *items = arena_allocate(call->job->memory, count, size);
+    if (!items)
         job_out_of_memory(call->job);
-    return memory;
+    return items;
 }
 
 void *call_copy(query_call *call, const void *items, size_t count, size_t size)

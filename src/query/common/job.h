@@ -41,7 +41,7 @@ typedef struct query_job {
     const hexmap_map *map; /* NULL on the endless plane */
     const query_limits *limits;
     hexmap_scratch *scratch;
-    arena *pool; /* the arena that the thread is inside */
+    arena *memory; /* the arena that the thread is inside */
     writer *out;
     problem *error;
 

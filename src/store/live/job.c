@@ -25,7 +25,7 @@ bool jobs_open(live_store *store)
         job_queue *queue = &store->jobs[id];
         STAILQ_INIT(&queue->waiting);
         queue->threads = pool_start((pool_options){queue_kinds[id].name, THREADS_PER_QUEUE,
-                                                   .memory = store->options.request_memory});
+                                                   .quota = store->options.request_memory});
         if (!queue->threads)
             return false;
     }
@@ -64,8 +64,8 @@ static void run_and_hand_back(task *work, workspace *space)
 {
     job *self = CONTAINER_OF(work, job, work);
     nanoseconds started = clock_now();
-    self->run(self, &space->pool);
-    arena_free(&space->pool);
+    self->run(self, &space->memory);
+    arena_free(&space->memory);
     committer_take_job(self->store, self);
     /* Parsing a large map frees several times its size, which the allocator would keep. */
     if (clock_now() - started > LONG_JOB)

@@ -38,7 +38,7 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .ready = STAILQ_HEAD_INITIALIZER(store->ready),
                           .group = group_new(),
                           .resident = TAILQ_HEAD_INITIALIZER(store->resident),
-                          .memory.memory = options->request_memory,
+                          .memory.quota = options->request_memory,
                           .has_lost_track = true};
     if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
         catch_up(store, error) && start_threads(store, error))

@@ -49,7 +49,7 @@ static bool read_body(live_request *request, arena *memory, hexmap_map **documen
     field body = field_root(parse_json(request->body, request->body_length, error), error);
     if (!body.json)
         return false;
-    bool is_fork = json_object_get(body.json, "fork") != NULL;
+    bool is_fork = node_member(body.json, "fork") != NULL;
     if (!is_fork && !document)
         return true;
     given->is_read =

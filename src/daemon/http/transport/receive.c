@@ -22,7 +22,7 @@ void *receive_first_line(void *context, const char *url, struct MHD_Connection *
     request->server = server;
     request->error = &peer->error;
     request->body_limit = (size_t)server->options->max_body;
-    request->reply.memory = &server->memory;
+    request->reply.quota = &server->memory;
     return request;
 }
 
@@ -72,10 +72,10 @@ static void begin(exchange *request)
 static bool keep(exchange *request, const char *data, size_t size)
 {
     writer *body = &request->body;
-    if (!body->memory && body->length + size > SMALL_MESSAGE) {
+    if (!body->quota && body->length + size > SMALL_MESSAGE) {
         if (!quota_take(&request->server->memory, body->capacity))
             return problem_out_of_memory(request->error);
-        body->memory = &request->server->memory;
+        body->quota = &request->server->memory;
     }
     write_bytes(body, data, size);
     return !body->failed || problem_out_of_memory(request->error);

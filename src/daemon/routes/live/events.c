@@ -81,7 +81,7 @@ static bool has_room(api_request *request)
 
 static bool prepare(api_request *request)
 {
-    arena *memory = &request->http.peer->home->space.pool;
+    arena *memory = &request->http.peer->home->space.memory;
     parameters given;
     feed_start start = {0};
     arena_enter(memory);

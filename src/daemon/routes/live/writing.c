@@ -11,7 +11,7 @@
 /* Ignoring a parameter such as `coords` could put a patch on the wrong hexes. */
 static bool has_no_parameters(api_request *request)
 {
-    arena *memory = &request->http.peer->home->space.pool;
+    arena *memory = &request->http.peer->home->space.memory;
     parameters given;
     arena_enter(memory);
     bool ok = parameters_read_query(request, memory, &given) &&
