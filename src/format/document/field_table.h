@@ -65,10 +65,12 @@ typedef struct record_member {
     size_t offset, size;
 } record_member;
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): a member may well be a pointer. */
 #define MEMBER(type, name)                                                                         \
     {                                                                                              \
         offsetof(type, name), sizeof(((type *)0)->name)                                            \
     }
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 struct field_spec {
     const char *key;
