@@ -1,6 +1,7 @@
 """What caches are told, and what the metrics tell a stranger."""
 
 import re
+import subprocess
 
 from live_support import AUTH, LEVEL, LiveCase, bulky, raised
 
@@ -49,6 +50,14 @@ class Caching(LiveCase):
                 self.assertEqual(again.headers[name], first.headers[name])
         guarded = daemon.write("PATCH", "m", raised(1), {"If-Match": packed.headers["ETag"]})
         self.assertEqual(guarded.status, 200)
+
+    def test_a_304_claims_no_length(self):
+        if subprocess.run(["pkg-config", "--atleast-version=1.0", "libmicrohttpd"]).returncode:
+            self.skipTest("libmicrohttpd before 1.0 always adds one")
+        daemon = self.start()
+        has = {"If-None-Match": daemon.get("/v1/maps/level").headers["ETag"]}
+        again = daemon.get("/v1/maps/level", headers=has)
+        self.assertEqual((again.status, again.headers["Content-Length"]), (304, None))
 
     def test_only_the_exact_etag_lets_a_write_through(self):
         daemon = self.start()

@@ -79,7 +79,7 @@ static bool parse_lines(FILE *file, const char *path, setting_taker *take, void 
                         problem *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char line[LONGEST_LINE + 2];
+    char line[LONGEST_LINE + 2] = "";
     size_t length;
     for (size_t number = 1; next_line(file, line, &length); number++) {
         size_t start = starts_with(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
