@@ -37,8 +37,9 @@ static inline hexmap_map *patch_within(hexmap_map *map, const char *text, size_t
 {
     arena memory = {0};
     arena_enter(&memory);
-    field patch = field_root(parse_json(text, length, error), error);
-    hexmap_map *patched = patch.json ? document_patch(map, &patch, &memory, max_work, echo) : NULL;
+    field parsed = field_root(parse_json(text, length, error), error);
+    hexmap_map *patched =
+        parsed.json ? document_patch(map, &parsed, &memory, max_work, echo) : NULL;
     arena_leave(&memory);
     arena_free(&memory);
     if (patched && echo)
