@@ -1,30 +1,30 @@
-// Which map and which tool are open, and keeping them up with the daemon.
+// Opens maps and tools, and keeps the open map up to date with the daemon's events.
 
-import { writeAddressSoon } from "./address.js";
-import { MapClient, hasToken, replyOf, send, urlOf } from "./api.js";
-import { follow } from "./follow.js";
-import { Gestures } from "./gestures.js";
-import { around, holds } from "./grid.js";
-import { showMaps, showStatus, showTools } from "./header.js";
-import { dismissNotice, messageOf, notify } from "./notice.js";
-import { showNoMap } from "./panel.js";
-import { Stage } from "./stage.js";
-import { TOOLS } from "./tools.js";
-import { Workbench } from "./workbench.js";
-import { World } from "./world.js";
+import { Stage } from "./draw/stage.js";
+import { World } from "./draw/world.js";
+import { around, holds } from "./geometry/grid.js";
+import { MapClient, hasToken, replyOf, send, urlOf } from "./net/api.js";
+import { follow } from "./net/events.js";
+import { TOOLS } from "./tools/table.js";
+import { writeAddressSoon } from "./ui/address.js";
+import { Gestures } from "./ui/gestures.js";
+import { showMaps, showStatus, showTools } from "./ui/header.js";
+import { dismissNotice, messageOf, notify } from "./ui/notice.js";
+import { showBusy, showNoMap } from "./ui/panel.js";
+import { Workbench } from "./ui/workbench.js";
 
 /**
- * @import {Hex} from "./coords.js"
- * @import {Tool} from "./tools.js"
+ * @import {Hex} from "./geometry/coords.js"
+ * @import {Tool} from "./ui/tool.js"
  *
- * @typedef {object} Patch One from an older store may have null for a part that it lacks.
+ * @typedef {object} Patch A patch from an older store may have null for a part that it lacks.
  * @property {{hex: Hex}[] | null} [cells]
  * @property {{between: Hex[]}[] | null} [edges]
  */
 
-/** A map opens no smaller than this, so that a tool can be seen on it. */
+/** A map opens with at least this many pixels to a hex, so that a tool can be seen on it. */
 const OPENING_ZOOM = 24;
-/** But a narrow screen shows at least this many hexes across. */
+/** A narrow screen zooms out further, to show this many hexes across. */
 const OPENING_HEXES = 26;
 
 export class Explorer {
@@ -33,34 +33,43 @@ export class Explorer {
   /** @type {World | undefined} */
   #world;
   #tool = TOOLS[0];
-  /** @type {Map<Tool, Workbench>} how each tool was left, on this map */
+  /** @type {Map<Tool, Workbench>} the last state of each tool that was used on this map */
   #benches = new Map();
   /** @type {Map<string, string>} the read keys of stored maps */
   #keys = new Map();
-  /** Aborted when another map is opened. */
-  #visit = new AbortController();
+  /** This is aborted when another map is opened. */
+  #mapRequests = new AbortController();
   #isLive = false;
+  /** @type {Promise<Workbench> | null} set while the chosen tool waits for the daemon */
+  #opening = null;
+  /** @type {URLSearchParams | undefined} */
+  #openingSettings;
+  #gestures;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.stage = new Stage(canvas, {
       draw: (pen) => this.#bench?.draw(pen),
       moved: () => this.changed(),
-      glided: () => gestures.hoverAgain(),
+      failed: notify,
+      glided: () => this.#gestures.hoverAgain(),
     });
-    const gestures = new Gestures(canvas, this.stage.camera, {
+    this.#gestures = new Gestures(canvas, this.stage.camera, {
       hover: (point) => this.#bench?.hover(point),
-      click: (point) => this.#bench?.click(point),
-      grab: (point) => this.#bench?.grab(point) ?? null,
+      click: async (point) => {
+        while (this.#opening) await Promise.allSettled([this.#opening]);
+        this.#bench?.click(point);
+      },
+      grab: (point) => (this.#opening ? null : (this.#bench?.grab(point) ?? null)),
     });
   }
 
-  /** Null while no map is open. */
+  /** The page's state, for the address bar. It is null while no map is open. */
   get address() {
     if (!this.#bench) return null;
     const { client, grid } = this.#bench.world;
     const { center, zoom } = this.stage.camera;
-    // In hexes from the layout's origin, so that two decimals suit every map.
+    // The position is in hexes from the layout's origin, so that two decimals suit every map.
     const at = center.map((each, axis) => ((each - grid.origin[axis]) / grid.unit).toFixed(2));
     return new URLSearchParams([
       ["map", client.name],
@@ -89,19 +98,20 @@ export class Explorer {
 
   /** @param {URLSearchParams} address */
   async open(address) {
-    this.#visit.abort();
-    const { signal } = (this.#visit = new AbortController());
+    this.#mapRequests.abort();
+    const { signal } = (this.#mapRequests = new AbortController());
+    this.#setOpening(null);
     this.#useBench(null);
     this.#benches.clear();
     this.#isLive = false;
     dismissNotice();
     this.#tool = TOOLS.find(({ id }) => id === address.get("tool")) ?? this.#tool;
-    showTools(this.#tool, (tool) => this.choose(tool).catch(notify));
+    showTools(TOOLS, this.#tool, (tool) => this.choose(tool).catch(notify));
     try {
       const world = await World.open(await this.#chooseMap(address));
       if (signal.aborted) return;
       this.#show(world);
-      this.#aim(world, address);
+      this.#placeCamera(world, address);
       this.#follow(world, signal);
       await this.#prepare(address).catch(notify);
     } catch (error) {
@@ -118,7 +128,7 @@ export class Explorer {
     await this.#prepare(left?.isElsewhere ? left.settings : left?.address);
   }
 
-  /** Sets the tool's pieces out afresh in the middle of the view. */
+  /** Puts the tool's handles back in the middle of the view. */
   async bringHere() {
     await this.#prepare(this.#bench?.settings);
   }
@@ -150,7 +160,7 @@ export class Explorer {
    * @param {World} world
    * @param {URLSearchParams} address
    */
-  #aim(world, address) {
+  #placeCamera(world, address) {
     const { camera } = this.stage;
     const { origin, unit } = world.grid;
     const at = (address.get("at") ?? "").split(",").map(Number);
@@ -162,13 +172,27 @@ export class Explorer {
     else camera.jumpTo(world.landNear(camera.mapCenter), least);
   }
 
-  /** @param {URLSearchParams} [settings] */
+  /**
+   * Opens the chosen tool, which takes a request. Of calls that overlap, the last one wins.
+   * @param {URLSearchParams} [settings]
+   */
   async #prepare(settings) {
-    const [tool, world] = [this.#tool, this.#world];
-    const { signal } = this.#visit;
-    if (!world) return;
-    const bench = await Workbench.prepare(tool, world, this.stage, this, settings);
-    if (tool === this.#tool && world === this.#world && !signal.aborted) this.#useBench(bench);
+    if (!this.#world) return;
+    const opening = Workbench.prepare(this.#tool, this.#world, this.stage, this, settings);
+    this.#setOpening(opening);
+    this.#openingSettings = settings;
+    try {
+      const bench = await opening;
+      if (opening === this.#opening) this.#useBench(bench);
+    } finally {
+      if (opening === this.#opening) this.#setOpening(null);
+    }
+  }
+
+  /** @param {Promise<Workbench> | null} opening */
+  #setOpening(opening) {
+    this.#opening = opening;
+    showBusy(opening !== null);
   }
 
   /** @param {Workbench | null} bench */
@@ -178,6 +202,7 @@ export class Explorer {
     if (!bench) return;
     this.#benches.set(bench.tool, bench);
     bench.open();
+    this.#gestures.hoverAgain();
     this.changed();
   }
 
@@ -185,16 +210,18 @@ export class Explorer {
    * @param {World} world
    * @param {AbortSignal} signal
    */
-  #follow({ client, about }, signal) {
-    /** @type {import("./follow.js").Follower} */
-    const follower = {
-      heard: async (kind, data, version) => {
+  #follow({ client, description }, signal) {
+    /** @type {import("./net/events.js").Listener} */
+    const listener = {
+      received: async (kind, data, version) => {
         if (kind === "deleted") return notify("This map has been deleted.");
         if (kind === "patch" && this.#applyPatch(data, version)) return;
         const world = await World.open(client);
         if (signal.aborted) return;
         this.#show(world);
-        if (this.#bench?.tool === this.#tool && this.#bench.suits(world)) this.#bench.update(world);
+        if (this.#opening) await this.#prepare(this.#openingSettings);
+        else if (this.#bench?.tool === this.#tool && this.#bench.suits(world))
+          this.#bench.update(world);
         else await this.#prepare(this.#benches.get(this.#tool)?.address);
       },
       connected: (isLive) => {
@@ -203,11 +230,12 @@ export class Explorer {
       },
       failed: notify,
     };
-    follow(client, about.etag, follower, signal);
+    follow(client, description.etag, listener, signal);
   }
 
   /**
-   * Repaints where the patch fell. False if it changes the map's description too.
+   * Repaints the hexes that a patch changed. Gives false if the map must be opened again instead,
+   * because its description may have changed.
    * @param {Patch} patch
    * @param {number} version
    */

@@ -1,11 +1,11 @@
 // Starts the explorer.
 
-import { readAddress } from "./address.js";
-import { setToken } from "./api.js";
-import { byId } from "./dom.js";
+import { byId } from "./base/dom.js";
 import { Explorer } from "./explorer.js";
-import { setUpInspector } from "./inspector.js";
-import { dismissNotice, notify } from "./notice.js";
+import { setToken } from "./net/api.js";
+import { readAddress } from "./ui/address.js";
+import { setUpInspector } from "./ui/inspector.js";
+import { dismissNotice, notify } from "./ui/notice.js";
 
 addEventListener("error", (event) => notify(event.error ?? event.message));
 addEventListener("unhandledrejection", (event) => notify(event.reason));
@@ -30,7 +30,7 @@ byId("zoom-out").onclick = () => camera.glideMagnify(-0.75);
 byId("zoom-whole").onclick = () => camera.showWhole();
 byId("bring").onclick = () => explorer.bringHere();
 byId("dismiss").onclick = dismissNotice;
-// By now the page may have written its old view over the new address.
+// The address comes from the event, since a delayed write may have replaced it in `location`.
 addEventListener("hashchange", (event) => explorer.open(readAddress(event.newURL)));
 
 setUpInspector();

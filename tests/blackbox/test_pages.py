@@ -6,6 +6,7 @@ TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".json": "application/json",
     ".svg": "image/svg+xml",
 }
 
@@ -20,11 +21,11 @@ class Pages(Case):
         self.assertEqual(self.daemon.get("/").body, (ROOT / "src/web/index.html").read_bytes())
 
     def test_every_file_is_compiled_in_and_served_under_a_strict_policy(self):
-        files = [file for file in (ROOT / "src/web").iterdir() if file.name != "local.am"]
+        files = [file for file in (ROOT / "src/web").rglob("*.*") if file.name != "local.am"]
         self.assertGreater(len(files), 10)
         for file in files:
             with self.subTest(file.name):
-                reply = self.daemon.get(f"/web/{file.name}")
+                reply = self.daemon.get(f"/{file.relative_to(ROOT / 'src')}")
                 self.assertEqual(reply.body, file.read_bytes())
                 self.assertEqual(reply.headers.get_content_type(), TYPES[file.suffix])
                 self.assertEqual(reply.headers["X-Content-Type-Options"], "nosniff")
@@ -42,6 +43,13 @@ class Pages(Case):
         self.assertEqual(self.daemon.get("/web/main.js", headers=has).status, 200)
 
     def test_nothing_else_is_served(self):
-        for path in "/web/", "/web/absent.js", "/web/local.am", "/web/..%2Fweb%2Fmain.js":
-            self.assertProblem(self.daemon.get(path), 404, "not_found")
+        for name in (
+            "",
+            "draw",
+            "absent.js",
+            "local.am",
+            "..%2Fweb%2Fmain.js",
+            "../daemon/openapi/routes.json",
+        ):
+            self.assertProblem(self.daemon.get(f"/web/{name}"), 404, "not_found")
         self.assertProblem(self.daemon.post("/", {}), 405, "bad_method")

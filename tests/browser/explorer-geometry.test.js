@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
-import { SYSTEMS } from "../../src/web/coords.js";
-import { Grid, HEXTORS, distance } from "../../src/web/grid.js";
-import { edgeStroke } from "../../src/web/strokes.js";
+import { SYSTEMS } from "../../src/web/geometry/coords.js";
+import { Grid, HEXTORS, distance } from "../../src/web/geometry/grid.js";
+import { edgeStroke } from "../../src/web/geometry/strokes.js";
 import { startDaemon } from "./support.js";
 
 const LAYOUTS = ["pointy", "flat"].flatMap((orientation) => [

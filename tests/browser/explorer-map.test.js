@@ -1,8 +1,10 @@
 // Drawing the map, and getting about on it.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { describe, it } from "node:test";
 import { GREEN, RED, eventually, plainMap, serveSite } from "./explorer-support.js";
+import { BUILD } from "./support.js";
 
 const redCell = (hex) => ({ hex, terrain: "red", elevation: 0 });
 
@@ -19,6 +21,42 @@ describe("the explorer's map", () => {
       cells: Array.from({ length: 900 }, (_, i) => redCell([500 + (i % 30), Math.floor(i / 30)])),
     }),
     "empty.json": plainMap({ shape: undefined, fill: undefined, cells: [] }),
+  });
+
+  it("gives terrains the colours that hexmap render gives them, from the palette", async () => {
+    const names = ["Dark Woods", "deep_sea", "seam", "ice", "office", "lava", "shallow water"];
+    const terrains = Object.fromEntries(names.map((name) => [name, {}]));
+    terrains.lava.cost = null;
+    const cells = names.map((terrain, q) => ({ hex: [q, 0], terrain }));
+    const map = { format: "hexmap/1", terrains, cells };
+    await site.request("PUT", "/v1/maps/looks", map);
+    const svg = execFileSync(`${BUILD}/hexmap`, ["render", "-"], { input: JSON.stringify(map) });
+    const drawn = [...String(svg).matchAll(/<path fill='(#\w+)' stroke=/g)].map(([, fill]) => fill);
+
+    const { families, passable, impassable } = await site.request("GET", "/web/draw/palette.json");
+    const of = (word) => families.find((family) => family.names.includes(word)).color;
+    const expected = [
+      of("wood"),
+      of("ocean"),
+      passable[5],
+      of("snow"),
+      passable[4],
+      impassable[3],
+      of("shallow"),
+    ];
+    assert.deepEqual(drawn, expected);
+
+    const visit = await site.visit("tool=paint");
+    await visit.giveToken();
+    await visit.page.getByRole("combobox", { name: "Map" }).selectOption("looks");
+    for (const [i, name] of names.entries()) {
+      const swatch = visit.page.getByRole("button", { name, exact: true }).locator(".swatch");
+      const rgb = expected[i].match(/\w\w/g).map((digits) => parseInt(digits, 16));
+      assert.equal(
+        await swatch.evaluate((each) => each.style.backgroundColor),
+        `rgb(${rgb.join(", ")})`,
+      );
+    }
   });
 
   it("draws each hex where it is, and reads it out in every system", async () => {

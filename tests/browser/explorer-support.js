@@ -46,8 +46,10 @@ class Visit {
     return eventually(() => assert.equal(this.address.get(name), value));
   }
 
-  press(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+  /** Presses a button and, if that opens a tool, waits until the tool is open. */
+  async press(name) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+    await this.page.waitForSelector("#controls[aria-busy=true]", { state: "detached" });
   }
 
   /** Asks the daemon about the open map. */

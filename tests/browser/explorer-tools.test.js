@@ -86,6 +86,24 @@ describe("the explorer's tools", () => {
     await visit.shows("#answer", "5.0 hexes longMade of a straight line");
   });
 
+  it("gives a tool that is slow to open the pointing and clicks made meanwhile", async () => {
+    const visit = await site.visit("tool=fire&from=23,15&to=23,17");
+    let replies = Promise.resolve();
+    await visit.page.route("**/cells", (route) => replies.then(() => route.continue()));
+    const whileOpening = async (name, act) => {
+      let release;
+      replies = new Promise((resolve) => (release = resolve));
+      await visit.page.getByRole("button", { name, exact: true }).click();
+      await act();
+      release();
+    };
+
+    await whileOpening("View", () => visit.hover([17, 12]));
+    await visit.shows("#answer", "From 17, 12");
+    await whileOpening("Flow", () => visit.click([34, 23]));
+    await visit.hasInAddress("to", "34,23");
+  });
+
   it("has a working form for every query, and shows what the daemon refuses", async () => {
     const visit = await site.visit("tool=query");
     const { paths } = await site.request("GET", "/openapi.json");

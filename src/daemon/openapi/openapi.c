@@ -5,9 +5,9 @@
  */
 #include "daemon/openapi/openapi.h"
 
+#include "base/embedded.h"
 #include "config.h"
 #include "daemon/openapi/description.h"
-#include "daemon/system/embedded.h"
 #include "json/problem_details.h"
 #include "json/rewrite.h"
 

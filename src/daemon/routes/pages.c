@@ -1,10 +1,10 @@
 /* Serves the explorer's embedded files, with an ETag and a strict content security policy. */
 #include "daemon/routes/pages.h"
 
+#include "base/embedded.h"
 #include "daemon/http/caching.h"
 #include "daemon/http/reply.h"
 #include "daemon/service/request.h"
-#include "daemon/system/embedded.h"
 
 #include <stdio.h>
 #include <zlib.h>
@@ -25,6 +25,7 @@ static const char *content_type_of(const char *path)
         {".html", "text/html; charset=utf-8"},
         {".css", "text/css; charset=utf-8"},
         {".js", "text/javascript; charset=utf-8"},
+        {".json", "application/json"},
         {".svg", "image/svg+xml"},
     };
     const char *extension = strrchr(path, '.');
@@ -55,8 +56,8 @@ void serve_page(exchange *http)
 {
     api_request *request = request_of(http);
     char path[128];
-    snprintf(path, sizeof path, "src/web/%.100s",
-             request->map_name ? request->map_name : "index.html");
+    bool names_file = strncmp(request->http.path, "/web/", strlen("/web/")) == 0;
+    snprintf(path, sizeof path, "src%.100s", names_file ? request->http.path : "/web/index.html");
     const embedded_file *file = embedded_find(path);
     const char *type = content_type_of(path);
     if (file && type) {

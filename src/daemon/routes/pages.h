@@ -4,7 +4,7 @@
 
 #include "daemon/http/exchange.h"
 
-/* Sends the file of src/web that the route's * names, or else index.html. */
+/* Sends the file of src/web that the path names, or index.html for /. */
 void serve_page(exchange *http);
 
 #endif

@@ -14,7 +14,7 @@ typedef enum route_scope {
 
 typedef struct route {
     route_scope scope;
-    const char *pattern; /* in which * is a file's name, and ? a query's */
+    const char *pattern; /* in which ? is a query's name, and + the rest of the path */
     unsigned methods;
     const char *label; /* for the metrics; NULL to use the query's name */
     exchange_step *serve;

@@ -49,7 +49,7 @@ static const route routes[] = {
     {AT_ROOT, "/schema/patch.schema.json", METHOD_GET, "patch-schema", reading_serve,
      .read = answer_patch_schema},
     {AT_ROOT, "/", METHOD_GET, "explorer", .serve = serve_page},
-    {AT_ROOT, "/web/*", METHOD_GET, "explorer-file", .serve = serve_page},
+    {AT_ROOT, "/web/+", METHOD_GET, "explorer-file", .serve = serve_page},
     {AT_ROOT, "/healthz", METHOD_GET, "healthz", .serve = serve_health},
     {AT_ROOT, "/metrics", METHOD_GET, "metrics", serve_metrics,
      .content_type = "text/plain; version=0.0.4; charset=utf-8"},
@@ -84,6 +84,8 @@ typedef struct path_parts {
 static const char *after_pattern(const char *pattern, const char *path, path_parts *parts)
 {
     for (; *pattern; pattern++) {
+        if (*pattern == '+')
+            return path + strlen(path);
         if (*pattern == '*' || *pattern == '?') {
             text_span found = {path, (size_t)(strchrnul(path, '/') - path)};
             *(*pattern == '*' ? &parts->name : &parts->query) = found;

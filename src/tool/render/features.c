@@ -13,8 +13,11 @@ enum {
 static void begin_barrier(picture *canvas, const hexmap_barrier *barrier)
 {
     bool solid = barrier->cost == HEXMAP_IMPASSABLE;
-    path_begin(canvas, "stroke='%s' stroke-width='%d'",
-               svg_color(&barrier->label, solid ? "#4a423c" : "#4f9fcb"), solid ? 28 : 22);
+    path_begin(
+        canvas, "stroke='%s' stroke-width='%d'",
+        svg_color(&barrier->label, palette_color(&canvas->colors, solid ? "impassable_barrier"
+                                                                        : "passable_barrier")),
+        solid ? 28 : 22);
 }
 
 void draw_barriers(picture *canvas)
@@ -112,12 +115,12 @@ void draw_roads(picture *canvas)
     bool detailed = canvas->stride == 1;
     fputs("<g id='roads'>\n", canvas->out);
     if (detailed) {
-        path_begin(canvas, "stroke='#4a423c' stroke-width='%.0f' stroke-linecap='butt'",
-                   72 * canvas->zoom);
+        path_begin(canvas, "stroke='%s' stroke-width='%.0f' stroke-linecap='butt'",
+                   palette_color(&canvas->colors, "bridge"), 72 * canvas->zoom);
         path_every_road(canvas, path_decks);
         path_end(canvas, NULL);
-        path_begin(canvas, "stroke='#6b4e2e' stroke-opacity='.75' stroke-width='%.0f'",
-                   42 * canvas->zoom);
+        path_begin(canvas, "stroke='%s' stroke-opacity='.75' stroke-width='%.0f'",
+                   palette_color(&canvas->colors, "road_edge"), 42 * canvas->zoom);
         path_every_road(canvas, path_road);
         path_end(canvas, NULL);
     }
@@ -126,7 +129,8 @@ void draw_roads(picture *canvas)
         if (!shows_road(canvas, road))
             continue;
         path_begin(canvas, "stroke='%s' stroke-width='%.0f'",
-                   svg_color(&road->label, detailed ? "#f3e2b8" : "#7a5a36"),
+                   svg_color(&road->label,
+                             palette_color(&canvas->colors, detailed ? "road" : "road_edge")),
                    detailed ? 26 * canvas->zoom : 26);
         path_road(canvas, road);
         path_end(canvas, road->label.name);
@@ -190,7 +194,7 @@ void draw_markers(picture *canvas)
                 canvas->zoom);
         svg_title(canvas, marker->label.name);
         fprintf(canvas->out, "<circle r='28' fill='%s' stroke='#fffaf0' stroke-width='12'/>",
-                svg_color(&marker->label, "#b3372c"));
+                svg_color(&marker->label, palette_color(&canvas->colors, "marker")));
         if (shown <= NAMES_MAX)
             draw_name(canvas, marker->label.name, at);
         fputs("</g>\n", canvas->out);

@@ -1,4 +1,4 @@
-/* Terrain colours, relief and the grid. The light comes from the top left. */
+/* Draws the terrains' colours, the grid, and the relief by hill shading, lit from the top left. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
@@ -11,24 +11,15 @@ enum {
     GRID_TILES_MAX = 20000
 };
 
-/* For terrains with no colour of their own: dull and dark if they cannot be entered. */
-static const char *const open_colors[] = {"#a3c873", "#e3d39a", "#6fa86b", "#c9a877", "#8fc7b1",
-                                          "#c7c97a", "#d9a58f", "#a9b7d6", "#c3a6c9", "#86b5c9"};
-static const char *const closed_colors[] = {"#5f7f9c", "#6f6a66", "#4f6b63", "#7a5f6b"};
-
 typedef struct relief {
     int32_t lowest;
-    double terrace; /* levels in one */
+    double terrace; /* levels of elevation in one step of the relief */
 } relief;
 
 static const char *begin_terrain(picture *canvas, int32_t id)
 {
     const hexmap_terrain *terrain = hexmap_map_terrain(canvas->map, (hexmap_id)id);
-    size_t turn = (size_t)id - 1;
-    const char *color =
-        svg_color(&terrain->label, terrain->cost == HEXMAP_IMPASSABLE
-                                       ? closed_colors[turn % COUNT_OF(closed_colors)]
-                                       : open_colors[turn % COUNT_OF(open_colors)]);
+    const char *color = svg_color(&terrain->label, canvas->colors.terrains[id].color);
     /* The stroke hides the seams that smoothing leaves between neighbours. */
     path_begin(canvas, "fill='%s' stroke='%s' stroke-width='%d'", color, color,
                canvas->stride > 1 ? 30 : 6);
@@ -60,7 +51,7 @@ static int32_t shade_of(const picture *canvas, relief range, hexmap_hex tile)
 {
     int32_t elevation = tile_cell(canvas, tile).elevation;
     if (elevation == range.lowest)
-        return 0; /* the sea, or a floor, lies flat right up to its banks */
+        return 0; /* the lowest ground is not shaded, so that a sea looks flat */
     double light = 0;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         hexmap_cell beyond = tile_cell(canvas, hexmap_neighbor(tile, hextor));
@@ -73,7 +64,8 @@ static int32_t shade_of(const picture *canvas, relief range, hexmap_hex tile)
 
 static const char *begin_shade(picture *canvas, int32_t shade)
 {
-    path_begin(canvas, "fill='%s' fill-opacity='%.2f'", shade > 0 ? "#fffbe0" : "#14203c",
+    path_begin(canvas, "fill='%s' fill-opacity='%.2f'",
+               palette_color(&canvas->colors, shade > 0 ? "sunlight" : "shadow"),
                abs(shade) * 0.07);
     return NULL;
 }
@@ -87,7 +79,8 @@ static int terrace_of(relief range, hexmap_cell cell)
  */
 static void draw_steps(picture *canvas, relief range, int drop, bool lit, const char *style)
 {
-    path_begin(canvas, "%s", style);
+    path_begin(canvas, "stroke='%s' %s",
+               palette_color(&canvas->colors, lit ? "sunlight" : "shadow"), style);
     for (size_t i = 0; i < canvas->tile_count; i++) {
         hexmap_hex tile = canvas->tiles[i];
         int terrace = terrace_of(range, tile_cell(canvas, tile));
@@ -105,7 +98,8 @@ static void draw_steps(picture *canvas, relief range, int drop, bool lit, const 
 
 static void draw_grid(picture *canvas)
 {
-    path_begin(canvas, "id='grid' stroke='#10202c' stroke-opacity='.1' stroke-width='4'");
+    path_begin(canvas, "id='grid' stroke='%s' stroke-opacity='.1' stroke-width='4'",
+               palette_color(&canvas->colors, "grid"));
     for (size_t i = 0; i < canvas->tile_count; i++) {
         /* The other three sides are its neighbours'. */
         path_edge(canvas, canvas->tiles[i], 0);
@@ -135,12 +129,10 @@ void draw_ground(picture *canvas)
     draw_regions(canvas, items, shaded, begin_shade);
     free(items);
     if (canvas->stride == 1) {
-        draw_steps(canvas, range, 1, true, "stroke='#fffbe0' stroke-opacity='.3' stroke-width='8'");
-        draw_steps(canvas, range, 1, false,
-                   "stroke='#14203c' stroke-opacity='.2' stroke-width='12'");
-        draw_steps(
-            canvas, range, 2, false,
-            "stroke='#14203c' stroke-opacity='.18' stroke-width='20' transform='translate(3 5)'");
+        draw_steps(canvas, range, 1, true, "stroke-opacity='.3' stroke-width='8'");
+        draw_steps(canvas, range, 1, false, "stroke-opacity='.2' stroke-width='12'");
+        draw_steps(canvas, range, 2, false,
+                   "stroke-opacity='.18' stroke-width='20' transform='translate(3 5)'");
     }
     if (canvas->stride == 1 && canvas->tile_count <= GRID_TILES_MAX)
         draw_grid(canvas);

@@ -1,3 +1,4 @@
+/* Chooses a picture's frame, scale and tiles, and writes the start and end of its SVG. */
 #include "tool/render/picture.h"
 
 #include "tool/common/cli.h"
@@ -48,6 +49,7 @@ picture picture_begin(FILE *out, const hexmap_map *map, const picture_options *o
 {
     const hexmap_settings *settings = hexmap_map_settings(map);
     picture canvas = {out, map, .frame = hexmap_map_bounds(map, &settings->layout)};
+    canvas.colors = palette_for(map);
     if (options->viewport)
         canvas.frame = intersection(canvas.frame, *options->viewport);
     choose_tiles(&canvas, options);
@@ -76,6 +78,7 @@ void picture_end(picture *canvas)
 {
     fputs("</svg>\n", canvas->out);
     free(canvas->tiles);
+    free(canvas->colors.terrains);
 }
 
 hexmap_point picture_point(const picture *canvas, hexmap_point point)

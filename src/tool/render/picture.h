@@ -1,8 +1,9 @@
-/* Drawing a map as SVG, a layer at a time. Any failure exits. */
+/* Draws a map as SVG, a layer at a time. Any failure exits. */
 #ifndef TOOL_RENDER_PICTURE_H
 #define TOOL_RENDER_PICTURE_H
 
 #include "query/common/result.h"
+#include "tool/render/palette.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,7 @@ typedef struct picture_options {
 typedef struct picture {
     FILE *out;
     const hexmap_map *map;
+    palette colors;
     int32_t stride; /* tile (q, r) shows hex (stride * q, stride * r) */
     hexmap_hex *tiles;
     size_t tile_count;
@@ -31,6 +33,7 @@ typedef struct picture {
     hexmap_point pen;                      /* where the open path has got to */
 } picture;
 
+/* The thread must stay inside one arena until the picture ends. */
 picture picture_begin(FILE *out, const hexmap_map *map, const picture_options *options);
 void picture_end(picture *canvas);
 

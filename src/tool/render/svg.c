@@ -1,3 +1,4 @@
+/* Writes SVG text and paths. */
 #include "tool/render/svg.h"
 
 #include "tool/common/cli.h"

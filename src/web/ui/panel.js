@@ -1,0 +1,82 @@
+// Fills the panel beside the map with a tool's controls and its answer.
+
+import { byId, element, fill, segments, swatch } from "../base/dom.js";
+import { control, isOnMap, row } from "./fields.js";
+import { inspect } from "./inspector.js";
+
+/**
+ * @import {Exchange} from "../net/api.js"
+ * @import {Answer} from "./tool.js"
+ * @import {Workbench} from "./workbench.js"
+ */
+
+/** @param {Workbench} bench */
+function handleChooser(bench) {
+  const options = bench.fields.filter(isOnMap).map((field) => {
+    return { value: field, label: [swatch(field.color ?? ""), field.label] };
+  });
+  if (!bench.placing || options.length < 2) return null;
+  return row(
+    "Place",
+    segments(options, bench.placing, (field) => (bench.placing = field)),
+  );
+}
+
+/** @param {Workbench} bench */
+export function showControls(bench) {
+  const { tool, fields, values } = bench;
+  fill(byId("tool-title"), tool.title);
+  fill(byId("tool-hint"), tool.hint);
+  byId("bring").hidden = !fields.some(isOnMap);
+  byId("access").hidden = !tool.needsToken;
+  fill(
+    byId("controls"),
+    handleChooser(bench),
+    ...fields.map((field) =>
+      control(field, values[field.name], (to) => bench.set({ [field.name]: to })),
+    ),
+    ...(tool.panel?.(bench) ?? []),
+  );
+}
+
+/**
+ * @param {Answer} answer
+ * @param {Exchange[]} exchanges
+ */
+export function showAnswer({ headline, detail, tone = "" }, exchanges) {
+  const card = byId("answer");
+  card.className = tone;
+  fill(card, element("b", {}, headline), element("span", {}, detail));
+  inspect(exchanges);
+}
+
+/**
+ * While a tool opens, the controls on show are still the last tool's, so they take no input.
+ * @param {boolean} isBusy
+ */
+export function showBusy(isBusy) {
+  byId("controls").inert = isBusy;
+  byId("controls").ariaBusy = String(isBusy);
+}
+
+/**
+ * Shows why no map is open, and the token's box, since a token may give access to more maps.
+ * @param {string} reason
+ */
+export function showNoMap(reason) {
+  fill(byId("tool-title"), "No map is open");
+  fill(byId("tool-hint"), "A stored map is private: open it by its link, or give the token.");
+  fill(byId("controls"));
+  byId("bring").hidden = true;
+  byId("access").hidden = false;
+  showAnswer({ headline: "Nothing to show", detail: reason, tone: "bad" }, []);
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} [many]
+ */
+export function counted(count, one, many = `${one}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}

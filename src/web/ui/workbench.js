@@ -1,0 +1,269 @@
+// Runs the tool in use. It holds the tool's settings, changes them as the user points and drags,
+// asks the daemon again, and keeps the latest answer.
+
+import { oneAtATime } from "../base/pacing.js";
+import { INK } from "../draw/pen.js";
+import { holds } from "../geometry/grid.js";
+import { replyOf, send } from "../net/api.js";
+import { fieldText, isOnMap, parseField } from "./fields.js";
+import { drawHandles, handleAt, handlesOf, placed } from "./handles.js";
+import { messageOf } from "./notice.js";
+import { showAnswer, showControls } from "./panel.js";
+import { readOut } from "./readout.js";
+
+/**
+ * @import {Pen} from "../draw/pen.js"
+ * @import {Stage} from "../draw/stage.js"
+ * @import {World} from "../draw/world.js"
+ * @import {Point} from "../geometry/grid.js"
+ * @import {Exchange} from "../net/api.js"
+ * @import {Field, Values} from "./fields.js"
+ * @import {Drag} from "./gestures.js"
+ * @import {Answer, Host, Tool} from "./tool.js"
+ */
+
+export class Workbench {
+  /** @type {Point | null} */
+  pointer = null;
+  /** @type {Answer | null} */
+  #answer = null;
+  /** @type {Map<string, {question: string, exchange: Exchange}>} the last request of each query */
+  #asked = new Map();
+  #shownValues = "";
+  #isClosed = false;
+
+  /**
+   * @param {Tool} tool
+   * @param {World} world
+   * @param {Stage} stage
+   * @param {Host} host
+   * @param {URLSearchParams} [address] settings that replace the tool's own
+   */
+  static async prepare(tool, world, stage, host, address) {
+    await tool.load?.();
+    const values = tool.start(await world.hexPickerIn(stage.camera), world);
+    for (const field of tool.fields(world)) {
+      const text = address?.get(field.name) ?? null;
+      if (text !== null) values[field.name] = parseField(field, text) ?? values[field.name];
+    }
+    return new Workbench(tool, world, stage, host, values);
+  }
+
+  /**
+   * @param {Tool} tool
+   * @param {World} world
+   * @param {Stage} stage
+   * @param {Host} host
+   * @param {Values} values
+   */
+  constructor(tool, world, stage, host, values) {
+    this.tool = tool;
+    this.world = world;
+    this.stage = stage;
+    this.host = host;
+    this.values = values;
+    this.fields = tool.fields(world);
+    /** The field that follows the pointer, and that a click sets. */
+    this.placing = this.fields.find((field) => isOnMap(field) && field.type !== "point");
+    /** Runs the tool again, after any run that is under way. */
+    this.refresh = oneAtATime(() => this.#run());
+  }
+
+  open() {
+    showControls(this);
+    this.refresh();
+    const { grid } = this.world;
+    readOut(
+      this.world,
+      grid.locate(this.#handles(this.values)[0]?.point ?? this.stage.camera.center),
+    );
+  }
+
+  close() {
+    this.#isClosed = true;
+  }
+
+  /**
+   * Whether the controls on show also fit this version of the map.
+   * @param {World} world
+   */
+  suits(world) {
+    return JSON.stringify(this.tool.fields(world)) === JSON.stringify(this.fields);
+  }
+
+  /** @param {World} world a later version of the map, or the same one since patched */
+  update(world) {
+    this.world = world;
+    this.refresh();
+    this.#point(this.pointer);
+  }
+
+  /** The text of every field, for the address bar. */
+  get address() {
+    return this.#textOf(this.fields);
+  }
+
+  /** The text of the fields that are not handles on the map. */
+  get settings() {
+    return this.#textOf(this.fields.filter((field) => !isOnMap(field)));
+  }
+
+  /** Whether none of the handles is in view. */
+  get isElsewhere() {
+    const { rect } = this.stage.camera;
+    return !this.#handles(this.values).some(({ point }) => holds(rect, point));
+  }
+
+  /** @param {Field[]} fields */
+  #textOf(fields) {
+    return new URLSearchParams(
+      fields.map((field) => [field.name, fieldText(field, this.values[field.name])]),
+    );
+  }
+
+  /** @param {Values} changes */
+  set(changes) {
+    this.values = { ...this.values, ...changes };
+    this.host.changed();
+    this.#askIfChanged();
+  }
+
+  /** @param {Point | null} point */
+  hover(point) {
+    this.#point(point);
+    this.stage.canvas.classList.toggle("grabbing", Boolean(point && this.#handleAt(point)));
+    this.#askIfChanged();
+  }
+
+  /** @param {Point} point */
+  click(point) {
+    this.#point(point);
+    const handle = this.#handleAt(point);
+    if (this.tool.click) {
+      this.tool.click(this, point);
+    } else if (handle?.field.type === "hexes") {
+      /** @type {unknown[]} */
+      const hexes = this.values[handle.field.name];
+      // Forgetting the pointer stops the removed handle from coming straight back as a preview.
+      this.pointer = null;
+      this.set({ [handle.field.name]: hexes.filter((_, index) => index !== handle.index) });
+    } else if (this.placing) {
+      this.#place(this.placing, point);
+    }
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {Drag | null}
+   */
+  grab(point) {
+    const handle = this.#handleAt(point);
+    const drag = handle
+      ? (/** @type {Point} */ to) => this.#place(handle.field, to, handle.index)
+      : this.tool.grab?.(this, point);
+    if (!drag) return null;
+    return (to) => {
+      this.#point(to);
+      if (handle) this.pointer = null;
+      drag(to);
+    };
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    this.#answer?.draw?.(pen);
+    if (this.pointer && pen.zoom > 5)
+      pen.stroke(pen.hexes([pen.grid.locate(this.pointer)]), `${INK.white}d0`, 1.5);
+    this.world.markers.draw(pen);
+    drawHandles(pen, this.#handles(this.#previewed()));
+    for (const { point, text } of this.#answer?.tags ?? []) pen.tag(point, text);
+  }
+
+  /** @param {Point | null} point */
+  #point(point) {
+    this.pointer = point;
+    if (point) readOut(this.world, this.world.grid.locate(point));
+    this.stage.redraw();
+  }
+
+  /** @param {Values} values */
+  #handles(values) {
+    return handlesOf(this.world.grid, this.fields, values);
+  }
+
+  /** @param {Point} point */
+  #handleAt(point) {
+    return handleAt(this.#handles(this.values), this.world.grid, point, this.stage.camera.scale);
+  }
+
+  /**
+   * @param {Field} field
+   * @param {Point} point
+   * @param {number} [index]
+   */
+  #place(field, point, index) {
+    this.set({
+      [field.name]: placed(this.world.grid, field, this.values[field.name], point, index),
+    });
+  }
+
+  /** The settings as a click would leave them. */
+  #previewed() {
+    const { pointer, placing, values, world } = this;
+    if (!pointer || !placing || !holds(world.bounds, pointer) || this.#handleAt(pointer))
+      return values;
+    return {
+      ...values,
+      [placing.name]: placed(world.grid, placing, values[placing.name], pointer),
+    };
+  }
+
+  #askIfChanged() {
+    this.stage.redraw();
+    if (JSON.stringify(this.#previewed()) !== this.#shownValues) this.refresh();
+  }
+
+  /**
+   * A query is not sent again while its parameters and the map stay the same.
+   * @param {string} query
+   * @param {object} parameters
+   */
+  async #exchange(query, parameters) {
+    const question = JSON.stringify([this.world.version, parameters]);
+    const last = this.#asked.get(query);
+    if (last?.question === question && last.exchange.status === 200) return last.exchange;
+    const exchange = await send(this.world.client.post(query, parameters));
+    this.#asked.set(query, { question, exchange });
+    return exchange;
+  }
+
+  async #run() {
+    const values = this.#previewed();
+    this.#shownValues = JSON.stringify(values);
+    /** @type {Exchange[]} */
+    const exchanges = [];
+    /** @param {Exchange} exchange */
+    const show = (exchange) => {
+      exchanges.push(exchange);
+      return replyOf(exchange);
+    };
+    /** @type {(query: string, parameters: object) => Promise<any>} */
+    const askQuietly = async (query, parameters) =>
+      replyOf(await this.#exchange(query, parameters));
+    try {
+      this.#answer = await this.tool.run(values, {
+        bench: this,
+        grid: this.world.grid,
+        show,
+        ask: async (query, parameters) => show(await this.#exchange(query, parameters)),
+        askQuietly,
+        outline: async (hexes) => (await askQuietly("outline", { hexes })).rings,
+      });
+    } catch (error) {
+      this.#answer = { headline: "That did not work", detail: messageOf(error), tone: "bad" };
+    }
+    if (this.#isClosed) return;
+    showAnswer(this.#answer, exchanges);
+    this.stage.redraw();
+  }
+}
