@@ -48,7 +48,7 @@ typedef struct hexmap_reach_result {
     size_t count;
     const hexmap_hex *hexes;
     const hexmap_cost *costs;
-    HEXMAP_ALIGNED uint64_t reserved[8];
+    HEXMAP_ALIGNED uint64_t reserved[7];
 } hexmap_reach_result;
 
 typedef struct hexmap_path_request {
@@ -69,7 +69,7 @@ typedef struct hexmap_path_result {
     size_t count;
     const hexmap_hex *hexes;  /* starting with `from` */
     const hexmap_cost *costs; /* the running total, starting with 0 */
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_path_result;
 
 typedef struct hexmap_check_path_request {

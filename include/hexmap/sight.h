@@ -43,7 +43,7 @@ typedef struct hexmap_shot {
     hexmap_obstacle blocked_by; /* the nearest obstacle on either side; all zero when clear */
     int32_t range;
     hexmap_bearing bearing;
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_shot;
 
 /* Who looks, how far and which way. Start from hexmap_viewers_at. */
