@@ -66,7 +66,7 @@ bool supervisor_run(service *shared, const listening_set *sockets, problem *erro
     if (signals < 0 || !reloader_start(&maps, shared))
         return problem_set(error, PROBLEM_OVERLOADED, NULL, "cannot wait for signals: %s",
                            strerror(errno));
-    acceptor connections = acceptor_of(&shared->http, sockets);
+    acceptor connections = {&shared->http, sockets, .refused.server = &shared->http};
     nanoseconds watchdog_period = systemd_watchdog_period(), last_fed = 0;
     systemd_tell("READY=1");
     while (!acceptor_turn(&connections, signals) || act_on_signal(signals, &maps))
@@ -77,7 +77,7 @@ bool supervisor_run(service *shared, const listening_set *sockets, problem *erro
     sigset_t stops = stop_signals();
     pthread_sigmask(SIG_UNBLOCK, &stops, NULL);
     close(signals);
-    acceptor_close(&connections);
+    refusals_close(&connections.refused);
     reloader_stop(&maps);
     return true;
 }

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <syslog.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -26,42 +25,22 @@ void log_start(void)
     to_journal = strcmp(journal, identity) == 0;
 }
 
-PRINTF_LIKE(3, 0)
-static void write_line(int priority, const char *label, const char *format, va_list values)
+void log_at(int priority, const char *format, ...)
 {
     char line[2048];
+    va_list values;
+    va_start(values, format);
     vsnprintf(line, sizeof line, format, values);
+    va_end(values);
     make_printable(line);
     if (to_journal) {
         fprintf(stderr, "<%d>%s\n", priority, line);
         return;
     }
+    static const char *const labels[] = {
+        [LOG_ERR] = "error: ", [LOG_WARNING] = "warning: ", [LOG_INFO] = ""};
     char stamp[32];
     time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
-    fprintf(stderr, "%s %s%s\n", stamp, label, line);
-}
-
-void log_error(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    write_line(LOG_ERR, "error: ", format, values);
-    va_end(values);
-}
-
-void log_warning(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    write_line(LOG_WARNING, "warning: ", format, values);
-    va_end(values);
-}
-
-void log_info(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    write_line(LOG_INFO, "", format, values);
-    va_end(values);
+    fprintf(stderr, "%s %s%s\n", stamp, labels[priority], line);
 }

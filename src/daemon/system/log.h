@@ -4,9 +4,14 @@
 
 #include "base/problem.h"
 
-void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
-void log_warning(const char *format, ...) PRINTF_LIKE(1, 2);
-void log_info(const char *format, ...) PRINTF_LIKE(1, 2);
+#include <syslog.h>
+
+/* The priority is LOG_ERR, LOG_WARNING or LOG_INFO. */
+void log_at(int priority, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#define log_error(...) log_at(LOG_ERR, __VA_ARGS__)
+#define log_warning(...) log_at(LOG_WARNING, __VA_ARGS__)
+#define log_info(...) log_at(LOG_INFO, __VA_ARGS__)
 
 /* Call before any thread starts. */
 void log_start(void);

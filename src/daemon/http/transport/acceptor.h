@@ -7,6 +7,7 @@
 
 #define ACCEPTOR_TICK (250 * MILLISECOND)
 
+/* Starts zeroed, apart from `sockets` and both `server`s. Close `refused` at the end. */
 typedef struct acceptor {
     http_server *server;
     const listening_set *sockets;
@@ -14,17 +15,7 @@ typedef struct acceptor {
     refusals refused;
 } acceptor;
 
-static inline acceptor acceptor_of(http_server *server, const listening_set *sockets)
-{
-    return (acceptor){server, sockets, .refused.server = server};
-}
-
 /* Waits for up to ACCEPTOR_TICK, and takes what has come. True if `interruption` is readable. */
 bool acceptor_turn(acceptor *self, int interruption);
-
-static inline void acceptor_close(acceptor *self)
-{
-    refusals_close(&self->refused);
-}
 
 #endif
