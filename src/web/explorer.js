@@ -116,6 +116,7 @@ export class Explorer {
       await this.#prepare(address).catch(notify);
     } catch (error) {
       if (signal.aborted) return;
+      this.#setOpening(null);
       this.#show(undefined);
       showNoMap(messageOf(error));
     }

@@ -1,4 +1,4 @@
-/* What stands on the ground: barriers, roads, markers, and hexes' numbers. */
+/* Draws what stands on the ground: barriers, roads, markers, and hexes' numbers. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
@@ -58,7 +58,7 @@ static bool shows_road(const picture *canvas, const hexmap_road *road)
     return false;
 }
 
-/* False if there is no such curve. */
+/* Adds a curve to the open path. Gives false if the road's nodes cannot be joined by one. */
 static bool path_join(picture *canvas, hexmap_join join)
 {
     hexmap_curve curve;
@@ -83,7 +83,7 @@ static hexmap_point halfway(hexmap_point a, hexmap_point b)
     return (hexmap_point){(a.x + b.x) / 2, (a.y + b.y) / 2};
 }
 
-/* Where a bridge crosses hexes that nothing else can. */
+/* Adds the parts of a bridge that lie over impassable hexes to the open path. */
 static void path_decks(picture *canvas, const hexmap_road *road)
 {
     for (size_t i = 1; road->bridge && !road->has_join && i + 1 < road->hex_count; i++) {
@@ -156,12 +156,13 @@ void draw_numbers(picture *canvas)
     fputs("</g>\n", canvas->out);
 }
 
-/* Written twice, since not every viewer can paint a stroke under its fill. */
+/* A name is written twice, its halo first, since not every viewer can paint a stroke under a fill.
+ */
 static void draw_name(picture *canvas, const char *name, hexmap_point at)
 {
     static const char *const styles[] = {"stroke='#fffaf0' stroke-opacity='.85' stroke-width='22'",
                                          "fill='#2b2118'"};
-    /* A name near the rim runs away from it. */
+    /* A name near the picture's edge is aligned to run inwards, so that it is not cut off. */
     hexmap_point size = picture_point(canvas, canvas->frame.max);
     double half_width = 27 * canvas->zoom * (double)strlen(name);
     const char *anchor = at.x < half_width            ? "start"

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double TILE_EXTENT = 200;  /* SVG units */
-static const double TILE_PIXELS = 64;   /* the same, in a small picture */
+static const double TILE_EXTENT = 200;  /* a tile's size in SVG units */
+static const double TILE_PIXELS = 64;   /* its size in pixels, in a small picture */
 static const double MOST_PIXELS = 2048; /* the longer side of a large one */
 static const double ZOOM_EXTENT = 8400; /* pictures larger than this enlarge their names */
 

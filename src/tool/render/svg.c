@@ -62,7 +62,8 @@ void path_move(picture *canvas, hexmap_point to)
     fprintf(canvas->out, "M%lld %lld", llround(to.x), llround(to.y));
 }
 
-/* Relative steps are shorter. Taken between rounded points, they do not drift. */
+/* Relative steps make a shorter file. They are taken between rounded points, so errors do not add
+ * up. */
 static void step_to(picture *canvas, hexmap_point to)
 {
     to = (hexmap_point){round(to.x), round(to.y)};
@@ -91,7 +92,7 @@ void path_curve(picture *canvas, const hexmap_curve *curve)
     }
 }
 
-/* An overview has no room for curves. */
+/* An overview is too coarse for curves to show, so its routes are straight lines. */
 static void path_rough_route(picture *canvas, const hexmap_hex *hexes, size_t count)
 {
     path_move(canvas, hexmap_layout_center(&canvas->hex_layout, hexes[0]));

@@ -1,14 +1,14 @@
-/* The pieces of SVG that the layers are made of. Points are in SVG units. */
+/* Writes the pieces of SVG that the layers are made of. Points are in SVG units. */
 #ifndef TOOL_RENDER_SVG_H
 #define TOOL_RENDER_SVG_H
 
 #include "tool/render/picture.h"
 
-/* Users' text, as an element's content. */
+/* Writes a user's text, escaped, as an element's content. */
 void svg_text(picture *canvas, const char *text);
 void svg_title(picture *canvas, const char *text);
 
-/* The label's colour if it is plainly one, and else `fallback`. Safe in an attribute. */
+/* The label's colour if it is plain CSS that is safe in an attribute, or else `fallback`. */
 const char *svg_color(const hexmap_label *label, const char *fallback);
 
 /* Starts a path with these attributes. Draw it with the functions below, then end it. */
@@ -21,13 +21,13 @@ void path_move(picture *canvas, hexmap_point to);
 void path_line(picture *canvas, hexmap_point to);
 void path_curve(picture *canvas, const hexmap_curve *curve);
 
-/* The curve through the map's hexes. */
+/* Adds the curve through the map's hexes. */
 void path_route(picture *canvas, const hexmap_hex *hexes, size_t count);
 
-/* The side of a tile that faces a hextor. */
+/* Adds the side of a tile that faces a hextor. */
 void path_edge(picture *canvas, hexmap_hex tile, int hextor);
 
-/* The borders of a set of tiles. */
+/* Adds the borders of a set of tiles. */
 void path_region(picture *canvas, const hexmap_hex *tiles, size_t count);
 
 /* Something to draw at a tile. Those with the same key are drawn as one path. */
