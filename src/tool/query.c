@@ -121,7 +121,11 @@ int query_command(int argc, char **argv)
 
     writer reply = {0};
     problem error;
+    arena memory = {0};
+    arena_enter(&memory);
     bool answered = question_answer(&wanted.asked, map, &reply, &error);
+    arena_leave(&memory);
+    arena_free(&memory);
     hexmap_map_release(map);
     writer_free(&body);
     question_free(&wanted.asked);

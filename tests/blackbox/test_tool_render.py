@@ -120,6 +120,14 @@ class Render(ToolTest):
         self.assertIn("-50,70", texts(part))
         self.assertLess(len(texts(part)), 25)
 
+    def test_a_large_answer_lasts_until_it_is_drawn(self):
+        large = {"terrains": {"a": {}}, "shape": {"type": "hexagon", "radius": 140}, "fill": "a"}
+        flooded = self.picture_of(large, "reach", "from=0,0", "budget=130")
+        counted = self.picture_of(large, "area", "center=0,0", "radius=130")
+        borders = [set(points(layer(each, "answer")[0])) for each in (flooded, counted)]
+        self.assertEqual(borders[0], borders[1])
+        self.assertEqual(len(borders[0]), 6 * (2 * 130 + 1))
+
     def test_mistakes_draw_nothing(self):
         self.refuses(3, "budget", "render", "demo", "reach", "from=1,1", "-o", "out")
         self.refuses(2, "odd-r", "render", "demo", "--center=x", "-o", "out")

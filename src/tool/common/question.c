@@ -26,7 +26,6 @@ void question_add(question *asked, char *word)
 void question_free(question *asked)
 {
     free(asked->parameters);
-    arena_free(&asked->memory);
 }
 
 static bool run(const question *asked, query_job *job)
@@ -41,20 +40,18 @@ static bool run(const question *asked, query_job *job)
     return object && (is_batch ? query_run_batch(job, object) : query_run_json(job, found, object));
 }
 
-bool question_answer(question *asked, const hexmap_map *map, writer *reply, problem *error)
+bool question_answer(const question *asked, const hexmap_map *map, writer *reply, problem *error)
 {
     static const query_limits daemons = QUERY_LIMITS_DEFAULT;
     static const query_limits none = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
     query_job job = {map,
                      asked->unlimited ? &none : &daemons,
                      require_memory(hexmap_scratch_new()),
-                     &asked->memory,
+                     current_arena,
                      reply,
                      .error = error,
                      .result = asked->result};
-    arena_enter(&asked->memory);
     bool answered = run(asked, &job);
-    arena_leave(&asked->memory);
     hexmap_scratch_free(job.scratch);
     return answered;
 }

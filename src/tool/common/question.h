@@ -14,7 +14,6 @@ typedef struct question {
     size_t json_length;
     bool unlimited;
     query_result *result; /* if set, it receives the answer as typed values */
-    arena memory;         /* holds the result's lists until the question is freed */
 } question;
 
 /* Takes the query's name, then each NAME=VALUE. The word is changed, and must outlive the question.
@@ -23,7 +22,10 @@ void question_add(question *asked, char *word);
 
 void question_free(question *asked);
 
-/* Writes the reply, unfinished, or gives false with the problem. `map` may be NULL. */
-bool question_answer(question *asked, const hexmap_map *map, writer *reply, problem *error);
+/*
+ * Writes the reply, unfinished, or gives false with the problem. `map` may be NULL. The thread must
+ * be inside an arena, and a typed result lasts until it leaves.
+ */
+bool question_answer(const question *asked, const hexmap_map *map, writer *reply, problem *error);
 
 #endif

@@ -154,12 +154,12 @@ int render_command(int argc, char **argv)
         fail_usage("--radius needs --center");
     FILE *stream = output_open(wanted.files.output);
     hexmap_map *map = load_map(wanted.files.map);
-    query_result answer = {0};
-    if (wanted.asked.name)
-        ask(&wanted.asked, map, &answer);
 
     arena memory = {0};
     arena_enter(&memory);
+    query_result answer = {0};
+    if (wanted.asked.name)
+        ask(&wanted.asked, map, &answer);
     draw(&wanted, map, &answer, stream);
     arena_leave(&memory);
     arena_free(&memory);
