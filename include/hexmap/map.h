@@ -9,6 +9,7 @@ HEXMAP_BEGIN_DECLS
 #define HEXMAP_BOX_MAX (1 << 24) /* hexes in a map's bounding box */
 #define HEXMAP_KINDS_MAX 65000   /* terrains in a map; also barriers */
 #define HEXMAP_COST_MAX 10000
+#define HEXMAP_COVER_MAX 1000
 #define HEXMAP_HEIGHT_MAX 65535 /* of terrain, eyes and targets, in levels */
 
 #define HEXMAP_IMPASSABLE (-1) /* as a cost */
@@ -43,14 +44,17 @@ typedef struct hexmap_terrain {
     int32_t cost;   /* to enter: 1 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
     int32_t height; /* levels above the hex's elevation: 0 to HEXMAP_HEIGHT_MAX */
     bool opaque;
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED int32_t cover; /* added to a line that it reaches, in place of blocking it */
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_terrain;
 
 typedef struct hexmap_barrier {
     hexmap_label label;
     int32_t cost; /* to cross: 0 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
     bool opaque;
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED int32_t height; /* levels above the higher ground of its two hexes; 0 for none */
+    HEXMAP_ALIGNED int32_t cover;  /* as a terrain's: 0 to HEXMAP_COVER_MAX */
+    HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_barrier;
 
 typedef struct hexmap_road {
@@ -115,7 +119,9 @@ typedef struct hexmap_settings {
     int32_t eye;     /* a viewer's default height in levels: 1 to HEXMAP_HEIGHT_MAX */
     bool void_clear; /* whether sight passes where the map has no hex */
     const char *description;
-    HEXMAP_ALIGNED uint64_t reserved[16];
+    HEXMAP_ALIGNED bool has_max_cover;
+    HEXMAP_ALIGNED int32_t max_cover; /* the default for hexmap_sight's: 0 or more */
+    HEXMAP_ALIGNED uint64_t reserved[14];
 } hexmap_settings;
 
 /* A block of columns and rows in a grid system (see hexmap_coords_is_grid). */

@@ -70,7 +70,7 @@ hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settin
     if (HAS_UNKNOWN_FIELD(settings))
         return HEXMAP_UNKNOWN_FIELD;
     if (!hexmap_coords_name(settings->coords) || !hexmap_layout_is_valid(&settings->layout) ||
-        settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX)
+        settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX || settings->max_cover < 0)
         return HEXMAP_BAD_VALUE;
 
     char *description = NULL;

@@ -258,22 +258,6 @@ static bool refresh_walls(hexmap_draft *draft)
     return true;
 }
 
-static bool derive_obstacle_heights(hexmap_map *map)
-{
-    size_t count = hexmap_map_count(map, HEXMAP_TERRAINS);
-    int32_t *heights = hexmap_shared_new((count + 1) * sizeof *heights);
-    if (!heights)
-        return false;
-    heights[HEXMAP_NONE] = map->settings.void_clear ? OBSTACLE_NONE : OBSTACLE_VOID;
-    for (hexmap_id id = 1; id <= count; id++) {
-        const hexmap_terrain *terrain = hexmap_map_terrain(map, id);
-        heights[id] = terrain->opaque ? OBSTACLE_OPAQUE : terrain->height;
-    }
-    hexmap_shared_release(map->obstacle_heights, NULL);
-    map->obstacle_heights = heights;
-    return true;
-}
-
 static bool derive_costs(hexmap_map *map)
 {
     cost_table *costs = hexmap_cost_table_new(map);
@@ -289,8 +273,9 @@ static bool derive(hexmap_draft *draft)
     hexmap_map *map = draft->map;
     if (draft->changed[HEXMAP_BARRIERS] && !refresh_walls(draft))
         return false;
-    if ((draft->changed[HEXMAP_TERRAINS] || draft->settings_changed) &&
-        !derive_obstacle_heights(map))
+    if ((draft->changed[HEXMAP_TERRAINS] || draft->changed[HEXMAP_BARRIERS] ||
+         draft->settings_changed) &&
+        !hexmap_map_derive_obstacles(map))
         return false;
     if ((!map->costs || draft_changes_costs(draft)) && !derive_costs(map))
         return false;

@@ -103,13 +103,18 @@ static hexmap_status put_numbered(hexmap_draft *draft, hexmap_kind kind, const h
     return put(draft, kind, copy_thing(label, size, 0), id);
 }
 
+static bool is_valid_screen(int32_t height, int32_t cover)
+{
+    return height >= 0 && height <= HEXMAP_HEIGHT_MAX && cover >= 0 && cover <= HEXMAP_COVER_MAX;
+}
+
 hexmap_status hexmap_draft_set_terrain(hexmap_draft *draft, const hexmap_terrain *terrain,
                                        hexmap_id *id)
 {
     if (HAS_UNKNOWN_FIELD(terrain))
         return HEXMAP_UNKNOWN_FIELD;
     if (!terrain->label.name || !is_valid_cost(terrain->cost, HEXMAP_TERRAINS) ||
-        terrain->height < 0 || terrain->height > HEXMAP_HEIGHT_MAX)
+        !is_valid_screen(terrain->height, terrain->cover))
         return HEXMAP_BAD_VALUE;
     return put_numbered(draft, HEXMAP_TERRAINS, &terrain->label, sizeof *terrain, id);
 }
@@ -119,7 +124,8 @@ hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft, const hexmap_barrier
 {
     if (HAS_UNKNOWN_FIELD(barrier))
         return HEXMAP_UNKNOWN_FIELD;
-    if (!barrier->label.name || !is_valid_cost(barrier->cost, HEXMAP_BARRIERS))
+    if (!barrier->label.name || !is_valid_cost(barrier->cost, HEXMAP_BARRIERS) ||
+        !is_valid_screen(barrier->height, barrier->cover))
         return HEXMAP_BAD_VALUE;
     return put_numbered(draft, HEXMAP_BARRIERS, &barrier->label, sizeof *barrier, id);
 }

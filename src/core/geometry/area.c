@@ -3,7 +3,7 @@
  *
  * The ring at range k is a walk of 6k steps. Its corners lie on the facings, and the middles of its
  * sides exactly 30 degrees from them. So a cone of n sixths of a turn reaches nk / 2 steps along
- * the ring to either side of its facing.
+ * the ring to either side of its facing, whether that points at a corner of the ring or a middle.
  */
 #include "core/reserved.h"
 
@@ -30,41 +30,84 @@ bool hexmap_area_is_valid(const hexmap_area *area)
            !HAS_UNKNOWN_FIELD(area);
 }
 
-bool hexmap_area_contains(const hexmap_area *area, hexmap_hex hex)
-{
-    /* How far ahead a cone's edge is at range 1, in quarters of a step, for each arc. */
-    static const int32_t edge_ahead[HEXMAP_HEXTORS] = {3, 2, 0, -2, -3, -4};
+/* The part of a ring that is in a cone: it starts so many steps counter-clockwise of hextor 0. */
+typedef struct ring_part {
+    int32_t start, count;
+} ring_part;
 
-    int32_t range = hexmap_range(area->center, hex);
-    if (range < area->min_radius || range > area->radius || !hexmap_area_is_valid(area))
-        return false;
-    if (area->arc == FULL_ARC)
-        return true;
-    hexmap_hex offset = hexmap_rotate(hexmap_subtract(hex, area->center), ORIGIN, -area->facing);
-    int32_t ahead = 4 * offset.q + 2 * offset.r;
-    return ahead >= edge_ahead[area->arc / DEGREES_PER_HEXTOR - 1] * range;
+/* For a range above 0. */
+static ring_part part_of_ring(const hexmap_area *area, int32_t range)
+{
+    int sixths = area->arc / DEGREES_PER_HEXTOR;
+    int first_twelfth = 2 * (area->facing + HEXMAP_HEXTORS) + area->half_facing - sixths;
+    bool has_both_ends = area->arc < FULL_ARC && first_twelfth * range % 2 == 0;
+    return (ring_part){(first_twelfth * range + 1) / 2, sixths * range + has_both_ends};
 }
 
-/* The hexes of the cone nearer than `range` to its apex. */
-static uint64_t size_below(int arc, int32_t range)
+/* The steps along its ring from hextor 0 to an offset. */
+static int32_t steps_round_ring(hexmap_hex offset, int32_t range)
+{
+    int32_t s = -offset.q - offset.r;
+    if (offset.q == range)
+        return -offset.r;
+    if (offset.r == -range)
+        return range + s;
+    if (s == range)
+        return 2 * range - offset.q;
+    if (offset.q == -range)
+        return 3 * range + offset.r;
+    return offset.r == range ? 4 * range - s : 5 * range + offset.q;
+}
+
+/* How many hexes of the cone come before this one in its ring; -1 if it is outside the cone. */
+static int32_t place_in_ring(const hexmap_area *area, hexmap_hex hex, int32_t range)
 {
     if (range == 0)
         return 0;
-    uint64_t sixths = (uint64_t)(arc / DEGREES_PER_HEXTOR);
+    ring_part part = part_of_ring(area, range);
+    int32_t length = HEXMAP_HEXTORS * range;
+    int32_t steps = steps_round_ring(hexmap_subtract(hex, area->center), range);
+    int32_t place = (steps + 2 * length - part.start) % length;
+    return place < part.count ? place : -1;
+}
+
+bool hexmap_area_contains(const hexmap_area *area, hexmap_hex hex)
+{
+    int32_t range = hexmap_range(area->center, hex);
+    if (range < area->min_radius || range > area->radius || !hexmap_area_is_valid(area))
+        return false;
+    return area->arc == FULL_ARC || place_in_ring(area, hex, range) >= 0;
+}
+
+/* The hexes of the cone nearer than `range` to its apex. */
+static uint64_t size_below(const hexmap_area *area, int32_t range)
+{
+    if (range == 0)
+        return 0;
+    uint64_t sixths = (uint64_t)(area->arc / DEGREES_PER_HEXTOR);
     uint64_t rings = (uint64_t)range;
     uint64_t steps = sixths * rings * (rings - 1) / 2;
-    if (arc == FULL_ARC)
+    if (area->arc == FULL_ARC)
         return steps + 1;
 
     /* A ring has one hex more than it has steps, unless the cone's edges pass between hexes. */
-    return steps + (sixths % 2 == 0 ? rings : (rings + 1) / 2);
+    return steps + ((sixths + area->half_facing) % 2 == 0 ? rings : (rings + 1) / 2);
+}
+
+uint64_t hexmap_area_spiral_index(const hexmap_area *area, hexmap_hex hex)
+{
+    if (!hexmap_area_contains(area, hex))
+        return UINT64_MAX;
+    int32_t range = hexmap_range(area->center, hex);
+    return size_below(area, range) - size_below(area, area->min_radius) +
+           (uint64_t)place_in_ring(area, hex, range);
 }
 
 uint64_t hexmap_area_size(const hexmap_area *area)
 {
     if (!hexmap_area_is_valid(area))
         return 0;
-    return size_below(area->arc, area->radius + 1) - size_below(area->arc, area->min_radius);
+    return size_below(area, area->radius + 1) - size_below(area, area->min_radius);
 }
 
 static void fill_disk(hexmap_hex center, int32_t radius, hexmap_hex *hexes)
@@ -80,11 +123,10 @@ static void fill_disk(hexmap_hex center, int32_t radius, hexmap_hex *hexes)
 /* Writes the area's hexes at a range above 0, counter-clockwise, and returns their end. */
 static hexmap_hex *fill_ring(const hexmap_area *area, int32_t range, hexmap_hex *hexes)
 {
-    int32_t reach = area->arc / DEGREES_PER_HEXTOR * range / 2;
-    int32_t remaining = area->arc == FULL_ARC ? 2 * reach : 2 * reach + 1;
-    int32_t start = (area->facing + HEXMAP_HEXTORS) * range - reach;
-    int side = start / range;
-    int32_t along = start % range;
+    ring_part part = part_of_ring(area, range);
+    int32_t remaining = part.count;
+    int side = part.start / range;
+    int32_t along = part.start % range;
 
     for (; remaining > 0; side++, along = 0) {
         hexmap_hex outward = hexmap_neighbor(ORIGIN, side);
@@ -105,7 +147,7 @@ void hexmap_area_fill(const hexmap_area *area, hexmap_hex *hexes)
 {
     if (!hexmap_area_is_valid(area))
         return;
-    if (area->arc == FULL_ARC && area->min_radius == 0) {
+    if (area->arc == FULL_ARC && area->min_radius == 0 && !area->spiral) {
         fill_disk(area->center, area->radius, hexes);
         return;
     }

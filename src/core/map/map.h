@@ -6,6 +6,7 @@
 #define CORE_MAP_MAP_H
 
 #include "core/map/costs.h"
+#include "core/map/obstacles.h"
 #include "core/map/roads.h"
 #include "core/storage/catalog.h"
 #include "core/storage/edge_table.h"
@@ -26,11 +27,6 @@ enum {
 
 #define WALL_PLANE_SIZE_LIMIT (1U << 23)
 
-/* Special obstacle heights: the first two block every line of sight, and the third blocks none. */
-#define OBSTACLE_OPAQUE (1 << 20)
-#define OBSTACLE_VOID (OBSTACLE_OPAQUE + 1)
-#define OBSTACLE_NONE (-(1 << 20))
-
 /* A shared block, as is everything that it points to. */
 struct hexmap_map {
     hexmap_settings settings;
@@ -47,6 +43,7 @@ struct hexmap_map {
 
     /* Derived when a draft is finished. */
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
+    const screen *terrain_screens, *barrier_screens; /* by id, in the same block; NULL if none */
     cost_table *costs;
     road_network *roads;
 

@@ -62,7 +62,8 @@ static bool fill_opaque_set(sight_context *context)
 hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
                                  const hexmap_sight *sight, hexmap_scratch *scratch)
 {
-    if (!is_height(sight->eye) || !is_height(sight->target) || sight->eye + sight->target == 0)
+    if (!is_height(sight->eye) || !is_height(sight->target) || sight->eye + sight->target == 0 ||
+        sight->max_cover < 0)
         return HEXMAP_BAD_VALUE;
     if (!scratch->sight.state)
         scratch->sight = (scratch_part){calloc(1, sizeof(sight_memory)), visit_blocks};

@@ -80,6 +80,18 @@ static inline uint16_t wall_bit(int hextor)
     return (uint16_t)(1U << hextor % HEXMAP_HEXTORS);
 }
 
+/* The screen on a side of a hex, with the elevation of its top as its height. */
+static inline screen edge_screen(const hexmap_map *map, uint32_t index, int hextor)
+{
+    screen barrier = map->barrier_screens[map_barrier_at(map, index, hextor)];
+    if (barrier.height != OBSTACLE_NONE) {
+        int32_t here = map_cell_at(map, index).elevation;
+        int32_t beyond = map_cell_at(map, frame_neighbor(&map->frame, index, hextor)).elevation;
+        barrier.height += here > beyond ? here : beyond;
+    }
+    return barrier;
+}
+
 /*
  * Whether the hex is in the frame's box or its rim. No line between two hexes of the box goes
  * further. Some hexes of the rim share an index, but none that such a line crosses.

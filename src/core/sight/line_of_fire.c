@@ -14,42 +14,82 @@ typedef struct line {
     int hextor;
 } line;
 
-/* Why a hex between the two ends blocks the line, if it does. */
-static hexmap_cause cause_at(const sight_context *context, const line *ray, hexmap_hex hex,
-                             uint32_t index)
+/* What one side of a line meets: its first obstacle, or all zeros, and its cover up to there. */
+typedef struct outcome {
+    hexmap_obstacle obstacle;
+    int64_t cover;
+} outcome;
+
+/* Whether a top reaches the line, so many half steps from the viewer. */
+static bool reaches(const line *ray, int64_t top, int64_t half_steps)
 {
-    hexmap_cell cell = map_cell_at(context->map, index);
-    int32_t height = context->map->obstacle_heights[cell.terrain];
+    int64_t length = 2 * ray->range;
+    return top * length >= ray->eye * (length - half_steps) + ray->target * half_steps;
+}
+
+static hexmap_cause add_cover(const sight_context *context, int64_t *cover, int32_t more)
+{
+    *cover += more;
+    bool is_too_much = context->sight->has_max_cover && *cover > context->sight->max_cover;
+    return is_too_much ? HEXMAP_CAUSE_COVER : HEXMAP_CAUSE_NONE;
+}
+
+/* Why the edge by which the line leaves a hex blocks it, if it does. */
+static hexmap_cause cross_edge(const sight_context *context, const line *ray, hexmap_hex hex,
+                               uint32_t index, const step *taken, int64_t *cover)
+{
+    const hexmap_map *map = context->map;
+    if (map_walls_at(map, index) & wall_bit(taken->hextor))
+        return HEXMAP_CAUSE_BARRIER;
+    if (!map->barrier_screens)
+        return HEXMAP_CAUSE_NONE;
+    screen barrier = edge_screen(map, index, taken->hextor);
+    int64_t half_steps =
+        hexmap_range(ray->from, hex) + hexmap_range(ray->from, hexmap_add(hex, taken->offset));
+    if (!reaches(ray, barrier.height, half_steps))
+        return HEXMAP_CAUSE_NONE;
+    return barrier.cover > 0 ? add_cover(context, cover, barrier.cover) : HEXMAP_CAUSE_BARRIER;
+}
+
+/* Why a hex between the two ends blocks the line, if it does. */
+static hexmap_cause cross_hex(const sight_context *context, const line *ray, hexmap_hex hex,
+                              uint32_t index, int64_t *cover)
+{
+    const hexmap_map *map = context->map;
+    hexmap_cell cell = map_cell_at(map, index);
+    int32_t height = map->obstacle_heights[cell.terrain];
     if (height == OBSTACLE_VOID)
         return HEXMAP_CAUSE_VOID;
     if (height == OBSTACLE_OPAQUE || (context->opaque && bits_has(context->opaque, index)))
         return HEXMAP_CAUSE_OPAQUE;
-    int64_t gone = hexmap_range(ray->from, hex);
-    int64_t sight_line = ray->eye * (ray->range - gone) + ray->target * gone;
-    return (cell.elevation + height) * ray->range >= sight_line ? HEXMAP_CAUSE_HEIGHT
-                                                                : HEXMAP_CAUSE_NONE;
+    int64_t half_steps = 2 * (int64_t)hexmap_range(ray->from, hex);
+    if (reaches(ray, cell.elevation + height, half_steps))
+        return HEXMAP_CAUSE_HEIGHT;
+    if (!map->terrain_screens)
+        return HEXMAP_CAUSE_NONE;
+    screen terrain = map->terrain_screens[cell.terrain];
+    return reaches(ray, cell.elevation + terrain.height, half_steps)
+               ? add_cover(context, cover, terrain.cover)
+               : HEXMAP_CAUSE_NONE;
 }
 
-/* Finds the side's first obstacle, or writes one of all zeros. */
-static hexmap_status walk_side(sight_context *context, const line *ray, side shift,
-                               hexmap_obstacle *first)
+static hexmap_status walk_side(sight_context *context, const line *ray, hexmap_side shift,
+                               outcome *met)
 {
     hexmap_hex hex = ray->from;
     uint32_t index = ray->from_index;
     walk chain = walk_start(hexmap_subtract(ray->to, hex), ray->hextor, shift);
-    *first = (hexmap_obstacle){0};
+    *met = (outcome){0};
     while (!hexmap_equal(hex, ray->to)) {
         const step *taken = walk_on(&chain);
-        bool barred = map_walls_at(context->map, index) & wall_bit(taken->hextor);
+        hexmap_cause cause = cross_edge(context, ray, hex, index, taken, &met->cover);
         hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
         index = frame_neighbor(&context->map->frame, index, taken->hextor);
-
-        hexmap_cause cause = barred ? HEXMAP_CAUSE_BARRIER : HEXMAP_CAUSE_NONE;
-        if (!barred && !hexmap_equal(hex, ray->to))
-            cause = cause_at(context, ray, hex, index);
+        if (cause == HEXMAP_CAUSE_NONE && !hexmap_equal(hex, ray->to))
+            cause = cross_hex(context, ray, hex, index, &met->cover);
         if (cause != HEXMAP_CAUSE_NONE) {
-            *first = (hexmap_obstacle){cause, hex, before};
+            met->obstacle = (hexmap_obstacle){cause, hex, before};
             break;
         }
         if (sight_poll(context, 1) != HEXMAP_OK)
@@ -68,15 +108,29 @@ static hexmap_obstacle nearer(hexmap_hex from, hexmap_obstacle left, hexmap_obst
     return hexmap_range(from, right.hex) < hexmap_range(from, left.hex) ? right : left;
 }
 
-static hexmap_status find_obstacle(sight_context *context, const line *ray, hexmap_obstacle *found)
+static bool is_clear(const outcome *met)
+{
+    return met->obstacle.cause == HEXMAP_CAUSE_NONE;
+}
+
+static outcome join_sides(const line *ray, const outcome *left, const outcome *right, bool strict)
+{
+    if (is_clear(left) && is_clear(right))
+        return (left->cover > right->cover) == strict ? *left : *right;
+    if (!strict && (is_clear(left) || is_clear(right)))
+        return is_clear(left) ? *left : *right;
+    return (outcome){.obstacle = nearer(ray->from, left->obstacle, right->obstacle)};
+}
+
+static hexmap_status walk_line(sight_context *context, const line *ray, outcome *met)
 {
     bool strict = context->sight->strict;
-    hexmap_status status = walk_side(context, ray, SIDE_LEFT, found);
-    if (status != HEXMAP_OK || (found->cause == HEXMAP_CAUSE_NONE && !strict))
+    hexmap_status status = walk_side(context, ray, HEXMAP_SIDE_LEFT, met);
+    if (status != HEXMAP_OK || (is_clear(met) && met->cover == 0 && !strict))
         return status;
-    hexmap_obstacle right;
-    status = walk_side(context, ray, SIDE_RIGHT, &right);
-    *found = right.cause == HEXMAP_CAUSE_NONE && !strict ? right : nearer(ray->from, *found, right);
+    outcome right;
+    status = walk_side(context, ray, HEXMAP_SIDE_RIGHT, &right);
+    *met = join_sides(ray, met, &right, strict);
     return status;
 }
 
@@ -102,10 +156,38 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
                       .eye = map_cell_at(map, from_index).elevation + sight->eye,
                       .target = map_cell_at(map, to_index).elevation + sight->target,
                       .hextor = result.bearing.hextor};
-    status = find_obstacle(&context, &ray, &result.blocked_by);
+    outcome met;
+    status = walk_line(&context, &ray, &met);
     hexmap_sight_end(&context);
-    result.clear = result.blocked_by.cause == HEXMAP_CAUSE_NONE;
+    result.clear = is_clear(&met);
+    result.blocked_by = met.obstacle;
+    result.cover = met.cover;
     if (status == HEXMAP_OK)
         *shot = result;
     return status;
+}
+
+hexmap_status hexmap_line_of_fire_in(const hexmap_map *map, const hexmap_area *arc, hexmap_hex to,
+                                     const hexmap_sight *sight, hexmap_scratch *scratch,
+                                     hexmap_shot *shot)
+{
+    if (!hexmap_area_is_valid(arc))
+        return HAS_UNKNOWN_FIELD(arc) ? HEXMAP_UNKNOWN_FIELD : HEXMAP_BAD_VALUE;
+    hexmap_status status = hexmap_line_of_fire(map, arc->center, to, sight, scratch, shot);
+    if (status == HEXMAP_OK && !hexmap_area_contains(arc, to)) {
+        shot->clear = false;
+        shot->blocked_by = (hexmap_obstacle){HEXMAP_CAUSE_ARC, to, arc->center};
+        shot->cover = 0;
+    }
+    return status;
+}
+
+size_t hexmap_trace(hexmap_hex from, hexmap_hex to, hexmap_side side, hexmap_hex *hexes)
+{
+    walk chain = walk_start(hexmap_subtract(to, from), hexmap_hextor(from, to).hextor,
+                            side == HEXMAP_SIDE_LEFT ? HEXMAP_SIDE_LEFT : HEXMAP_SIDE_RIGHT);
+    size_t count = 1;
+    for (hexes[0] = from; !hexmap_equal(hexes[count - 1], to); count++)
+        hexes[count] = hexmap_add(hexes[count - 1], walk_on(&chain)->offset);
+    return count;
 }

@@ -5,8 +5,11 @@
 
 hexmap_sight hexmap_sight_defaults(const hexmap_map *map)
 {
-    int32_t eye = hexmap_map_settings(map)->eye;
-    return (hexmap_sight){.eye = eye, .target = eye};
+    const hexmap_settings *settings = hexmap_map_settings(map);
+    return (hexmap_sight){.eye = settings->eye,
+                          .target = settings->eye,
+                          .has_max_cover = settings->has_max_cover,
+                          .max_cover = settings->max_cover};
 }
 
 hexmap_viewers hexmap_viewers_at(const hexmap_hex *hexes, size_t count, int32_t radius)
@@ -25,6 +28,10 @@ const char *hexmap_cause_name(hexmap_cause cause)
         return "void";
     case HEXMAP_CAUSE_BARRIER:
         return "barrier";
+    case HEXMAP_CAUSE_COVER:
+        return "cover";
+    case HEXMAP_CAUSE_ARC:
+        return "arc";
     default:
         return NULL;
     }

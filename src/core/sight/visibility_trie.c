@@ -17,7 +17,7 @@ static uint16_t find_or_add(trie_ring *ring, int32_t radius, branch wanted)
 }
 
 /* Adds one side of the line to a target, and returns its last branch. */
-static uint16_t add_side(visibility_trie *lines, hexmap_hex target, side shift)
+static uint16_t add_side(visibility_trie *lines, hexmap_hex target, hexmap_side shift)
 {
     walk chain = walk_start(target, 0, shift);
     uint16_t parent = 0;
@@ -41,8 +41,8 @@ void hexmap_visibility_trie_grow(visibility_trie *lines, int32_t radius)
             lines->rings[inner].needed[range] = lines->rings[inner].needed[range - 1];
         for (int32_t place = 0; place <= range / 2; place++) {
             arrival *sides = &lines->rings[range].arrivals[place];
-            sides->left = add_side(lines, (hexmap_hex){range, -place}, SIDE_LEFT);
-            sides->right = add_side(lines, (hexmap_hex){range, -place}, SIDE_RIGHT);
+            sides->left = add_side(lines, (hexmap_hex){range, -place}, HEXMAP_SIDE_LEFT);
+            sides->right = add_side(lines, (hexmap_hex){range, -place}, HEXMAP_SIDE_RIGHT);
         }
     }
 }

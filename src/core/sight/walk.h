@@ -8,12 +8,7 @@
 #ifndef CORE_SIGHT_WALK_H
 #define CORE_SIGHT_WALK_H
 
-#include <hexmap/hex.h>
-
-typedef enum side {
-    SIDE_RIGHT = -1,
-    SIDE_LEFT = 1
-} side;
+#include <hexmap/sight.h>
 
 /* `leftward` is how far a step moves to the left of the line: a cross product with its vector. */
 typedef struct step {
@@ -24,7 +19,7 @@ typedef struct step {
 
 typedef struct walk {
     step left, ahead, right;
-    side shift;
+    hexmap_side shift;
     int64_t leftward; /* of the hex that it has reached */
 } walk;
 
@@ -36,7 +31,7 @@ static inline step step_along(hexmap_hex vector, int hextor)
 }
 
 /* `hextor` is a facing nearest to the vector. */
-static inline walk walk_start(hexmap_hex vector, int hextor, side shift)
+static inline walk walk_start(hexmap_hex vector, int hextor, hexmap_side shift)
 {
     return (walk){.left = step_along(vector, hextor + 1),
                   .ahead = step_along(vector, hextor),
