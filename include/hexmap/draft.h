@@ -49,7 +49,8 @@ HEXMAP_API void hexmap_draft_limit_work(hexmap_draft *draft, size_t max_work);
 /*
  * Turns the draft into a map. On success the draft is freed, and the caller holds the map's one
  * reference. Otherwise the draft remains, and `fault`, unless NULL, explains HEXMAP_OFF_MAP and
- * HEXMAP_IN_USE.
+ * HEXMAP_IN_USE. It also names a profile's `extends` if the draft never had that profile
+ * (HEXMAP_UNKNOWN_NAME), or if that one extends another itself (HEXMAP_BAD_VALUE).
  */
 HEXMAP_API hexmap_status hexmap_draft_finish(hexmap_draft *draft, hexmap_map **map,
                                              hexmap_fault *fault);
@@ -79,7 +80,10 @@ HEXMAP_API hexmap_status hexmap_draft_set_barrier(hexmap_draft *draft,
 HEXMAP_API hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road);
 HEXMAP_API hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *marker);
 
-/* Gives HEXMAP_UNKNOWN_NAME if the profile names a terrain or barrier that the draft lacks. */
+/*
+ * Gives HEXMAP_UNKNOWN_NAME if the profile names a terrain or barrier that the draft lacks. The
+ * profile that it extends may be set later.
+ */
 HEXMAP_API hexmap_status hexmap_draft_set_profile(hexmap_draft *draft,
                                                   const hexmap_profile *profile);
 

@@ -12,6 +12,11 @@ HEXMAP_BEGIN_DECLS
 #define HEXMAP_COVER_MAX 1000
 #define HEXMAP_HEIGHT_MAX 65535 /* of terrain, eyes and targets, in levels */
 
+#define HEXMAP_TRANSITIONS_MAX 256 /* in a profile */
+#define HEXMAP_FOOTPRINT_MAX 36    /* hexes of a body, besides its anchor */
+#define HEXMAP_FOOTPRINT_RANGE_MAX 3
+#define HEXMAP_DEFAULT_ROAD_KIND "road"
+
 #define HEXMAP_IMPASSABLE (-1) /* as a cost */
 #define HEXMAP_NO_LIMIT INT32_MAX
 
@@ -66,7 +71,8 @@ typedef struct hexmap_road {
     bool bridge; /* open even where the terrain or a barrier is impassable */
     bool has_join;
     hexmap_join join; /* if `has_join`, it is drawn by this and not through its hexes */
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED const char *kind; /* such as "rail"; NULL means HEXMAP_DEFAULT_ROAD_KIND */
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_road;
 
 typedef struct hexmap_marker {
@@ -75,11 +81,36 @@ typedef struct hexmap_marker {
     HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_marker;
 
-/* Replaces the cost of the terrain or barrier of that name. */
+/* Replaces the cost of the terrain, barrier or kind of road of that name. */
 typedef struct hexmap_override {
     const char *name;
     int32_t cost;
 } hexmap_override;
+
+/* A cost that is added to each step from one of some terrains into one of some others. */
+typedef struct hexmap_transition {
+    const char *const *from; /* names of terrains */
+    size_t from_count;
+    const char *const *to;
+    size_t to_count;
+    int32_t cost; /* 0 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
+} hexmap_transition;
+
+/* The bits of a profile's `given`. */
+enum {
+    HEXMAP_GIVES_COSTS = 1 << 0,
+    HEXMAP_GIVES_BARRIERS = 1 << 1,
+    HEXMAP_GIVES_ROAD_COSTS = 1 << 2,
+    HEXMAP_GIVES_CLIMB = 1 << 3,
+    HEXMAP_GIVES_DESCEND = 1 << 4,
+    HEXMAP_GIVES_MAX_UP = 1 << 5,
+    HEXMAP_GIVES_MAX_DOWN = 1 << 6,
+    HEXMAP_GIVES_ROADS = 1 << 7,
+    HEXMAP_GIVES_ROAD_SLOPES = 1 << 8,
+    HEXMAP_GIVES_TRANSITIONS = 1 << 9,
+    HEXMAP_GIVES_FOOTPRINT = 1 << 10,
+    HEXMAP_GIVES_ALL = (1 << 11) - 1
+};
 
 /* How one kind of unit moves. Start from hexmap_profile_defaults. */
 typedef struct hexmap_profile {
@@ -91,7 +122,37 @@ typedef struct hexmap_profile {
     int32_t climb;            /* added for each level up: 0 to HEXMAP_COST_MAX */
     int32_t max_up, max_down; /* levels in one step: 0 or more, or HEXMAP_NO_LIMIT */
     bool roads;               /* whether the unit uses roads */
-    HEXMAP_ALIGNED uint64_t reserved[24];
+
+    /*
+     * NULL, or the name of one of the map's profiles that extends none. This profile then takes
+     * from that one each field that `given` has no bit for. But `costs`, `barriers` and
+     * `road_costs` always apply, name by name, on top of the other's; their bits are only stored.
+     * `rotate_cost` and `reverse_cost` are given if their `has_` flags are set.
+     */
+    HEXMAP_ALIGNED const char *extends;
+    HEXMAP_ALIGNED uint32_t given;
+
+    /* By kind, which no road need have: 1 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE for unusable. */
+    HEXMAP_ALIGNED const hexmap_override *road_costs;
+    HEXMAP_ALIGNED size_t road_cost_count;
+    HEXMAP_ALIGNED int32_t descend;  /* added for each level down: 0 to HEXMAP_COST_MAX */
+    HEXMAP_ALIGNED bool road_slopes; /* slopes count on a road's steps between neighbours too */
+    HEXMAP_ALIGNED const hexmap_transition *transitions; /* all that match add up, on roads too */
+    HEXMAP_ALIGNED size_t transition_count;
+
+    /* With a cost for rotating, the unit has a facing, and steps only ahead or straight back. */
+    HEXMAP_ALIGNED bool has_rotate_cost;
+    HEXMAP_ALIGNED int32_t rotate_cost;   /* for each sixth of a circle: 0 to HEXMAP_COST_MAX */
+    HEXMAP_ALIGNED bool has_reverse_cost; /* whether it may step back */
+    HEXMAP_ALIGNED int32_t reverse_cost;  /* added to such a step: 0 to HEXMAP_COST_MAX */
+
+    /*
+     * The body's other hexes, as offsets from the anchor, which is the hex that requests and
+     * results name. If the unit has a facing, they are for facing 0 and rotate with it.
+     */
+    HEXMAP_ALIGNED const hexmap_hex *footprint;
+    HEXMAP_ALIGNED size_t footprint_count;
+    HEXMAP_ALIGNED uint64_t reserved[10];
 } hexmap_profile;
 
 /* What a map holds at one hex. */
@@ -164,6 +225,13 @@ HEXMAP_API const hexmap_barrier *hexmap_map_barrier(const hexmap_map *map, hexma
 HEXMAP_API const hexmap_road *hexmap_map_road(const hexmap_map *map, hexmap_id id);
 HEXMAP_API const hexmap_marker *hexmap_map_marker(const hexmap_map *map, hexmap_id id);
 HEXMAP_API const hexmap_profile *hexmap_map_profile(const hexmap_map *map, hexmap_id id);
+
+/*
+ * A profile with the fields that it takes from the one that it extends. Its `costs`, `barriers` and
+ * `road_costs` stay its own. NULL means the map's "default", or else hexmap_profile_defaults.
+ */
+HEXMAP_API hexmap_profile hexmap_profile_resolve(const hexmap_map *map,
+                                                 const hexmap_profile *profile);
 
 HEXMAP_API size_t hexmap_map_hex_count(const hexmap_map *map);
 HEXMAP_API bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex);

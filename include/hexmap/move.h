@@ -3,7 +3,7 @@
  *
  * The four queries share one rule for a step's cost, so they always agree. Each gives
  * HEXMAP_OFF_MAP if a `from` or `to` is not on the map, HEXMAP_BAD_VALUE for a negative `budget` or
- * `within` or a profile's value out of range, HEXMAP_UNKNOWN_NAME if a profile names what the map
+ * `within` or another value out of range, HEXMAP_UNKNOWN_NAME if a profile names what the map
  * lacks, and HEXMAP_TOO_LARGE as soon as the result passes `max_hexes`. A result's lists are stored
  * in the scratch: see hexmap/scratch.h.
  */
@@ -12,12 +12,34 @@
 
 #include <hexmap/map.h>
 #include <hexmap/scratch.h>
+#include <hexmap/sight.h>
 
 HEXMAP_BEGIN_DECLS
 
 /* A sum of step costs. No move on any map costs as much as 2^54. */
 typedef int64_t hexmap_cost;
 #define HEXMAP_NO_BUDGET INT64_MAX
+
+#define HEXMAP_EXTRA_MAX 1024 /* entries in a mover's `extra` */
+#define HEXMAP_PER_TURN_MAX 1000000
+
+/* A cost that is added to each step into one of some hexes. The hexes need not be on the map. */
+typedef struct hexmap_extra {
+    const hexmap_hex *hexes;
+    size_t hex_count;
+    bool has_from; /* whether it applies only to steps that leave one of `from` */
+    const hexmap_hex *from;
+    size_t from_count;
+    int32_t cost; /* 0 to HEXMAP_COST_MAX, or HEXMAP_IMPASSABLE */
+} hexmap_extra;
+
+/* When a step that costs more than the points left is allowed. It then takes all that is left. */
+typedef enum hexmap_overdraw {
+    HEXMAP_OVERDRAW_NEVER,
+    HEXMAP_OVERDRAW_FIRST, /* if the unit has all of `per_turn` left */
+    HEXMAP_OVERDRAW_ANY,   /* if it has any point left */
+    HEXMAP_OVERDRAW_COUNT
+} hexmap_overdraw;
 
 /* The unit that moves, and what is in its way. The lists do not apply where a move starts. */
 typedef struct hexmap_mover {
@@ -29,10 +51,35 @@ typedef struct hexmap_mover {
     size_t blocked_count;
     const hexmap_hex *no_stop; /* can be crossed, but no move ends there */
     size_t no_stop_count;
-    const hexmap_hex *must_stop; /* entering ends the move */
+    const hexmap_hex *must_stop; /* entering ends the move, or with `per_turn` the turn */
     size_t must_stop_count;
-    HEXMAP_ALIGNED uint64_t reserved[16];
+    HEXMAP_ALIGNED const hexmap_extra *extra; /* all that match add up, on roads too */
+    HEXMAP_ALIGNED size_t extra_count;
+
+    /*
+     * With `per_turn`, the unit may wait for the next turn wherever a move may end, and a cost
+     * counts every point that has gone by, spent or lost. Without it, the other two must be 0.
+     */
+    HEXMAP_ALIGNED int32_t per_turn; /* the points of each turn: up to HEXMAP_PER_TURN_MAX, or 0 */
+    HEXMAP_ALIGNED int32_t left;     /* those that it has now: 0 to `per_turn`. Set it with that */
+    HEXMAP_ALIGNED hexmap_overdraw overdraw;
+
+    /* A profile with `rotate_cost` needs a facing, except in hexmap_check_path. */
+    HEXMAP_ALIGNED bool has_facing;
+    HEXMAP_ALIGNED int facing; /* a hextor */
+    HEXMAP_ALIGNED uint64_t reserved[9];
 } hexmap_mover;
+
+/*
+ * A request's goal is its `to`, `within`, `min_within` and `sight`. A move meets it if, for some
+ * one hex of `to`, the end's range to that hex is from `min_within` to `within` and, unless `sight`
+ * is NULL, the line of fire from the end to it is clear. `min_within` must be from 0 to `within`.
+ *
+ * `end_facings` has the bit 1 << hextor for each facing in which the move may end, or is 0 for all.
+ *
+ * A result's `turns` is NULL without `per_turn`. It tells in which turn each hex is reached, 0
+ * being this one. Its `facings` is NULL unless the profile has a `rotate_cost`.
+ */
 
 /* Start each request from its defaults function, which sets no limits and leaves lists empty. */
 typedef struct hexmap_reach_request {
@@ -40,15 +87,27 @@ typedef struct hexmap_reach_request {
     hexmap_cost budget;
     hexmap_mover mover;
     size_t max_hexes;
-    HEXMAP_ALIGNED uint64_t reserved[16];
+    HEXMAP_ALIGNED unsigned end_facings;
+    HEXMAP_ALIGNED bool has_goal; /* whether to list only the ends that meet the goal */
+    HEXMAP_ALIGNED const hexmap_hex *to;
+    HEXMAP_ALIGNED size_t to_count;
+    HEXMAP_ALIGNED int32_t within;
+    HEXMAP_ALIGNED int32_t min_within;
+    HEXMAP_ALIGNED const hexmap_sight *sight;
+    HEXMAP_ALIGNED uint64_t reserved[9];
 } hexmap_reach_request;
 
-/* The hexes where a move can end, `from` included, and their costs. The cheapest come first. */
+/*
+ * The hexes where a move can end, `from` included, and their costs. The cheapest come first. A hex
+ * is listed once for each facing in which a move can end there.
+ */
 typedef struct hexmap_reach_result {
     size_t count;
     const hexmap_hex *hexes;
     const hexmap_cost *costs;
-    HEXMAP_ALIGNED uint64_t reserved[7];
+    HEXMAP_ALIGNED const int64_t *turns;
+    HEXMAP_ALIGNED const int *facings;
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_reach_result;
 
 typedef struct hexmap_path_request {
@@ -59,17 +118,28 @@ typedef struct hexmap_path_request {
     hexmap_cost budget;
     hexmap_mover mover;
     size_t max_hexes;
-    HEXMAP_ALIGNED uint64_t reserved[12];
+    HEXMAP_ALIGNED int32_t min_within;
+    HEXMAP_ALIGNED const hexmap_sight *sight;
+    HEXMAP_ALIGNED unsigned end_facings;
+    HEXMAP_ALIGNED bool
+        closest; /* if no move meets the goal, give one that ends nearest to a `to` */
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_path_request;
 
-/* A cheapest move, chosen to stay near the straight line. All zero if there is no move. */
+/*
+ * A cheapest move, chosen to stay near the straight line. All zero if there is no move. A move that
+ * `closest` gives has a `count`, though `found` is false. A hex is repeated for each rotation
+ * there.
+ */
 typedef struct hexmap_path_result {
     bool found;
     hexmap_cost cost;
     size_t count;
     const hexmap_hex *hexes;  /* starting with `from` */
     const hexmap_cost *costs; /* the running total, starting with 0 */
-    HEXMAP_ALIGNED uint64_t reserved[5];
+    HEXMAP_ALIGNED const int64_t *turns;
+    HEXMAP_ALIGNED const int *facings;
+    HEXMAP_ALIGNED uint64_t reserved[3];
 } hexmap_path_result;
 
 typedef struct hexmap_check_path_request {
@@ -77,7 +147,8 @@ typedef struct hexmap_check_path_request {
     size_t hex_count;
     hexmap_cost budget;
     hexmap_mover mover;
-    HEXMAP_ALIGNED uint64_t reserved[6];
+    HEXMAP_ALIGNED const int *facings; /* beside `hexes`; needed if the profile has `rotate_cost` */
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_check_path_request;
 
 /* Why a move is not legal. */
@@ -90,6 +161,7 @@ typedef enum hexmap_reason {
     HEXMAP_REASON_MUST_STOP, /* given at the hex after the one that ends the move */
     HEXMAP_REASON_NO_STOP,
     HEXMAP_REASON_OVER_BUDGET,
+    HEXMAP_REASON_FACING, /* ranks right after HEXMAP_REASON_NOT_ADJACENT */
     HEXMAP_REASON_COUNT
 } hexmap_reason;
 
@@ -98,9 +170,19 @@ typedef struct hexmap_check_path_result {
     hexmap_cost cost;     /* set if the move is valid */
     size_t failed_at;     /* otherwise, the index of the first hex that fails */
     hexmap_reason reason; /* the first reason, in the enum's order, why it fails */
-    HEXMAP_ALIGNED uint64_t reserved[8];
+
+    /*
+     * The running totals of a valid move. If it fails, they are those of the move cut at `stop_at`,
+     * the last index before `failed_at` where it may end. If there is no such index, `count` is 0.
+     */
+    HEXMAP_ALIGNED size_t count;
+    HEXMAP_ALIGNED const hexmap_cost *costs;
+    HEXMAP_ALIGNED const int64_t *turns;
+    HEXMAP_ALIGNED size_t stop_at;
+    HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_check_path_result;
 
+/* A mover with `per_turn`, `rotate_cost` or a `footprint` gives HEXMAP_BAD_VALUE. */
 typedef struct hexmap_flow_request {
     const hexmap_hex *to;
     size_t to_count;
@@ -119,7 +201,9 @@ typedef struct hexmap_flow_request {
         };
     };
     size_t max_hexes;
-    HEXMAP_ALIGNED uint64_t reserved[8];
+    HEXMAP_ALIGNED int32_t min_within;
+    HEXMAP_ALIGNED const hexmap_sight *sight;
+    HEXMAP_ALIGNED uint64_t reserved[6];
 } hexmap_flow_request;
 
 /* A flow field: the hexes that have a path to a goal, with its cost. The cheapest come first. */

@@ -4,10 +4,12 @@
  */
 #include "core/draft/draft.h"
 
+#include "core/map/profile.h"
 #include "core/move/index/inherit.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static hexmap_status off_map(hexmap_kind kind, const hexmap_label *label, hexmap_hex hex,
                              hexmap_fault *fault)
@@ -125,15 +127,24 @@ static hexmap_status check_markers(hexmap_draft *draft, hexmap_fault *fault)
 static bool names_something_removed(const hexmap_map *map, const hexmap_profile *profile,
                                     hexmap_kind kind, hexmap_fault *fault)
 {
-    const hexmap_override *overrides = kind == HEXMAP_TERRAINS ? profile->costs : profile->barriers;
-    size_t count = kind == HEXMAP_TERRAINS ? profile->cost_count : profile->barrier_count;
-    for (size_t i = 0; has_gaps(map, kind) && i < count; i++) {
-        if (hexmap_map_find(map, kind, overrides[i].name) == HEXMAP_NONE) {
-            *fault = (hexmap_fault){kind, overrides[i].name, profile->label.name, {0, 0}};
-            return true;
-        }
-    }
-    return false;
+    const char *name = has_gaps(map, kind) ? hexmap_profile_missing_name(map, profile, kind) : NULL;
+    if (name)
+        *fault = (hexmap_fault){kind, name, profile->label.name, {0, 0}};
+    return name != NULL;
+}
+
+static hexmap_status check_parent(const hexmap_draft *draft, const hexmap_profile *profile,
+                                  hexmap_fault *fault)
+{
+    hexmap_status status = hexmap_profile_check_parent(draft->map, profile);
+    if (status == HEXMAP_OK)
+        return status;
+    *fault = (hexmap_fault){HEXMAP_PROFILES, profile->extends, profile->label.name, {0, 0}};
+    const removal *removals = draft->removals.items;
+    for (size_t i = 0; status == HEXMAP_UNKNOWN_NAME && i < draft->removals.count; i++)
+        if (removals[i].kind == HEXMAP_PROFILES && strcmp(removals[i].name, profile->extends) == 0)
+            status = HEXMAP_IN_USE;
+    return status;
 }
 
 /* Every finish visits the profiles. If a definition changed, it also rebuilds the tables. */
@@ -155,9 +166,14 @@ static hexmap_status check_profiles(hexmap_draft *draft, hexmap_fault *fault)
         return HEXMAP_INTERRUPTED;
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++) {
         const hexmap_profile *profile = hexmap_map_profile(map, id);
-        if (profile && (names_something_removed(map, profile, HEXMAP_TERRAINS, fault) ||
-                        names_something_removed(map, profile, HEXMAP_BARRIERS, fault)))
+        if (!profile)
+            continue;
+        if (names_something_removed(map, profile, HEXMAP_TERRAINS, fault) ||
+            names_something_removed(map, profile, HEXMAP_BARRIERS, fault))
             return HEXMAP_IN_USE;
+        hexmap_status status = check_parent(draft, profile, fault);
+        if (status != HEXMAP_OK)
+            return status;
     }
     return HEXMAP_OK;
 }

@@ -4,6 +4,7 @@
  */
 #include "core/draft/draft.h"
 
+#include "core/map/profile.h"
 #include "core/reserved.h"
 #include "core/shared.h"
 
@@ -137,9 +138,12 @@ hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road
     if (!road->label.name || road->hex_count == 0 || road->cost < 1 || road->cost > HEXMAP_COST_MAX)
         return HEXMAP_BAD_VALUE;
     size_t size = road->hex_count * sizeof(hexmap_hex);
-    hexmap_road *copy = copy_thing(&road->label, sizeof *road, size);
-    if (copy)
-        copy->hexes = memcpy(copy + 1, road->hexes, size);
+    hexmap_road *copy = copy_thing(&road->label, sizeof *road, size + text_size(road->kind));
+    if (copy) {
+        char *cursor = (char *)(copy + 1);
+        copy->hexes = append(&cursor, road->hexes, size);
+        copy->kind = append_text(&cursor, road->kind);
+    }
     return put(draft, HEXMAP_ROADS, copy, NULL);
 }
 
@@ -152,27 +156,86 @@ hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *
     return put(draft, HEXMAP_MARKERS, copy_thing(&marker->label, sizeof *marker, 0), NULL);
 }
 
-static size_t overrides_size(const hexmap_override *overrides, size_t count)
+/* A profile's copy holds its lists first, where they are aligned, and then all their text. */
+typedef struct profile_size {
+    size_t lists, text;
+} profile_size;
+
+typedef struct profile_cursor {
+    char *lists, *text;
+} profile_cursor;
+
+static void measure_overrides(profile_size *size, const hexmap_override *overrides, size_t count)
 {
-    size_t size = count * sizeof *overrides;
+    size->lists += count * sizeof *overrides;
     for (size_t i = 0; i < count; i++)
-        size += text_size(overrides[i].name);
+        size->text += text_size(overrides[i].name);
+}
+
+static void measure_names(profile_size *size, const char *const *names, size_t count)
+{
+    size->lists += count * sizeof *names;
+    for (size_t i = 0; i < count; i++)
+        size->text += text_size(names[i]);
+}
+
+static profile_size measure_profile(const hexmap_profile *profile)
+{
+    profile_size size = {.lists = profile->transition_count * sizeof(hexmap_transition) +
+                                  profile->footprint_count * sizeof(hexmap_hex),
+                         .text = text_size(profile->extends)};
+    measure_overrides(&size, profile->costs, profile->cost_count);
+    measure_overrides(&size, profile->barriers, profile->barrier_count);
+    measure_overrides(&size, profile->road_costs, profile->road_cost_count);
+    for (size_t i = 0; i < profile->transition_count; i++) {
+        measure_names(&size, profile->transitions[i].from, profile->transitions[i].from_count);
+        measure_names(&size, profile->transitions[i].to, profile->transitions[i].to_count);
+    }
     return size;
+}
+
+static const hexmap_override *copy_overrides(profile_cursor *cursor,
+                                             const hexmap_override *overrides, size_t count)
+{
+    hexmap_override *copy = append(&cursor->lists, overrides, count * sizeof *overrides);
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i].name = append_text(&cursor->text, overrides[i].name);
+    return copy;
+}
+
+static const char *const *copy_names(profile_cursor *cursor, const char *const *names, size_t count)
+{
+    const char **copy = append(&cursor->lists, names, count * sizeof *names);
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i] = append_text(&cursor->text, names[i]);
+    return copy;
+}
+
+static const hexmap_transition *copy_transitions(profile_cursor *cursor,
+                                                 const hexmap_transition *transitions, size_t count)
+{
+    hexmap_transition *copy = append(&cursor->lists, transitions, count * sizeof *transitions);
+    for (size_t i = 0; copy && i < count; i++) {
+        copy[i].from = copy_names(cursor, transitions[i].from, transitions[i].from_count);
+        copy[i].to = copy_names(cursor, transitions[i].to, transitions[i].to_count);
+    }
+    return copy;
 }
 
 static hexmap_profile *copy_profile(const hexmap_profile *profile)
 {
-    size_t extra = overrides_size(profile->costs, profile->cost_count) +
-                   overrides_size(profile->barriers, profile->barrier_count);
-    hexmap_profile *copy = copy_thing(&profile->label, sizeof *profile, extra);
+    profile_size size = measure_profile(profile);
+    hexmap_profile *copy = copy_thing(&profile->label, sizeof *profile, size.lists + size.text);
     if (!copy)
         return NULL;
-    hexmap_override *overrides = (hexmap_override *)(copy + 1);
-    char *cursor = (char *)overrides;
-    copy->costs = append(&cursor, profile->costs, profile->cost_count * sizeof *overrides);
-    copy->barriers = append(&cursor, profile->barriers, profile->barrier_count * sizeof *overrides);
-    for (size_t i = 0; i < profile->cost_count + profile->barrier_count; i++)
-        overrides[i].name = append_text(&cursor, overrides[i].name);
+    profile_cursor cursor = {(char *)(copy + 1), (char *)(copy + 1) + size.lists};
+    copy->extends = append_text(&cursor.text, profile->extends);
+    copy->costs = copy_overrides(&cursor, profile->costs, profile->cost_count);
+    copy->barriers = copy_overrides(&cursor, profile->barriers, profile->barrier_count);
+    copy->road_costs = copy_overrides(&cursor, profile->road_costs, profile->road_cost_count);
+    copy->transitions = copy_transitions(&cursor, profile->transitions, profile->transition_count);
+    copy->footprint =
+        append(&cursor.lists, profile->footprint, profile->footprint_count * sizeof(hexmap_hex));
     return copy;
 }
 

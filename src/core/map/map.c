@@ -1,7 +1,6 @@
 /* A map's lifetime and size in memory, and the public functions that read it. */
 #include "core/map/map.h"
 
-#include "core/reserved.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -11,37 +10,6 @@ hexmap_settings hexmap_settings_defaults(hexmap_coords coords)
     return (hexmap_settings){.coords = coords,
                              .layout = hexmap_layout_regular(hexmap_coords_orientation(coords), 1),
                              .eye = 1};
-}
-
-hexmap_profile hexmap_profile_defaults(void)
-{
-    return (hexmap_profile){.max_up = HEXMAP_NO_LIMIT, .max_down = HEXMAP_NO_LIMIT, .roads = true};
-}
-
-static hexmap_status check_overrides(const hexmap_map *map, hexmap_kind kind,
-                                     const hexmap_override *overrides, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!is_valid_cost(overrides[i].cost, kind))
-            return HEXMAP_BAD_VALUE;
-        if (hexmap_map_find(map, kind, overrides[i].name) == HEXMAP_NONE)
-            return HEXMAP_UNKNOWN_NAME;
-    }
-    return HEXMAP_OK;
-}
-
-hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
-{
-    if (HAS_UNKNOWN_FIELD(profile))
-        return HEXMAP_UNKNOWN_FIELD;
-    if (profile->climb < 0 || profile->climb > HEXMAP_COST_MAX || profile->max_up < 0 ||
-        profile->max_down < 0)
-        return HEXMAP_BAD_VALUE;
-    hexmap_status status =
-        check_overrides(map, HEXMAP_TERRAINS, profile->costs, profile->cost_count);
-    if (status != HEXMAP_OK)
-        return status;
-    return check_overrides(map, HEXMAP_BARRIERS, profile->barriers, profile->barrier_count);
 }
 
 hexmap_map *hexmap_map_clone(const hexmap_map *map)

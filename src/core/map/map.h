@@ -112,9 +112,6 @@ static inline bool is_valid_cost(int32_t cost, hexmap_kind kind)
     return cost == HEXMAP_IMPASSABLE || (cost >= least && cost <= HEXMAP_COST_MAX);
 }
 
-/* Whether the profile's values are in range, and the map has everything that it names. */
-hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile);
-
 /* A map that shares everything but its indexes with this one; NULL when out of memory. */
 hexmap_map *hexmap_map_clone(const hexmap_map *map);
 

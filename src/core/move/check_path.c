@@ -9,7 +9,7 @@ static const char *const reason_names[HEXMAP_REASON_COUNT] = {
     [HEXMAP_REASON_OFF_MAP] = "off_map",         [HEXMAP_REASON_NOT_ADJACENT] = "not_adjacent",
     [HEXMAP_REASON_IMPASSABLE] = "impassable",   [HEXMAP_REASON_BLOCKED] = "blocked",
     [HEXMAP_REASON_MUST_STOP] = "must_stop",     [HEXMAP_REASON_NO_STOP] = "no_stop",
-    [HEXMAP_REASON_OVER_BUDGET] = "over_budget",
+    [HEXMAP_REASON_OVER_BUDGET] = "over_budget", [HEXMAP_REASON_FACING] = "facing",
 };
 
 const char *hexmap_reason_name(hexmap_reason reason)

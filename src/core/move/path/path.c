@@ -209,7 +209,7 @@ static bool find_path(search *work, const hexmap_path_request *request, uint32_t
     if (result == OUTCOME_GAVE_UP)
         result = list_and_find_goal(work, request, start, pin.index, &heuristic, false);
     if (result == OUTCOME_FOUND)
-        hexmap_trace(work, &heuristic, request);
+        hexmap_trace_path(work, &heuristic, request);
     index_unpin(pin);
     return result == OUTCOME_FOUND;
 }

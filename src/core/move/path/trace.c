@@ -136,7 +136,8 @@ static void write_forward(search *work)
     }
 }
 
-void hexmap_trace(search *work, const path_heuristic *heuristic, const hexmap_path_request *request)
+void hexmap_trace_path(search *work, const path_heuristic *heuristic,
+                       const hexmap_path_request *request)
 {
     tracer trace = {
         .work = work, .heuristic = heuristic, .from = request->from, .total = work->open.last_key};

@@ -5,7 +5,7 @@
 #include "core/move/path/heuristic.h"
 
 /* Writes the path to the search's `result`. `open.last_key` must be the cheapest goal's cost. */
-void hexmap_trace(search *work, const path_heuristic *heuristic,
-                  const hexmap_path_request *request);
+void hexmap_trace_path(search *work, const path_heuristic *heuristic,
+                       const hexmap_path_request *request);
 
 #endif

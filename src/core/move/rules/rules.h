@@ -5,7 +5,7 @@
 #ifndef CORE_MOVE_RULES_RULES_H
 #define CORE_MOVE_RULES_RULES_H
 
-#include "core/map/map.h"
+#include "core/map/profile.h"
 #include "core/scratch.h"
 
 /* For the inner loops, whose callers pass constants that remove most of their branches. */
