@@ -75,10 +75,12 @@ tests_core_api_test_LDFLAGS = -static -Wl,--wrap=free
 
 if BUILD_DAEMON
 
-# The layers that hexmapd and hexmap share
+# The layers that hexmapd, hexmap and libhexmap-json share
 
+EMBEDDABLE_CFLAGS = $(AM_CFLAGS) -fPIC
 noinst_LIBRARIES += libformat.a
 FORMAT_LAYER = libformat.a libhexmap.la $(FORMAT_LIBS) -lm -lpthread
+libformat_a_CFLAGS = $(EMBEDDABLE_CFLAGS)
 libformat_a_SOURCES =
 
 include src/base/local.am
@@ -86,6 +88,7 @@ include src/json/local.am
 include src/format/local.am
 include src/generate/local.am
 include src/query/local.am
+include src/embed/local.am
 include src/store/local.am
 include src/daemon/local.am
 include src/daemon/openapi/local.am

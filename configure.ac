@@ -16,7 +16,7 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 AC_ARG_ENABLE([daemon],
-    [AS_HELP_STRING([--disable-daemon], [build libhexmap alone, without hexmapd and hexmap])],
+    [AS_HELP_STRING([--disable-daemon], [build libhexmap alone, without libhexmap-json or the programs])],
     [], [enable_daemon=yes])
 AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
@@ -48,15 +48,25 @@ AC_DEFUN([OPTIONAL_PACKAGE], [
     AM_CONDITIONAL([HAVE_$1], [test "$have_$2" = yes])
 ])
 
+AC_ARG_VAR([JANSSON_ARCHIVE], [a position-independent libjansson.a, to link into libhexmap-json])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+
 AS_IF([test "$enable_daemon" = yes], [
-    PKG_CHECK_MODULES([FORMAT], [jansson >= 2.14 expat >= 2.4 zlib libzstd nettle])
-    AC_CHECK_LIB([unistring], [u8_check], [FORMAT_LIBS="$FORMAT_LIBS -lunistring"],
+    PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
+    PKG_CHECK_MODULES([FILE_FORMAT], [expat >= 2.4 zlib libzstd nettle])
+    AC_CHECK_LIB([unistring], [u8_check], [FILE_FORMAT_LIBS="$FILE_FORMAT_LIBS -lunistring"],
         [AC_MSG_ERROR([libunistring is needed, unless with --disable-daemon])])
+    AC_SUBST([FORMAT_CFLAGS], ["$JANSSON_CFLAGS $FILE_FORMAT_CFLAGS"])
+    AC_SUBST([FORMAT_LIBS], ["$JANSSON_LIBS $FILE_FORMAT_LIBS"])
+    : "${JANSSON_ARCHIVE:=$($PKG_CONFIG --variable=libdir jansson)/libjansson.a}"
+    AS_IF([test ! -f "$JANSSON_ARCHIVE"],
+        [AC_MSG_WARN([leaving out libhexmap-json, which needs a static jansson; name one in JANSSON_ARCHIVE])])
     PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.27])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash is needed, unless with --disable-daemon])])
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75])
 ])
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" = yes])
+AM_CONDITIONAL([HAVE_JANSSON_ARCHIVE], [test -f "$JANSSON_ARCHIVE"])
 OPTIONAL_PACKAGE([SYSTEMD], [systemd], [libsystemd])
 OPTIONAL_PACKAGE([ASSIMP], [assimp], [assimp])
 OPTIONAL_PACKAGE([CURL], [curl], [libcurl >= 7.66])
@@ -70,5 +80,5 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_HEADERS([config.h])
-AC_CONFIG_FILES([Makefile hexmap.pc])
+AC_CONFIG_FILES([Makefile hexmap.pc hexmap-json.pc])
 AC_OUTPUT

@@ -4,6 +4,8 @@
  */
 #include "base/number.h"
 
+#include "base/problem.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +38,7 @@ char *put_large_integer(char *at, int64_t value)
     return mempcpy(at, start, (size_t)(end - start));
 }
 
-__attribute__((constructor)) static void fill_tables(void)
+__attribute__((constructor(BEFORE_OTHER_CONSTRUCTORS))) static void fill_tables(void)
 {
     for (int i = 0; i < 100; i++) {
         digit_pairs[i][0] = (char)('0' + i / 10);

@@ -34,9 +34,21 @@ bool problem_set(problem *error, problem_code code, const char *field, const cha
 
 bool problem_out_of_memory(problem *error)
 {
-    return problem_set(error, PROBLEM_OVERLOADED, NULL,
-                       "there is not enough free memory for this; try again, ask for less or, in "
-                       "hexmapd, raise the setting request-memory");
+    return problem_set(error, PROBLEM_OVERLOADED, NULL, OUT_OF_MEMORY_DETAIL);
+}
+
+bool problem_too_large(problem *error, size_t limit, const char *setting)
+{
+    return problem_set(
+        error, PROBLEM_TOO_LARGE, NULL,
+        "the body is over the limit of %zu bytes; send less, or raise the setting %s", limit,
+        setting);
+}
+
+bool problem_empty_body(problem *error)
+{
+    return problem_set(error, PROBLEM_BAD_JSON, NULL,
+                       "the body is empty; send the parameters as one JSON object");
 }
 
 bool problem_prefix(problem *error, const char *prefix)

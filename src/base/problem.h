@@ -11,6 +11,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
+/* The priority of our constructors. A host may call libhexmap-json from one of its own. */
+#define BEFORE_OTHER_CONSTRUCTORS 101
+
 typedef enum problem_code {
     PROBLEM_BAD_JSON,
     PROBLEM_BAD_VALUE,
@@ -48,6 +51,12 @@ typedef struct problem {
 bool problem_set(problem *error, problem_code code, const char *field, const char *format, ...)
     PRINTF_LIKE(4, 5);
 bool problem_out_of_memory(problem *error);
+bool problem_too_large(problem *error, size_t limit, const char *setting);
+bool problem_empty_body(problem *error);
+
+#define OUT_OF_MEMORY_DETAIL                                                                       \
+    "there is not enough free memory for this; try again, ask for less or, in hexmapd, raise the " \
+    "setting request-memory"
 
 /* Puts "prefix: " before the detail: a file's name, say. */
 bool problem_prefix(problem *error, const char *prefix);

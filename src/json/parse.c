@@ -26,11 +26,13 @@ static void free_for_jansson(void *memory)
         free(memory);
 }
 
-/* Runs before main, since both calls must come before any other use of jansson, and any thread. */
-__attribute__((constructor)) static void set_up_jansson(void)
+/*
+ * This must come before any other use of jansson. In libhexmap-json, it sets up a private copy of
+ * jansson and not the host's.
+ */
+__attribute__((constructor(BEFORE_OTHER_CONSTRUCTORS))) static void set_up_jansson(void)
 {
     json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
-    json_object_seed(0);
 }
 
 static const char *cure_for(const json_error_t *syntax)

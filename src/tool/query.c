@@ -114,8 +114,7 @@ int query_command(int argc, char **argv)
     writer body = {0};
     if (wanted.json_path) {
         body = read_input(wanted.json_path);
-        wanted.asked.json = body.data;
-        wanted.asked.json_length = body.length;
+        wanted.asked.json = (text_span){body.data, body.length};
     }
     hexmap_map *map = wanted.no_map ? NULL : load_map(wanted.files.map);
 

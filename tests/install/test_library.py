@@ -62,7 +62,8 @@ class Library(unittest.TestCase):
 
     def test_each_header_compiles_by_itself_as_c_and_cxx(self):
         headers = list(self.prefix.rglob("*.h"))
-        self.assertEqual(len(headers), len(list((ROOT / "include").rglob("*.h"))))
+        in_source = {path.name for path in (ROOT / "include").rglob("*.h")}
+        self.assertEqual({path.name for path in headers}, in_source - {"json.h"})
         for compiler in ["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]:
             run(*compiler, *STRICT, "-fsyntax-only", *self.flags("--cflags"), *headers)
 

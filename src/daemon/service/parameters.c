@@ -77,8 +77,7 @@ static bool read_body(collector *state)
                            "%.100s: a POST takes its parameters in the body, not the query string",
                            given->texts[0].name);
     if (request->http.body.length == 0)
-        return problem_set(request->http.error, PROBLEM_BAD_JSON, NULL,
-                           "the body is empty; send the parameters as one JSON object");
+        return problem_empty_body(request->http.error);
     given->body =
         parse_json(request->http.body.data, request->http.body.length, request->http.error);
     json_node *min_version = node_take(given->body, "min_version");

@@ -4,6 +4,7 @@
 #include "daemon/http/cors.h"
 #include "daemon/http/headers.h"
 #include "daemon/http/transport/listening.h"
+#include "query/limits.h"
 #include "store/location.h"
 
 #define KIB INT64_C(1024)
@@ -63,8 +64,8 @@ const setting setting_table[] = {
     {"max-connections", SETTING_COUNT, AT(http.max_connections), "N", "Connections open at once.",
      .usual = 20000, .min = 1, .max = 10000000},
     {"request-memory", SETTING_BYTES, AT(request_memory), "SIZE",
-     "Memory for all large bodies and replies together.", .usual = 2 * GIB, .min = MIB,
-     .max = 1024 * GIB},
+     "Memory for all large bodies and replies together.", .usual = REQUEST_MEMORY_DEFAULT,
+     .min = MIB, .max = 1024 * GIB},
     {"index-memory", SETTING_BYTES, AT(index_memory), "SIZE",
      "Memory for the indexes that speed up paths.", .usual = 512 * MIB, .max = 1024 * GIB},
 
@@ -73,9 +74,9 @@ const setting setting_table[] = {
      "and parameter.",
      .usual = 32 * KIB, .min = 4 * KIB, .max = 16 * MIB},
     {"max-body", SETTING_BYTES, AT(http.max_body), "SIZE", "The body of a query, batch or patch.",
-     .usual = 4 * MIB, .min = 1, .max = GIB},
-    {"max-upload", SETTING_BYTES, AT(max_upload), "SIZE", "The body of a PUT.", .usual = 64 * MIB,
-     .min = 1, .max = GIB},
+     .usual = MAX_BODY_DEFAULT, .min = 1, .max = GIB},
+    {"max-upload", SETTING_BYTES, AT(max_upload), "SIZE", "The body of a PUT.",
+     .usual = MAX_UPLOAD_DEFAULT, .min = 1, .max = GIB},
     {"max-batch", SETTING_COUNT, AT(limits.batch), "N", "Queries in a batch.",
      .usual = QUERY_BATCH_DEFAULT, .min = 1, .max = 100000000},
     {"max-reply", SETTING_COUNT, AT(limits.reply), "N",

@@ -35,10 +35,8 @@ size_t receive_escaped(void *context, struct MHD_Connection *connection, char *t
 static bool fits_limit(exchange *request, uint64_t length)
 {
     return length <= request->body_limit ||
-           problem_set(
-               request->error, PROBLEM_TOO_LARGE, NULL,
-               "the body is over the limit of %zu bytes; send less, or raise the setting %s",
-               request->body_limit, request->method == METHOD_PUT ? "max-upload" : "max-body");
+           problem_too_large(request->error, request->body_limit,
+                             request->method == METHOD_PUT ? "max-upload" : "max-body");
 }
 
 /* A reply before the whole request has been read ends the connection. */
