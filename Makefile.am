@@ -37,7 +37,8 @@ api_HEADERS = \
 	include/hexmap/scratch.h \
 	include/hexmap/sight.h \
 	include/hexmap/status.h \
-	include/hexmap/voxel.h
+	include/hexmap/voxel.h \
+	include/hexmap/wrap.h
 
 libhexmap_la_LIBADD = -lm
 libhexmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined \

@@ -21,5 +21,6 @@
 #include <hexmap/sight.h>
 #include <hexmap/status.h>
 #include <hexmap/voxel.h>
+#include <hexmap/wrap.h>
 
 #endif

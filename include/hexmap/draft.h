@@ -69,6 +69,11 @@ HEXMAP_API hexmap_status hexmap_draft_conclude(hexmap_draft *draft, hexmap_statu
  */
 HEXMAP_API const hexmap_map *hexmap_draft_peek(const hexmap_draft *draft);
 
+/*
+ * A draft that does not wrap can be given a wrap. That gives HEXMAP_OFF_MAP if a hex lies outside
+ * it, and HEXMAP_TOO_LARGE if the box would pass HEXMAP_BOX_MAX once it spans the period. A wrap
+ * that fails hexmap_wrap_check, and any change to a wrap or to its system, gives HEXMAP_BAD_VALUE.
+ */
 HEXMAP_API hexmap_status hexmap_draft_set_settings(hexmap_draft *draft,
                                                    const hexmap_settings *settings);
 

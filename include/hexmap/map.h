@@ -173,6 +173,18 @@ typedef struct hexmap_edge {
     hexmap_id barrier;
 } hexmap_edge;
 
+/*
+ * How a map wraps; all zero if it does not. Columns or rows make a cylinder, both a torus, and a
+ * radius a hexagon about (0, 0). Functions that take a map and a hex accept any copy of the hex,
+ * and give back only the map's own. See hexmap/wrap.h.
+ */
+typedef struct hexmap_wrap {
+    int32_t column, row;   /* the first of each, in the map's system */
+    int32_t columns, rows; /* the periods; 0 where the map does not wrap */
+    int32_t radius;
+    int32_t reserved; /* must be 0 */
+} hexmap_wrap;
+
 /* What holds for a map as a whole. Start from hexmap_settings_defaults. */
 typedef struct hexmap_settings {
     hexmap_coords coords; /* the system in which its users number its hexes */
@@ -182,7 +194,8 @@ typedef struct hexmap_settings {
     const char *description;
     HEXMAP_ALIGNED bool has_max_cover;
     HEXMAP_ALIGNED int32_t max_cover; /* the default for hexmap_sight's: 0 or more */
-    HEXMAP_ALIGNED uint64_t reserved[14];
+    HEXMAP_ALIGNED hexmap_wrap wrap;
+    HEXMAP_ALIGNED uint64_t reserved[11];
 } hexmap_settings;
 
 /* A block of columns and rows in a grid system (see hexmap_coords_is_grid). */
@@ -242,7 +255,7 @@ HEXMAP_API void hexmap_map_cells(const hexmap_map *map, const hexmap_hex *hexes,
                                  hexmap_cell *cells);
 
 /*
- * Writes the columns * rows cells of a box, row by row. The box may reach off the map. Gives
+ * Writes the columns * rows cells of a box, row by row. It may pass the map's edge or seam. Gives
  * HEXMAP_BAD_VALUE if its system is not a grid or a size is negative, and HEXMAP_TOO_LARGE if a
  * column or row is past 4 * HEXMAP_COORD_MAX.
  */

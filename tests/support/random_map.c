@@ -57,7 +57,7 @@ hexmap_hex random_map_hex(uint64_t *state, const hexmap_map *map)
     for (;;) {
         hexmap_hex hex = random_hex_in(state, hexmap_map_box(map, hexmap_map_grid(map)));
         if (hexmap_map_contains(map, hex))
-            return hex;
+            return hexmap_wrap_hex(map, hex);
     }
 }
 
@@ -137,18 +137,47 @@ static hexmap_coords random_grid(uint64_t *state)
     return PICK(state, grids);
 }
 
-static void fill_box(uint64_t *state, hexmap_draft *draft, hexmap_coords coords, int32_t size)
+/* Gives the draft a wrap that fits the box, or a hexagon's of about its size. Returns the new box.
+ */
+static hexmap_box wrap_box(uint64_t *state, hexmap_draft *draft, hexmap_box box)
+{
+    hexmap_settings settings = *hexmap_map_settings(hexmap_draft_peek(draft));
+    hexmap_wrap *wrap = &settings.wrap;
+    int32_t kind = random_between(state, 0, 3);
+    if (kind == 0) {
+        int32_t radius = wrap->radius = (box.columns + 1) / 2;
+        box = (hexmap_box){box.coords, -radius, -radius, 2 * radius + 1, 2 * radius + 1};
+    } else {
+        wrap->column = box.column;
+        wrap->row = box.row;
+        wrap->columns = kind & 1 ? (box.columns > 3 ? box.columns : 3) : 0;
+        wrap->rows = kind & 2 ? (box.rows > 3 ? box.rows : 3) : 0;
+        wrap->columns += hexmap_wrap_check(*wrap, box.coords) == HEXMAP_WRAP_ODD_COLUMNS;
+        wrap->rows += hexmap_wrap_check(*wrap, box.coords) == HEXMAP_WRAP_ODD_ROWS;
+        box.columns = wrap->columns > 0 ? wrap->columns : box.columns;
+        box.rows = wrap->rows > 0 ? wrap->rows : box.rows;
+    }
+    REQUIRE_OK(hexmap_draft_set_settings(draft, &settings));
+    return box;
+}
+
+static void fill_box(uint64_t *state, hexmap_draft *draft, hexmap_coords coords, int32_t size,
+                     bool wraps)
 {
     static const int32_t reliefs[] = {0, 0, 1, 1, 2, 4, INT16_MAX};
     int32_t relief = PICK(state, reliefs);
     int32_t hole_percent = random_chance(state, 50) ? 0 : random_between(state, 0, 40);
-    int32_t column = random_between(state, -40, 40);
-    int32_t row = random_between(state, -40, 40);
-    int32_t columns = random_between(state, 1 + size / 3, size);
-    int32_t rows = random_between(state, 1 + size / 3, size);
-    for (int32_t i = 0; i < columns * rows; i++)
+    hexmap_box box = {.coords = coords};
+    box.column = random_between(state, -40, 40);
+    box.row = random_between(state, -40, 40);
+    box.columns = random_between(state, 1 + size / 3, size);
+    box.rows = random_between(state, 1 + size / 3, size);
+    if (wraps)
+        box = wrap_box(state, draft, box);
+    for (int32_t i = 0; i < box.columns * box.rows; i++)
         if (i == 0 || !random_chance(state, hole_percent))
-            set_cell(state, draft, hexmap_hex_at(column + i % columns, row + i / columns, coords),
+            set_cell(state, draft,
+                     hexmap_hex_at(box.column + i % box.columns, box.row + i / box.columns, coords),
                      relief);
 }
 
@@ -158,7 +187,7 @@ static int32_t random_amount(uint64_t *state, int32_t most)
     return random_chance(state, 50) ? 0 : random_between(state, 1, most);
 }
 
-hexmap_map *random_map(uint64_t *state, int32_t size)
+static hexmap_map *make_map(uint64_t *state, int32_t size, bool wraps)
 {
     hexmap_settings settings = hexmap_settings_defaults(random_grid(state));
     settings.void_clear = random_chance(state, 30);
@@ -168,7 +197,7 @@ hexmap_map *random_map(uint64_t *state, int32_t size)
         set_terrain(state, draft, terrain_names[i]);
     for (int i = 0; i < RANDOM_BARRIERS; i++)
         set_barrier(state, draft, barrier_names[i]);
-    fill_box(state, draft, settings.coords, size);
+    fill_box(state, draft, settings.coords, size, wraps);
     for (int32_t left = random_amount(state, size * size); left > 0; left--)
         set_edge(state, draft);
     for (int32_t left = random_amount(state, 8); left > 0; left--)
@@ -176,6 +205,16 @@ hexmap_map *random_map(uint64_t *state, int32_t size)
     for (int32_t left = random_amount(state, 3); left > 0; left--)
         set_profile(state, draft);
     return finish(draft);
+}
+
+hexmap_map *random_map(uint64_t *state, int32_t size)
+{
+    return make_map(state, size, false);
+}
+
+hexmap_map *random_wrapped_map(uint64_t *state, int32_t size)
+{
+    return make_map(state, size, true);
 }
 
 static void remove_hex_if_free(uint64_t *state, hexmap_draft *draft)

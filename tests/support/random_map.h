@@ -16,6 +16,10 @@ enum {
  */
 hexmap_map *random_map(uint64_t *state, int32_t size);
 
+/* The same, but a cylinder, a torus or a wrapped hexagon, whose periods may be the least allowed.
+ */
+hexmap_map *random_wrapped_map(uint64_t *state, int32_t size);
+
 /* A new map with a few changes of any kind. It keeps at least one hex. */
 hexmap_map *random_map_edit(uint64_t *state, hexmap_map *map);
 

@@ -18,7 +18,7 @@ hexmap_status hexmap_draft_new(const hexmap_settings *settings, hexmap_draft **d
     made->work_left = SIZE_MAX;
     made->map->extent = hexmap_extent_empty();
     hexmap_status status = hexmap_draft_set_settings(made, settings);
-    if (status == HEXMAP_OK)
+    if (status == HEXMAP_OK && !hexmap_map_wraps(made->map))
         status = hexmap_draft_reframe(made, (hexmap_box){0}, (renumbering){0});
     if (status == HEXMAP_OK)
         *draft = made;
@@ -65,9 +65,29 @@ const hexmap_map *hexmap_draft_peek(const hexmap_draft *draft)
     return draft->map;
 }
 
+static bool same_run(int32_t first, int32_t count, int32_t other_first, int32_t other_count)
+{
+    return count == other_count && (count == 0 || first == other_first);
+}
+
+static hexmap_status set_wrap(hexmap_draft *draft, hexmap_wrap wrap, hexmap_coords coords)
+{
+    if (hexmap_wrap_check(wrap, coords) != HEXMAP_WRAP_OK)
+        return HEXMAP_BAD_VALUE;
+    const periods *old = &draft->map->periods;
+    if (old->count == 0) {
+        periods world = hexmap_periods_of(wrap, coords);
+        return world.count > 0 ? hexmap_draft_wrap(draft, world) : HEXMAP_OK;
+    }
+    bool is_same = same_run(wrap.column, wrap.columns, old->wrap.column, old->wrap.columns) &&
+                   same_run(wrap.row, wrap.rows, old->wrap.row, old->wrap.rows) &&
+                   wrap.radius == old->wrap.radius && (wrap.radius > 0 || coords == old->coords);
+    return is_same ? HEXMAP_OK : HEXMAP_BAD_VALUE;
+}
+
 hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settings *settings)
 {
-    if (HAS_UNKNOWN_FIELD(settings))
+    if (HAS_UNKNOWN_FIELD(settings) || settings->wrap.reserved != 0)
         return HEXMAP_UNKNOWN_FIELD;
     if (!hexmap_coords_name(settings->coords) || !hexmap_layout_is_valid(&settings->layout) ||
         settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX || settings->max_cover < 0)
@@ -79,6 +99,11 @@ hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settin
         if (!(description = hexmap_shared_new(size)))
             return HEXMAP_NO_MEMORY;
         memcpy(description, settings->description, size);
+    }
+    hexmap_status status = set_wrap(draft, settings->wrap, settings->coords);
+    if (status != HEXMAP_OK) {
+        hexmap_shared_release(description, NULL);
+        return status;
     }
     hexmap_shared_release((char *)draft->map->settings.description, NULL);
     draft->map->settings = *settings;
@@ -156,6 +181,8 @@ static bool can_be_named(hexmap_hex hex, hexmap_coords coords)
 hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_cell cell)
 {
     hexmap_map *map = draft->map;
+    if (map->frame.seam && within(hex.q, hex.r, 0, 16 * HEXMAP_COORD_MAX))
+        hex = map_own_hex(map, hex);
     if (!can_be_named(hex, map->settings.coords))
         return HEXMAP_TOO_LARGE;
     if (cell.terrain == HEXMAP_NONE)
@@ -187,7 +214,7 @@ hexmap_status hexmap_draft_set_normal(hexmap_draft *draft, hexmap_hex hex, hexma
     uint32_t index;
     if (!isfinite(normal.x) || !isfinite(normal.y) || !isfinite(normal.up))
         return HEXMAP_BAD_VALUE;
-    if (!map_find_hex(draft->map, hex, &index))
+    if (!map_find_wrapped(draft->map, hex, &index))
         return HEXMAP_OFF_MAP;
     return write_normal(draft, index, normal) ? HEXMAP_OK : draft_failure(draft);
 }
@@ -201,7 +228,7 @@ static void mark_side(uint8_t *sides, int hextor, bool is_set)
 static bool edit_sides(hexmap_draft *draft, plane *values, uint32_t index, int hextor,
                        uint8_t *sides[2])
 {
-    uint32_t beyond = frame_neighbor(&draft->map->frame, index, hextor);
+    uint32_t beyond = frame_wrapped_neighbor(&draft->map->frame, index, hextor);
     sides[0] = hexmap_draft_edit_plane(draft, values, index);
     sides[1] = sides[0] ? hexmap_draft_edit_plane(draft, values, beyond) : NULL;
     return sides[1] != NULL;
@@ -249,7 +276,7 @@ hexmap_status hexmap_draft_set_edge(hexmap_draft *draft, hexmap_hex hex, int hex
     if (!draft_spend(draft, edge_table_is_full(&map->edges) ? slots->count
                                                             : hexmap_plane_edit_work(slots)))
         return HEXMAP_INTERRUPTED;
-    uint32_t index = frame_index(&map->frame, hex);
+    uint32_t index = frame_index(&map->frame, map_own_hex(map, hex));
     bool written =
         hexmap_draft_touch(draft, index) && hexmap_draft_write_edge(draft, index, hextor, barrier);
     return written ? HEXMAP_OK : draft_failure(draft);

@@ -5,7 +5,7 @@
 #ifndef CORE_DRAFT_DRAFT_H
 #define CORE_DRAFT_DRAFT_H
 
-#include "core/map/map.h"
+#include "core/map/wrap.h"
 #include "core/storage/array.h"
 
 #include <hexmap/draft.h>
@@ -101,7 +101,13 @@ typedef struct renumbering {
     const uint16_t *terrains, *barriers;
 } renumbering;
 
-/* Moves everything into new planes for a box that holds it. */
+/* The least box for these hexes. On a map that wraps, it spans the periods. */
+hexmap_box hexmap_draft_box(const periods *world, const extent *hexes);
+
+/* Reframes a draft that does not wrap, so that it does. */
+hexmap_status hexmap_draft_wrap(hexmap_draft *draft, periods world);
+
+/* Moves everything into new planes for a box that holds it, and spans the periods. */
 hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumbering ids);
 
 /* Reframes so that the box holds this hex, with room to grow. */

@@ -61,7 +61,8 @@ static hexmap_status check_edges(hexmap_draft *draft, hexmap_fault *fault)
         const hexmap_barrier *barrier = hexmap_map_barrier(map, edge.barrier);
         if (!barrier)
             return still_placed(draft, HEXMAP_BARRIERS, edge.barrier, edge.hex, fault);
-        const hexmap_hex sides[2] = {edge.hex, hexmap_neighbor(edge.hex, edge.hextor)};
+        const hexmap_hex sides[2] = {edge.hex,
+                                     map_own_hex(map, hexmap_neighbor(edge.hex, edge.hextor))};
         for (int i = 0; i < 2; i++)
             if (!hexmap_map_contains(map, sides[i]))
                 return off_map(HEXMAP_BARRIERS, &barrier->label, sides[i], fault);
@@ -75,8 +76,9 @@ static hexmap_status check_placed(const hexmap_map *map, hexmap_kind kind,
 {
     const hexmap_road *road = kind == HEXMAP_ROADS ? (const hexmap_road *)thing : NULL;
     const hexmap_hex *hexes = road ? road->hexes : &((const hexmap_marker *)thing)->hex;
+    uint32_t index;
     for (size_t i = 0; i < (road ? road->hex_count : 1); i++)
-        if (!hexmap_map_contains(map, hexes[i]))
+        if (!map_find_hex(map, hexes[i], &index))
             return off_map(kind, thing, hexes[i], fault);
     return HEXMAP_OK;
 }
@@ -224,7 +226,7 @@ static hexmap_status pack_planes(hexmap_draft *draft)
     hexmap_map *map = draft->map;
     if (!hexmap_draft_tighten_extent(draft))
         return HEXMAP_INTERRUPTED;
-    hexmap_box box = hexmap_extent_smallest_box(&map->extent);
+    hexmap_box box = hexmap_draft_box(&map->periods, &map->extent);
     bool wasteful = box_area(map->frame.box) > box_area(box) * 7 / 4 + 1024;
     if (!wasteful && !has_gaps(map, HEXMAP_TERRAINS) && !has_gaps(map, HEXMAP_BARRIERS))
         return HEXMAP_OK;

@@ -140,8 +140,11 @@ hexmap_status hexmap_draft_set_road(hexmap_draft *draft, const hexmap_road *road
     size_t size = road->hex_count * sizeof(hexmap_hex);
     hexmap_road *copy = copy_thing(&road->label, sizeof *road, size + text_size(road->kind));
     if (copy) {
-        char *cursor = (char *)(copy + 1);
-        copy->hexes = append(&cursor, road->hexes, size);
+        hexmap_hex *hexes = (hexmap_hex *)(copy + 1);
+        for (size_t i = 0; i < road->hex_count; i++)
+            hexes[i] = map_own_hex(draft->map, road->hexes[i]);
+        char *cursor = (char *)hexes + size;
+        copy->hexes = hexes;
         copy->kind = append_text(&cursor, road->kind);
     }
     return put(draft, HEXMAP_ROADS, copy, NULL);
@@ -153,7 +156,10 @@ hexmap_status hexmap_draft_set_marker(hexmap_draft *draft, const hexmap_marker *
         return HEXMAP_UNKNOWN_FIELD;
     if (!marker->label.name)
         return HEXMAP_BAD_VALUE;
-    return put(draft, HEXMAP_MARKERS, copy_thing(&marker->label, sizeof *marker, 0), NULL);
+    hexmap_marker *copy = copy_thing(&marker->label, sizeof *marker, 0);
+    if (copy)
+        copy->hex = map_own_hex(draft->map, marker->hex);
+    return put(draft, HEXMAP_MARKERS, copy, NULL);
 }
 
 /* A profile's copy holds its lists first, where they are aligned, and then all their text. */

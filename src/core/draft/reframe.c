@@ -78,7 +78,9 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
     moved.roads = NULL;
 
     bool has_edges = map->edges.count > 0;
-    if (!hexmap_plane_allocate(&moved.cells) ||
+    if ((map->periods.count > 0 &&
+         !(moved.frame.seam = hexmap_seam_new(&moved.frame, &map->periods))) ||
+        !hexmap_plane_allocate(&moved.cells) ||
         (map->normal_count > 0 && !hexmap_plane_allocate(&moved.normals)) ||
         (has_edges && !hexmap_plane_allocate(&moved.marks)) ||
         (has_edges && map_has_wall_plane(&moved) && !hexmap_plane_allocate(&moved.walls)) ||
@@ -94,11 +96,57 @@ hexmap_status hexmap_draft_reframe(hexmap_draft *draft, hexmap_box box, renumber
     return HEXMAP_OK;
 }
 
-/* Spare rows and columns make hex-by-hex growth cost linear time overall. */
-static hexmap_box with_room_to_grow(hexmap_box box)
+hexmap_box hexmap_draft_box(const periods *world, const extent *hexes)
 {
-    int32_t columns = box.columns / 8 + 4;
-    int32_t rows = box.rows / 8 + 4;
+    const hexmap_wrap *wrap = &world->wrap;
+    if (world->count == 0)
+        return hexmap_extent_smallest_box(hexes);
+    if (wrap->radius > 0)
+        return (hexmap_box){HEXMAP_AXIAL, -wrap->radius, -wrap->radius, 2 * wrap->radius + 1,
+                            2 * wrap->radius + 1};
+    hexmap_box box = hexmap_extent_box(hexes, world->coords);
+    if (wrap->columns > 0) {
+        box.column = wrap->column;
+        box.columns = wrap->columns;
+    }
+    if (wrap->rows > 0) {
+        box.row = wrap->row;
+        box.rows = wrap->rows;
+    }
+    return box;
+}
+
+static bool has_hex_outside(const hexmap_map *map, const periods *world)
+{
+    for (uint32_t index = 0; index < map->frame.size; index++)
+        if (is_occupied(map, index) &&
+            hexmap_periods_clearance(world, frame_hex(&map->frame, index)) < 0)
+            return true;
+    return false;
+}
+
+hexmap_status hexmap_draft_wrap(hexmap_draft *draft, periods world)
+{
+    hexmap_map *map = draft->map;
+    if (!hexmap_draft_tighten_extent(draft) || !draft_spend(draft, map->frame.size))
+        return HEXMAP_INTERRUPTED;
+    if (has_hex_outside(map, &world))
+        return HEXMAP_OFF_MAP;
+    hexmap_box box = hexmap_draft_box(&world, &map->extent);
+    if (box_area(box) > HEXMAP_BOX_MAX)
+        return HEXMAP_TOO_LARGE;
+    map->periods = world;
+    hexmap_status status = hexmap_draft_reframe(draft, box, (renumbering){0});
+    if (status != HEXMAP_OK)
+        map->periods = (periods){0};
+    return status;
+}
+
+/* Spare rows and columns make hex-by-hex growth cost linear time overall. */
+static hexmap_box with_room_to_grow(hexmap_box box, const hexmap_wrap *wrap)
+{
+    int32_t columns = wrap->columns > 0 ? 0 : box.columns / 8 + 4;
+    int32_t rows = wrap->rows > 0 ? 0 : box.rows / 8 + 4;
     for (;; columns /= 2, rows /= 2) {
         hexmap_box roomy = {box.coords, box.column - columns, box.row - rows,
                             box.columns + 2 * columns, box.rows + 2 * rows};
@@ -113,10 +161,11 @@ hexmap_status hexmap_draft_grow(hexmap_draft *draft, hexmap_hex hex)
         return HEXMAP_INTERRUPTED;
     extent wanted = draft->map->extent;
     hexmap_extent_add(&wanted, hex);
-    hexmap_box box = hexmap_extent_smallest_box(&wanted);
+    const periods *world = &draft->map->periods;
+    hexmap_box box = hexmap_draft_box(world, &wanted);
     if (box_area(box) > HEXMAP_BOX_MAX)
         return HEXMAP_TOO_LARGE;
-    return hexmap_draft_reframe(draft, with_room_to_grow(box), (renumbering){0});
+    return hexmap_draft_reframe(draft, with_room_to_grow(box, &world->wrap), (renumbering){0});
 }
 
 static bool is_valid_run(int32_t first, int32_t count)
@@ -132,12 +181,16 @@ hexmap_status hexmap_draft_reserve(hexmap_draft *draft, hexmap_box box)
     if (!is_valid_run(box.column, box.columns) || !is_valid_run(box.row, box.rows) ||
         box_area(box) == 0)
         return HEXMAP_OK;
+    const periods *world = &draft->map->periods;
+    if (world->count == 2)
+        return HEXMAP_OK; /* the frame already holds every hex that there can be */
 
     extent wanted = draft->map->extent;
     hexmap_extent_add(&wanted, hexmap_hex_at(box.column, box.row, box.coords));
     hexmap_extent_add(
         &wanted, hexmap_hex_at(box.column + box.columns - 1, box.row + box.rows - 1, box.coords));
-    hexmap_box both = hexmap_extent_box(&wanted, box.coords);
+    hexmap_box both = world->count > 0 ? hexmap_draft_box(world, &wanted)
+                                       : hexmap_extent_box(&wanted, box.coords);
     if (box_area(both) > HEXMAP_BOX_MAX)
         return HEXMAP_OK; /* the hexes may yet fit another system's box */
     return hexmap_draft_reframe(draft, both, (renumbering){0});

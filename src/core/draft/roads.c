@@ -9,15 +9,23 @@
 
 #include <stdlib.h>
 
+/* HEXMAP_NO_HEXTOR unless the hexes are neighbours, which they may be across the seam. */
+static int hextor_between(const frame *grid, hexmap_hex here, hexmap_hex there)
+{
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        if (frame_wrapped_neighbor(grid, frame_index(grid, here), hextor) ==
+            frame_index(grid, there))
+            return hextor;
+    return HEXMAP_NO_HEXTOR;
+}
+
 static sortable_link link_of(const frame *grid, const hexmap_road *road, hexmap_hex here,
                              hexmap_hex there, bool onward)
 {
-    bool is_jump = hexmap_range(here, there) > 1;
     road_link link = {.index = frame_index(grid, here),
                       .other = frame_index(grid, there),
                       .cost = (uint16_t)road->cost,
-                      .hextor =
-                          (int8_t)(is_jump ? HEXMAP_NO_HEXTOR : hexmap_hextor(here, there).hextor),
+                      .hextor = (int8_t)hextor_between(grid, here, there),
                       .leaves = onward || !road->one_way,
                       .arrives = !onward || !road->one_way,
                       .bridge = road->bridge};

@@ -1,6 +1,7 @@
 /* A map's lifetime and size in memory, and the public functions that read it. */
 #include "core/map/map.h"
 
+#include "core/map/wrap.h"
 #include "core/shared.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
     hexmap_shared_retain((char *)map->settings.description);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         hexmap_shared_retain(map->catalogs[kind]);
+    hexmap_shared_retain(map->frame.seam);
     clone->cells = hexmap_plane_share(&map->cells);
     clone->marks = hexmap_plane_share(&map->marks);
     clone->walls = hexmap_plane_share(&map->walls);
@@ -41,6 +43,7 @@ size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
         other = &nothing;
     size_t bytes = hexmap_shared_bytes(map, other) +
                    hexmap_shared_bytes(map->settings.description, other->settings.description) +
+                   hexmap_shared_bytes(map->frame.seam, other->frame.seam) +
                    hexmap_plane_bytes(&map->cells, &other->cells) +
                    hexmap_plane_bytes(&map->marks, &other->marks) +
                    hexmap_plane_bytes(&map->walls, &other->walls) +
@@ -56,6 +59,7 @@ size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
 
 void hexmap_map_release_planes(hexmap_map *map)
 {
+    hexmap_shared_release(map->frame.seam, NULL);
     hexmap_plane_release(&map->cells);
     hexmap_plane_release(&map->marks);
     hexmap_plane_release(&map->walls);
@@ -144,11 +148,12 @@ size_t hexmap_map_hex_count(const hexmap_map *map)
 bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex)
 {
     uint32_t index;
-    return map_find_hex(map, hex, &index);
+    return map_find_wrapped(map, hex, &index);
 }
 
 hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex)
 {
+    hex = map_own_hex(map, hex);
     if (!frame_contains(&map->frame, hex))
         return (hexmap_cell){HEXMAP_NONE, 0};
     return map_cell_at(map, frame_index(&map->frame, hex));
@@ -161,6 +166,8 @@ size_t hexmap_map_filter(const hexmap_map *map, hexmap_hex *hexes, size_t count)
         uint32_t index;
         if (map_find_hex(map, hexes[i], &index))
             hexes[kept++] = hexes[i];
+        else if (map->frame.seam && map_find_wrapped(map, hexes[i], &index))
+            hexes[kept++] = frame_hex(&map->frame, index);
     }
     return kept;
 }
@@ -173,7 +180,7 @@ bool hexmap_map_has_normals(const hexmap_map *map)
 bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *normal)
 {
     uint32_t index;
-    if (!map_find_hex(map, hex, &index))
+    if (!map_find_wrapped(map, hex, &index))
         return false;
     *normal = map_normal_at(map, index);
     return normal_is_set(*normal);
@@ -181,6 +188,7 @@ bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *nor
 
 hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor)
 {
+    hex = map_own_hex(map, hex);
     if (hextor < 0 || hextor >= HEXMAP_HEXTORS || !frame_contains(&map->frame, hex))
         return HEXMAP_NONE;
     return map_barrier_at(map, frame_index(&map->frame, hex), hextor);

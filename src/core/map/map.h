@@ -40,6 +40,7 @@ struct hexmap_map {
     edge_table edges;
     extent extent;
     uint32_t hex_count, normal_count;
+    periods periods; /* of settings.wrap; see core/map/wrap.h */
 
     /* Derived when a draft is finished. */
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */

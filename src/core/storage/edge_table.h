@@ -22,7 +22,7 @@ typedef struct edge_table {
 /* An edge is filed under whichever of its two hexes has it at hextor 0, 1 or 2. */
 static inline uint32_t edge_key(const frame *grid, uint32_t index, int hextor)
 {
-    uint32_t owner = hextor < 3 ? index : frame_neighbor(grid, index, hextor);
+    uint32_t owner = hextor < 3 ? index : frame_wrapped_neighbor(grid, index, hextor);
     return owner * 4 + (uint32_t)hextor % 3 + 1;
 }
 

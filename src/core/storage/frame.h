@@ -8,6 +8,8 @@
 #ifndef CORE_STORAGE_FRAME_H
 #define CORE_STORAGE_FRAME_H
 
+#include "core/storage/seam.h"
+
 #include <hexmap/map.h>
 
 typedef struct frame {
@@ -22,6 +24,8 @@ typedef struct frame {
     uint32_t first_index, stride;
     uint32_t two_lines; /* indices from the start of a line to the start of the next but one */
     uint32_t parity;    /* 1 if the second line starts half a hex before the first */
+
+    seam *seam; /* NULL unless the map wraps. The map holds the reference. */
 } frame;
 
 frame hexmap_frame_for(hexmap_box box);
@@ -47,6 +51,13 @@ static inline uint32_t frame_index(const frame *grid, hexmap_hex hex)
 static inline uint32_t frame_neighbor(const frame *grid, uint32_t index, int hextor)
 {
     return index + (uint32_t)grid->steps[hextor];
+}
+
+/* The same, but across the seam where the map wraps. */
+static inline uint32_t frame_wrapped_neighbor(const frame *grid, uint32_t index, int hextor)
+{
+    const int32_t *steps = grid->seam ? seam_kind_at(grid->seam, index)->steps : grid->steps;
+    return index + (uint32_t)steps[hextor];
 }
 
 /* For the index of a hex in the box. */

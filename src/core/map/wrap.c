@@ -1,0 +1,78 @@
+/* Takes a map's hexes round, picks among their nearest copies, and unrolls rows of them. */
+#include "core/map/wrap.h"
+
+static const hexmap_hex ORIGIN = {0, 0};
+
+bool hexmap_map_wraps(const hexmap_map *map)
+{
+    return map->periods.count > 0;
+}
+
+hexmap_hex hexmap_wrap_hex(const hexmap_map *map, hexmap_hex hex)
+{
+    return map_own_hex(map, hex);
+}
+
+size_t hexmap_wrap_copies(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
+                          hexmap_hex copies[HEXMAP_COPIES_MAX])
+{
+    size_t count = hexmap_periods_shortest(&map->periods, hexmap_subtract(to, from), copies);
+    for (size_t i = 0; i < count; i++)
+        copies[i] = hexmap_add(from, copies[i]);
+    return count;
+}
+
+static bool precedes(hexmap_hex a, hexmap_hex b)
+{
+    return a.r != b.r ? a.r < b.r : a.q < b.q;
+}
+
+/* The same for an offset and its opposite. */
+static hexmap_hex without_sign(hexmap_hex offset)
+{
+    return precedes(offset, ORIGIN) ? hexmap_subtract(ORIGIN, offset) : offset;
+}
+
+/*
+ * Offsets that tie are ranked without their signs, so the reverse question picks the opposite one.
+ * If an offset ties with its own opposite, the way is the one that points as the map's own hexes
+ * do.
+ */
+hexmap_hex hexmap_wrap_nearest(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_hex ways[HEXMAP_COPIES_MAX];
+    size_t count = hexmap_periods_shortest(&map->periods, hexmap_subtract(to, from), ways);
+    hexmap_hex best = ways[0];
+    for (size_t i = 1; i < count; i++) {
+        bool is_better = precedes(without_sign(ways[i]), without_sign(best));
+        if (hexmap_equal(without_sign(ways[i]), without_sign(best)))
+            is_better =
+                precedes(ORIGIN, ways[i]) == precedes(map_own_hex(map, from), map_own_hex(map, to));
+        if (is_better)
+            best = ways[i];
+    }
+    return hexmap_add(from, best);
+}
+
+int32_t hexmap_wrap_range(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_hex ways[HEXMAP_COPIES_MAX];
+    hexmap_periods_shortest(&map->periods, hexmap_subtract(to, from), ways);
+    return hexmap_range(ORIGIN, ways[0]);
+}
+
+void hexmap_map_unroll(const hexmap_map *map, hexmap_hex first, int hextor, size_t count,
+                       uint32_t *indices)
+{
+    const frame *grid = &map->frame;
+    hexmap_hex hex = map_own_hex(map, first);
+    for (size_t i = 0; i < count; i++) {
+        if (frame_contains(grid, hex)) {
+            indices[i] = frame_index(grid, hex);
+            hex = hexmap_add(hex, seam_kind_at(grid->seam, indices[i])->hex_steps[hextor]);
+        } else {
+            indices[i] = MAP_VOID_INDEX;
+            hex = map_own_hex(map, hexmap_add(hex, grid->hex_steps[hextor]));
+        }
+    }
+}

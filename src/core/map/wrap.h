@@ -1,0 +1,44 @@
+/*
+ * What searches and sight use on a map that wraps.
+ *
+ * - Such a map has a `frame.seam`, and any other has NULL there. Test that once for each query.
+ * - The frame spans the whole of each period. Only the map's own hexes are stored: the rim, and the
+ *   corners of a wrapped hexagon's box, stay empty.
+ * - frame_neighbor and map_find_hex do not wrap. frame_wrapped_neighbor and map_find_wrapped do. A
+ *   loop over six neighbours can instead take seam_kind_at's `steps` and `hex_steps` in place of
+ *   the frame's, with no branch. A hex is on the seam if its `kind_at` is not SEAM_NONE.
+ * - A barrier on the seam is stored once and marked on both sides, so map_barrier_at and
+ *   map_walls_at need nothing more. A road's step across the seam is a link with a hextor. Roads
+ *   and their jumps name the map's own hexes.
+ * - core/geometry/periods.h works on `map->periods`. A disk within hexmap_periods_clearance can be
+ *   read as if the map did not wrap. One within periods_unique_radius meets no hex twice. In a
+ *   larger one, an offset counts only if hexmap_periods_shortest gives it back.
+ */
+#ifndef CORE_MAP_WRAP_H
+#define CORE_MAP_WRAP_H
+
+#include "core/map/map.h"
+
+/* An index on the rim, which has no terrain and no marks. */
+#define MAP_VOID_INDEX 0U
+
+static inline hexmap_hex map_own_hex(const hexmap_map *map, hexmap_hex hex)
+{
+    return map->frame.seam ? hexmap_periods_own(&map->periods, hex) : hex;
+}
+
+/* Finds a hex by any of its copies. False if it is not on the map. */
+static inline bool map_find_wrapped(const hexmap_map *map, hexmap_hex hex, uint32_t *index)
+{
+    return map_find_hex(map, hex, index) ||
+           (map->frame.seam && map_find_hex(map, hexmap_periods_own(&map->periods, hex), index));
+}
+
+/*
+ * Unrolls a row of a window on a map that wraps: writes the indices of `count` hexes, from any
+ * `first` towards `hextor`. Past the ends of a cylinder they are MAP_VOID_INDEX.
+ */
+void hexmap_map_unroll(const hexmap_map *map, hexmap_hex first, int hextor, size_t count,
+                       uint32_t *indices);
+
+#endif
