@@ -67,7 +67,13 @@ typedef struct hexmap_mover {
     /* A profile with `rotate_cost` needs a facing, except in hexmap_check_path. */
     HEXMAP_ALIGNED bool has_facing;
     HEXMAP_ALIGNED int facing; /* a hextor */
-    HEXMAP_ALIGNED uint64_t reserved[9];
+
+    /*
+     * Turns, a facing or a footprint need memory for each state that the search reaches. If those
+     * take more bytes than this, the query gives HEXMAP_NO_MEMORY. 0 sets no limit.
+     */
+    HEXMAP_ALIGNED size_t max_state_bytes;
+    HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_mover;
 
 /*
