@@ -1,0 +1,2 @@
+/* Stands in for the header of libunistring that has this name. */
+#include "embed/wasm/unistring.h"
