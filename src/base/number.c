@@ -10,6 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    FRACTION_DIGITS = 24 /* more than any real without an exponent has */
+};
+
 small_integer small_integers[SMALL_INTEGER_MAX - SMALL_INTEGER_MIN + 1];
 
 static char digit_pairs[100][2];
@@ -52,15 +56,36 @@ __attribute__((constructor(BEFORE_OTHER_CONSTRUCTORS))) static void fill_tables(
     }
 }
 
+static inline void put_four_digits(char *at, uint32_t value)
+{
+    memcpy(at, digit_pairs[value / 100], 2);
+    memcpy(at + 2, digit_pairs[value % 100], 2);
+}
+
+static inline void put_eight_digits(char *at, uint32_t value)
+{
+    put_four_digits(at, value / 10000);
+    put_four_digits(at + 4, value % 10000);
+}
+
 /* Writes digits / 10^decimals. Its whole part is `whole`, and its fraction must not be 0. */
 static char *put_decimal(char *at, int64_t whole, int64_t digits, int decimals)
 {
-    int64_t fraction = whole > 0 ? digits - whole * (int64_t)powers_of_ten[decimals] : digits;
+    const uint64_t eight_digits = 100000000;
+    uint64_t fraction =
+        (uint64_t)(whole > 0 ? digits - whole * (int64_t)powers_of_ten[decimals] : digits);
+    /* The fraction ends at the middle, so that its last `decimals` digits copy at a fixed size. */
+    char padded[2 * FRACTION_DIGITS];
+    memset(padded, '0', sizeof padded);
+    char *middle = padded + FRACTION_DIGITS;
+    put_eight_digits(middle - 8, (uint32_t)(fraction % eight_digits));
+    put_eight_digits(middle - 16, (uint32_t)(fraction / eight_digits % eight_digits));
+    memcpy(middle - 18, digit_pairs[fraction / eight_digits / eight_digits], 2);
+
     char *point = put_integer(at, whole);
-    char *end = point + 1 + decimals;
-    memset(point, '0', sizeof powers_of_ten / sizeof *powers_of_ten);
-    put_digits_before(end, (uint64_t)fraction);
     *point = '.';
+    memcpy(point + 1, middle - decimals, FRACTION_DIGITS);
+    char *end = point + 1 + decimals;
     while (end[-1] == '0')
         end--;
     return end;

@@ -24,10 +24,10 @@ static void add_piece(hexmap_curve *curve, curve_chord chord, double half_sweep)
                           .length = vector_length(chord.offset),
                           .heading = vector_unit(chord.offset)};
     if (fabs(half_sweep) > STRAIGHT) {
-        double sine = sin(half_sweep);
-        double signed_radius = piece.length / (2 * sine);
+        sine_cosine half = hexmap_sincos(half_sweep);
+        double signed_radius = piece.length / (2 * half.sine);
         piece.kind = HEXMAP_PIECE_ARC;
-        piece.heading = vector_turn(piece.heading, cos(half_sweep), -sine);
+        piece.heading = vector_turn(piece.heading, half.cosine, -half.sine);
         piece.center = vector_advance(chord.from, vector_left(piece.heading), signed_radius);
         piece.radius = fabs(signed_radius);
         piece.sweep = 2 * half_sweep / RADIANS_PER_DEGREE;
@@ -56,7 +56,7 @@ static bool find_equal_tangent_joint(hexmap_point ahead, hexmap_point leaving,
         return false; /* the tangents would be infinitely long */
 
     /* The positive root of gap^2 t^2 + 2 progress t = 1, in the form that does not cancel. */
-    double root = hypot(progress, gap);
+    double root = hexmap_hypot(progress, gap);
     double tangent = progress > 0 ? 1 / (root + progress) : (root - progress) / (gap * gap);
     *joint = vector_scale(vector_advance(ahead, spread, tangent), 0.5);
 
@@ -69,7 +69,7 @@ static bool find_equal_tangent_joint(hexmap_point ahead, hexmap_point leaving,
 static hexmap_point equal_chord_joint(hexmap_point ahead, hexmap_point leaving,
                                       hexmap_point arriving)
 {
-    double bulge = tan(vector_angle(arriving, leaving) / 4);
+    double bulge = hexmap_tan(vector_angle(arriving, leaving) / 4);
     return vector_scale(vector_advance(ahead, vector_left(ahead), bulge), 0.5);
 }
 

@@ -15,11 +15,10 @@ static pose pose_on(const hexmap_piece *piece, double fraction)
         return (pose){vector_advance(piece->from, chord, fraction), piece->heading};
     }
     double half_sweep = fraction * piece->sweep * (RADIANS_PER_DEGREE / 2);
-    double cosine = cos(half_sweep);
-    double sine = sin(half_sweep);
-    hexmap_point along_chord = vector_turn(piece->heading, cosine, sine);
-    return (pose){vector_advance(piece->from, along_chord, 2 * piece->radius * fabs(sine)),
-                  vector_turn(along_chord, cosine, sine)};
+    sine_cosine half = hexmap_sincos(half_sweep);
+    hexmap_point along_chord = vector_turn(piece->heading, half.cosine, half.sine);
+    return (pose){vector_advance(piece->from, along_chord, 2 * piece->radius * fabs(half.sine)),
+                  vector_turn(along_chord, half.cosine, half.sine)};
 }
 
 void hexmap_curve_sample(const hexmap_curve *curve, size_t steps, hexmap_point *points,

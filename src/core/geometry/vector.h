@@ -2,6 +2,8 @@
 #ifndef CORE_GEOMETRY_VECTOR_H
 #define CORE_GEOMETRY_VECTOR_H
 
+#include "core/geometry/trigonometry.h"
+
 #include <hexmap/layout.h>
 
 #include <math.h>
@@ -45,7 +47,7 @@ static inline double vector_dot(hexmap_point a, hexmap_point b)
 
 static inline double vector_length(hexmap_point vector)
 {
-    return hypot(vector.x, vector.y);
+    return hexmap_hypot(vector.x, vector.y);
 }
 
 static inline bool vector_is_zero(hexmap_point vector)
@@ -75,7 +77,7 @@ static inline hexmap_point vector_turn(hexmap_point vector, double cosine, doubl
 /* Radians counter-clockwise, within a half turn either way. */
 static inline double vector_angle(hexmap_point from, hexmap_point to)
 {
-    return atan2(vector_dot(vector_left(from), to), vector_dot(from, to));
+    return hexmap_atan2(vector_dot(vector_left(from), to), vector_dot(from, to));
 }
 
 #endif

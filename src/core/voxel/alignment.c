@@ -99,7 +99,7 @@ static hexmap_status set_hex(const alignment *plan, hexmap_hex hex, const hex_su
         return hexmap_draft_set_cell(draft, hex, (hexmap_cell){HEXMAP_NONE, 0});
 
     hexmap_normal normal = hexmap_surface_normal(surface);
-    double slope = atan2(hypot(normal.x, normal.y), normal.up) / RADIANS_PER_DEGREE;
+    double slope = hexmap_atan2(hexmap_hypot(normal.x, normal.y), normal.up) / RADIANS_PER_DEGREE;
     hexmap_cell cell = {
         slope > plan->options->max_slope + SLOPE_TOLERANCE ? STEEP : GROUND,
         (int16_t)to_levels(surface->height - plan->layout.base, plan->layout.level, 0, INT16_MAX)};
