@@ -14,7 +14,7 @@ static void count_block(void *block, size_t bytes, size_t *total)
         *total += bytes;
 }
 
-static void free_block(void *block, size_t bytes, size_t *total)
+void hexmap_free_block(void *block, size_t bytes, size_t *total)
 {
     count_block(block, bytes, total);
     free(block);
@@ -31,7 +31,7 @@ static size_t visit_part(scratch_part part, block_visitor *visit)
 
 static void free_part(scratch_part *part)
 {
-    visit_part(*part, free_block);
+    visit_part(*part, hexmap_free_block);
     part->state = NULL;
 }
 

@@ -7,6 +7,9 @@
 /* Frees a block of a scratch's memory, or adds its size to `total`. The block may be NULL. */
 typedef void block_visitor(void *block, size_t bytes, size_t *total);
 
+/* The visitor that frees. */
+void hexmap_free_block(void *block, size_t bytes, size_t *total);
+
 /* Sight's or movement's state, which that part of the core makes on first use. */
 typedef struct scratch_part {
     void *state;

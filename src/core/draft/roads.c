@@ -8,6 +8,27 @@
 #include "core/shared.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    UNUSED_KINDS_MAX = 64
+};
+
+/* Numbers a road's kind, if it is new to the network. HEXMAP_NONE when out of memory. */
+static hexmap_id number_kind(road_network *roads, const char *name)
+{
+    hexmap_id id = hexmap_catalog_find(roads->kinds, name);
+    if (id != HEXMAP_NONE)
+        return id;
+    size_t size = strlen(name) + 1;
+    hexmap_label *label = hexmap_shared_new(sizeof *label + size);
+    if (!label)
+        return HEXMAP_NONE;
+    label->name = memcpy(label + 1, name, size);
+    id = hexmap_catalog_put(&roads->kinds, label);
+    hexmap_shared_release(label, NULL);
+    return id;
+}
 
 /* HEXMAP_NO_HEXTOR unless the hexes are neighbours, which they may be across the seam. */
 static int hextor_between(const frame *grid, hexmap_hex here, hexmap_hex there)
@@ -43,9 +64,11 @@ static sortable_link link_of_lone_hex(const frame *grid, const hexmap_road *road
                            .there = road->hexes[0]};
 }
 
-static bool list_links(link_list *list, const frame *grid, const hexmap_road *road, bool is_removed)
+static bool list_links(link_list *list, road_network *roads, const frame *grid,
+                       const hexmap_road *road, bool is_removed)
 {
-    if (!array_reserve(list, list->count + 2 * road->hex_count))
+    hexmap_id kind = number_kind(roads, road_kind_name(road));
+    if (kind == HEXMAP_NONE || !array_reserve(list, list->count + 2 * road->hex_count))
         return false;
     sortable_link *links = list->items + list->count;
     size_t count = 0;
@@ -57,21 +80,23 @@ static bool list_links(link_list *list, const frame *grid, const hexmap_road *ro
     }
     if (count == 0)
         links[count++] = link_of_lone_hex(grid, road);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        links[i].link.kind = kind;
         links[i].is_removed = is_removed;
+    }
     list->count += count;
     return true;
 }
 
-static bool list_all_links(const hexmap_map *map, link_list *list)
+static bool list_all_links(const hexmap_map *map, road_network *roads, link_list *list)
 {
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++)
-        if (!list_links(list, &map->frame, hexmap_map_road(map, id), false))
+        if (!list_links(list, roads, &map->frame, hexmap_map_road(map, id), false))
             return false;
     return true;
 }
 
-static bool list_changed_links(hexmap_draft *draft, link_list *list)
+static bool list_changed_links(hexmap_draft *draft, road_network *roads, link_list *list)
 {
     const change *changes = draft->changes.items;
     for (size_t i = 0; i < draft->changes.count; i++) {
@@ -82,7 +107,7 @@ static bool list_changed_links(hexmap_draft *draft, link_list *list)
         if (is_removed && !draft_spend(draft, road->hex_count))
             return false;
         if ((is_removed || map_has_thing(draft->map, changes[i])) &&
-            !list_links(list, &draft->map->frame, road, is_removed))
+            !list_links(list, roads, &draft->map->frame, road, is_removed))
             return false;
     }
     return true;
@@ -175,7 +200,7 @@ static bool list_jumps(road_network *roads, const frame *grid)
         for (const road_link *link = page->links; link < page->links + page->link_count; link++)
             if (link_is_jump(link))
                 *jump++ = (road_jump){frame_hex(grid, link->index), frame_hex(grid, link->other),
-                                      link->cost};
+                                      link->cost, link->kind};
     }
     return roads->jumps != NULL;
 }
@@ -247,18 +272,15 @@ static bool clear_stale_marks(hexmap_draft *draft)
     return true;
 }
 
-static bool replace_network(hexmap_draft *draft, const road_network *old,
-                            const sortable_link *changes, size_t count)
+static bool replace_network(hexmap_draft *draft, road_network *roads, const sortable_link *changes,
+                            size_t count)
 {
     hexmap_map *map = draft->map;
-    road_network *roads = NULL;
-    if (hexmap_map_count(map, HEXMAP_ROADS) > 0 &&
-        !((roads = hexmap_roads_copy(old)) && apply_changes(draft, roads, changes, count))) {
-        hexmap_roads_release(roads);
+    bool has_roads = hexmap_map_count(map, HEXMAP_ROADS) > 0;
+    if (has_roads && !apply_changes(draft, roads, changes, count))
         return false;
-    }
     hexmap_roads_release(map->roads);
-    map->roads = roads;
+    map->roads = has_roads ? hexmap_shared_retain(roads) : NULL;
 
     bool is_retry = draft->roads_marked;
     draft->roads_marked = true;
@@ -267,18 +289,34 @@ static bool replace_network(hexmap_draft *draft, const road_network *old,
     return mark_changes(draft, changes, count);
 }
 
+/* `old` is the network to change, or NULL to list every road afresh. */
+static bool derive_network(hexmap_draft *draft, const road_network *old)
+{
+    if (!old && !draft_spend(draft, draft_road_work(draft)))
+        return false;
+    road_network *roads = hexmap_roads_copy(old);
+    link_list list = {0};
+    bool is_listed = roads && (old ? list_changed_links(draft, roads, &list)
+                                   : list_all_links(draft->map, roads, &list));
+    sortable_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
+    free(list.items);
+    bool is_done = changes && replace_network(draft, roads, changes, list.count);
+    free(changes);
+    hexmap_roads_release(roads);
+    return is_done;
+}
+
+static bool has_many_unused_kinds(const hexmap_map *map)
+{
+    return map->roads && catalog_count(map->roads->kinds) >
+                             2 * hexmap_map_count(map, HEXMAP_ROADS) + UNUSED_KINDS_MAX;
+}
+
 bool hexmap_draft_derive_roads(hexmap_draft *draft)
 {
     bool starts_afresh = !draft->source || draft->reframed;
-    if (starts_afresh && !draft_spend(draft, draft_road_work(draft)))
+    if (!derive_network(draft, starts_afresh ? NULL : draft->source->roads))
         return false;
-    link_list list = {0};
-    bool is_listed =
-        starts_afresh ? list_all_links(draft->map, &list) : list_changed_links(draft, &list);
-    sortable_link *changes = is_listed ? sorted_copy(&list, &draft->map->frame) : NULL;
-    free(list.items);
-    bool is_done = changes && replace_network(draft, starts_afresh ? NULL : draft->source->roads,
-                                              changes, list.count);
-    free(changes);
-    return is_done;
+    /* Building the same network afresh forgets the kinds that no road has any more. */
+    return !has_many_unused_kinds(draft->map) || derive_network(draft, NULL);
 }

@@ -8,11 +8,6 @@ static uint32_t entries_for(const hexmap_map *map, hexmap_kind kind)
     return (uint32_t)hexmap_map_count(map, kind) + 1;
 }
 
-static step_cost step_cost_of(int32_t cost)
-{
-    return cost == HEXMAP_IMPASSABLE ? STEP_CLOSED : (step_cost)cost;
-}
-
 cost_change hexmap_profile_change(const hexmap_map *map, const hexmap_profile *profile,
                                   size_t which)
 {

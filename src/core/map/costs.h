@@ -14,6 +14,16 @@
 typedef uint64_t step_cost;
 #define STEP_CLOSED ((step_cost)1 << 62)
 
+static inline step_cost step_cost_of(int32_t cost)
+{
+    return cost == HEXMAP_IMPASSABLE ? STEP_CLOSED : (step_cost)cost;
+}
+
+static inline step_cost step_sum(step_cost a, step_cost b)
+{
+    return a + b < STEP_CLOSED ? a + b : STEP_CLOSED;
+}
+
 /* Replaces one entry of the table. */
 typedef struct cost_change {
     uint32_t entry;

@@ -4,6 +4,7 @@
 #include "core/reserved.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 hexmap_profile hexmap_profile_defaults(void)
 {
@@ -163,4 +164,38 @@ hexmap_profile hexmap_profile_resolve(const hexmap_map *map, const hexmap_profil
     if (parent)
         inherit_fields(&resolved, parent);
     return resolved;
+}
+
+static bool are_same_names(const char *const *a, size_t a_count, const char *const *b,
+                           size_t b_count)
+{
+    if (a_count != b_count)
+        return false;
+    for (size_t i = 0; a != b && i < a_count; i++)
+        if (strcmp(a[i], b[i]) != 0)
+            return false;
+    return true;
+}
+
+static bool is_as_costly(const hexmap_transition *now, const hexmap_transition *then)
+{
+    return step_cost_of(now->cost) >= step_cost_of(then->cost) &&
+           are_same_names(now->from, now->from_count, then->from, then->from_count) &&
+           are_same_names(now->to, now->to_count, then->to, then->to_count);
+}
+
+/* Whether each of the earlier transitions is still there, in the same order, and is no cheaper. */
+static bool keeps_transitions(const hexmap_profile *now, const hexmap_profile *then)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < now->transition_count && kept < then->transition_count; i++)
+        kept += is_as_costly(&now->transitions[i], &then->transitions[kept]);
+    return kept == then->transition_count;
+}
+
+bool hexmap_profile_is_more_lenient(const hexmap_profile *now, const hexmap_profile *then)
+{
+    return now->climb < then->climb || now->descend < then->descend || now->max_up > then->max_up ||
+           now->max_down > then->max_down || (then->road_slopes && !now->road_slopes) ||
+           !keeps_transitions(now, then);
 }

@@ -26,4 +26,10 @@ static inline hexmap_id profile_parent_id(const hexmap_map *map, const hexmap_pr
 const char *hexmap_profile_missing_name(const hexmap_map *map, const hexmap_profile *profile,
                                         hexmap_kind kind);
 
+/*
+ * Whether one resolved profile could make a step cheaper than another does, by its slopes or its
+ * transitions. It may say so when none is.
+ */
+bool hexmap_profile_is_more_lenient(const hexmap_profile *now, const hexmap_profile *then);
+
 #endif

@@ -15,7 +15,7 @@ static int compare_ends(const sortable_link *a, const sortable_link *b)
     return a->there.r != b->there.r ? a->there.r - b->there.r : a->there.q - b->there.q;
 }
 
-static int kind_of(const road_link *link)
+static int flags_of(const road_link *link)
 {
     return 4 * link->leaves + 2 * link->arrives + link->bridge;
 }
@@ -25,7 +25,8 @@ int hexmap_compare_links(const void *left, const void *right)
     const road_link *a = &((const sortable_link *)left)->link;
     const road_link *b = &((const sortable_link *)right)->link;
     int order = compare_ends(left, right);
-    order = order != 0 ? order : kind_of(a) - kind_of(b);
+    order = order != 0 ? order : flags_of(a) - flags_of(b);
+    order = order != 0 ? order : (a->kind > b->kind) - (a->kind < b->kind);
     return order != 0 ? order : a->cost - b->cost;
 }
 
@@ -51,11 +52,17 @@ static size_t merge(const frame *grid, const road_link *links, size_t count,
     return length;
 }
 
-static bool is_spare(const sortable_link *links, size_t i)
+/* Whether two links in a row differ at most in kind and cost. */
+static bool is_like_previous(const sortable_link *links, size_t i)
 {
     const road_link *link = &links[i].link;
     return i > 0 && link->index == links[i - 1].link.index &&
-           link->other == links[i - 1].link.other && kind_of(link) == kind_of(&links[i - 1].link);
+           link->other == links[i - 1].link.other && flags_of(link) == flags_of(&links[i - 1].link);
+}
+
+static bool is_spare(const sortable_link *links, size_t i)
+{
+    return is_like_previous(links, i) && links[i].link.kind == links[i - 1].link.kind;
 }
 
 static road_page *page_of(const sortable_link *links, size_t count)
@@ -66,7 +73,10 @@ static road_page *page_of(const sortable_link *links, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (is_spare(links, i))
             continue;
-        page->links[page->link_count++] = links[i].link;
+        if (is_like_previous(links, i))
+            page->links[page->link_count - 1].has_twin = true;
+        page->links[page->link_count] = links[i].link;
+        page->links[page->link_count++].has_twin = false;
         page->starts[links[i].link.index % ROAD_PAGE_HEXES + 1]++;
         page->jump_count += link_is_jump(&links[i].link);
     }

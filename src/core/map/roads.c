@@ -11,6 +11,7 @@ static void clear_network(void *block)
     hexmap_trie_release(roads->step_costs);
     hexmap_trie_release(roads->jump_costs);
     hexmap_shared_release(roads->jumps, NULL);
+    hexmap_catalog_release(roads->kinds);
 }
 
 void hexmap_roads_release(road_network *roads)
@@ -29,7 +30,20 @@ road_network *hexmap_roads_copy(const road_network *old)
     hexmap_shared_retain(roads->step_costs);
     hexmap_shared_retain(roads->jump_costs);
     hexmap_shared_retain(roads->jumps);
+    hexmap_shared_retain(roads->kinds);
     return roads;
+}
+
+static step_cost greatest_key(const trie *costs)
+{
+    return trie_count(costs) > 0 ? hexmap_trie_select(costs, trie_count(costs) - 1) : 0;
+}
+
+step_cost hexmap_roads_greatest_cost(const road_network *roads)
+{
+    step_cost step = greatest_key(roads->step_costs);
+    step_cost jump = greatest_key(roads->jump_costs);
+    return step > jump ? step : jump;
 }
 
 static size_t counted_elsewhere(const void *leaf, const void *context)
@@ -47,6 +61,7 @@ size_t hexmap_roads_bytes(const road_network *roads, const road_network *other)
     if (!other)
         other = &none;
     return hexmap_shared_bytes(roads, other) + hexmap_shared_bytes(roads->jumps, other->jumps) +
+           hexmap_catalog_bytes(roads->kinds, other->kinds) +
            hexmap_trie_bytes(roads->pages, other->pages, hexmap_shared_bytes, NULL) +
            hexmap_trie_bytes(roads->jump_pages, other->jump_pages, counted_elsewhere, NULL) +
            hexmap_trie_bytes(roads->step_costs, other->step_costs, hexmap_shared_bytes, NULL) +

@@ -6,6 +6,7 @@
 #define CORE_MAP_ROADS_H
 
 #include "core/map/costs.h"
+#include "core/storage/catalog.h"
 #include "core/storage/frame.h"
 #include "core/storage/trie.h"
 
@@ -19,9 +20,11 @@ enum {
 /* One end of one step of a road. */
 typedef struct road_link {
     uint32_t index, other; /* of the hex at this end, and of the one at the other */
+    hexmap_id kind;        /* of its road, among the network's `kinds` */
     uint16_t cost;
     int8_t hextor; /* towards the other end; HEXMAP_NO_HEXTOR unless that is a neighbour */
     bool leaves : 1, arrives : 1, bridge : 1;
+    bool has_twin : 1; /* the next link differs from it only in kind and cost */
 } road_link;
 
 /*
@@ -31,6 +34,7 @@ typedef struct road_link {
 typedef struct road_jump {
     hexmap_hex from, to;
     uint32_t cost;
+    hexmap_id kind;
 } road_jump;
 
 /*
@@ -53,10 +57,19 @@ typedef struct road_network {
     trie *jump_pages;              /* those of them that have a jump */
     trie *step_costs, *jump_costs; /* by cost: a size_t that counts the links which leave at it */
     road_jump *jumps;              /* NULL if there are more than ROAD_JUMPS_LISTED_MAX */
+    catalog *kinds;                /* of labels; it may keep some whose roads are gone */
     size_t link_count;             /* spares included */
     uint32_t jump_count;
     step_cost least_step, least_jump; /* to a neighbour, and further; STEP_CLOSED if none */
 } road_network;
+
+static inline const char *road_kind_name(const hexmap_road *road)
+{
+    return road->kind ? road->kind : HEXMAP_DEFAULT_ROAD_KIND;
+}
+
+/* No step of any road costs more. */
+step_cost hexmap_roads_greatest_cost(const road_network *roads);
 
 /* These two list the links of a hex that has MARK_ROAD, and then give NULL. */
 static inline const road_link *road_first_link(const road_network *roads, uint32_t index)

@@ -215,12 +215,11 @@ static void list_no_stop_goal(search *work, goal arrived)
 /* The flood lists such goals a second time, at the cost of going on to one where a move can end. */
 static void drop_repeated_goals(search *work, size_t no_stop_goals)
 {
-    const uint8_t no_stop_goal = FLAG_IN_RANGE | FLAG_NO_STOP;
     search_result *result = &work->result;
     size_t kept = no_stop_goals;
     for (size_t i = kept; i < result->count && search_poll(work, 1); i++) {
         uint32_t index = frame_index(&work->rules.map->frame, result->hexes.items[i]);
-        if ((work->flags[index] & no_stop_goal) == no_stop_goal)
+        if (work->flags[index] & FLAG_ARRIVED)
             continue;
         result->hexes.items[kept] = result->hexes.items[i];
         result->costs.items[kept] = result->costs.items[i];
@@ -232,7 +231,8 @@ static void drop_repeated_goals(search *work, size_t no_stop_goals)
 /* Starts the search from the goals that are not `no_stop`, and keeps only those in `goals`. */
 static void start_at_goals(search *work, const hexmap_flow_request *request)
 {
-    hexmap_goals_find(work, request->to, request->to_count, request->within, request->max_hexes);
+    hexmap_goals_find(work, request->max_hexes);
+    hexmap_goal_end(work);
     if (work->status != HEXMAP_OK)
         return;
     /* They are sorted because the order in which they were found depends on the map's frame. */
@@ -243,6 +243,7 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
     for (size_t i = 0; i < work->goals.count; i++) {
         uint32_t index = goals[i].index;
         if (work->flags[index] & FLAG_NO_STOP) {
+            search_flag(work, index, FLAG_ARRIVED);
             list_no_stop_goal(work, goals[i]);
             continue;
         }
@@ -261,8 +262,12 @@ hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *requ
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
-    if (status == HEXMAP_OK)
-        status = hexmap_goals_check(map, request->to, request->to_count, request->within);
+    if (status != HEXMAP_OK)
+        return status;
+    /* With these, where to step depends on more than the hex. */
+    if (request->mover.per_turn > 0 || work->rules.has_facing || work->rules.footprint_count > 0)
+        return HEXMAP_BAD_VALUE;
+    status = hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch);
     if (status != HEXMAP_OK)
         return status;
 

@@ -1,10 +1,49 @@
 /* The reach query: Dijkstra's algorithm from the start, until the budget runs out. */
 #include "core/move/search/flood.h"
+#include "core/move/search/goal_rule.h"
 #include "core/reserved.h"
+
+enum {
+    CHUNK_HEXES = 1024
+};
 
 hexmap_reach_request hexmap_reach_defaults(void)
 {
     return (hexmap_reach_request){.budget = HEXMAP_NO_BUDGET, .max_hexes = SIZE_MAX};
+}
+
+/* Floods a chunk at a time, and keeps only the hexes that meet the goal. */
+static void flood_to_goal(search *work, size_t max_hexes)
+{
+    search_result *result = &work->result;
+    for (bool has_more = hexmap_goal_copy_targets(work); has_more && result->count <= max_hexes;) {
+        size_t kept = result->count;
+        has_more = hexmap_flood(work, FORWARD, kept + CHUNK_HEXES);
+        for (size_t i = kept; i < result->count; i++) {
+            if (!hexmap_goal_is_met(work, result->hexes.items[i]))
+                continue;
+            result->hexes.items[kept] = result->hexes.items[i];
+            result->costs.items[kept++] = result->costs.items[i];
+        }
+        result->count = kept;
+    }
+}
+
+static hexmap_status find_reach(search *work, const hexmap_reach_request *request, uint32_t start,
+                                hexmap_reach_result *result)
+{
+    hexmap_search_start_move(work, &request->mover, start);
+    if (request->has_goal)
+        flood_to_goal(work, request->max_hexes);
+    else
+        hexmap_flood(work, FORWARD, request->max_hexes);
+    if (work->result.count > request->max_hexes)
+        search_fail(work, HEXMAP_TOO_LARGE);
+    if (work->status == HEXMAP_OK)
+        *result = (hexmap_reach_result){.count = work->result.count,
+                                        .hexes = work->result.hexes.items,
+                                        .costs = work->result.costs.items};
+    return work->status;
 }
 
 hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
@@ -12,6 +51,8 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
+    if (request->end_facings > ALL_FACINGS || (!request->has_goal && request->to_count > 0))
+        return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
@@ -20,13 +61,11 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
     uint32_t start;
     if (!map_find_hex(map, request->from, &start))
         return HEXMAP_OFF_MAP;
-
-    hexmap_search_start_move(work, &request->mover, start);
-    if (hexmap_flood(work, FORWARD, request->max_hexes))
-        search_fail(work, HEXMAP_TOO_LARGE);
-    if (work->status == HEXMAP_OK)
-        *result = (hexmap_reach_result){.count = work->result.count,
-                                        .hexes = work->result.hexes.items,
-                                        .costs = work->result.costs.items};
-    return work->status;
+    status =
+        request->has_goal ? hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch) : HEXMAP_OK;
+    if (status != HEXMAP_OK)
+        return status;
+    status = find_reach(work, request, start, result);
+    hexmap_goal_end(work);
+    return status;
 }

@@ -54,6 +54,10 @@ hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
                                  const hexmap_sight *sight, hexmap_scratch *scratch);
 void hexmap_sight_end(const sight_context *context);
 
+/* Whether one line of fire is clear, for a query that tests many with the same sight. */
+hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
+                                    bool *clear);
+
 /* Counts a step of work over so many hexes, and polls the interrupt once there has been enough. */
 static inline hexmap_status sight_poll(sight_context *context, size_t hexes)
 {

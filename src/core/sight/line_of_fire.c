@@ -134,6 +134,33 @@ static hexmap_status walk_line(sight_context *context, const line *ray, outcome 
     return status;
 }
 
+static inline line line_between(const sight_context *context, hexmap_hex from, uint32_t from_index,
+                                hexmap_hex to, uint32_t to_index, int hextor)
+{
+    return (line){.from = from,
+                  .to = to,
+                  .from_index = from_index,
+                  .range = hexmap_range(from, to),
+                  .eye = map_cell_at(context->map, from_index).elevation + context->sight->eye,
+                  .target = map_cell_at(context->map, to_index).elevation + context->sight->target,
+                  .hextor = hextor};
+}
+
+hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
+                                    bool *clear)
+{
+    uint32_t from_index, to_index;
+    if (!map_find_hex(context->map, from, &from_index) ||
+        !map_find_hex(context->map, to, &to_index))
+        return HEXMAP_OFF_MAP;
+    const line ray =
+        line_between(context, from, from_index, to, to_index, hexmap_hextor(from, to).hextor);
+    outcome met;
+    hexmap_status status = walk_line(context, &ray, &met);
+    *clear = is_clear(&met);
+    return status;
+}
+
 hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                                   const hexmap_sight *sight, hexmap_scratch *scratch,
                                   hexmap_shot *shot)
@@ -149,13 +176,7 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
         return status;
 
     hexmap_shot result = {.range = hexmap_range(from, to), .bearing = hexmap_hextor(from, to)};
-    const line ray = {.from = from,
-                      .to = to,
-                      .from_index = from_index,
-                      .range = result.range,
-                      .eye = map_cell_at(map, from_index).elevation + sight->eye,
-                      .target = map_cell_at(map, to_index).elevation + sight->target,
-                      .hextor = result.bearing.hextor};
+    const line ray = line_between(&context, from, from_index, to, to_index, result.bearing.hextor);
     outcome met;
     status = walk_line(&context, &ray, &met);
     hexmap_sight_end(&context);

@@ -155,13 +155,21 @@ index_pin hexmap_index_pin_for(search *work)
     return pin;
 }
 
+static bool can_use_index(const hexmap_map *map, const hexmap_profile *own)
+{
+    rules_memory memory = {0};
+    move_rules rules;
+    bool can_use = hexmap_rules_for(&rules, map, own, &memory) == HEXMAP_OK && !rules.is_cheaper;
+    hexmap_rules_memory_free(&memory);
+    return can_use;
+}
+
 bool hexmap_index_is_wanted(const hexmap_map *map, const hexmap_profile *profile, hexmap_id *id)
 {
     bool is_named = hexmap_profile_id(map, profile, id);
-    if (hexmap_index_in(&map->indexes->slots[*id]))
-        return false;
-    return is_named || (hexmap_profile_check(map, profile) == HEXMAP_OK &&
-                        !hexmap_profile_is_cheaper(map, profile));
+    if (!is_named)
+        *id = profile_parent_id(map, profile);
+    return !hexmap_index_in(&map->indexes->slots[*id]) && (is_named || can_use_index(map, profile));
 }
 
 bool hexmap_index_is_due(const hexmap_map *map, hexmap_id id)
@@ -260,7 +268,7 @@ static hexmap_status fill_tables(path_index *index, hexmap_scratch *scratch)
 {
     search *work = hexmap_search_open(scratch, index->original);
     if (!work ||
-        !hexmap_rules_for_id(&work->rules, index->original, index->profile, &work->profile_costs))
+        !hexmap_rules_for_id(&work->rules, index->original, index->profile, &work->profile_memory))
         return HEXMAP_NO_MEMORY;
     landmark_list chosen = {0};
     hexmap_index_find_regions(work, index, &chosen);

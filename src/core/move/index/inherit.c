@@ -8,8 +8,6 @@
 
 #include "core/move/index/index.h"
 
-#include <stdlib.h>
-
 /*
  * Compares the costs of the terrains or barriers that both maps define. The others do not matter: a
  * removed one is on no hex, and a new one can only be on hexes that the edit touched.
@@ -29,10 +27,20 @@ static size_t common_count(const move_rules *now, const move_rules *then, hexmap
     return ours < theirs ? ours : theirs;
 }
 
+static bool is_more_lenient(const move_rules *now, const move_rules *then)
+{
+    if (now->profile == HEXMAP_NONE)
+        return false;
+    hexmap_profile ours =
+        hexmap_profile_resolve(now->map, hexmap_map_profile(now->map, now->profile));
+    hexmap_profile theirs =
+        hexmap_profile_resolve(then->map, hexmap_map_profile(then->map, then->profile));
+    return hexmap_profile_is_more_lenient(&ours, &theirs);
+}
+
 static bool is_more_permissive(const move_rules *now, const move_rules *then)
 {
-    return now->climb < then->climb || now->max_up > then->max_up ||
-           now->max_down > then->max_down ||
+    return is_more_lenient(now, then) ||
            has_lower_cost(now->terrain_costs, then->terrain_costs,
                           common_count(now, then, HEXMAP_TERRAINS)) ||
            has_lower_cost(now->barrier_costs, then->barrier_costs,
@@ -70,6 +78,23 @@ static bool has_cheaper_road(const move_rules *now, const move_rules *then)
     return false;
 }
 
+static const hexmap_profile *parent_of(const hexmap_map *map, const hexmap_profile *profile)
+{
+    return hexmap_map_profile(map, profile_parent_id(map, profile));
+}
+
+/* Whether the profile has begun to use roads, or was redefined and gives or gave them costs. */
+static bool may_value_roads_anew(const move_rules *now, const move_rules *before)
+{
+    if (!before->roads)
+        return true;
+    if (!now->road_costs && !before->road_costs)
+        return false;
+    const hexmap_profile *ours = hexmap_map_profile(now->map, now->profile);
+    const hexmap_profile *theirs = hexmap_map_profile(before->map, before->profile);
+    return ours != theirs || parent_of(now->map, ours) != parent_of(before->map, theirs);
+}
+
 static bool became_cheaper(const map_edit *edit, const move_rules *now, const move_rules *then)
 {
     for (size_t i = 0; i < edit->touched_count; i++)
@@ -82,7 +107,7 @@ static bool became_cheaper(const map_edit *edit, const move_rules *now, const mo
 static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
                            const path_index *index)
 {
-    growing memory[3] = {0};
+    rules_memory memory[3] = {0};
     move_rules now;
     move_rules before;
     move_rules then;
@@ -97,9 +122,9 @@ static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id so
     if (holds && edit->changes_costs)
         holds = hexmap_rules_for_id(&before, edit->source, source_profile, &memory[2]) &&
                 !is_more_permissive(&now, &before) &&
-                (before.roads || !has_cheaper_road(&now, &then));
+                !(may_value_roads_anew(&now, &before) && has_cheaper_road(&now, &then));
     for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
-        free(memory[i].data);
+        hexmap_rules_memory_free(&memory[i]);
     return holds;
 }
 

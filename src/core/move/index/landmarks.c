@@ -124,7 +124,7 @@ void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_lis
     /* The first landmark decides whether 16 bits will do. Another's costs can be twice as high. */
     search_from(work, chosen, 0, FORWARD);
     table->is_wide = work->open.last_key > NARROW_CEILING / 2;
-    table->is_reversible = !table->is_wide && !work->rules.roads && !work->rules.has_slope_rules;
+    table->is_reversible = !table->is_wide && !work->rules.roads && !work->rules.adjusts_walks;
     store_lane(work, table, 0, FORWARD);
 
     uint32_t lanes = table->blocks * (table->is_wide ? WIDE_LANES : NARROW_LANES);

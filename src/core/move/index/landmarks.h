@@ -9,9 +9,9 @@
  * move between them. That stays true when steps become costlier, and when values are capped at the
  * ceiling.
  *
- * Without roads and slopes, a move and its reverse differ only in which end's terrain they pay for.
- * Such a table is "reversible": its last lane holds the hex's terrain cost, and every other lane
- * gives a bound in both directions.
+ * Without roads, slopes and transitions, a move and its reverse differ only in which end's terrain
+ * they pay for. Such a table is "reversible": its last lane holds the hex's terrain cost, and every
+ * other lane gives a bound in both directions.
  */
 #ifndef CORE_MOVE_INDEX_LANDMARKS_H
 #define CORE_MOVE_INDEX_LANDMARKS_H

@@ -43,18 +43,20 @@ static void group_goals(path_heuristic *heuristic, const search *work, size_t to
 }
 
 /* After its last jump that beats walking, a move pays at least `least_step` for each hex left. */
-static uint64_t least_via_jump(const path_heuristic *heuristic, const road_network *roads)
+static uint64_t least_via_jump(const path_heuristic *heuristic, const move_rules *rules)
 {
+    const road_network *roads = rules->roads;
     if (!roads->jumps)
-        return roads->least_jump;
+        return rules_least_road_cost(rules, roads->least_jump);
     uint64_t least = UINT64_MAX;
     for (uint32_t i = 0; i < roads->jump_count; i++) {
         road_jump jump = roads->jumps[i];
-        if (jump.cost >= heuristic->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
+        step_cost cost = rules_kind_cost(rules, jump.kind, jump.cost);
+        if (cost >= heuristic->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
             continue;
         for (uint32_t j = 0; j < heuristic->group_count; j++) {
             uint64_t rest = heuristic->least_step * range_to(&heuristic->groups[j], jump.to);
-            least = lesser(least, jump.cost + rest);
+            least = lesser(least, cost + rest);
         }
     }
     return least;
@@ -66,16 +68,13 @@ static void set_up_range_bound(path_heuristic *heuristic, const move_rules *rule
     heuristic->grid = &rules->map->frame;
 
     /* Landmarks give the better bound, unless the caller's own profile has raised the costs. */
-    bool has_own_costs =
-        rules->profile == HEXMAP_NONE && rules->terrain_costs != rules->map->costs->entries;
-    heuristic->uses_range = !heuristic->landmarks.rows || has_own_costs;
-    heuristic->least_step = lesser(rules->least_terrain_cost, HEXMAP_COST_MAX);
+    heuristic->uses_range = !heuristic->landmarks.rows || rules->has_own_costs;
+    heuristic->least_step = rules_least_step(rules);
     heuristic->least_via_jump = heuristic->least_jump = UINT64_MAX;
     if (rules->roads && heuristic->uses_range) {
-        heuristic->least_step = lesser(heuristic->least_step, rules->roads->least_step);
-        heuristic->least_via_jump = least_via_jump(heuristic, rules->roads);
+        heuristic->least_via_jump = least_via_jump(heuristic, rules);
         if (heuristic->least_via_jump != UINT64_MAX)
-            heuristic->least_jump = rules->roads->least_jump;
+            heuristic->least_jump = rules_least_road_cost(rules, rules->roads->least_jump);
     }
 }
 

@@ -7,6 +7,7 @@
  * for a long path on an indexed map.
  */
 #include "core/move/path/bidirectional.h"
+#include "core/move/path/closest.h"
 #include "core/move/path/enclosure.h"
 #include "core/move/path/trace.h"
 #include "core/move/path/wide_range.h"
@@ -48,8 +49,10 @@ hexmap_path_request hexmap_path_defaults(void)
     return (hexmap_path_request){.budget = HEXMAP_NO_BUDGET, .max_hexes = SIZE_MAX};
 }
 
-static bool starts_at_goal(const hexmap_path_request *request)
+static bool starts_at_goal(search *work, const hexmap_path_request *request)
 {
+    if (goal_is_selective(&work->goal))
+        return hexmap_goal_is_met(work, request->from);
     for (size_t i = 0; i < request->to_count; i++)
         if (hexmap_range(request->from, request->to[i]) <= request->within)
             return true;
@@ -165,7 +168,7 @@ static switch_point switch_point_for(const search *work, const path_heuristic *h
     uint64_t range = (uint64_t)hexmap_range(frame_hex(heuristic->grid, start), end->hex);
     if (range < BIDIRECTIONAL_RANGE_MIN || index->regions[start] == NO_REGION)
         return (switch_point){0};
-    uint64_t straight = range * heuristic->least_step;
+    uint64_t straight = range * work->rules.least_terrain_cost;
     uint64_t estimate = hexmap_heuristic_at(heuristic, start);
     bool is_open = estimate >= straight && estimate < straight + straight / OPEN_GROUND_DIVISOR;
     if (is_open || estimate > straight * MAZE_FACTOR)
@@ -179,7 +182,7 @@ static outcome list_and_find_goal(search *work, const hexmap_path_request *reque
                                   bool may_switch)
 {
     hexmap_search_start_move(work, &request->mover, start);
-    hexmap_goals_find(work, request->to, request->to_count, request->within, SIZE_MAX);
+    hexmap_goals_find(work, SIZE_MAX);
     keep_possible_goals(work, index, start);
     if (work->goals.count == 0 || work->status != HEXMAP_OK)
         return OUTCOME_NO_PATH;
@@ -224,35 +227,77 @@ static bool stay(search *work, hexmap_hex hex)
     return true;
 }
 
+static bool stay_or_find_path(search *work, const hexmap_path_request *request, uint32_t start)
+{
+    return starts_at_goal(work, request) ? stay(work, request->from)
+                                         : find_path(work, request, start);
+}
+
+/* Replaces the search's goal with one that asks only for a range. */
+static bool find_path_within(search *work, const hexmap_path_request *request, uint32_t start,
+                             int32_t within)
+{
+    hexmap_path_request nearer = *request;
+    nearer.within = within;
+    nearer.min_within = 0;
+    nearer.sight = NULL;
+    hexmap_goal_end(work);
+    work->goal = GOAL_TERMS_OF(&nearer);
+    return work->status == HEXMAP_OK && stay_or_find_path(work, &nearer, start);
+}
+
+/* After a search that did not meet the goal. */
+static bool find_closest_path(search *work, const hexmap_path_request *request, uint32_t start)
+{
+    int32_t ruled_out = goal_is_selective(&work->goal) ? -1 : request->within;
+    int32_t bound = hexmap_closest_bound(work, request, start);
+    if (bound > ruled_out) {
+        if (find_path_within(work, request, start, bound))
+            return true;
+        ruled_out = bound;
+    }
+    return find_path_within(work, request, start,
+                            hexmap_closest_range(work, request, start, ruled_out + 1));
+}
+
+static hexmap_status answer(search *work, const hexmap_path_request *request, uint32_t start,
+                            hexmap_path_result *result)
+{
+    bool found = stay_or_find_path(work, request, start);
+    bool has_move = found || (request->closest && request->to_count > 0 &&
+                              work->status == HEXMAP_OK && find_closest_path(work, request, start));
+    if (work->status != HEXMAP_OK)
+        return work->status;
+    size_t count = work->result.count;
+    if (has_move && count > request->max_hexes)
+        return HEXMAP_TOO_LARGE;
+    const hexmap_cost *costs = work->result.costs.items;
+    *result = has_move ? (hexmap_path_result){.found = found,
+                                              .cost = costs[count - 1],
+                                              .count = count,
+                                              .hexes = work->result.hexes.items,
+                                              .costs = costs}
+                       : (hexmap_path_result){0};
+    return HEXMAP_OK;
+}
+
 hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
                           hexmap_scratch *scratch, hexmap_path_result *result)
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
+    if (request->end_facings > ALL_FACINGS)
+        return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status == HEXMAP_OK)
-        status = hexmap_goals_check(map, request->to, request->to_count, request->within);
+        status = hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch);
     if (status != HEXMAP_OK)
         return status;
     uint32_t start;
-    if (!map_find_hex(map, request->from, &start))
-        return HEXMAP_OFF_MAP;
-
-    bool found =
-        starts_at_goal(request) ? stay(work, request->from) : find_path(work, request, start);
-    if (work->status != HEXMAP_OK)
-        return work->status;
-    size_t count = work->result.count;
-    if (found && count > request->max_hexes)
-        return HEXMAP_TOO_LARGE;
-    const hexmap_cost *costs = work->result.costs.items;
-    *result = found ? (hexmap_path_result){.found = true,
-                                           .cost = costs[count - 1],
-                                           .count = count,
-                                           .hexes = work->result.hexes.items,
-                                           .costs = costs}
-                    : (hexmap_path_result){0};
-    return HEXMAP_OK;
+    status = map_find_hex(map, request->from, &start) ? answer(work, request, start, result)
+                                                      : HEXMAP_OFF_MAP;
+    hexmap_goal_end(work);
+    return status;
 }

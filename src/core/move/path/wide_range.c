@@ -5,7 +5,8 @@
 #include "core/move/search/goals.h"
 
 enum {
-    GOALS_FOR_EACH_HEX = 4,  /* it may search one hex for this many goals that a list would have */
+    GOALS_FOR_EACH_HEX = 4, /* it may search one hex for this many goals that a list would have */
+    SIGHT_EFFORT_MAX = 64,
     RANGES_FOR_EACH_HEX = 16 /* measuring this many ranges takes as long as searching a hex */
 };
 
@@ -37,8 +38,12 @@ static wide_search plan_search(const hexmap_path_request *request, const frame *
     int64_t goals = request->to_count < (size_t)(grid->size / disk)
                         ? (int64_t)request->to_count * disk
                         : grid->size;
+    /* To list a goal with `sight` takes a line of fire, which is about as long as the range. */
+    int64_t effort = request->sight ? 1 + (request->within < SIGHT_EFFORT_MAX ? request->within
+                                                                              : SIGHT_EFFORT_MAX)
+                                    : 1;
     return (wide_search){request, hexmap_range(request->from, nearest) - request->within,
-                         goals / GOALS_FOR_EACH_HEX};
+                         goals * effort / GOALS_FOR_EACH_HEX};
 }
 
 static void note_if_goal(wide_search *wide, search *work, uint32_t index)
@@ -52,6 +57,8 @@ static void note_if_goal(wide_search *wide, search *work, uint32_t index)
     wide->allowance -= (int64_t)effort;
     uint32_t target = nearest_target(request, hex);
     if (hexmap_range(hex, request->to[target]) > request->within)
+        return;
+    if (goal_is_selective(&work->goal) && !hexmap_goal_is_met(work, hex))
         return;
     goal end = {hex, index, target};
     SEARCH_APPEND(work, work->goals, end);

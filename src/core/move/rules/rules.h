@@ -6,7 +6,7 @@
 #define CORE_MOVE_RULES_RULES_H
 
 #include "core/map/profile.h"
-#include "core/scratch.h"
+#include "core/move/rules/surcharges.h"
 
 /* For the inner loops, whose callers pass constants that remove most of their branches. */
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
@@ -17,18 +17,45 @@ typedef enum direction {
     BACKWARD
 } direction;
 
+/* A profile, with the one that it extends applied, and a request's `extra`. */
 typedef struct move_rules {
     const hexmap_map *map;
     const step_cost *terrain_costs, *barrier_costs; /* by id */
     step_cost least_terrain_cost;                   /* a lower bound */
-    int32_t climb, max_up, max_down;
-    ptrdiff_t steps[HEXMAP_HEXTORS]; /* what to add to an index to reach each neighbour */
+    int32_t climb, descend, max_up, max_down;
+    ptrdiff_t steps[HEXMAP_HEXTORS];       /* what to add to an index to reach each neighbour */
+    const surcharges *transitions, *extra; /* NULL if there are none; `extra` may be cleared */
+
+    const road_network *roads;   /* NULL unless the map has some and the profile uses them */
+    const step_cost *road_costs; /* by kind, with 0 for the road's own; NULL if all would be 0 */
+    step_cost least_road_cost;   /* of `road_costs`, if there are any */
+    bool road_slopes;
+
     bool has_slope_rules;
-    bool is_plain;             /* a walk costs only its terrain */
-    const road_network *roads; /* NULL unless the map has some and the profile uses them */
-    hexmap_id profile;         /* HEXMAP_NONE for none, and for the caller's own */
-    bool is_cheaper;           /* the caller's own profile lowers one of the map's costs */
+    bool adjusts_walks; /* a walk may cost more than its terrain and barrier */
+    bool adjusts_roads; /* a road's step may cost other than the road says */
+    bool is_plain;      /* a walk costs only its terrain */
+
+    /* These are for the search over states. No function here applies them. */
+    bool has_facing;
+    step_cost rotate_cost, reverse_cost; /* the second is STEP_CLOSED if it cannot step back */
+    const hexmap_hex *footprint;
+    size_t footprint_count;
+
+    /* Whose index serves: the profile, or the one that the caller's own extends, or HEXMAP_NONE. */
+    hexmap_id profile;
+    bool is_cheaper;    /* the caller's own may make a step cheaper, so that none serves */
+    bool has_own_costs; /* the caller's own replaces some of that profile's costs */
 } move_rules;
+
+/* What a profile's rules point to. It starts zeroed, and can be used again. */
+typedef struct rules_memory {
+    ARRAY_OF(step_cost) costs, road_costs;
+    surcharges transitions;
+} rules_memory;
+
+void hexmap_rules_visit_blocks(const rules_memory *memory, block_visitor *visit, size_t *total);
+void hexmap_rules_memory_free(rules_memory *memory);
 
 /*
  * Finds the id of a mover's profile, which is HEXMAP_NONE for no profile. Returns false if the
@@ -36,26 +63,53 @@ typedef struct move_rules {
  */
 bool hexmap_profile_id(const hexmap_map *map, const hexmap_profile *profile, hexmap_id *id);
 
-/* Whether a profile that has been checked lowers any of the map's costs. */
-bool hexmap_profile_is_cheaper(const hexmap_map *map, const hexmap_profile *profile);
-
 /* The rules may point into `memory`. False when out of memory. */
 bool hexmap_rules_for_id(move_rules *rules, const hexmap_map *map, hexmap_id profile,
-                         growing *memory);
+                         rules_memory *memory);
 
 /* The same for a mover's profile, which it checks first. */
 hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,
-                               const hexmap_profile *profile, growing *memory);
+                               const hexmap_profile *profile, rules_memory *memory);
 
-static inline step_cost step_sum(step_cost a, step_cost b)
+/* Adds a request's `extra`, whose table must outlive the rules. */
+static inline void rules_add_extra(move_rules *rules, const surcharges *extra)
 {
-    return a + b < STEP_CLOSED ? a + b : STEP_CLOSED;
+    rules->extra = extra;
+    rules->adjusts_walks = rules->adjusts_roads = true;
+    rules->is_plain = false;
+}
+
+/* Given a lower bound on what some roads say that their steps cost, one on what they do cost. */
+static inline step_cost rules_least_road_cost(const move_rules *rules, step_cost least)
+{
+    bool is_lowered = rules->road_costs && least != STEP_CLOSED && rules->least_road_cost < least;
+    return is_lowered ? rules->least_road_cost : least;
+}
+
+/* No step to a neighbour costs less. */
+static inline step_cost rules_least_step(const move_rules *rules)
+{
+    step_cost walk =
+        rules->least_terrain_cost < HEXMAP_COST_MAX ? rules->least_terrain_cost : HEXMAP_COST_MAX;
+    step_cost road =
+        rules->roads ? rules_least_road_cost(rules, rules->roads->least_step) : STEP_CLOSED;
+    return road < walk ? road : walk;
+}
+
+/* No possible step costs more. */
+static inline step_cost rules_greatest_step(const move_rules *rules)
+{
+    uint64_t parts =
+        rules->transitions || rules->extra ? 2 + HEXMAP_TRANSITIONS_MAX + HEXMAP_EXTRA_MAX : 2;
+    int32_t slope = rules->climb > rules->descend ? rules->climb : rules->descend;
+    return parts * HEXMAP_COST_MAX + (uint64_t)slope * UINT16_MAX;
 }
 
 static inline step_cost rules_slope_cost(const move_rules *rules, int32_t rise)
 {
     bool is_too_steep = (rise > rules->max_up) | (-rise > rules->max_down);
-    return (step_cost)(rise > 0 ? rise : 0) * (step_cost)rules->climb + is_too_steep * STEP_CLOSED;
+    int32_t cost = rise * (rise > 0 ? rules->climb : -rules->descend);
+    return is_too_steep ? STEP_CLOSED : (step_cost)cost;
 }
 
 static inline step_cost rules_barrier_cost(const move_rules *rules, uint32_t index, int hextor)
@@ -68,9 +122,9 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
     return rules->terrain_costs[map_cell_at(rules->map, index).terrain];
 }
 
-/* Adds to a hex's walks the cost of their slopes, or of the barriers on some of its sides. */
-void hexmap_rules_add_slopes(const move_rules *rules, uint32_t index, direction way,
-                             step_cost costs[HEXMAP_HEXTORS]);
+/* Adds to a hex's walks their slopes and surcharges, or the barriers on some of its sides. */
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
+                               step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
                                step_cost costs[HEXMAP_HEXTORS]);
 
@@ -96,8 +150,8 @@ static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index, d
                                       step_cost costs[HEXMAP_HEXTORS])
 {
     rules_terrain_walks(rules, index, way, costs);
-    if (rules->has_slope_rules)
-        hexmap_rules_add_slopes(rules, index, way, costs);
+    if (rules->adjusts_walks)
+        hexmap_rules_adjust_walks(rules, index, way, costs);
     unsigned sides = map_marks_at(rules->map, index) & MARKS_OF_BARRIERS;
     if (sides != 0)
         hexmap_rules_add_barriers(rules, index, sides, costs);
@@ -122,6 +176,21 @@ static inline const road_link *rules_link_between(const move_rules *rules, uint3
                : NULL;
 }
 
+/* The cost that the profile gives a road of some kind, which says that it costs `cost`. */
+static inline step_cost rules_kind_cost(const move_rules *rules, hexmap_id kind, step_cost cost)
+{
+    return rules->road_costs && rules->road_costs[kind] != 0 ? rules->road_costs[kind] : cost;
+}
+
+/* Whether the profile can use roads of the link's kind. */
+static inline bool rules_uses_link(const move_rules *rules, const road_link *link)
+{
+    return rules_kind_cost(rules, link->kind, link->cost) != STEP_CLOSED;
+}
+
+/* The cost of a link that is open, with its kind, its slope and the surcharges. */
+step_cost hexmap_rules_adjust_road(const move_rules *rules, const road_link *link, direction way);
+
 /* What it costs to take a road between the two ends of a link. */
 static inline step_cost rules_road_cost(const move_rules *rules, const road_link *link,
                                         direction way)
@@ -133,15 +202,24 @@ static inline step_cost rules_road_cost(const move_rules *rules, const road_link
         (rules_terrain_cost(rules, way == FORWARD ? link->other : link->index) != STEP_CLOSED &&
          (link->hextor == HEXMAP_NO_HEXTOR ||
           rules_barrier_cost(rules, link->index, link->hextor) != STEP_CLOSED));
-    return is_open ? link->cost : STEP_CLOSED;
+    if (!is_open)
+        return STEP_CLOSED;
+    return rules->adjusts_roads ? hexmap_rules_adjust_road(rules, link, way) : link->cost;
 }
+
+/* Whether a hex with MARK_BRIDGE has a bridge of a kind that the profile can use. */
+bool hexmap_rules_uses_bridge(const move_rules *rules, uint32_t index);
 
 /* Whether the terrain is passable or bridged. No step enters any other hex. */
 static inline bool rules_can_stand(const move_rules *rules, uint32_t index)
 {
     return rules_terrain_cost(rules, index) != STEP_CLOSED ||
-           (rules->roads && (map_marks_at(rules->map, index) & MARK_BRIDGE));
+           (rules->roads && (map_marks_at(rules->map, index) & MARK_BRIDGE) &&
+            (!rules->road_costs || hexmap_rules_uses_bridge(rules, index)));
 }
+
+/* The cheapest way, by road or not, from a hex of the map to its neighbour at `hextor`. */
+step_cost hexmap_rules_step_toward(const move_rules *rules, uint32_t from, int hextor);
 
 /* The cheapest way to take one step from a hex of the map. */
 step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to);

@@ -10,8 +10,14 @@ void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
             search_is_dead_end(work, link->index))
             continue;
         for (; link && search_poll(work, 1); link = road_next_link(link)) {
-            uint64_t tentative =
-                work->labels[link->index] - rules_road_cost(&work->rules, link, way);
+            /* Twins count as one, so that the order of the queue does not depend on theirs. */
+            step_cost cost = rules_road_cost(&work->rules, link, way);
+            while (link->has_twin) {
+                step_cost twin = rules_road_cost(&work->rules, ++link, way);
+                cost = twin < cost ? twin : cost;
+                work->visited++;
+            }
+            uint64_t tentative = work->labels[link->index] - cost;
             if ((int64_t)tentative > (int64_t)work->labels[link->other]) {
                 work->labels[link->other] = tentative;
                 search_queue(work, search_entry(work, link->other, tentative, estimate, heuristic));

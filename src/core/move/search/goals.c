@@ -1,18 +1,6 @@
 /* Lists a request's goals, by breadth-first search from each `to`. */
 #include "core/move/search/goals.h"
 
-hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
-                                 int32_t within)
-{
-    if (within < 0)
-        return HEXMAP_BAD_VALUE;
-    uint32_t index;
-    for (size_t i = 0; i < to_count; i++)
-        if (!map_find_hex(map, to[i], &index))
-            return HEXMAP_OFF_MAP;
-    return HEXMAP_OK;
-}
-
 static void add_goal(search *work, goal candidate)
 {
     SEARCH_APPEND(work, work->goals, candidate);
@@ -47,10 +35,10 @@ static void drop_holes(search *work)
  * holes in the map, so the rings cross them. They need not leave the map's bounding box, which
  * holds a shortest route between any two of its hexes.
  */
-void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
-                       size_t max_hexes)
+void hexmap_goals_find_in_range(search *work, int32_t within, size_t max_hexes)
 {
-    for (size_t i = 0; i < to_count; i++) {
+    const hexmap_hex *to = work->goal.to;
+    for (size_t i = 0; i < work->goal.to_count; i++) {
         uint32_t index = frame_index(&work->rules.map->frame, to[i]);
         if (!(work->flags[index] & FLAG_IN_RANGE))
             add_goal(work, (goal){to[i], index, (uint32_t)i});
@@ -69,4 +57,18 @@ void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int3
         }
     }
     drop_holes(work);
+}
+
+void hexmap_goals_find(search *work, size_t max_hexes)
+{
+    bool is_selective = goal_is_selective(&work->goal);
+    hexmap_goals_find_in_range(work, work->goal.within, is_selective ? SIZE_MAX : max_hexes);
+    if (!is_selective)
+        return;
+    goal *goals = work->goals.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < work->goals.count && search_poll(work, 1); i++)
+        if (hexmap_goal_is_met(work, goals[i].hex))
+            goals[kept++] = goals[i];
+    work->goals.count = kept;
 }

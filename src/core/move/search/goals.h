@@ -1,8 +1,8 @@
-/* A request's goals: the hexes within range of one of its `to`. */
+/* A request's goals: the hexes at which a move meets its goal. */
 #ifndef CORE_MOVE_SEARCH_GOALS_H
 #define CORE_MOVE_SEARCH_GOALS_H
 
-#include "core/move/search/search.h"
+#include "core/move/search/goal_rule.h"
 
 typedef struct goal {
     hexmap_hex hex;
@@ -10,15 +10,16 @@ typedef struct goal {
     uint32_t target; /* which `to` is nearest; the first of them, if several are */
 } goal;
 
-/* Checks a request's `to` and `within`. */
-hexmap_status hexmap_goals_check(const hexmap_map *map, const hexmap_hex *to, size_t to_count,
-                                 int32_t within);
+/*
+ * Lists in the search's `goals` each hex that meets its goal, once. To save work it may fail with
+ * HEXMAP_TOO_LARGE, once more than `max_hexes` of them can be stood on.
+ */
+void hexmap_goals_find(search *work, size_t max_hexes);
 
 /*
- * Lists each goal once in the search's `goals`. To save work it may fail with HEXMAP_TOO_LARGE,
- * once more than `max_hexes` of them can be stood on.
+ * The same for the hexes within a range of a `to`, nearest first, whatever else the goal asks. Each
+ * gets FLAG_IN_RANGE, so the flags must be cleared before either is called again.
  */
-void hexmap_goals_find(search *work, const hexmap_hex *to, size_t to_count, int32_t within,
-                       size_t max_hexes);
+void hexmap_goals_find_in_range(search *work, int32_t within, size_t max_hexes);
 
 #endif

@@ -13,7 +13,8 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
     const growing blocks[] = {{work->labels, work->capacity * sizeof *work->labels},
                               {work->flags, work->capacity * sizeof *work->flags},
                               work->flagged.memory,
-                              work->profile_costs,
+                              work->targets.memory,
+                              work->sight.memory,
                               work->goals.memory,
                               work->result.hexes.memory,
                               work->result.costs.memory,
@@ -25,6 +26,8 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               work->destinations.memory};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);
+    hexmap_rules_visit_blocks(&work->profile_memory, visit, total);
+    hexmap_surcharges_visit_blocks(&work->extra, visit, total);
     hexmap_queue_visit_blocks(&work->open, visit, total);
     if (work->backward)
         visit_blocks(work->backward, visit, total);
@@ -52,9 +55,7 @@ void hexmap_search_restart(search *work)
      * A cheapest move enters no hex twice, which bounds its cost. Adding UINT32_MAX keeps
      * `unreached` above every landmark's value, even on a tiny map.
      */
-    uint64_t costliest_step =
-        (uint64_t)2 * HEXMAP_COST_MAX + (uint64_t)work->rules.climb * UINT16_MAX;
-    work->unreached = work->rules.map->frame.size * costliest_step + UINT32_MAX;
+    work->unreached = work->rules.map->frame.size * rules_greatest_step(&work->rules) + UINT32_MAX;
     work->zero_label += work->unreached;
     if (work->zero_label >= STEP_CLOSED) {
         memset(work->labels, 0, work->capacity * sizeof *work->labels);
@@ -130,12 +131,21 @@ search *hexmap_search_open_backward(search *forward)
     return backward;
 }
 
+static bool has_valid_numbers(const hexmap_mover *mover)
+{
+    return mover->left >= 0 && mover->left <= mover->per_turn &&
+           mover->per_turn <= HEXMAP_PER_TURN_MAX &&
+           (unsigned)mover->overdraw < HEXMAP_OVERDRAW_COUNT &&
+           (mover->per_turn > 0 || mover->overdraw == HEXMAP_OVERDRAW_NEVER) &&
+           (unsigned)mover->facing < HEXMAP_HEXTORS;
+}
+
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_mover *mover, hexmap_cost budget, search **work)
 {
     if (HAS_UNKNOWN_FIELD(mover))
         return HEXMAP_UNKNOWN_FIELD;
-    if (budget < 0)
+    if (budget < 0 || !has_valid_numbers(mover))
         return HEXMAP_BAD_VALUE;
     *work = hexmap_search_open(scratch, map);
     if (!*work)
@@ -144,7 +154,11 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
         return HEXMAP_INTERRUPTED;
     (*work)->budget = (uint64_t)budget;
     hexmap_status status =
-        hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_costs);
+        hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_memory);
+    if (status == HEXMAP_OK && mover->extra_count > 0) {
+        status = hexmap_surcharges_of_extra(&(*work)->extra, map, mover->extra, mover->extra_count);
+        rules_add_extra(&(*work)->rules, &(*work)->extra);
+    }
     if (status == HEXMAP_OK)
         hexmap_search_restart(*work);
     return status;

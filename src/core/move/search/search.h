@@ -20,9 +20,10 @@ enum {
     FLAG_BLOCKED = 1 << 0,
     FLAG_NO_STOP = 1 << 1,
     FLAG_MUST_STOP = 1 << 2,
-    FLAG_WANTED = 1 << 3,       /* a path's goal, or one of a flow's `from` */
-    FLAG_IN_RANGE = 1 << 4,     /* within range of a `to` */
-    FLAG_LEADS_TO_GOAL = 1 << 5 /* reached by the check for enclosed goals */
+    FLAG_WANTED = 1 << 3,        /* a path's goal, or one of a flow's `from` */
+    FLAG_IN_RANGE = 1 << 4,      /* within range of a `to` */
+    FLAG_LEADS_TO_GOAL = 1 << 5, /* reached by the check for enclosed goals */
+    FLAG_ARRIVED = 1 << 6        /* a flow's goal that is `no_stop` */
 };
 
 typedef LIST_OF(uint32_t) index_list;
@@ -37,6 +38,14 @@ typedef struct search_result {
     ARRAY_OF(hexmap_cost) costs;
     ARRAY_OF(hexmap_hex) next; /* only for a flow */
 } search_result;
+
+/* A request's goal. */
+typedef struct goal_terms {
+    const hexmap_hex *to;
+    size_t to_count;
+    int32_t within, min_within;
+    const hexmap_sight *sight;
+} goal_terms;
 
 typedef struct search {
     const hexmap_scratch *scratch;
@@ -63,16 +72,20 @@ typedef struct search {
     queue open;
     unsigned reader_stripe; /* which of an index's reader counts this thread uses */
 
-    growing profile_costs; /* the cost table that `rules` points to, if the profile changes it */
+    rules_memory profile_memory; /* what `rules` points to */
+    surcharges extra;
+    goal_terms goal; /* set by hexmap_goal_begin */
     LIST_OF(struct goal) goals;
     search_result result;
 
     /* Each of these belongs to one file, and is kept here so that its memory is reused. */
-    index_list around_goals;                   /* enclosure.c: its breadth-first queue */
-    index_list on_path;                        /* bidirectional.c: hexes on the cheapest paths */
-    struct search *backward;                   /* bidirectional.c: the search from the goal */
-    LIST_OF(struct waypoint) ends;             /* trace.c: the goals to try, best first */
-    LIST_OF(struct waypoint) trail;            /* trace.c: the path so far, from its end */
+    LIST_OF(hexmap_hex) targets;       /* goal_rule.c: the `to`, sorted; empty until needed */
+    ARRAY_OF(struct goal_sight) sight; /* goal_rule.c: one, followed by its `opaque` hexes */
+    index_list around_goals;           /* enclosure.c: its breadth-first queue */
+    index_list on_path;                /* bidirectional.c: hexes on the cheapest paths */
+    struct search *backward;           /* bidirectional.c: the search from the goal */
+    LIST_OF(struct waypoint) ends;     /* trace.c: the goals to try, best first */
+    LIST_OF(struct waypoint) trail;    /* trace.c: the path so far, from its end */
     ARRAY_OF(struct destination) destinations; /* flow.c: by index, where the flow leads */
 } search;
 

@@ -1,0 +1,145 @@
+/*
+ * Tests hexes against a goal. The `to` are sorted by row, so that a test looks only at those whose
+ * rows are in range, and a line of fire is walked only to those that are in range themselves.
+ */
+#include "core/move/search/goal_rule.h"
+
+#include "core/move/search/flood.h"
+#include "core/reserved.h"
+#include "core/sight/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TARGETS_FOR_EACH_HEX = 16 /* measuring this many ranges takes as long as searching a hex */
+};
+
+/* A copy of the request's sight, whose `opaque` hexes are marked once for all its lines. */
+typedef struct goal_sight {
+    sight_context context;
+    hexmap_sight options;
+    hexmap_hex opaque[];
+} goal_sight;
+
+static hexmap_status begin_sight(search *work, const hexmap_sight *options, hexmap_scratch *scratch)
+{
+    if (HAS_UNKNOWN_FIELD(options))
+        return HEXMAP_UNKNOWN_FIELD;
+    size_t opaque_size = options->opaque_count * sizeof(hexmap_hex);
+    if (!growing_reserve(&work->sight.memory, sizeof(goal_sight) + opaque_size, 1))
+        return HEXMAP_NO_MEMORY;
+    goal_sight *sight = work->sight.items;
+    sight->options = *options;
+    if (opaque_size > 0)
+        sight->options.opaque = memcpy(sight->opaque, options->opaque, opaque_size);
+    return hexmap_sight_begin(&sight->context, work->rules.map, &sight->options, scratch);
+}
+
+hexmap_status hexmap_goal_begin(search *work, goal_terms terms, hexmap_scratch *scratch)
+{
+    if (terms.min_within < 0 || terms.min_within > terms.within)
+        return HEXMAP_BAD_VALUE;
+    uint32_t index;
+    for (size_t i = 0; i < terms.to_count; i++)
+        if (!map_find_hex(work->rules.map, terms.to[i], &index))
+            return HEXMAP_OFF_MAP;
+    hexmap_status status = terms.sight ? begin_sight(work, terms.sight, scratch) : HEXMAP_OK;
+    if (status == HEXMAP_OK)
+        work->goal = terms;
+    work->targets.count = 0;
+    return status;
+}
+
+void hexmap_goal_end(search *work)
+{
+    if (work->goal.sight)
+        hexmap_sight_end(&work->sight.items->context);
+    work->goal.sight = NULL;
+}
+
+static int compare_hexes(const void *left, const void *right)
+{
+    hexmap_hex a = *(const hexmap_hex *)left;
+    hexmap_hex b = *(const hexmap_hex *)right;
+    return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
+}
+
+bool hexmap_goal_copy_targets(search *work)
+{
+    size_t count = work->goal.to_count;
+    if (work->targets.count > 0 || count == 0)
+        return true;
+    if (!SEARCH_RESERVE(work, work->targets, count))
+        return false;
+    hexmap_hex *targets = memcpy(work->targets.items, work->goal.to, count * sizeof *targets);
+    qsort(targets, count, sizeof *targets, compare_hexes);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || !hexmap_equal(targets[i], targets[i - 1]))
+            targets[work->targets.count++] = targets[i];
+    return true;
+}
+
+/* The position of the first target whose row is `row` or later. */
+static size_t first_in_row(const search *work, int64_t row)
+{
+    size_t low = 0;
+    for (size_t high = work->targets.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (work->targets.items[middle].r < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+typedef struct target_run {
+    size_t first, end;
+} target_run;
+
+/* The targets in the rows that are within range of a hex. None once the search has failed. */
+static target_run targets_near(search *work, hexmap_hex hex, int32_t range)
+{
+    if (!hexmap_goal_copy_targets(work))
+        return (target_run){0, 0};
+    target_run run = {first_in_row(work, (int64_t)hex.r - range),
+                      first_in_row(work, (int64_t)hex.r + range + 1)};
+    return search_poll(work, (run.end - run.first) / TARGETS_FOR_EACH_HEX) ? run
+                                                                           : (target_run){0, 0};
+}
+
+static bool can_see(search *work, hexmap_hex from, hexmap_hex to)
+{
+    bool is_clear = false;
+    hexmap_status status = hexmap_sight_is_clear(&work->sight.items->context, from, to, &is_clear);
+    if (status != HEXMAP_OK && status != HEXMAP_OFF_MAP)
+        return search_fail(work, status);
+    return is_clear;
+}
+
+bool hexmap_goal_is_met(search *work, hexmap_hex hex)
+{
+    const goal_terms *terms = &work->goal;
+    target_run run = targets_near(work, hex, terms->within);
+    for (size_t i = run.first; i < run.end; i++) {
+        int32_t range = hexmap_range(hex, work->targets.items[i]);
+        if (range < terms->min_within || range > terms->within)
+            continue;
+        if (!terms->sight || can_see(work, hex, work->targets.items[i]))
+            return true;
+        if (!search_poll(work, 1))
+            break;
+    }
+    return false;
+}
+
+int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit)
+{
+    target_run run = targets_near(work, hex, limit);
+    for (size_t i = run.first; i < run.end; i++) {
+        int32_t range = hexmap_range(hex, work->targets.items[i]);
+        limit = range < limit ? range : limit;
+    }
+    return limit;
+}
