@@ -119,6 +119,52 @@ static void define_things(hexmap_draft *draft, int32_t cost)
     PERSIST(hexmap_draft_set_profile(draft, &swimmer));
 }
 
+static uint64_t move_with_every_cost(uint64_t seed, long index)
+{
+    const hexmap_hex ends[] = {{-3, 0}, {3, 0}};
+    const char *const grass = "grass";
+    const hexmap_override rail = {"rail", 2};
+    const hexmap_override slow = {grass, 2};
+    const hexmap_transition rough = {&grass, 1, &grass, 1, 1};
+    hexmap_profile base = hexmap_profile_defaults();
+    base.label.name = "base";
+    base.costs = &slow;
+    base.road_costs = &rail;
+    base.transitions = &rough;
+    base.cost_count = base.road_cost_count = base.transition_count = 1;
+    const hexmap_profile own = {.extends = "base"};
+    const hexmap_road road = {{.name = "line"}, ends, COUNT_OF(ends), .cost = 9, .kind = "rail"};
+    const hexmap_extra extra = {ends, 2, true, ends, 2, 1};
+    hexmap_draft *draft = open_ground(4);
+
+    allocations_fail_at(index);
+    PERSIST(hexmap_draft_set_profile(draft, &base));
+    PERSIST(hexmap_draft_set_road(draft, &road));
+    hexmap_map *map;
+    PERSIST(hexmap_draft_finish(draft, &map, NULL));
+    hexmap_sight sight = hexmap_sight_defaults(map);
+    sight.opaque = &ends[1];
+    sight.opaque_count = 1;
+    question ask = {.path = path_between(ends[0], &ends[1])};
+    ask.path.mover = (hexmap_mover){.profile = &own, .extra = &extra, .extra_count = 1};
+    ask.path.within = ask.path.min_within = 2;
+    ask.path.sight = &sight;
+    ask.path.closest = true;
+    ask.path.budget = seed == 0 ? HEXMAP_NO_BUDGET : 2;
+    hexmap_scratch *scratch;
+    PERSIST(new_scratch(&scratch));
+    uint64_t hash = hash_moves(0, map, &ask, scratch);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+    return hash;
+}
+
+START_TEST(surcharges_and_goals_survive_each_failure)
+{
+    fail_each_allocation(move_with_every_cost, (uint64_t)_i);
+}
+END_TEST
+
 static hexmap_map *first_version(void)
 {
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_AXIAL);
@@ -223,6 +269,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, surcharges_and_goals_survive_each_failure, 0, 2);
     tcase_add_test(tests, drafts);
     tcase_add_test(tests, movement_and_indexes);
     tcase_add_test(tests, outlines_and_curves);
