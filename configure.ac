@@ -62,6 +62,7 @@ AS_IF([test "$enable_daemon" = yes], [
     AS_IF([test ! -f "$JANSSON_ARCHIVE"],
         [AC_MSG_WARN([leaving out libhexmap-json, which needs a static jansson; name one in JANSSON_ARCHIVE])])
     PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.27])
+    AC_CHECK_HEADER([bsd/sys/tree.h], [], [AC_MSG_ERROR([libbsd's headers are needed, unless with --disable-daemon])])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash is needed, unless with --disable-daemon])])
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd >= 0.9.75])
 ])

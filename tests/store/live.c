@@ -205,7 +205,7 @@ static bool count_head(void *count, const char *name, const map_head *head)
 static int count_listed(live_pass pass)
 {
     int count = 0;
-    ck_assert(live_list(store, &pass, count_head, &count));
+    ck_assert(live_list(store, &pass, (name_range){"", "", SIZE_MAX}, count_head, &count));
     return count;
 }
 

@@ -1,13 +1,9 @@
-/* Writes the list of maps, and a map's description and document. */
+/* Writes a map's description and document. */
 #include "daemon/routes/maps.h"
 
-#include "daemon/service/access.h"
 #include "format/document/document.h"
 
-#include <stdlib.h>
-
-/* Writes members into an object that is open. */
-static void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
+void write_map_summary(writer *out, const char *name, int64_t version, size_t hex_count)
 {
     write_key(out, "name");
     write_string(out, name);
@@ -15,94 +11,6 @@ static void write_map_summary(writer *out, const char *name, int64_t version, si
     write_integer(out, version);
     write_key(out, "hex_count");
     write_integer(out, (int64_t)hex_count);
-}
-
-static void list_file_map(void *context, const map_version *each)
-{
-    query_job *job = context;
-    const uint64_t work_of_a_map = 20;
-    if (job->exhausted || !job_work(job, work_of_a_map))
-        return;
-    write_open(job->out, '{');
-    write_map_summary(job->out, each->name, each->version, hexmap_map_hex_count(each->map));
-    write_close(job->out, '}');
-}
-
-typedef struct summary {
-    const char *name;
-    int64_t version, hex_count;
-} summary;
-
-typedef struct listing {
-    query_job *job;
-    writer summaries; /* holds an array of `summary` */
-} listing;
-
-static bool add_summary(void *context, const char *name, const map_head *head)
-{
-    const uint64_t work_of_a_map = 100;
-    listing *list = context;
-    size_t size = strlen(name) + 1;
-    char *copy = arena_allocate(list->job->memory, size, 1);
-    if (copy)
-        write_bytes(&list->summaries,
-                    &(summary){memcpy(copy, name, size), head->version, head->hex_count},
-                    sizeof(summary));
-    if (!copy || list->summaries.failed)
-        return problem_out_of_memory(list->job->error);
-    return job_work(list->job, work_of_a_map);
-}
-
-static int compare_summaries(const void *left, const void *right)
-{
-    return strcmp(((const summary *)left)->name, ((const summary *)right)->name);
-}
-
-static void write_summaries(writer *out, file_maps *files, summary *all, size_t count)
-{
-    qsort(all, count, sizeof *all, compare_summaries);
-    for (const summary *each = all; each < all + count; each++) {
-        map_version *hiding = file_maps_find(files, each->name);
-        if (!hiding) {
-            write_open(out, '{');
-            write_map_summary(out, each->name, each->version, (size_t)each->hex_count);
-            write_close(out, '}');
-        }
-        map_version_release(hiding);
-    }
-}
-
-static bool list_stored_maps(api_request *request, query_job *job)
-{
-    service *shared = request_service(request);
-    if (!shared->store)
-        return true;
-    if (!live_check_fresh(shared->store, job->error))
-        return false;
-    live_pass pass = access_pass(request);
-    request->http.is_private = pass.has_key;
-    listing list = {job, {.quota = job->memory->quota}};
-    bool ok = live_list(shared->store, &pass, add_summary, &list);
-    if (ok && list.summaries.length > 0)
-        write_summaries(job->out, shared->files, (summary *)list.summaries.data,
-                        list.summaries.length / sizeof(summary));
-    writer_free(&list.summaries);
-    return ok;
-}
-
-bool answer_maps(api_request *request, query_job *job, const parameters *given)
-{
-    if (!parameters_refuse_any(given, job->error))
-        return false;
-    write_open(job->out, '{');
-    write_key(job->out, "maps");
-    write_open(job->out, '[');
-    file_maps_each(request_service(request)->files, list_file_map, job);
-    if (job->exhausted || !list_stored_maps(request, job))
-        return false;
-    write_close(job->out, ']');
-    write_close(job->out, '}');
-    return true;
 }
 
 static bool count_overrides(query_job *job, const hexmap_override *overrides, size_t count)

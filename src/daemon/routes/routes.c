@@ -7,6 +7,7 @@
 #include "daemon/routes/live/events.h"
 #include "daemon/routes/live/feed.h"
 #include "daemon/routes/live/writing.h"
+#include "daemon/routes/map_list.h"
 #include "daemon/routes/maps.h"
 #include "daemon/routes/metrics.h"
 #include "daemon/routes/pages.h"

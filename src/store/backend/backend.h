@@ -3,7 +3,7 @@
  *
  * A back end keeps four things, and reads into none of them:
  *
- *   heads      one for each map: its version, who may read it, and the snapshot it starts from
+ *   heads      one for each map: its version, who may read it, when it expires, and its snapshot
  *   snapshots  whole maps, each named by the digest of its bytes and shared by any number of heads
  *   patches    for each map, an unbroken run that ends at its version. Those after its snapshot's
  *              version make the map; earlier ones are there for listeners to replay
@@ -20,6 +20,7 @@
 #ifndef STORE_BACKEND_BACKEND_H
 #define STORE_BACKEND_BACKEND_H
 
+#include "base/clock.h"
 #include "store/common/patch.h"
 
 enum {
@@ -35,6 +36,8 @@ typedef struct map_head {
     digest128 key_digest; /* of its read key */
     int64_t hex_count;
     bool is_public;
+    nanoseconds modified; /* the last write, since 1970 on the database's clock; 0 if unknown */
+    nanoseconds ttl;      /* how long it lasts after that write; 0 for ever */
 } map_head;
 
 static inline bool same_version(const map_head *a, const map_head *b)
@@ -64,9 +67,15 @@ typedef enum change_kind {
      * itself too, to above the name's floor.
      */
     CHANGE_PUT,
-    /* Appends `patches`, and stores the whole head: a patch may come with a new key. */
+    /*
+     * Appends `patches`, and stores the whole head: a patch may come with a new key. With no
+     * patches it is a renewal, which changes only `modified`.
+     */
     CHANGE_PATCH,
-    /* Drops the head and its patches, and raises the name's floor to at least `head.version`. */
+    /*
+     * Drops the head and its patches, and raises the name's floor to at least `head.version`.
+     * `modified` must be as expected too, so that an expiry never takes a map that was renewed.
+     */
     CHANGE_DELETE
 } change_kind;
 
@@ -83,7 +92,7 @@ typedef struct map_change {
 /* Moves a map's snapshot forward. Its head stays as it is, so no other replica need be told. */
 typedef struct compaction {
     const char *name;
-    digest128 key_digest; /* tells the map from a later one of the same name */
+    digest128 key_digest; /* tells it from a later map whose version has gone back */
     const snapshot *content;
     int64_t version;        /* the one that `content` shows */
     int64_t forget_through; /* patches up to here go. At most `version`, and never the newest */
@@ -139,7 +148,8 @@ struct backend {
 
     /*
      * In one transaction, though the patches may go later. Succeeds and does nothing if the map is
-     * gone, has another key, or has a snapshot of that version or a later one.
+     * gone, has another key, or has a snapshot of that version or a later one. A map that has
+     * replaced it always has the last of these, even if it has kept the key.
      */
     bool (*compact)(backend *self, const compaction *wanted, problem *error);
 
@@ -149,6 +159,12 @@ struct backend {
      * a descriptor that becomes readable when there may be more, or -1 while disconnected.
      */
     int (*watch)(backend *self, bool *has_news);
+
+    /*
+     * The time since 1970 on the database's clock, which all replicas go by. NULL if that is this
+     * machine's. Called only after a listing that has succeeded.
+     */
+    bool (*read_clock)(backend *self, nanoseconds *now, problem *error);
 
     /* May be NULL. Called once when writes have paused for a second: a time to give space back. */
     void (*tidy)(backend *self);

@@ -24,10 +24,11 @@ static digest128 checksum(const char *name, int64_t version, digest128 stamp, co
 
 digest128 head_checksum(const char *name, const map_head *head)
 {
-    uint64_t hex_count = htobe64((uint64_t)head->hex_count);
-    uint8_t rest[sizeof head->key_digest + sizeof hex_count + 1];
+    uint64_t numbers[] = {htobe64((uint64_t)head->hex_count), htobe64((uint64_t)head->modified),
+                          htobe64((uint64_t)head->ttl)};
+    uint8_t rest[sizeof head->key_digest + sizeof numbers + 1];
     uint8_t *end = mempcpy(rest, &head->key_digest, sizeof head->key_digest);
-    end = mempcpy(end, &hex_count, sizeof hex_count);
+    end = mempcpy(end, numbers, sizeof numbers);
     *end = head->is_public;
     return checksum(name, head->version, head->stamp, rest, sizeof rest);
 }
@@ -45,7 +46,7 @@ digest128 snapshot_checksum(const char *name, int64_t version, digest128 digest)
 void distrust_head(map_head *head)
 {
     head->is_public = false;
-    head->hex_count = 0;
+    head->hex_count = head->modified = head->ttl = 0;
     if (head->version < 1 || head->version > HIGHEST_LIKELY_VERSION)
         head->version = 1;
 }

@@ -23,7 +23,7 @@ digest128 patch_checksum(const char *name, const patch_row *row);
 /* It has a checksum of its own because patches and compactions each know only their own part. */
 digest128 snapshot_checksum(const char *name, int64_t version, digest128 digest);
 
-/* Makes a head that failed its checksum safe to list: private, and with a version to follow. */
+/* Makes a head that failed its checksum safe: private, lasting, and with a version to follow. */
 void distrust_head(map_head *head);
 
 /*

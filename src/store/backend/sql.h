@@ -9,10 +9,11 @@ enum {
 };
 
 /* In the order of a map_head's members. */
-#define HEAD_COLUMNS "version, stamp, key_digest, hex_count, is_public"
+#define HEAD_COLUMNS "version, stamp, key_digest, hex_count, is_public, modified, ttl"
 #define HEAD_VALUES(head)                                                                          \
     integer((head)->version), digest(&(head)->stamp), digest(&(head)->key_digest),                 \
-        integer((head)->hex_count), integer((head)->is_public)
+        integer((head)->hex_count), integer((head)->is_public), integer((head)->modified),         \
+        integer((head)->ttl)
 
 typedef enum value_type {
     VALUE_INTEGER,

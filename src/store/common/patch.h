@@ -12,7 +12,10 @@ typedef struct patch {
     char text[]; /* UTF-8 with no line break, and a NUL after it */
 } patch;
 
-/* A patch with no text records a new key. It edits nothing, and no listener resumes across it. */
+/*
+ * A patch with no text records a fork onto the map's own name, which is how a key is changed. It
+ * edits nothing, and no listener resumes across it.
+ */
 static inline bool patch_is_key_change(const patch *stored)
 {
     return stored->length == 0;

@@ -1,8 +1,8 @@
 /*
  * The committer is the thread that owns the back end. In each round it catches up with other
- * replicas, gathers a group of writes and commits it, unloads maps, and starts jobs.
+ * replicas, gathers a group of writes and expiries and commits it, unloads maps, and starts jobs.
  */
-#include "store/live/group_commit.h"
+#include "store/live/state.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -73,9 +73,12 @@ static bool empty_inbox(live_store *store)
 static void serve_read(live_store *store, live_request *request, const problem *outage)
 {
     entry *map = directory_find(store, request->name);
-    if (!map || !pass_opens(&request->pass, &map->head)) {
+    bool is_open = map && pass_opens(&request->pass, &map->head);
+    bool is_expired = is_open && has_expired(store, map);
+    /* During an outage, another replica may have renewed a map that seems to have expired. */
+    if (!is_open || (is_expired && !outage)) {
         request_finish(store, request, live_unknown_map(&request->error, request->name));
-    } else if (map->current) {
+    } else if (map->current && !is_expired) {
         request->result = map_version_retain(map->current);
         if (request->action == LIVE_LISTEN)
             listener_attach(store, map, request->listener, request->pass);
@@ -125,10 +128,12 @@ static bool await_work(live_store *store, const schedule *plan)
     int descriptor = database->watch ? database->watch(database, &has_news) : -1;
     if (plan->expected_writes > 1)
         sleep_for_inbox(store, plan->expected_writes, -1, plan->gathering_time);
-    if (!has_news && STAILQ_EMPTY(&store->ready))
-        sleep_for_inbox(store, 1, descriptor,
-                        database->watch ? plan->next_listing - clock_now() : SECOND);
-    return has_news;
+    if (has_news || !STAILQ_EMPTY(&store->ready))
+        return has_news;
+    nanoseconds now = clock_now(), sweep = expiry_next_sweep(store);
+    nanoseconds routine = database->watch ? plan->next_listing : now + SECOND;
+    sleep_for_inbox(store, 1, descriptor, (sweep < routine ? sweep : routine) - now);
+    return false;
 }
 
 /* A write is judged against all that was acknowledged before it came, by any replica. */
@@ -136,9 +141,10 @@ static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *e
 {
     bool is_due = has_news || !STAILQ_EMPTY(&store->ready) || clock_now() >= plan->next_listing;
     if (!(store->database->watch ? is_due : store->has_conflicted))
-        return true;
+        return store->database->read_clock || expiry_read_clock(store, error);
     store->has_conflicted = false;
-    bool ok = note_availability(store, catch_up(store, error), error);
+    bool ok =
+        note_availability(store, catch_up(store, error) && expiry_read_clock(store, error), error);
     plan->next_listing = clock_now() + SECOND;
     return ok;
 }
@@ -146,6 +152,8 @@ static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *e
 static void commit_or_tidy(live_store *store, schedule *plan)
 {
     nanoseconds now = clock_now();
+    if (expiry_sweep(store))
+        plan->next_tidying = now + SECOND;
     size_t committed = group_commit(store);
     plan->expected_writes = 0;
     if (committed > 0) {

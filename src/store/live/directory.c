@@ -40,7 +40,7 @@ map_version *live_find(live_store *store, const char *name, const live_pass *pas
     map_version *found = NULL;
     pthread_rwlock_rdlock(&store->directory_lock);
     entry *map = find_open(store, name, pass);
-    if (map && map->current && map->head.version >= min_version) {
+    if (map && map->current && map->head.version >= min_version && !is_overdue(store, &map->head)) {
         found = map_version_retain(map->current);
         atomic_store_explicit(&map->was_used, true, memory_order_relaxed);
     }
@@ -56,29 +56,6 @@ int64_t directory_version(live_store *store, const char *name, const live_pass *
     int64_t version = map ? map->head.version : 0;
     pthread_rwlock_unlock(&store->directory_lock);
     return version;
-}
-
-static bool visit_all(const table_link *maps, head_visitor *visit, void *context)
-{
-    for (const entry *map = table_first(maps); map; map = table_next(&map->listing_link))
-        if (!visit(context, map->name, &map->head))
-            return false;
-    return true;
-}
-
-/* Without the token, the time taken does not depend on the private maps. */
-bool live_list(live_store *store, const live_pass *pass, head_visitor *visit, void *context)
-{
-    bool ok = true;
-    pthread_rwlock_rdlock(&store->directory_lock);
-    const entry *own = table_find(store->private_maps, &pass->key_digest, sizeof pass->key_digest);
-    if (pass->has_token)
-        ok = visit_all(store->private_maps, visit, context);
-    else if (own && pass_opens(pass, &own->head))
-        ok = visit(context, own->name, &own->head);
-    ok = ok && visit_all(store->public_maps, visit, context);
-    pthread_rwlock_unlock(&store->directory_lock);
-    return ok;
 }
 
 live_figures live_measure(live_store *store)
@@ -131,30 +108,18 @@ map_version *map_version_of_head(const char *name, hexmap_map *map, const map_he
     return made;
 }
 
-static void unlist(live_store *store, entry *map)
-{
-    store->figures.maps -= map->head.version > 0;
-    table_remove(map->head.is_public ? &store->public_maps : &store->private_maps,
-                 &map->listing_link);
-}
-
-/* Short of memory, the map is missing from lists until its next version. */
 static void set_head(live_store *store, entry *map, const map_head *head)
 {
-    /* A head that is found damaged turns private, and keeps its key. */
-    if (map->listing_link.owner && map->head.is_public == head->is_public &&
-        same_digest(map->head.key_digest, head->key_digest)) {
-        map->head = *head;
-        return;
-    }
-    unlist(store, map);
+    /* The key may stay while the map turns public or private, and a damaged head keeps its key. */
+    bool moves = map->head.version == 0 || map->head.is_public != head->is_public ||
+                 !same_digest(map->head.key_digest, head->key_digest);
+    if (moves)
+        listing_remove(store, map);
+    expiry_cancel(store, map);
     map->head = *head;
-    store->figures.maps++;
-    if (head->is_public)
-        table_add(&store->public_maps, &map->listing_link, map, map->name, strlen(map->name));
-    else
-        table_add(&store->private_maps, &map->listing_link, map, &map->head.key_digest,
-                  sizeof head->key_digest);
+    expiry_schedule(store, map);
+    if (moves)
+        listing_add(store, map);
 }
 
 static bool is_unedited(const entry *map)
@@ -199,10 +164,14 @@ static void settle_content(live_store *store, entry *map, old_content old)
 static void add_to_history(entry *map, const patch_list *patches)
 {
     for (size_t i = 0; patches && i < patches->count; i++) {
-        if (patch_is_key_change(patches->items[i]))
+        patch *next = patches->items[i];
+        if (patch_is_key_change(next)) {
             history_clear(&map->recent);
-        else
-            history_add(&map->recent, patches->items[i]);
+            if (next->version > map->reset_version)
+                map->reset_version = next->version;
+        } else {
+            history_add(&map->recent, next);
+        }
     }
 }
 
@@ -215,6 +184,8 @@ static void publish(live_store *store, entry *map, publication next, cached_snap
     atomic_store_explicit(&map->was_used, next.current != NULL, memory_order_relaxed);
 
     pthread_rwlock_wrlock(&store->directory_lock);
+    if (!keeps_history && !same_version(&map->head, &next.head))
+        map->reset_version = next.head.version;
     set_head(store, map, &next.head);
     if (!keeps_history)
         history_clear(&map->recent);
@@ -239,6 +210,16 @@ void directory_replace(live_store *store, entry *map, publication next, cached_s
     publish(store, map, next, origin, false);
 }
 
+void directory_renew(live_store *store, entry *map, nanoseconds modified)
+{
+    map_head head = map->head;
+    head.modified = modified;
+    atomic_store_explicit(&map->was_used, map->current != NULL, memory_order_relaxed);
+    pthread_rwlock_wrlock(&store->directory_lock);
+    set_head(store, map, &head);
+    pthread_rwlock_unlock(&store->directory_lock);
+}
+
 void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, backlog covered)
 {
     map->behind = (backlog){map->behind.bytes - covered.bytes, map->behind.work - covered.work};
@@ -251,7 +232,8 @@ void directory_remove(live_store *store, entry *map)
 {
     old_content old = {map->current, map->origin};
     pthread_rwlock_wrlock(&store->directory_lock);
-    unlist(store, map);
+    listing_remove(store, map);
+    expiry_cancel(store, map);
     table_remove(&store->directory, &map->link);
     map->is_deleted = true;
     set_content(store, map, NULL, NULL);

@@ -2,7 +2,6 @@
  * Group commit: the writes that are waiting share one transaction, and so one sync of the disk.
  * Readers see none of them, and writers hear of none, before it is committed.
  */
-#include "store/live/group_commit.h"
 
 #include "store/live/slow_patch.h"
 #include "store/live/staging.h"
@@ -16,10 +15,15 @@ enum {
     GROUP_BYTES = HISTORY_BYTES / 2
 };
 
+/* Few enough that the writes which share their commit are hardly delayed. */
+enum {
+    GROUP_EXPIRIES = 64
+};
+
 struct group {
-    slot slots[GROUP_WRITES];
-    map_change changes[GROUP_WRITES];
-    size_t slot_count, write_count;
+    slot slots[GROUP_WRITES + GROUP_EXPIRIES];
+    map_change changes[GROUP_WRITES + GROUP_EXPIRIES];
+    size_t slot_count, write_count, expiry_count;
 };
 
 group *group_new(void)
@@ -57,20 +61,53 @@ static void add_to_slot(live_store *store, slot *place, live_request *request, s
     store->group->write_count++;
 }
 
-static void start_slot(live_store *store, entry *map, live_request *request)
+/* It is not a part of the group until it is kept. */
+static slot *next_slot(live_store *store, entry *map)
 {
     slot *place = &store->group->slots[store->group->slot_count];
     map_head head = map ? map->head : (map_head){0};
     *place = (slot){.map = map,
                     .change = {.expected = head, .head = head},
                     .requests = STAILQ_HEAD_INITIALIZER(place->requests)};
+    return place;
+}
+
+static void keep_slot(live_store *store, slot *place)
+{
+    place->map->slot = place;
+    place->change.name = place->map->name;
+    store->group->slot_count++;
+}
+
+bool group_add_expiry(live_store *store, entry *map)
+{
+    if (store->group->expiry_count == GROUP_EXPIRIES)
+        return false;
+    store->group->expiry_count++;
+    slot *place = next_slot(store, map);
+    stage_delete(place);
+    place->is_expiry = true;
+    keep_slot(store, place);
+    return true;
+}
+
+/* A write that comes too late has the map deleted first, and then finds its name free. */
+static void expire_then(live_store *store, entry *map, live_request *request)
+{
+    if (group_add_expiry(store, map))
+        STAILQ_INSERT_TAIL(&map->slot->requests, request, link);
+    else
+        put_off(store, request);
+}
+
+static void start_slot(live_store *store, entry *map, live_request *request)
+{
+    slot *place = next_slot(store, map);
     staging outcome = stage_write(store, place, request);
     if (outcome == STAGED && !map && !(place->map = directory_add(store, request->name)))
         problem_out_of_memory(&request->error);
     if (outcome == STAGED && place->map) {
-        place->map->slot = place;
-        place->change.name = place->map->name;
-        store->group->slot_count++;
+        keep_slot(store, place);
         add_to_slot(store, place, request, outcome);
         return;
     }
@@ -106,6 +143,8 @@ void group_add(live_store *store, live_request *request)
         refuse_as_overtaken(store, request);
     else if (map && map->is_busy)
         STAILQ_INSERT_TAIL(&map->parked, request, link);
+    else if (map && !map->slot && has_expired(store, map))
+        expire_then(store, map, request);
     else if (request->action == LIVE_PUT && !upload_prepare(store, request))
         return;
     else if (store->group->write_count == GROUP_WRITES)
@@ -137,6 +176,8 @@ static void publish(live_store *store, const slot *place)
         publish_put(store, place);
     } else if (change->kind == CHANGE_DELETE) {
         directory_remove(store, place->map);
+    } else if (change->patches.count == 0) {
+        directory_renew(store, place->map, change->head.modified);
     } else {
         directory_advance(
             store, place->map,
@@ -156,6 +197,11 @@ static void settle(live_store *store, slot *place, const problem *failure)
         directory_remove(store, place->map);
     patch_list_free(&place->change.patches);
 
+    store->has_conflicted |= !failure && !is_committed;
+    if (is_committed && place->is_expiry) {
+        store->next_sweep = 0;
+        STAILQ_CONCAT(&store->ready, &place->requests);
+    }
     if (failure)
         requests_fail(store, &place->requests, failure);
     for (live_request *request; (request = STAILQ_FIRST(&place->requests));) {
@@ -179,7 +225,7 @@ size_t group_commit(live_store *store)
 {
     group *writes = store->group;
     size_t write_count = writes->write_count;
-    if (write_count == 0)
+    if (writes->slot_count == 0)
         return 0;
     for (size_t i = 0; i < writes->slot_count; i++)
         writes->changes[i] = writes->slots[i].change;
@@ -199,6 +245,6 @@ size_t group_commit(live_store *store)
         place->change = *made;
         settle(store, place, ok ? NULL : &error);
     }
-    writes->slot_count = writes->write_count = 0;
+    writes->slot_count = writes->write_count = writes->expiry_count = 0;
     return write_count;
 }

@@ -73,8 +73,9 @@ static bool is_on_course(const live_listener *listener, const entry *map)
 static live_event advance(live_listener *listener, const entry *map)
 {
     const map_head *head = &map->head;
-    bool is_replaced = !same_digest(listener->key_digest, head->key_digest);
-    bool carries_on = !is_replaced && is_on_course(listener, map);
+    bool is_admitted = pass_opens(&listener->pass, head);
+    bool keeps_key = same_digest(listener->key_digest, head->key_digest);
+    bool carries_on = is_admitted && keeps_key && is_on_course(listener, map);
     patch *next = carries_on ? history_after(&map->recent, listener->version) : NULL;
     if (next)
         return (live_event){LIVE_EVENT_PATCH, next->version, patch_retain(next)};
@@ -84,9 +85,11 @@ static live_event advance(live_listener *listener, const entry *map)
     }
     if (carries_on && listener->version == head->version)
         return (live_event){LIVE_NO_EVENT, head->version, NULL};
-    bool has_fallen_behind = listener->has_started && listener->version < head->version;
+    bool is_replaced = !keeps_key || listener->version < map->reset_version;
+    bool has_fallen_behind =
+        !is_replaced && listener->has_started && listener->version < head->version;
     listener->key_digest = head->key_digest;
-    listener->has_ended = is_replaced ? !pass_opens(&listener->pass, head) : has_fallen_behind;
+    listener->has_ended = !is_admitted || has_fallen_behind;
     return (live_event){LIVE_EVENT_RESET, head->version, NULL};
 }
 

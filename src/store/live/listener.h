@@ -30,7 +30,7 @@ typedef enum live_event_kind {
     LIVE_EVENT_PATCH,
     LIVE_EVENT_RESET,
     LIVE_EVENT_DELETED,
-    LIVE_EVENTS_END /* after a delete, a reset that changed the key, or falling too far behind */
+    LIVE_EVENTS_END /* after a delete, a reset that shut it out, or falling too far behind */
 } live_event_kind;
 
 typedef struct live_event {

@@ -8,6 +8,7 @@
 #define STORE_LIVE_LIVE_H
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "store/backend/backend.h"
 
 #include <sys/queue.h>
@@ -65,8 +66,22 @@ bool live_check_fresh(live_store *store, problem *error);
 /* The one problem for a map that is missing or hidden. Gives false. */
 bool live_unknown_map(problem *error, const char *name);
 
-/* Visits the maps that the pass opens, in no order. Writes wait for it, so only take copies. */
-bool live_list(live_store *store, const live_pass *pass, head_visitor *visit, void *context);
+/* A stretch of the names in byte order. */
+typedef struct name_range {
+    const char *prefix; /* "" for any */
+    const char *after;  /* "" to start with the first */
+    size_t limit;
+} name_range;
+
+static inline bool name_is_in_range(const char *name, const name_range *range)
+{
+    return starts_with(name, range->prefix) && strcmp(name, range->after) > 0;
+}
+
+/* Visits the range's maps that the pass opens, in order. Writes wait for it, so only take copies.
+ */
+bool live_list(live_store *store, const live_pass *pass, name_range range, head_visitor *visit,
+               void *context);
 
 typedef struct live_figures {
     bool is_available; /* false from a failure of the database until it next works */
@@ -115,7 +130,7 @@ typedef struct live_request {
     bool ok;
     map_version *result; /* for the caller to release; NULL on failure, and after a delete */
     bool created;
-    char key[LIVE_KEY_LENGTH + 1]; /* from a LIVE_PUT; the store keeps only its digest */
+    char key[LIVE_KEY_LENGTH + 1]; /* empty unless a LIVE_PUT made one; only its digest is kept */
     problem error;
     /* With PROBLEM_STALE_VERSION: which condition failed, and on what. Version 0 means no map. */
     live_condition failed_condition;
@@ -123,7 +138,8 @@ typedef struct live_request {
 
     /* The store's. */
     STAILQ_ENTRY(live_request) link;
-    nanoseconds deadline;
+    TAILQ_ENTRY(live_request) arrival_link;
+    nanoseconds arrived, deadline;
     struct upload *upload;
     struct slow_patch *slow_patch;
     bool is_slow, has_awaited_load;

@@ -112,6 +112,10 @@ static void publish(load_job *load, entry *map)
 {
     job *self = &load->common;
     bool has_read_head = load->stored.head.version > 0;
+    /* Another replica may have renewed the map since its head was read. */
+    if (same_version(&map->head, &load->stored.head) &&
+        map->head.modified > load->stored.head.modified)
+        load->stored.head.modified = map->head.modified;
     if (load->made)
         self->ok = publish_loaded(load, map);
     if (self->ok && !has_read_head)

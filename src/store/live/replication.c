@@ -24,6 +24,12 @@ static size_t text_length(const patch_list *patches)
     return length;
 }
 
+static bool shuts_readers_out(const map_head *known, const map_head *stored)
+{
+    return !same_digest(known->key_digest, stored->key_digest) ||
+           (known->is_public && !stored->is_public);
+}
+
 static void advance_loaded(live_store *store, entry *map, const stored_map *stored)
 {
     publication next = {.head = stored->head, .patches = &stored->patches};
@@ -31,9 +37,8 @@ static void advance_loaded(live_store *store, entry *map, const stored_map *stor
     if (text_length(&stored->patches) <= QUICK_REPLAY_BYTES)
         next.current = replay(map->name, stored, map->current->map, map->head.version,
                               QUICK_PATCH_WORK, &next.added, &error);
-    bool keeps_key = same_digest(map->head.key_digest, stored->head.key_digest);
-    /* A job would leave the old head in force meanwhile, and so the old key. */
-    if (next.current || !keeps_key || store->is_stopping)
+    /* A job would leave the old head in force meanwhile, and so let the old readers in. */
+    if (next.current || shuts_readers_out(&map->head, &stored->head) || store->is_stopping)
         directory_advance(store, map, next);
     else
         load_then(store, map, NULL);
@@ -73,10 +78,11 @@ typedef struct listing {
  * An old key must stop working now, and not when the map's job has had its turn. The new key must
  * not open the old content either, so until then only the token reads the map.
  */
-static void revoke_key(live_store *store, entry *map)
+static void revoke_access(live_store *store, entry *map, const map_head *stored)
 {
     publication next = {.head = map->head, .current = map->current};
-    next.head.key_digest = (digest128){{0}};
+    if (!same_digest(map->head.key_digest, stored->key_digest))
+        next.head.key_digest = (digest128){{0}};
     next.head.is_public = false;
     directory_advance(store, map, next);
 }
@@ -95,9 +101,12 @@ static bool note_head(void *context, const char *name, const map_head *head)
         return false;
     map->listed_in = store->listings;
     bool keeps_key = same_digest(map->head.key_digest, head->key_digest);
-    if (map->is_busy && !keeps_key)
-        revoke_key(store, map);
-    if ((keeps_key && same_version(&map->head, head)) || map->is_stale)
+    bool is_known = keeps_key && same_version(&map->head, head);
+    if (map->is_busy && shuts_readers_out(&map->head, head))
+        revoke_access(store, map, head);
+    if (is_known && map->head.modified != head->modified)
+        directory_renew(store, map, head->modified);
+    if (is_known || map->is_stale)
         return true;
     map->is_stale = map->is_busy || map->current || has_listeners(store, map);
     if (!map->is_stale) {

@@ -53,18 +53,29 @@ static bool give_new_key(live_request *request, map_head *head)
         return false;
     base16_encode_update(request->key, sizeof key, key);
     head->key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest;
-    head->is_public = request->upload->is_public;
     return true;
+}
+
+/* Sets what a PUT says besides the content. A new or damaged map may have no key to keep. */
+static bool set_terms(live_request *request, map_head *head)
+{
+    const upload *given = request->upload;
+    bool keeps_key = given->keeps_key && !same_digest(head->key_digest, (digest128){{0}});
+    head->is_public = given->is_public;
+    if (given->ttl > 0 || !keeps_key)
+        head->ttl = given->ttl;
+    request->key[0] = '\0';
+    return keeps_key || give_new_key(request, head);
 }
 
 static bool stage_put(slot *place, live_request *request)
 {
     const upload *given = request->upload;
     map_change *change = &place->change;
-    map_head head = {.version = change->head.version + 1,
-                     .hex_count = (int64_t)hexmap_map_hex_count(given->map)};
-    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) ||
-        !give_new_key(request, &head))
+    map_head head = change->head;
+    head.version++;
+    head.hex_count = (int64_t)hexmap_map_hex_count(given->map);
+    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) || !set_terms(request, &head))
         return false;
     request->created = change->head.version == 0;
     change->kind = CHANGE_PUT;
@@ -73,19 +84,31 @@ static bool stage_put(slot *place, live_request *request)
     return true;
 }
 
-static void stage_delete(slot *place)
+void stage_delete(slot *place)
 {
     place->change.kind = CHANGE_DELETE;
     place->change.head.version++;
 }
 
-static const map_version *latest_of(const slot *place)
+static map_version *latest_of(const slot *place)
 {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a PUT of content has no map. */
     return place->latest ? place->latest : place->map->current;
 }
 
-/* `head` is the slot's, but for any new key. */
+static void restart_ttl(live_store *store, slot *place)
+{
+    place->change.head.modified = time_of_write(store, &place->change.head);
+}
+
+void stage_renewal(live_store *store, slot *place, live_request *request)
+{
+    request->result = map_version_retain(latest_of(place));
+    place->change.kind = CHANGE_PATCH;
+    restart_ttl(store, place);
+}
+
+/* `head` is the slot's, but for any new terms. */
 static bool record_patch(slot *place, live_request *request, map_head head, hexmap_map *edited,
                          text_span text)
 {
@@ -108,7 +131,7 @@ static bool stage_key_change(slot *place, live_request *request)
 {
     map_head head = place->change.head;
     request->created = false;
-    return give_new_key(request, &head) &&
+    return set_terms(request, &head) &&
            record_patch(place, request, head, latest_of(place)->map, (text_span){"", 0});
 }
 
@@ -162,7 +185,7 @@ static staging stage_patch(live_store *store, slot *place, live_request *request
     return request->is_slow ? NEEDS_JOB : REFUSED;
 }
 
-staging stage_write(live_store *store, slot *place, live_request *request)
+static staging stage_action(live_store *store, slot *place, live_request *request)
 {
     if (!check_conditions(request, &place->change.head))
         return REFUSED;
@@ -175,4 +198,12 @@ staging stage_write(live_store *store, slot *place, live_request *request)
     bool is_staged =
         is_key_change(request) ? stage_key_change(place, request) : stage_put(place, request);
     return is_staged ? STAGED : REFUSED;
+}
+
+staging stage_write(live_store *store, slot *place, live_request *request)
+{
+    staging outcome = stage_action(store, place, request);
+    if (outcome == STAGED)
+        restart_ttl(store, place);
+    return outcome;
 }

@@ -5,13 +5,14 @@
 
 #include "store/live/state.h"
 
-/* What a group does to one map: a PUT, a DELETE, or a run of patches. */
+/* What a group does to one map: a PUT, a DELETE, or a run of patches and renewals. */
 typedef struct slot {
     entry *map;
     map_change change;
     map_version *latest; /* after the patches so far */
     backlog added;
     struct request_queue requests; /* with those refused for what the slot holds */
+    bool is_expiry;                /* then its requests only wait for it */
 } slot;
 
 typedef enum staging {
@@ -23,5 +24,13 @@ typedef enum staging {
 
 /* Unless the write is staged, the slot stays as it was. A refusal is in the request's `error`. */
 staging stage_write(live_store *store, slot *place, live_request *request);
+
+/*
+ * Stages a patch that changes nothing, once its conditions hold and the map is loaded. The map's
+ * ttl starts again, but its version and ETag stay, and its listeners hear nothing.
+ */
+void stage_renewal(live_store *store, slot *place, live_request *request);
+
+void stage_delete(slot *place);
 
 #endif

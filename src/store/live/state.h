@@ -15,6 +15,8 @@
 #include "store/live/version_wait.h"
 #include "store/snapshot/cache.h"
 
+#include <bsd/sys/tree.h>
+
 /* What lies between a map and its snapshot. */
 typedef struct backlog {
     size_t bytes; /* of patches */
@@ -28,10 +30,12 @@ typedef struct entry {
 
     /* Under the directory's lock. */
     table_link link;
-    table_link listing_link; /* among the public maps by name, or the private ones by key */
-    map_head head;           /* all zero until its first commit */
-    map_version *current;    /* NULL unless it is loaded */
+    table_link key_link; /* if it is private */
+    RB_ENTRY(entry) name_link, public_link;
+    map_head head;        /* all zero until its first commit */
+    map_version *current; /* NULL unless it is loaded */
     history recent;
+    int64_t reset_version; /* the last that did not come from the one before by an edit */
     LIST_HEAD(, live_listener) listeners;
     bool is_deleted; /* then only listeners and jobs still hold it */
 
@@ -39,7 +43,8 @@ typedef struct entry {
     cached_snapshot *origin; /* NULL unless it is loaded */
     backlog behind;
     uint64_t origin_changes;
-    struct slot *slot; /* its place in the group being gathered */
+    struct slot *slot;           /* its place in the group being gathered */
+    RB_ENTRY(entry) expiry_link; /* if it has a ttl */
     struct entry *next_stale;
     uint64_t listed_in; /* the last listing that had it */
     bool is_stale, is_compacting;
@@ -64,16 +69,20 @@ struct live_store {
     waiting_room waiting;
 
     pthread_rwlock_t directory_lock;
-    table_link *directory, *public_maps, *private_maps;
+    table_link *directory, *private_maps;
+    RB_HEAD(name_tree, entry) named_maps;
+    RB_HEAD(public_tree, entry) public_maps;
     live_figures figures;
     _Atomic nanoseconds caught_up_at; /* when the last listing that succeeded began */
+    _Atomic nanoseconds clock_offset; /* the database's clock is at least this far past clock_now */
 
     pthread_mutex_t inbox_lock;
     pthread_cond_t emptied;
     struct request_queue inbox;
     struct job_list jobs_done;
-    size_t open_requests;      /* submitted, and not yet done */
-    atomic_size_t open_writes; /* falls without the lock */
+    TAILQ_HEAD(, live_request) writes_by_arrival; /* the open ones */
+    size_t open_requests;                         /* submitted, and not yet done */
+    atomic_size_t open_writes;                    /* the committer reads it without the lock */
     size_t inbox_count;
     size_t wake_at; /* the inbox_count that the sleeping committer wants; 0 while it is awake */
     bool is_running;
@@ -91,6 +100,9 @@ struct live_store {
     arena memory; /* for parsing */
     writer echo;  /* the patch being staged, as it will be stored */
     uint64_t listings;
+    RB_HEAD(expiry_tree, entry) expiring_maps;
+    nanoseconds next_sweep, next_clock_reading;
+    nanoseconds clock_error; /* how much more than `clock_offset` the true offset may be */
     bool has_lost_track, has_conflicted, is_stopping;
 };
 
@@ -151,8 +163,65 @@ void directory_advance(live_store *store, entry *map, publication next);
 /* The map starts afresh from a snapshot, which is NULL if it is left unloaded. */
 void directory_replace(live_store *store, entry *map, publication next, cached_snapshot *origin);
 
+/* Records a write that has kept the version. Listeners are not woken. */
+void directory_renew(live_store *store, entry *map, nanoseconds modified);
+
 /* Moves a loaded map to a later snapshot, which covers that much of the backlog. */
 void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, backlog covered);
+
+/* group_commit.c, for the committer */
+
+typedef struct group group;
+
+/* For the caller to free. NULL when out of memory. */
+group *group_new(void);
+
+/* Adds the write to the store's group, refuses it, or puts it off. */
+void group_add(live_store *store, live_request *request);
+
+/* Adds the deletion of a map that has expired, and has no slot. False if there is no room. */
+bool group_add_expiry(live_store *store, entry *map);
+
+/* Commits, publishes and replies, and leaves the group empty. Gives the number of its writes. */
+size_t group_commit(live_store *store);
+
+/* expiry.c. All but the first two are for the committer. */
+
+/* On the scale of clock_now, for a head that has a ttl. */
+static inline nanoseconds expiry_time(const live_store *store, const map_head *head)
+{
+    return head->modified + head->ttl - store->clock_offset;
+}
+
+/* A write may yet prove to have come in time, which only the committer can tell. */
+static inline bool is_overdue(const live_store *store, const map_head *head)
+{
+    return head->ttl > 0 && clock_now() >= expiry_time(store, head);
+}
+
+/* Whether the map is as good as deleted: it is overdue, and no write that came in time is open. */
+bool has_expired(live_store *store, const entry *map);
+
+/* Reads the database's clock, unless that was done within the last second. */
+bool expiry_read_clock(live_store *store, problem *error);
+
+/* The `modified` for a write that is made now, to a map with that head. */
+nanoseconds time_of_write(const live_store *store, const map_head *head);
+
+/* Call the first before a map's head changes, and the second after. */
+void expiry_cancel(live_store *store, entry *map);
+void expiry_schedule(live_store *store, entry *map);
+
+/* Adds the maps that expired first to the group, as far as it has room. Gives whether any did. */
+bool expiry_sweep(live_store *store);
+
+/* When a sweep is next worth making, on the scale of clock_now. */
+nanoseconds expiry_next_sweep(live_store *store);
+
+/* listing.c, for the committer while it holds the directory's lock */
+
+void listing_add(live_store *store, entry *map);
+void listing_remove(live_store *store, entry *map);
 
 /* residency.c, for the committer */
 

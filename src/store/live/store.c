@@ -1,5 +1,4 @@
 /* The store's life, and a request's way in and out. */
-#include "store/live/group_commit.h"
 #include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
@@ -34,6 +33,7 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .emptied = PTHREAD_COND_INITIALIZER,
                           .inbox = STAILQ_HEAD_INITIALIZER(store->inbox),
                           .jobs_done = STAILQ_HEAD_INITIALIZER(store->jobs_done),
+                          .writes_by_arrival = TAILQ_HEAD_INITIALIZER(store->writes_by_arrival),
                           .wake_descriptor = -1,
                           .ready = STAILQ_HEAD_INITIALIZER(store->ready),
                           .group = group_new(),
@@ -41,7 +41,7 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .memory.quota = options->request_memory,
                           .has_lost_track = true};
     if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
-        catch_up(store, error) && start_threads(store, error))
+        catch_up(store, error) && expiry_read_clock(store, error) && start_threads(store, error))
         return store;
     live_close(store);
     return NULL;
@@ -77,7 +77,11 @@ static bool admit(live_store *store, live_request *request)
     pthread_mutex_lock(&store->inbox_lock);
     bool has_room = !is_write(request) || store->open_writes < store->options.max_writes;
     store->open_requests += has_room;
-    store->open_writes += has_room && is_write(request);
+    if (has_room && is_write(request)) {
+        store->open_writes++;
+        request->arrived = clock_now();
+        TAILQ_INSERT_TAIL(&store->writes_by_arrival, request, arrival_link);
+    }
     pthread_mutex_unlock(&store->inbox_lock);
     return has_room || problem_set(&request->error, PROBLEM_OVERLOADED, NULL,
                                    "%zu writes are waiting already, and this one was not made; try "
@@ -91,7 +95,7 @@ void live_submit(live_store *store, live_request *request)
     if (!can_serve || !admit(store, request)) {
         request->done(request);
     } else if (is_write(request)) {
-        request->deadline = clock_now() + RETRY_TIME;
+        request->deadline = request->arrived + RETRY_TIME;
         committer_take_request(store, request);
     } else {
         waiting_admit(&store->waiting, request);
@@ -104,8 +108,12 @@ void request_finish(live_store *store, live_request *request, bool ok)
     request->upload = NULL;
     slow_patch_discard(request);
     /* A writer that sends its next write on hearing of this one must find room for it. */
-    if (is_write(request))
+    if (is_write(request)) {
+        pthread_mutex_lock(&store->inbox_lock);
         store->open_writes--;
+        TAILQ_REMOVE(&store->writes_by_arrival, request, arrival_link);
+        pthread_mutex_unlock(&store->inbox_lock);
+    }
     request->ok = ok;
     request->done(request);
     pthread_mutex_lock(&store->inbox_lock);

@@ -2,7 +2,9 @@
 #include "store/live/upload.h"
 
 #include "format/document/document.h"
+#include "json/build.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A longer body is not parsed on the committer's thread, even to see whether it is a fork. */
@@ -29,7 +31,7 @@ void upload_free(live_store *store, upload *freed)
 
 static bool read_fork(upload *given, const field *body)
 {
-    static const char *const members[] = {"fork", "public", NULL};
+    static const char *const members[] = {"fork", "public", "ttl", "keep_key", NULL};
     field source = field_member(body, "fork");
     const char *name;
     if (!read_object(body, members) || !read_text(&source, &name))
@@ -41,13 +43,29 @@ static bool read_fork(upload *given, const field *body)
     return true;
 }
 
+/* Takes them out of the body, since they are no part of a document. */
+static bool take_lifecycle(upload *given, const field *body)
+{
+    const double shortest_ttl = 0.001, longest_ttl = 100 * 365.25 * 24 * 60 * 60;
+    double seconds = 0;
+    if (!node_is(body->json, NODE_OBJECT))
+        return true;
+    if (!optional_real(body, "ttl", shortest_ttl, longest_ttl, &seconds) ||
+        !optional_boolean(body, "keep_key", &given->keeps_key))
+        return false;
+    given->ttl = llround(seconds * (double)(SECOND / MILLISECOND)) * MILLISECOND;
+    node_take(body->json, "ttl");
+    node_take(body->json, "keep_key");
+    return true;
+}
+
 /* With no `document` to put it in, leaves a document unread. */
 static bool read_body(live_request *request, arena *memory, hexmap_map **document)
 {
     upload *given = request->upload;
     problem *error = &request->error;
     field body = field_root(parse_json(request->body, request->body_length, error), error);
-    if (!body.json)
+    if (!body.json || !take_lifecycle(given, &body))
         return false;
     bool is_fork = node_member(body.json, "fork") != NULL;
     if (!is_fork && !document)
@@ -185,7 +203,7 @@ static bool fork_stored(live_store *store, live_request *request)
 {
     upload *given = request->upload;
     entry *source = directory_find(store, given->source);
-    if (!source || source->head.version == 0) {
+    if (!source || source->head.version == 0 || has_expired(store, source)) {
         problem_set(&request->error, PROBLEM_UNKNOWN_MAP, "fork",
                     "there is no map \"%s\" to fork; GET /v1/maps lists them", given->source);
         return refuse(store, request);

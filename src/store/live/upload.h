@@ -5,7 +5,8 @@
 #include "store/live/state.h"
 
 typedef struct upload {
-    bool is_read, is_public;
+    bool is_read, is_public, keeps_key;
+    nanoseconds ttl;               /* 0 if none is given */
     char source[MAP_NAME_MAX + 1]; /* empty unless it is a fork */
 
     /* Once it is prepared, unless it only changes a key. */

@@ -44,7 +44,8 @@ static void add_delete(pg_link *link, const map_change *change, size_t index)
 {
     PG_ADD_CALL(link, "delete_map", text(change->name), integer((int64_t)index),
                 integer(change->expected.version), digest(&change->expected.stamp),
-                integer(change->head.version), integer(floor_slot(change->name)));
+                integer(change->head.version), integer(floor_slot(change->name)),
+                integer(change->expected.modified));
 }
 
 static void write_patch_change(writer *json, const map_change *change, size_t index)
@@ -64,6 +65,10 @@ static void write_patch_change(writer *json, const map_change *change, size_t in
     pg_write_digest(json, &change->head.key_digest);
     write_key(json, "is_public");
     write_integer(json, change->head.is_public);
+    write_key(json, "modified");
+    write_integer(json, change->head.modified);
+    write_key(json, "ttl");
+    write_integer(json, change->head.ttl);
     write_key(json, "old_version");
     write_integer(json, change->expected.version);
     write_key(json, "old_stamp");

@@ -17,7 +17,7 @@ typedef struct database {
 
 /* The columns after a head's, in a listing and in a loaded map. */
 enum {
-    HEAD_CHECKSUM = 5,
+    HEAD_CHECKSUM = 7,
     LISTED_NAME,
     LISTED_POSITION
 };
@@ -45,7 +45,9 @@ static bool read_head(pg_row row, const char *name, map_head *head)
                        .stamp = pg_digest(row, 1),
                        .key_digest = pg_digest(row, 2),
                        .hex_count = pg_integer(row, 3),
-                       .is_public = pg_text(row, 4)[0] == 't'};
+                       .is_public = pg_text(row, 4)[0] == 't',
+                       .modified = pg_integer(row, 5),
+                       .ttl = pg_integer(row, 6)};
     if (same_digest(pg_digest(row, HEAD_CHECKSUM), head_checksum(name, head)))
         return true;
     distrust_head(head);
@@ -211,6 +213,15 @@ static int watch(backend *self, bool *has_news)
     return PQsocket(link->connection);
 }
 
+static bool read_clock(backend *self, nanoseconds *now, problem *error)
+{
+    database *db = (database *)self;
+    if (!reconnect(db, error))
+        return false;
+    pg_add(&db->link, "SELECT (extract(epoch FROM clock_timestamp()) * 1e9)::bigint;");
+    return pg_run_for_integer(&db->link, now, error);
+}
+
 static void close_database(backend *self)
 {
     pg_disconnect(&((database *)self)->link);
@@ -232,6 +243,7 @@ backend *postgres_backend_open(const char *url, problem *error)
                             .commit = commit,
                             .compact = compact,
                             .watch = watch,
+                            .read_clock = read_clock,
                             .close = close_database};
     if (pg_open_session(&db->link, url, true, error))
         return &db->methods;

@@ -46,9 +46,16 @@ static const char settings[] =
 #define ALL_PATCHES "9223372036854775807"
 
 /* For a put or a delete. The caller cannot know what a damaged head holds, so any will do. */
-#define IS_EXPECTED                                                                                \
-    "(version = $3 AND stamp = $4 OR $3 > 0 AND checksum <> head_checksum(name, " HEAD_COLUMNS ")" \
-    ")"
+#define IS_DAMAGED "checksum <> head_checksum(name, " HEAD_COLUMNS ")"
+#define IS_EXPECTED "(version = $3 AND stamp = $4 OR $3 > 0 AND " IS_DAMAGED ")"
+
+/* Of the parameters that HEAD_VALUES gives. */
+#define HEAD_TYPES "bigint, bytea, bytea, bigint, int, bigint, bigint"
+
+#define MAP_COLUMNS HEAD_COLUMNS ", snapshot, snapshot_version, checksum, snapshot_checksum"
+
+/* Two replicas may renew one version at once, and the later time must stand. */
+#define LATER_MODIFIED "greatest(maps.modified, given.modified)"
 
 #define KEEP_HIGHER_FLOOR                                                                          \
     " ON CONFLICT (slot) DO UPDATE SET version = greatest(floors.version, excluded.version)"
@@ -81,23 +88,26 @@ static const char reads[] =
 /* Those that change a head give a row if it was as expected: the change's index, and a version. */
 static const char changes[] =
     /* The name, the index, the expected version and stamp, the head, its snapshot, the slot. */
-    "PREPARE put_map (text, int, bigint, bytea, bigint, bytea, bytea, bigint, int, bytea, int) AS"
+    "PREPARE put_map (text, int, bigint, bytea, " HEAD_TYPES ", bytea, int) AS"
     " WITH old AS (SELECT * FROM maps WHERE name = $1),"
-    " next AS (SELECT greatest($5, (SELECT version + 1 FROM floors WHERE slot = $11 AND $3 = 0))"
+    " next AS (SELECT greatest($5, (SELECT version + 1 FROM floors WHERE slot = $13 AND $3 = 0))"
     "  AS version),"
-    " made AS (INSERT INTO maps SELECT $1, version, $6, $7, $8, $9 <> 0, $10, version,"
-    "   head_checksum($1, version, $6, $7, $8, $9 <> 0), snapshot_checksum($1, version, $10)"
+    " made AS (INSERT INTO maps (name, " MAP_COLUMNS ")"
+    "  SELECT $1, version, $6, $7, $8, $9 <> 0, $10, $11, $12, version,"
+    "   head_checksum($1, version, $6, $7, $8, $9 <> 0, $10, $11),"
+    "   snapshot_checksum($1, version, $12)"
     "  FROM next WHERE coalesce((SELECT " IS_EXPECTED " FROM old), $3 = 0)"
-    "  AND EXISTS (SELECT FROM snapshots WHERE digest = $10)"
-    "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", snapshot, snapshot_version,"
-    "   checksum, snapshot_checksum) = (excluded.version, $6, $7, $8, $9 <> 0, $10,"
+    "  AND EXISTS (SELECT FROM snapshots WHERE digest = $12)"
+    "  ON CONFLICT (name) DO UPDATE SET (" MAP_COLUMNS ")"
+    "  = (excluded.version, $6, $7, $8, $9 <> 0, $10, $11, $12,"
     "   excluded.version, excluded.checksum, excluded.snapshot_checksum) RETURNING version),"
-    " past AS (SELECT nullif(snapshot, $10) AS snapshot, " ALL_PATCHES " AS through"
+    " past AS (SELECT nullif(snapshot, $12) AS snapshot, " ALL_PATCHES " AS through"
     "  FROM old, made)," DROP_PAST "SELECT $2, version FROM made;"
 
-    /* The same first four, then the version of the deletion, and the slot. */
-    "PREPARE delete_map (text, int, bigint, bytea, bigint, int) AS"
+    /* The same first four, then the version of the deletion, the slot, the expected `modified`. */
+    "PREPARE delete_map (text, int, bigint, bytea, bigint, int, bigint) AS"
     " WITH past AS (DELETE FROM maps WHERE name = $1 AND " IS_EXPECTED
+    "  AND (modified = $7 OR " IS_DAMAGED ")"
     "  RETURNING snapshot, " ALL_PATCHES " AS through),"
     " raised AS (INSERT INTO floors SELECT $6, $5 FROM past" KEEP_HIGHER_FLOOR ")," DROP_PAST
     "SELECT $2, $5 FROM past;"
@@ -106,11 +116,12 @@ static const char changes[] =
     "PREPARE patch_maps (json) AS WITH advanced AS (UPDATE maps"
     "  SET version = given.version, stamp = given.stamp, hex_count = given.hex_count,"
     "   key_digest = given.key_digest, is_public = given.is_public <> 0,"
+    "   modified = " LATER_MODIFIED ", ttl = given.ttl,"
     "   checksum = head_checksum(given.name, given.version, given.stamp, given.key_digest,"
-    "    given.hex_count, given.is_public <> 0)"
+    "    given.hex_count, given.is_public <> 0, " LATER_MODIFIED ", given.ttl)"
     "  FROM json_to_recordset($1) AS given (index int, name text, old_version bigint,"
     "   old_stamp bytea, version bigint, stamp bytea, hex_count bigint, key_digest bytea,"
-    "   is_public int, stamps bytea[], texts text[])"
+    "   is_public int, modified bigint, ttl bigint, stamps bytea[], texts text[])"
     "  WHERE maps.name = ANY (ARRAY[given.name])"
     "  AND (maps.version = old_version AND maps.stamp = old_stamp) IS TRUE RETURNING given.*),"
     " added AS (INSERT INTO patches SELECT name, old_version + number, text, stamp_before,"
@@ -146,12 +157,13 @@ static const char upkeep[] =
     "PREPARE raise_floor (int, bigint) AS INSERT INTO floors VALUES ($1, $2)" KEEP_HIGHER_FLOOR ";"
 
     /* A row of maps, the patches that end at its version, and whether it is to stay damaged. */
-    "PREPARE import_map (text, bigint, bytea, bytea, bigint, int, bytea, bigint, json, int) AS"
-    " WITH made AS (INSERT INTO maps VALUES ($1, $2, $3, $4, $5, $6 <> 0, $7, $8,"
-    "  head_checksum($1, $2, $3, $4, $5, $6 <> 0),"
-    "  CASE $10 WHEN 0 THEN snapshot_checksum($1, $8, $7) ELSE '' END)),"
+    "PREPARE import_map (text, " HEAD_TYPES ", bytea, bigint, json, int) AS"
+    " WITH made AS (INSERT INTO maps (name, " MAP_COLUMNS ")"
+    "  VALUES ($1, $2, $3, $4, $5, $6 <> 0, $7, $8, $9, $10,"
+    "  head_checksum($1, $2, $3, $4, $5, $6 <> 0, $7, $8),"
+    "  CASE $12 WHEN 0 THEN snapshot_checksum($1, $10, $9) ELSE '' END)),"
     " given AS (SELECT $2 - cardinality(texts) + number AS version, stamp_before, text"
-    "  FROM json_to_record($9) AS lists (stamps bytea[], texts text[]),"
+    "  FROM json_to_record($11) AS lists (stamps bytea[], texts text[]),"
     "  unnest(stamps, texts) WITH ORDINALITY AS each (stamp_before, text, number))"
     " INSERT INTO patches SELECT $1, version, text, stamp_before,"
     "  patch_checksum($1, version, stamp_before, text) FROM given;";

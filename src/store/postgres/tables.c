@@ -38,9 +38,9 @@ static const char format_1[] =
     " RETURNS bytea LANGUAGE sql STABLE RETURN substr(sha256(convert_to(name, 'UTF8')"             \
     "  || decode('00', 'hex') || int8send(version) || stamp || rest), 1, 16);"                     \
     "CREATE FUNCTION head_checksum (name text, version bigint, stamp bytea, key_digest bytea,"     \
-    "  hex_count bigint, is_public boolean) RETURNS bytea LANGUAGE sql STABLE"                     \
-    " RETURN checksum(name, version, stamp, key_digest || int8send(hex_count) || "                 \
-    "boolsend(is_public));"                                                                        \
+    "  hex_count bigint, is_public boolean, modified bigint, ttl bigint)"                          \
+    " RETURNS bytea LANGUAGE sql STABLE RETURN checksum(name, version, stamp, key_digest"          \
+    "  || int8send(hex_count) || int8send(modified) || int8send(ttl) || boolsend(is_public));"     \
     "CREATE FUNCTION snapshot_checksum (name text, version bigint, digest bytea)"                  \
     " RETURNS bytea LANGUAGE sql STABLE RETURN checksum(name, version, digest, '');"               \
     "CREATE FUNCTION patch_checksum (name text, version bigint, stamp bytea, patch text)"          \
@@ -57,11 +57,13 @@ static const char format_2[] =
     "SELECT FROM " WRITERS_LOCK "; SET LOCAL lock_timeout = '10s';"
     "DO $$ BEGIN IF (SELECT version FROM format) = 1 THEN "
     "LOCK maps, patches, snapshots;" CHECKSUM_FUNCTIONS
-    "ALTER TABLE maps ADD checksum bytea, ADD snapshot_checksum bytea;"
+    "ALTER TABLE maps ADD checksum bytea, ADD snapshot_checksum bytea,"
+    " ADD modified bigint NOT NULL DEFAULT 0, ADD ttl bigint NOT NULL DEFAULT 0;"
     /* Setting the type rewrites each row once, where an UPDATE would leave a dead one behind. */
     "ALTER TABLE maps ALTER checksum TYPE bytea USING head_checksum(name, " HEAD_COLUMNS "),"
     " ALTER snapshot_checksum TYPE bytea USING snapshot_checksum(name, snapshot_version, snapshot),"
-    " ALTER checksum SET NOT NULL, ALTER snapshot_checksum SET NOT NULL;"
+    " ALTER checksum SET NOT NULL, ALTER snapshot_checksum SET NOT NULL,"
+    " ALTER modified DROP DEFAULT, ALTER ttl DROP DEFAULT;"
     "ALTER TABLE patches ADD stamp_before bytea NOT NULL DEFAULT decode(repeat('00', 16), 'hex'),"
     " ADD checksum bytea;"
     "ALTER TABLE patches ALTER checksum TYPE bytea"

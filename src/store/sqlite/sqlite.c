@@ -263,6 +263,8 @@ static bool make_change(tables *db, map_change *change)
     map_row old = find_map_row(db, change->name);
     if (!same_version(&old.map.head, &change->expected))
         return false;
+    if (change->kind == CHANGE_DELETE && old.map.head.modified != change->expected.modified)
+        return false;
     if (change->kind == CHANGE_PUT)
         put_map(db, change, &old);
     else

@@ -14,6 +14,7 @@ static const char schema[] =
     "CREATE TABLE maps (id INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL,"
     " version INTEGER NOT NULL, stamp BLOB NOT NULL, key_digest BLOB NOT NULL,"
     " hex_count INTEGER NOT NULL, is_public INTEGER NOT NULL,"
+    " modified INTEGER NOT NULL, ttl INTEGER NOT NULL,"
     " snapshot BLOB NOT NULL, snapshot_version INTEGER NOT NULL, last_patch INTEGER NOT NULL,"
     " checksum BLOB NOT NULL, snapshot_checksum BLOB NOT NULL);"
     "CREATE INDEX maps_by_snapshot ON maps (snapshot);"
@@ -24,7 +25,8 @@ static const char schema[] =
 
 /* These hide the tables of format 1, so that the same statements read both formats. */
 static const char views_of_format_1[] =
-    "CREATE TEMP VIEW maps AS SELECT *, NULL AS checksum, NULL AS snapshot_checksum FROM main.maps;"
+    "CREATE TEMP VIEW maps AS SELECT *, 0 AS modified, 0 AS ttl,"
+    " NULL AS checksum, NULL AS snapshot_checksum FROM main.maps;"
     "CREATE TEMP VIEW patches AS"
     " SELECT *, NULL AS stamp_before, NULL AS checksum FROM main.patches;";
 
@@ -34,7 +36,7 @@ static const char views_of_format_1[] =
 
 /* The columns after a head's in MAP_COLUMNS, and those of PATCH_COLUMNS. */
 enum {
-    MAP_CHECKSUM = 5,
+    MAP_CHECKSUM = 7,
     MAP_SNAPSHOT,
     MAP_SNAPSHOT_VERSION,
     MAP_SNAPSHOT_CHECKSUM,
@@ -56,9 +58,10 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     /* This reads only the index of names. */
     [LIST_NAMES] = "SELECT name FROM maps ORDER BY name",
     [FIND_MAP] = ("SELECT " MAP_COLUMNS " FROM maps WHERE name = ?"),
-    [PUT_MAP] = ("REPLACE INTO maps (" MAP_COLUMNS ", name) VALUES (?,?,?,?,?,?,?,?,?,?,?)"),
-    [ADVANCE_MAP] = ("UPDATE maps SET (" HEAD_COLUMNS ", checksum, last_patch) = (?,?,?,?,?,?,?)"
-                     " WHERE name = ?"),
+    [PUT_MAP] = ("REPLACE INTO maps (" MAP_COLUMNS ", name) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+    [ADVANCE_MAP] =
+        ("UPDATE maps SET (" HEAD_COLUMNS ", checksum, last_patch) = (?,?,?,?,?,?,?,?,?)"
+         " WHERE name = ?"),
     [REBASE_MAP] = ("UPDATE maps SET snapshot = ?, snapshot_version = ?, snapshot_checksum = ?"
                     " WHERE name = ?"),
     [DROP_MAP] = "DELETE FROM maps WHERE name = ?",
@@ -211,7 +214,9 @@ map_row read_map_row(const tables *db, sqlite3_stmt *row, const char *name)
                                .stamp = column_digest(row, 1),
                                .key_digest = column_digest(row, 2),
                                .hex_count = sqlite3_column_int64(row, 3),
-                               .is_public = sqlite3_column_int64(row, 4) != 0},
+                               .is_public = sqlite3_column_int64(row, 4) != 0,
+                               .modified = sqlite3_column_int64(row, 5),
+                               .ttl = sqlite3_column_int64(row, 6)},
                       .snapshot_digest = column_digest(row, MAP_SNAPSHOT),
                       .snapshot_version = sqlite3_column_int64(row, MAP_SNAPSHOT_VERSION)};
     map.is_damaged = map.head.version < 1 ||
@@ -318,8 +323,27 @@ int64_t add_patch_rows(tables *db, const char *name, int64_t previous, patch *co
     return previous;
 }
 
+static void store_head(tables *db, const map_change *change, int64_t last_patch)
+{
+    digest128 sum = head_checksum(change->name, &change->head);
+    tables_run(db, ADVANCE_MAP,
+               (value[]){HEAD_VALUES(&change->head), digest(&sum), integer(last_patch),
+                         text(change->name)});
+}
+
+static bool renew_map_row(tables *db, const map_change *change)
+{
+    map_row old = find_map_row(db, change->name);
+    if (!same_version(&old.map.head, &change->expected))
+        return false;
+    store_head(db, change, old.last_patch);
+    return true;
+}
+
 bool patch_map_row(tables *db, const map_change *change)
 {
+    if (change->patches.count == 0)
+        return renew_map_row(db, change);
     const char *name = change->name;
     patch *const *patches = change->patches.items;
     digest128 first_sum = checksum_of(name, patches[0]);
@@ -330,9 +354,7 @@ bool patch_map_row(tables *db, const map_change *change)
         return false;
     int64_t last = add_patch_rows(db, name, sqlite3_last_insert_rowid(db->connection), patches + 1,
                                   change->patches.count - 1);
-    digest128 head_sum = head_checksum(name, &change->head);
-    tables_run(db, ADVANCE_MAP,
-               (value[]){HEAD_VALUES(&change->head), digest(&head_sum), integer(last), text(name)});
+    store_head(db, change, last);
     return true;
 }
 

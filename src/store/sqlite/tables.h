@@ -82,7 +82,7 @@ typedef struct map_row {
 
 /* The column after those of a map_row, in LIST_MAPS and LIST_MAPS_BACKWARDS. */
 enum {
-    LISTED_NAME = 10
+    LISTED_NAME = 12
 };
 
 map_row read_map_row(const tables *db, sqlite3_stmt *row, const char *name);

@@ -52,7 +52,7 @@ static void reply_version(exchange *http)
     write_open(out, '{');
     write_key(out, "version");
     write_integer(out, request->map->version);
-    if (request->http.method == METHOD_PUT) {
+    if (request->key[0]) {
         write_key(out, "key");
         write_string(out, request->key);
     }
