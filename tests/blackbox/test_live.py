@@ -50,7 +50,8 @@ class Writing(LiveCase):
         after = daemon.get(f"/v1/maps/{name}/export", {"key": key})
         self.assertEqual((after.body, after.headers["ETag"]), (before.body, before.headers["ETag"]))
         listed = daemon.get("/v1/maps", headers=AUTH).json["maps"]
-        self.assertEqual(listed[1], {"name": "partie été", "version": 2, "hex_count": 217})
+        wanted = {"name": "partie été", "version": 2, "hex_count": 217, "expires": None}
+        self.assertEqual(listed[1], {**wanted, "modified": listed[1]["modified"]})
 
     def test_odd_maps_come_back_from_their_snapshots(self):
         nested = json.loads('{"a":' * 500 + "1e300" + "}" * 500)

@@ -184,7 +184,7 @@ static void publish(live_store *store, entry *map, publication next, cached_snap
     atomic_store_explicit(&map->was_used, next.current != NULL, memory_order_relaxed);
 
     pthread_rwlock_wrlock(&store->directory_lock);
-    if (!keeps_history && !same_version(&map->head, &next.head))
+    if (!keeps_history && map->head.version > 0 && !same_version(&map->head, &next.head))
         map->reset_version = next.head.version;
     set_head(store, map, &next.head);
     if (!keeps_history)
