@@ -188,6 +188,17 @@ static hexmap_map *open_strip(void)
     return map;
 }
 
+static hexmap_map *with_one_wall(hexmap_map *map)
+{
+    hexmap_barrier wall = {.label.name = "wall", .opaque = true};
+    hexmap_draft *draft = NULL;
+    hexmap_id id;
+    terrain_require(hexmap_draft_from(map, &draft));
+    terrain_require(hexmap_draft_set_barrier(draft, &wall, &id));
+    terrain_require(hexmap_draft_set_edge(draft, (hexmap_hex){0, 0}, 0, id));
+    return terrain_finish(draft);
+}
+
 static void report_lines(const hexmap_map *hills, hexmap_scratch *scratch)
 {
     puts("\n| Line of fire | Range | Clear | µs |\n|---|--:|--:|--:|");
@@ -216,8 +227,10 @@ static void report_file(const char *path, hexmap_scratch *scratch)
         fprintf(stderr, "%s\n", error.detail);
         exit(EXIT_FAILURE);
     }
-    compare_views((workload){.name = basename(path), .map = map, .radius = 10}, scratch);
-    compare_views((workload){.name = basename(path), .map = map, .radius = 30}, scratch);
+    compare_views((workload){.name = basename(path), .map = map, .radius = 10, .target = "1.5"},
+                  scratch);
+    compare_views((workload){.name = basename(path), .map = map, .radius = 30, .target = "1.5"},
+                  scratch);
     hexmap_map_release(map);
 }
 
@@ -230,16 +243,24 @@ int main(int argc, char **argv)
     hexmap_map *flat = terrain_make(options);
     options.hills = options.barriers = true;
     hexmap_map *hills = terrain_make(options);
+    options.cover = true;
+    hexmap_map *woods = terrain_make(options);
+    hexmap_map *one_wall = with_one_wall(flat);
     const workload workloads[] = {{"Flat", flat, 10, 0, "2"},
                                   {"Flat", flat, 30, 0, "2"},
                                   {"Hills and barriers", hills, 10, 0, "0.5"},
                                   {"Hills and barriers", hills, 30, 0, "0.5"},
+                                  {"Hills, cover and low walls", woods, 10, 0, NULL},
+                                  {"Hills, cover and low walls", woods, 30, 0, NULL},
+                                  {"Flat, one wall", one_wall, 10, 0, NULL},
+                                  {"Flat, one wall", one_wall, 30, 0, NULL},
                                   {"Flat, 200 opaque", flat, 30, SMOKE, NULL},
                                   {"Hills and barriers, 200 opaque", hills, 30, SMOKE, NULL},
                                   {"Hills and barriers", hills, 64, 0, NULL},
                                   {"Hills and barriers", hills, 65, 0, NULL},
                                   {"Flat", flat, 256, 0, NULL},
-                                  {"Hills and barriers", hills, 256, 0, NULL}};
+                                  {"Hills and barriers", hills, 256, 0, NULL},
+                                  {"Hills, cover and low walls", woods, 256, 0, NULL}};
 
     puts("| View | Radius | Hexes seen | libtcod's cells | µs | libtcod's µs | Times as fast | "
          "Target |\n|---|--:|--:|--:|--:|--:|--:|--:|");
@@ -251,6 +272,8 @@ int main(int argc, char **argv)
 
     hexmap_map_release(flat);
     hexmap_map_release(hills);
+    hexmap_map_release(woods);
+    hexmap_map_release(one_wall);
     hexmap_scratch_free(scratch);
     return EXIT_SUCCESS;
 }

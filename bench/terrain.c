@@ -101,11 +101,14 @@ hexmap_hex terrain_random_hex(uint64_t *state, int32_t size)
     return hexmap_hex_at(column, random_between(state, 0, size - 1), HEXMAP_ODD_R);
 }
 
-static void add_barriers(hexmap_draft *draft, int32_t size, uint64_t *state)
+static void add_barriers(hexmap_draft *draft, terrain_options options, uint64_t *state)
 {
-    const hexmap_barrier kinds[] = {
-        {.label = {.name = "wall"}, .cost = HEXMAP_IMPASSABLE, .opaque = true},
-        {.label = {.name = "river"}, .cost = 2}};
+    int32_t size = options.size;
+    const hexmap_barrier kinds[] = {{.label = {.name = "wall"},
+                                     .cost = HEXMAP_IMPASSABLE,
+                                     .opaque = !options.cover,
+                                     .height = options.cover},
+                                    {.label = {.name = "river"}, .cost = 2}};
     for (int i = 0; i < 2; i++)
         terrain_require(hexmap_draft_set_barrier(draft, &kinds[i], NULL));
 
@@ -150,11 +153,16 @@ hexmap_map *terrain_make(terrain_options options)
     const hexmap_terrain terrains[] = {
         {.label = {.name = "grass", .symbol = "."}, .cost = 1},
         {.label = {.name = "scrub", .symbol = ","}, .cost = 2},
-        {.label = {.name = "wood", .symbol = "f"}, .cost = 3, .height = options.hills ? 2 : 0},
+        {.label = {.name = "wood", .symbol = "f"},
+         .cost = 3,
+         .height = options.hills ? 2 : 0,
+         .cover = options.cover},
         {.label = {.name = "marsh", .symbol = "m"}, .cost = 5},
         {.label = {.name = "lake", .symbol = "~"}, .cost = HEXMAP_IMPASSABLE},
         {.label = {.name = "rock", .symbol = "#"}, .cost = HEXMAP_IMPASSABLE, .opaque = true}};
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_ODD_R);
+    settings.has_max_cover = options.cover;
+    settings.max_cover = options.cover ? 2 : 0;
     hexmap_draft *draft = NULL;
     terrain_require(hexmap_draft_new(&settings, &draft));
     for (size_t i = 0; i < sizeof terrains / sizeof *terrains; i++)
@@ -165,7 +173,7 @@ hexmap_map *terrain_make(terrain_options options)
 
     uint64_t state = options.seed;
     if (options.barriers)
-        add_barriers(draft, options.size, &state);
+        add_barriers(draft, options, &state);
     if (options.roads)
         add_roads(draft, options.size, &state);
     return terrain_finish(draft);

@@ -11,6 +11,7 @@ typedef struct terrain_options {
     uint64_t seed;
     bool hills;    /* elevations from 0 to about 12, and woods 2 levels high */
     bool barriers; /* short walls (impassable, opaque) and rivers (cost 2), on 4% of edges */
+    bool cover;    /* woods have cover 1, walls are 1 level high, and `max_cover` is 2 */
     bool roads;    /* winding roads of cost 1, some of them bridges */
 } terrain_options;
 

@@ -206,6 +206,8 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
         hexmap_extent_add(&map->extent, hex);
     }
     *stored = cell;
+    if (cell.elevation > map->elevation_bound)
+        map->elevation_bound = cell.elevation;
     return HEXMAP_OK;
 }
 

@@ -5,13 +5,13 @@
  * sides exactly 30 degrees from them. So a cone of n sixths of a turn reaches nk / 2 steps along
  * the ring to either side of its facing, whether that points at a corner of the ring or a middle.
  */
+#include "core/geometry/cone.h"
 #include "core/reserved.h"
 
 #include <hexmap/area.h>
 
 enum {
     DEGREES_PER_HEXTOR = 60,
-    FULL_ARC = 360,
     RADIUS_MAX = 4 * HEXMAP_COORD_MAX
 };
 
@@ -39,7 +39,7 @@ typedef struct ring_part {
 static ring_part part_of_ring(const hexmap_area *area, int32_t range)
 {
     int sixths = area->arc / DEGREES_PER_HEXTOR;
-    int first_twelfth = 2 * (area->facing + HEXMAP_HEXTORS) + area->half_facing - sixths;
+    int first_twelfth = cone_first_twelfth(area);
     bool has_both_ends = area->arc < FULL_ARC && first_twelfth * range % 2 == 0;
     return (ring_part){(first_twelfth * range + 1) / 2, sixths * range + has_both_ends};
 }

@@ -40,11 +40,13 @@ struct hexmap_map {
     edge_table edges;
     extent extent;
     uint32_t hex_count, normal_count;
-    periods periods; /* of settings.wrap; see core/map/wrap.h */
+    int32_t elevation_bound; /* no hex is higher; it stays when the highest is lowered */
+    periods periods;         /* of settings.wrap; see core/map/wrap.h */
 
     /* Derived when a draft is finished. */
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
     const screen *terrain_screens, *barrier_screens; /* by id, in the same block; NULL if none */
+    int32_t cover_unit; /* the greatest common divisor of their covers; 0 if none has any */
     cost_table *costs;
     road_network *roads;
 

@@ -39,6 +39,11 @@ static const screen *fill_barriers(const hexmap_map *map, screen *screens)
     return has_any ? screens : NULL;
 }
 
+static int32_t greatest_common_divisor(int32_t a, int32_t b)
+{
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
+}
+
 bool hexmap_map_derive_obstacles(hexmap_map *map)
 {
     size_t terrains = hexmap_map_count(map, HEXMAP_TERRAINS) + 1;
@@ -52,5 +57,8 @@ bool hexmap_map_derive_obstacles(hexmap_map *map)
     map->obstacle_heights = heights;
     map->terrain_screens = fill_terrains(map, heights, screens);
     map->barrier_screens = fill_barriers(map, screens + terrains);
+    map->cover_unit = 0;
+    for (size_t i = 0; i < terrains + barriers; i++)
+        map->cover_unit = greatest_common_divisor(map->cover_unit, screens[i].cover);
     return true;
 }

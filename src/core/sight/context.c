@@ -35,15 +35,11 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               memory->spans.horizon.memory,
                               memory->spans.raised.memory,
                               memory->spans.shadows.memory,
+                              memory->horizons.memory,
                               {memory->trie, memory->trie_bytes},
                               {memory, sizeof *memory}};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);
-}
-
-static bool is_height(int32_t levels)
-{
-    return levels >= 0 && levels <= HEXMAP_HEIGHT_MAX;
 }
 
 static bool fill_opaque_set(sight_context *context)
@@ -62,8 +58,7 @@ static bool fill_opaque_set(sight_context *context)
 hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
                                  const hexmap_sight *sight, hexmap_scratch *scratch)
 {
-    if (!is_height(sight->eye) || !is_height(sight->target) || sight->eye + sight->target == 0 ||
-        sight->max_cover < 0)
+    if (!are_valid_heights(sight->eye, sight->target) || sight->max_cover < 0)
         return HEXMAP_BAD_VALUE;
     if (!scratch->sight.state)
         scratch->sight = (scratch_part){calloc(1, sizeof(sight_memory)), visit_blocks};

@@ -36,7 +36,8 @@ typedef struct sight_memory {
     seen_list seen;         /* the result of the view */
     seen_list earlier_seen; /* the previous view's result, when it is this view's input */
     horizon_lists spans;
-    struct trie_memory *trie; /* one block, made on first use */
+    LIST_OF(struct slopes) horizons; /* the arrays of horizons.h */
+    struct trie_memory *trie;        /* one block, made on first use */
     size_t trie_bytes;
 } sight_memory;
 
@@ -49,6 +50,12 @@ typedef struct sight_context {
     size_t work; /* since the interrupt was last polled */
 } sight_context;
 
+static inline bool are_valid_heights(int32_t eye, int32_t target)
+{
+    return eye >= 0 && eye <= HEXMAP_HEIGHT_MAX && target >= 0 && target <= HEXMAP_HEIGHT_MAX &&
+           eye + target > 0;
+}
+
 /* Checks the sight. If it succeeds, hexmap_sight_end must follow. */
 hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
                                  const hexmap_sight *sight, hexmap_scratch *scratch);
@@ -57,6 +64,12 @@ void hexmap_sight_end(const sight_context *context);
 /* Whether one line of fire is clear, for a query that tests many with the same sight. */
 hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
                                     bool *clear);
+
+/* Whether cover can block a line. */
+static inline bool sight_counts_cover(const sight_context *context)
+{
+    return context->sight->has_max_cover && context->map->cover_unit > 0;
+}
 
 /* Counts a step of work over so many hexes, and polls the interrupt once there has been enough. */
 static inline hexmap_status sight_poll(sight_context *context, size_t hexes)
@@ -82,6 +95,12 @@ static inline hexmap_hex *sight_reserve(const sight_context *context, size_t cou
 static inline uint16_t wall_bit(int hextor)
 {
     return (uint16_t)(1U << hextor % HEXMAP_HEXTORS);
+}
+
+/* A plane with a bit for each side of a hex that has a wall or a screen, and maybe for others. */
+static inline const plane *sight_barrier_plane(const hexmap_map *map)
+{
+    return map->barrier_screens || !map_has_wall_plane(map) ? &map->marks : &map->walls;
 }
 
 /* The screen on a side of a hex, with the elevation of its top as its height. */

@@ -1,64 +1,59 @@
 /*
  * Field of view on any ground, by a precomputed visibility trie (visibility_trie.h).
  *
- * Ring by ring, each branch of the trie records the steepest obstacle on its way so far, as a
- * slope: levels above the eye, divided by range. A hex is seen if its own slope is steeper still.
- *
- * The twelve wedges of a view are mirror images and rotations of one another, so one trie serves
- * all. The inner loops run over the wedges without branching, and compilers vectorise them.
- *
- * Slopes are floats, yet they compare exactly: each is one correctly rounded quotient, of a rise
- * under 2^17 by a range of at most 2^6. So equal fractions are equal floats, and unequal ones stay
- * apart.
+ * Ring by ring, each branch of the trie records the obstacles on its way so far (horizons.h). The
+ * twelve wedges of a view are mirror images and rotations of one another, so one trie serves all.
+ * The inner loops run over the wedges without branching, and compilers vectorise them. A wedge is
+ * dropped once its horizons hide even the map's highest ground.
  */
+#include "core/sight/horizons.h"
 #include "core/sight/view.h"
-#include "core/sight/wedges.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct slopes {
-    float of[WEDGES];
-} slopes;
-
 typedef struct trie_memory {
     wedges ring;
     uint32_t is_seen[TRIE_PLACES_MAX][WEDGES];
-    slopes routes[(TRIE_PLACES_MAX + 1) * PASSAGE_COUNT]; /* the steepest obstacle on each */
-    slopes horizons[2][TRIE_BRANCHES_MAX]; /* of the branches that reach even and odd rings */
     visibility_trie lines;
 } trie_memory;
 
-static float steeper(float a, float b)
-{
-    return a > b ? a : b;
-}
+/* One view on its way. */
+typedef struct trie_walk {
+    const sight_context *context;
+    trie_memory *work;
+    horizons met;
+    int32_t radius;
+    int32_t rise; /* how far above the eye a target would be, if it stood at elevation 0 */
+    bool has_barriers;
+    hexmap_hex *seen; /* the end of the list */
+} trie_walk;
 
-/*
- * Fills in `is_seen` for the current ring. `rise` is how far above the eye a target would be, if it
- * stood at elevation 0.
- */
-static void find_seen(trie_memory *work, int32_t rise, bool strict)
+/* Fills in `is_seen` for the current ring. */
+FOR_ANY_LANES void find_seen(const trie_walk *at, int lanes, int layers)
 {
-    const wedges *ring = &work->ring;
-    const int32_t range = ring->range;
+    trie_memory *work = at->work;
+    const int32_t range = work->ring.range;
+    const int32_t rise = at->rise;
+    const int32_t sides_needed = at->context->sight->strict ? 2 : 1;
+    const slopes *last_layer = at->met.branches[range % 2] + layers - 1;
     for (int32_t place = 0; place <= range / 2; place++) {
-        const ring_place *at = &ring->places[place];
+        const ring_place *here = &work->ring.places[place];
         arrival sides = work->lines.rings[range].arrivals[place];
-        const slopes *left = &work->horizons[range % 2][sides.left];
-        const slopes *right = &work->horizons[range % 2][sides.right];
+        const slopes *left = &last_layer[sides.left * layers];
+        const slopes *right = &last_layer[sides.right * layers];
         wedge_part part = 2 * place == range ? WEDGE_DIAGONAL : WEDGE_INSIDE;
-        const uint32_t *lists = ring->lists[place == 0 ? WEDGE_FACING : part];
-        uint32_t is_seen[WEDGES];
+        const int32_t *lists = work->ring.lists[place == 0 ? WEDGE_FACING : part];
+        int32_t is_seen[WEDGES];
 #pragma GCC unroll 3
-        for (int w = 0; w < WEDGES; w++) {
-            float slope = (float)(at->ground[w] + rise) / (float)range;
+        for (int w = 0; w < lanes; w++) {
+            float slope = (float)(here->ground[w] + rise) / (float)range;
             int clear_sides = (slope > left->of[w]) + (slope > right->of[w]);
-            bool on_map = (uint32_t)at->height[w] <= OBSTACLE_OPAQUE;
-            is_seen[w] = lists[w] & on_map & (clear_sides > strict);
+            bool on_map = (uint32_t)here->height[w] <= OBSTACLE_OPAQUE;
+            is_seen[w] = lists[w] & on_map & (clear_sides >= sides_needed);
         }
-        memcpy(work->is_seen[place], is_seen, sizeof is_seen);
+        memcpy(work->is_seen[place], is_seen, (size_t)lanes * sizeof *is_seen);
     }
 }
 
@@ -67,7 +62,8 @@ static hexmap_hex *list_ring(const trie_memory *work, hexmap_hex *seen)
 {
     const wedges *ring = &work->ring;
     const int32_t last = ring->range / 2;
-    for (int w = 0; w < WEDGES; w++) {
+    const int count = ring->count;
+    for (int w = 0; w < count; w++) {
         const hexmap_hex along = ring->along[w];
         hexmap_hex hex = ring->start[w];
         for (int32_t place = 0; place <= last; place++) {
@@ -80,118 +76,183 @@ static hexmap_hex *list_ring(const trie_memory *work, hexmap_hex *seen)
 }
 
 /* Makes each hex of the set high enough to block every line, even if it is in a clear void. */
-static void add_opaque_hexes(wedges *ring, const uint64_t *opaque)
+FOR_ANY_LANES void add_opaque_hexes(wedges *ring, const uint64_t *opaque, int lanes)
 {
     for (ring_place *at = ring->places; at < ring->places + ring->place_count; at++) {
 #pragma GCC unroll 12
-        for (int w = 0; w < WEDGES; w++)
+        for (int w = 0; w < lanes; w++)
             at->height[w] += bits_has(opaque, at->index[w]) * (OBSTACLE_OPAQUE - OBSTACLE_NONE);
     }
 }
 
-/* Finds the steepest obstacle on each route through the current ring. */
-static void find_route_slopes(trie_memory *work, int32_t eye)
+/* Finds what a line meets in the hex that each lane has at one place. */
+FOR_ANY_LANES void find_hex_slopes(const trie_walk *at, const ring_place *here, slopes *own,
+                                   int lanes, int layers, bool counts_cover)
 {
-    const float range = (float)work->ring.range;
-    slopes behind = {{0}};
-    for (int32_t place = 0; place < work->ring.place_count; place++) {
-        const ring_place *at = &work->ring.places[place];
-        slopes *routes = &work->routes[place * PASSAGE_COUNT];
-        for (int w = 0; w < WEDGES; w++) {
-            float own = (float)(at->ground[w] + at->height[w] - eye) / range;
-            float both = steeper(own, behind.of[w]);
-            routes[PASSAGE_OUT].of[w] = routes[PASSAGE_SLANT].of[w] = own;
-            routes[PASSAGE_BACK_THEN_OUT].of[w] = routes[PASSAGE_BACK_THEN_SLANT].of[w] = both;
-            behind.of[w] = own;
-        }
-    }
-}
-
-/* Blocks the routes that cross a wall of the hex at this place of wedge `w`. */
-static void close_routes(trie_memory *work, int32_t place, int w, uint16_t bits)
-{
-    const wedge_walls *walls = &work->ring.walls[w];
-    slopes *here = &work->routes[place * PASSAGE_COUNT];
-    slopes *next = here + PASSAGE_COUNT;
-    if (bits & walls->out)
-        here[PASSAGE_OUT].of[w] = next[PASSAGE_BACK_THEN_OUT].of[w] = INFINITY;
-    if (bits & walls->slant)
-        here[PASSAGE_SLANT].of[w] = next[PASSAGE_BACK_THEN_SLANT].of[w] = INFINITY;
-    if (bits & walls->back)
-        here[PASSAGE_BACK_THEN_OUT].of[w] = here[PASSAGE_BACK_THEN_SLANT].of[w] = INFINITY;
-}
-
-static void add_walls(trie_memory *work, const hexmap_map *map)
-{
-    const wedges *ring = &work->ring;
-    for (int32_t place = 0; place < ring->place_count; place++) {
-#pragma GCC unroll 12
-        for (int w = 0; w < WEDGES; w++) {
-            uint16_t bits = map_walls_at(map, ring->places[place].index[w]);
-            if (bits & ring->walls[w].any)
-                close_routes(work, place, w, bits);
-        }
-    }
-}
-
-/* Carries the branches through this ring, and returns how many there are. */
-static size_t raise_horizon(trie_memory *work, int32_t radius)
-{
-    int32_t range = work->ring.range;
-    const trie_ring *lines = &work->lines.rings[range];
-    const slopes *before = work->horizons[range % 2];
-    slopes *after = work->horizons[(range + 1) % 2];
-    size_t count = lines->needed[radius];
-    for (size_t i = 0; i < count; i++) {
-        const slopes *parent = &before[lines->branches[i].parent];
-        const slopes *route = &work->routes[lines->branches[i].route];
-        slopes raised;
+    const float range = (float)at->work->ring.range;
+    const int32_t eye = at->met.eye;
+    slopes solid;
 #pragma GCC unroll 3
-        for (int w = 0; w < WEDGES; w++)
-            raised.of[w] = steeper(parent->of[w], route->of[w]);
-        after[i] = raised;
+    for (int w = 0; w < lanes; w++)
+        solid.of[w] = (float)(here->ground[w] + here->height[w] - eye) / range;
+    if (!counts_cover) {
+        for (int layer = 0; layer < layers; layer++)
+            memcpy(&own[layer], &solid, (size_t)lanes * sizeof(float));
+        return;
     }
-    return count;
+
+    const hexmap_map *map = at->context->map;
+    int32_t height[WEDGES], cover[WEDGES];
+#pragma GCC unroll 12
+    for (int w = 0; w < lanes; w++) {
+        screen terrain = map->terrain_screens[map_cell_at(map, here->index[w]).terrain];
+        height[w] = terrain.height;
+        cover[w] = terrain.cover;
+    }
+    slopes top;
+#pragma GCC unroll 3
+    for (int w = 0; w < lanes; w++)
+        top.of[w] = steeper(solid.of[w], (float)(here->ground[w] + height[w] - eye) / range);
+    for (int32_t layer = 0, allowed = 0; layer < layers; layer++, allowed += at->met.cover_unit) {
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++) {
+            float with = top.of[w], without = solid.of[w];
+            own[layer].of[w] = cover[w] > allowed ? with : without;
+        }
+    }
 }
 
-/* Whether every branch that reaches the next ring is blocked for good. */
-static bool is_all_dark(const trie_memory *work, size_t count)
+/* Finds what a line meets on each route through the hexes of the current ring. */
+FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
 {
-    int32_t range = work->ring.range + 1;
-    float dark = OBSTACLE_OPAQUE / 2.0F / (float)range;
-    for (size_t i = 0; i < count; i++)
-        for (int w = 0; w < WEDGES; w++)
-            if (work->horizons[range % 2][i].of[w] < dark && work->ring.lists[WEDGE_INSIDE][w])
-                return false;
-    return true;
+    const wedges *ring = &at->work->ring;
+    const bool counts_cover = at->met.cover_unit > 0 && at->context->map->terrain_screens;
+    const size_t bytes = (size_t)lanes * sizeof(float);
+    const slopes *behind = at->met.routes;
+    for (int32_t place = 0; place < ring->place_count; place++) {
+        slopes *own = &at->met.routes[place * PASSAGE_COUNT * layers];
+        slopes *both = own + PASSAGE_BACK_THEN_OUT * layers;
+        find_hex_slopes(at, &ring->places[place], own, lanes, layers, counts_cover);
+        for (int layer = 0; layer < layers; layer++) {
+            join_stretches(both, own, behind, layer, lanes);
+            memcpy(&own[PASSAGE_SLANT * layers + layer], &own[layer], bytes);
+            memcpy(&own[PASSAGE_BACK_THEN_SLANT * layers + layer], &both[layer], bytes);
+        }
+        behind = own;
+    }
 }
 
-/* Appends the hexes seen, ring by ring, and returns the list's new end. */
-static hexmap_hex *follow_trie(trie_memory *work, const sight_context *context, int32_t radius,
-                               hexmap_hex *seen)
+/* Carries the branches through this ring, and finds the lowest horizon of each lane. */
+FOR_ANY_LANES void raise_horizons(const trie_walk *at, slopes *lowest, int lanes, int layers)
 {
-    const hexmap_map *map = context->map;
-    int32_t eye = map_cell_at(map, work->ring.start_index[0]).elevation + context->sight->eye;
-    for (int w = 0; w < WEDGES; w++)
-        work->horizons[0][0].of[w] = work->routes[PASSAGE_OUT].of[w] =
-            work->routes[PASSAGE_SLANT].of[w] = -INFINITY;
-
-    for (bool saw_any = true; work->ring.range < radius;) {
-        if (map->edges.count > 0)
-            add_walls(work, map);
-        size_t branches = raise_horizon(work, radius);
-        if (!saw_any && is_all_dark(work, branches))
-            break;
-        hexmap_wedges_advance(&work->ring, map);
-        find_seen(work, context->sight->target - eye, context->sight->strict);
-        hexmap_hex *end = list_ring(work, seen);
-        saw_any = end > seen;
-        seen = end;
-        if (context->opaque)
-            add_opaque_hexes(&work->ring, context->opaque);
-        find_route_slopes(work, eye);
+    const int32_t range = at->work->ring.range;
+    const trie_ring *lines = &at->work->lines.rings[range];
+    const slopes *before = at->met.branches[range % 2];
+    const slopes *routes = at->met.routes;
+    slopes *after = at->met.branches[(range + 1) % 2];
+    slopes low;
+#pragma GCC unroll 3
+    for (int w = 0; w < lanes; w++)
+        low.of[w] = INFINITY;
+    const branch *end = lines->branches + lines->needed[at->radius];
+    for (const branch *next = lines->branches; next < end; next++, after += layers) {
+        const slopes *parent = &before[next->parent * layers];
+        const slopes *route = &routes[next->route * layers];
+        for (int layer = 0; layer < layers; layer++)
+            join_stretches(after, parent, route, layer, lanes);
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++)
+            low.of[w] = gentler(low.of[w], after[layers - 1].of[w]);
     }
-    return seen;
+    memcpy(lowest, &low, (size_t)lanes * sizeof(float));
+}
+
+/* The steepest slope that a target beyond the current ring can have. */
+static float steepest_target(const trie_walk *at)
+{
+    int32_t rise = at->context->map->elevation_bound + at->rise;
+    return (float)rise / (float)(rise > 0 ? at->work->ring.range + 1 : at->radius);
+}
+
+static void drop_dark_wedges(const trie_walk *at, const slopes *lowest, float steepest)
+{
+    wedges *ring = &at->work->ring;
+    int lit[WEDGES];
+    int count = 0;
+    for (int w = 0; w < ring->count; w++) {
+        lit[count] = w;
+        count += lowest->of[w] < steepest;
+    }
+    size_t branches = at->work->lines.rings[ring->range].needed[at->radius];
+    slopes *first = at->met.branches[(ring->range + 1) % 2];
+    const slopes *end = first + branches * (size_t)at->met.layers;
+    for (int w = 0; w < count; w++)
+        for (slopes *horizon = first; horizon < end; horizon++)
+            horizon->of[w] = horizon->of[lit[w]];
+    hexmap_wedges_keep(ring, lit, count);
+}
+
+/* Goes out ring by ring to the radius, or until the wedges that are left fit in fewer lanes. */
+FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_horizons)
+{
+    wedges *ring = &at->work->ring;
+    const hexmap_map *map = at->context->map;
+    for (;; has_horizons = true) {
+        if (has_horizons) {
+            wedges_advance(ring, map, lanes);
+            find_seen(at, lanes, layers);
+            at->seen = list_ring(at->work, at->seen);
+            if (ring->range == at->radius)
+                return;
+            if (at->context->opaque)
+                add_opaque_hexes(ring, at->context->opaque, lanes);
+            find_route_slopes(at, lanes, layers);
+        }
+        if (at->has_barriers)
+            hexmap_horizons_add_barriers(&at->met, ring, map);
+        slopes lowest;
+        raise_horizons(at, &lowest, lanes, layers);
+
+        float steepest = steepest_target(at);
+        int lit = 0;
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++)
+            lit += ring->lists[WEDGE_INSIDE][w] & (lowest.of[w] < steepest);
+        if (lit <= lanes - VECTOR_LANES) {
+            drop_dark_wedges(at, &lowest, steepest);
+            return;
+        }
+    }
+}
+
+FOR_ANY_LANES void follow_lanes(trie_walk *at, int layers, bool has_horizons)
+{
+    int lanes = wedges_lanes(&at->work->ring);
+    if (lanes == WEDGES)
+        follow_rings(at, WEDGES, layers, has_horizons);
+    else if (lanes == VECTOR_LANES)
+        follow_rings(at, VECTOR_LANES, layers, has_horizons);
+    else
+        follow_rings(at, 2 * VECTOR_LANES, layers, has_horizons);
+}
+
+static void follow_trie(trie_walk *at)
+{
+    const horizons *met = &at->met;
+    for (int layer = 0; layer < met->layers; layer++) {
+        for (int w = 0; w < WEDGES; w++)
+            met->branches[0][layer].of[w] = -INFINITY;
+        met->routes[PASSAGE_OUT * met->layers + layer] = met->branches[0][layer];
+        met->routes[PASSAGE_SLANT * met->layers + layer] = met->branches[0][layer];
+    }
+    const wedges *ring = &at->work->ring;
+    for (bool has_horizons = false; ring->range < at->radius && ring->count > 0;
+         has_horizons = true) {
+        if (met->layers == 1)
+            follow_lanes(at, 1, has_horizons);
+        else
+            follow_lanes(at, met->layers, has_horizons);
+    }
 }
 
 static bool disk_fits(const frame *grid, hexmap_hex center, int32_t radius)
@@ -216,27 +277,59 @@ static hexmap_hex *drop_outside_frame(const frame *grid, hexmap_hex *first, cons
     return kept;
 }
 
-hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area)
+/* Chooses the layers, and finds memory for them. False if there is none. */
+static bool start_horizons(horizons *met, const sight_context *context)
+{
+    met->layers = 1;
+    if (sight_counts_cover(context)) {
+        int32_t units_allowed = context->sight->max_cover / context->map->cover_unit;
+        met->missed_screen = units_allowed >= LAYERS_MAX;
+        if (!met->missed_screen) {
+            met->cover_unit = context->map->cover_unit;
+            met->layers = units_allowed + 1;
+        }
+    }
+    size_t layers = (size_t)met->layers;
+    size_t had = context->memory->horizons.memory.bytes;
+    if (!array_reserve(&context->memory->horizons, layers * (ROUTES_MAX + 2 * TRIE_BRANCHES_MAX)))
+        return false;
+    met->routes = context->memory->horizons.items;
+    if (context->memory->horizons.memory.bytes > had) /* spare lanes are read, though not used */
+        memset(met->routes, 0, context->memory->horizons.memory.bytes);
+    met->branches[0] = met->routes + layers * ROUTES_MAX;
+    met->branches[1] = met->branches[0] + layers * TRIE_BRANCHES_MAX;
+    return true;
+}
+
+hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, bool has_barriers,
+                               bool *missed_screen)
 {
     const frame *grid = &context->map->frame;
     int32_t widest = grid->box.columns + grid->box.rows;
     int32_t radius = area->radius < widest ? area->radius : widest;
     size_t disk = 3 * (size_t)radius * ((size_t)radius + 1) + 1;
+    int32_t eye =
+        map_cell_at(context->map, frame_index(grid, area->center)).elevation + context->sight->eye;
 
-    if (!context->memory->trie && (context->memory->trie = calloc(1, sizeof(trie_memory)))) {
+    if (!context->memory->trie && (context->memory->trie = calloc(1, sizeof(trie_memory))))
         context->memory->trie_bytes = sizeof(trie_memory);
-        hexmap_wedges_init(&context->memory->trie->ring);
-    }
-    trie_memory *work = context->memory->trie;
     hexmap_hex *first = sight_reserve(context, disk);
-    if (!work || !first)
+    trie_walk at = {.context = context,
+                    .work = context->memory->trie,
+                    .met.eye = eye,
+                    .radius = radius,
+                    .rise = context->sight->target - eye,
+                    .has_barriers = has_barriers,
+                    .seen = first};
+    if (!at.work || !first || !start_horizons(&at.met, context))
         return HEXMAP_NO_MEMORY;
 
-    hexmap_visibility_trie_grow(&work->lines, radius);
-    hexmap_wedges_start(&work->ring, grid, area);
-    hexmap_hex *end = follow_trie(work, context, radius, first);
+    hexmap_visibility_trie_grow(&at.work->lines, radius);
+    hexmap_wedges_start(&at.work->ring, grid, area);
+    follow_trie(&at);
     if (context->map->settings.void_clear && !disk_fits(grid, area->center, radius))
-        end = drop_outside_frame(grid, first, end);
-    context->memory->seen.count += (size_t)(end - first);
+        at.seen = drop_outside_frame(grid, first, at.seen);
+    context->memory->seen.count += (size_t)(at.seen - first);
+    *missed_screen = at.met.missed_screen;
     return sight_poll(context, disk);
 }

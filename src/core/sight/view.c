@@ -1,43 +1,60 @@
 /* Field of view: picks a method for each viewer, and joins a team's views into one list. */
 #include "core/sight/view.h"
 
+#include "core/geometry/cone.h"
 #include "core/reserved.h"
 
-enum {
-    DEGREES_PER_HEXTOR = 60
-};
+/* A cone's edges in twelfths of a circle, and so the sextants that it touches. */
+typedef struct cone_edges {
+    int first, last;
+} cone_edges;
 
-/* The sextants that a cone touches, counter-clockwise. */
-typedef struct sextant_list {
-    sextant parts[HEXMAP_HEXTORS];
-    int count;
-} sextant_list;
-
-static void find_sextants(sextant_list *sextants, const frame *grid, const hexmap_area *area)
+static cone_edges edges_of(const hexmap_area *area)
 {
-    /*
-     * The cone's edges, in half sextants. It is widened a little, since a line along its edge has
-     * one side outside it.
-     */
-    int sixths = area->arc / DEGREES_PER_HEXTOR;
-    int first = sixths == HEXMAP_HEXTORS ? 0 : 2 * (area->facing + HEXMAP_HEXTORS) - sixths;
-    int last = first + 2 * sixths;
-    sextants->count = 0;
-    for (int turn = first / 2; turn <= last / 2 && sextants->count < HEXMAP_HEXTORS; turn++) {
-        int hextor = turn % HEXMAP_HEXTORS;
-        int sideways = (turn + 2) % HEXMAP_HEXTORS;
-        sextants->parts[sextants->count++] =
-            (sextant){.hextor = hextor,
-                      .radius = area->radius,
-                      .low = greater(first / 2.0 - turn, 0) - TINY_ANGLE,
-                      .high = lesser(last / 2.0 - turn + TINY_ANGLE, 1 - TINY_ANGLE),
-                      .viewer = area->center,
-                      .outward = grid->hex_steps[hextor],
-                      .along = grid->hex_steps[sideways],
-                      .viewer_index = frame_index(grid, area->center),
-                      .outward_step = (uint32_t)grid->steps[hextor],
-                      .along_step = (uint32_t)grid->steps[sideways]};
+    int first = area->arc == FULL_ARC ? 0 : cone_first_twelfth(area);
+    return (cone_edges){first, first + cone_twelfths(area)};
+}
+
+static int sextant_count(cone_edges edges)
+{
+    int count = edges.last / 2 - edges.first / 2 + 1;
+    return count < HEXMAP_HEXTORS ? count : HEXMAP_HEXTORS;
+}
+
+/*
+ * The cone's part of a sextant, counting counter-clockwise. The cone is widened a little, since a
+ * line along its edge has one side outside it.
+ */
+static sextant sextant_of(const frame *grid, const hexmap_area *area, cone_edges edges, int number)
+{
+    int sixths = edges.first / 2 + number;
+    int hextor = sixths % HEXMAP_HEXTORS;
+    int sideways = (sixths + 2) % HEXMAP_HEXTORS;
+    return (sextant){.hextor = hextor,
+                     .radius = area->radius,
+                     .low = greater(edges.first / 2.0 - sixths, 0) - TINY_ANGLE,
+                     .high = lesser(edges.last / 2.0 - sixths + TINY_ANGLE, 1 - TINY_ANGLE),
+                     .viewer = area->center,
+                     .outward = grid->hex_steps[hextor],
+                     .along = grid->hex_steps[sideways],
+                     .viewer_index = frame_index(grid, area->center),
+                     .outward_step = (uint32_t)grid->steps[hextor],
+                     .along_step = (uint32_t)grid->steps[sideways]};
+}
+
+/* Of the hexes from `kept` on, keeps those to which the viewer's line of fire is clear. */
+static hexmap_status keep_clear(sight_context *context, hexmap_hex viewer, size_t kept)
+{
+    seen_list *seen = &context->memory->seen;
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = kept; i < seen->count && status == HEXMAP_OK; i++) {
+        bool clear;
+        status = hexmap_sight_is_clear(context, viewer, seen->items[i], &clear);
+        seen->items[kept] = seen->items[i];
+        kept += clear;
     }
+    seen->count = kept;
+    return status;
 }
 
 /*
@@ -45,33 +62,70 @@ static void find_sextants(sextant_list *sextants, const frame *grid, const hexma
  * between them rests only on the arguments and on the map's content, never on how the map is
  * stored.
  */
-static hexmap_status look_from(sight_context *context, const hexmap_viewers *viewers,
-                               hexmap_hex viewer)
+static hexmap_status look_over(sight_context *context, const hexmap_area *area)
 {
+    const hexmap_map *map = context->map;
     hexmap_hex *own = sight_reserve(context, 1);
     if (!own)
         return HEXMAP_NO_MEMORY;
-    *own = viewer;
+    *own = area->center;
     size_t start = ++context->memory->seen.count;
 
-    hexmap_area area = {.center = viewer,
-                        .radius = viewers->radius,
-                        .facing = viewers->facing,
-                        .arc = viewers->arc};
-    sextant_list sextants;
-    find_sextants(&sextants, &context->map->frame, &area);
+    cone_edges edges = edges_of(area);
+    bool has_barriers = hexmap_has_barriers_near(map, area);
+    bool has_cover = sight_counts_cover(context) && map->terrain_screens;
+    bool is_flat =
+        area->radius <= FLAT_RADIUS_MAX && !context->opaque && !has_barriers && !has_cover;
     hexmap_status status = HEXMAP_OK;
-    bool is_flat = area.radius <= FLAT_RADIUS_MAX && !context->opaque && !context->map->edges.count;
-    for (int i = 0; i < sextants.count && is_flat && status == HEXMAP_OK; i++)
-        status = hexmap_shadowcast_flat(context, &sextants.parts[i], &is_flat);
+    for (int i = 0; i < sextant_count(edges) && is_flat && status == HEXMAP_OK; i++) {
+        sextant part = sextant_of(&map->frame, area, edges, i);
+        status = hexmap_shadowcast_flat(context, &part, &is_flat);
+    }
     if (is_flat || status != HEXMAP_OK)
         return status;
 
     context->memory->seen.count = start;
-    if (area.radius <= TRIE_RADIUS_MAX)
-        return hexmap_trie_view(context, &area);
-    for (int i = 0; i < sextants.count && status == HEXMAP_OK; i++)
-        status = hexmap_shadowcast_heights(context, &sextants.parts[i]);
+    bool missed_screen = has_cover || (has_barriers && map->barrier_screens);
+    if (area->radius <= TRIE_RADIUS_MAX) {
+        status = hexmap_trie_view(context, area, has_barriers, &missed_screen);
+    } else {
+        for (int i = 0; i < sextant_count(edges) && status == HEXMAP_OK; i++) {
+            sextant part = sextant_of(&map->frame, area, edges, i);
+            status = hexmap_shadowcast_heights(context, &part);
+        }
+    }
+    return missed_screen && status == HEXMAP_OK ? keep_clear(context, area->center, start) : status;
+}
+
+/* The area that one of the viewers looks over. It is not valid if the viewer's facing is not. */
+static hexmap_area area_of(const hexmap_viewers *viewers, size_t number)
+{
+    hexmap_area area = {.center = viewers->hexes[number],
+                        .radius = viewers->radii ? viewers->radii[number] : viewers->radius,
+                        .facing = viewers->facing,
+                        .arc = viewers->arc,
+                        .half_facing = viewers->half_facing};
+    if (viewers->facings) {
+        double halves = 2 * viewers->facings[number];
+        bool is_valid = halves >= 0 && halves < 2 * HEXMAP_HEXTORS && halves == (int)halves;
+        area.facing = is_valid ? (int)halves / 2 : -1;
+        area.half_facing = is_valid && (int)halves % 2 == 1;
+    }
+    return area;
+}
+
+static hexmap_status look_from(sight_context *context, const hexmap_viewers *viewers, size_t number)
+{
+    const hexmap_sight *shared = context->sight;
+    hexmap_sight own;
+    if (viewers->eyes) {
+        own = *shared;
+        own.eye = viewers->eyes[number];
+        context->sight = &own;
+    }
+    hexmap_area area = area_of(viewers, number);
+    hexmap_status status = look_over(context, &area);
+    context->sight = shared;
     return status;
 }
 
@@ -97,7 +151,7 @@ static hexmap_status look_from_each(sight_context *context, const hexmap_viewers
     hexmap_status status = HEXMAP_OK;
     for (size_t i = 0; i < viewers->count && status == HEXMAP_OK; i++) {
         size_t kept = context->memory->seen.count;
-        status = look_from(context, viewers, viewers->hexes[i]);
+        status = look_from(context, viewers, i);
         keep_new(context, listed, kept);
     }
     hexmap_bits_clear(listed, context->map, context->memory->seen.items,
@@ -105,14 +159,24 @@ static hexmap_status look_from_each(sight_context *context, const hexmap_viewers
     return status;
 }
 
-static hexmap_status check_viewers(const hexmap_map *map, const hexmap_viewers *viewers)
+static hexmap_status check_viewers(const hexmap_map *map, const hexmap_viewers *viewers,
+                                   const hexmap_sight *sight)
 {
-    hexmap_area area = {.radius = viewers->radius, .facing = viewers->facing, .arc = viewers->arc};
-    if (!hexmap_area_is_valid(&area))
+    hexmap_area shared = {
+        .radius = viewers->radius, .facing = viewers->facing, .arc = viewers->arc};
+    if (!hexmap_area_is_valid(&shared))
         return HEXMAP_BAD_VALUE;
-    for (size_t i = 0; i < viewers->count; i++)
+    for (size_t i = 0; i < viewers->count; i++) {
+        if (viewers->radii || viewers->facings) {
+            hexmap_area own = area_of(viewers, i);
+            if (!hexmap_area_is_valid(&own))
+                return HEXMAP_BAD_VALUE;
+        }
+        if (viewers->eyes && !are_valid_heights(viewers->eyes[i], sight->target))
+            return HEXMAP_BAD_VALUE;
         if (!hexmap_map_contains(map, viewers->hexes[i]))
             return HEXMAP_OFF_MAP;
+    }
     return HEXMAP_OK;
 }
 
@@ -139,14 +203,14 @@ hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers *viewers,
     if (HAS_UNKNOWN_FIELD(viewers) || HAS_UNKNOWN_FIELD(sight))
         return HEXMAP_UNKNOWN_FIELD;
     sight_context context;
-    hexmap_status status = check_viewers(map, viewers);
+    hexmap_status status = check_viewers(map, viewers, sight);
     if (status == HEXMAP_OK)
         status = hexmap_sight_begin(&context, map, sight, scratch);
     if (status != HEXMAP_OK)
         return status;
     start_result(context.memory, viewers, sight);
-    status = viewers->count == 1 ? look_from(&context, viewers, viewers->hexes[0])
-                                 : look_from_each(&context, viewers);
+    status =
+        viewers->count == 1 ? look_from(&context, viewers, 0) : look_from_each(&context, viewers);
     hexmap_sight_end(&context);
     if (status == HEXMAP_OK)
         *seen =

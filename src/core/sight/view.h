@@ -16,16 +16,21 @@ enum {
     FLAT_RADIUS_MAX = 256
 };
 
+/* Whether a hex within the radius has a wall or a screen on a side. True past FLAT_RADIUS_MAX. */
+bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area);
+
 /*
- * For a radius up to FLAT_RADIUS_MAX, with no barriers and no `opaque` list. It gives up, and
- * clears `*is_flat`, at a hex whose terrain has a height, or whose elevation is not the viewer's.
+ * For a radius up to FLAT_RADIUS_MAX, with no barriers near, no cover and no `opaque` list. It
+ * gives up, and clears `*is_flat`, at a hex whose terrain has a height, or whose elevation is not
+ * the viewer's.
  */
 hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part, bool *is_flat);
 
-/* For any ground, up to TRIE_RADIUS_MAX. */
-hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area);
+/* For any ground, up to TRIE_RADIUS_MAX. It tells whether it had to leave out a screen. */
+hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, bool has_barriers,
+                               bool *missed_screen);
 
-/* For any ground and any radius. */
+/* For any ground and any radius. It leaves out all screens. */
 hexmap_status hexmap_shadowcast_heights(sight_context *context, const sextant *part);
 
 #endif

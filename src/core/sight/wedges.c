@@ -1,88 +1,69 @@
-/* Reading the rings around a viewer, wedge by wedge. */
+/* Gives the wedges of a view their lanes, and takes the lanes back. */
 #include "core/sight/wedges.h"
 
-enum {
-    DEGREES_PER_WEDGE = 30
-};
+#include "core/geometry/cone.h"
 
-void hexmap_wedges_init(wedges *ring)
+/* The wedges that are in the cone, as bits. */
+static unsigned wedges_in_cone(const hexmap_area *area)
 {
-    for (int w = 0; w < WEDGES; w++) {
-        int facing = (w + 1) / 2;
-        int turn = w % 2 == 0 ? 1 : HEXMAP_HEXTORS - 1;
-        ring->outward[w] = hexmap_neighbor((hexmap_hex){0, 0}, facing);
-        ring->along[w] = hexmap_neighbor((hexmap_hex){0, 0}, facing + 2 * turn);
-        wedge_walls *walls = &ring->walls[w];
-        walls->out = wall_bit(facing);
-        walls->slant = wall_bit(facing + turn);
-        walls->back = wall_bit(facing + HEXMAP_HEXTORS - turn);
-        walls->any = walls->out | walls->slant | walls->back;
-    }
+    const unsigned all = (1U << WEDGES) - 1;
+    unsigned bits = ((1U << cone_twelfths(area)) - 1) << cone_first_twelfth(area) % WEDGES;
+    return (bits | bits >> WEDGES) & all;
 }
 
-static bool is_in_cone(const hexmap_area *area, int wedge)
+static void close_spare_lanes(wedges *ring)
 {
-    int width = area->arc / DEGREES_PER_WEDGE;
-    return (wedge + WEDGES - 2 * area->facing + width / 2) % WEDGES < width;
-}
-
-/* Of two wedges that share a hex, the even one lists it, unless it is out of the cone. */
-static void assign_shared_hexes(wedges *ring, const hexmap_area *area)
-{
-    uint32_t *inside = ring->lists[WEDGE_INSIDE];
-    for (int w = 0; w < WEDGES; w++)
-        inside[w] = is_in_cone(area, w);
-    for (int even = 0; even < WEDGES; even += 2) {
-        int before = even > 0 ? even - 1 : WEDGES - 1;
-        ring->lists[WEDGE_FACING][even] = ring->lists[WEDGE_DIAGONAL][even] = inside[even];
-        ring->lists[WEDGE_FACING][before] = inside[before] && !inside[even];
-        ring->lists[WEDGE_DIAGONAL][even + 1] = inside[even + 1] && !inside[even];
+    for (int lane = ring->count; lane % VECTOR_LANES != 0; lane++) {
+        for (int part = 0; part < WEDGE_PARTS; part++)
+            ring->lists[part][lane] = 0;
+        ring->start[lane] = ring->outward[lane] = (hexmap_hex){0, 0};
     }
 }
 
 void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *area)
 {
-    uint32_t index = frame_index(grid, area->center);
-    for (int w = 0; w < WEDGES; w++) {
-        ring->outward_step[w] = frame_index(grid, ring->outward[w]) - grid->origin;
-        ring->along_step[w] = frame_index(grid, ring->along[w]) - grid->origin;
-        ring->start[w] = area->center;
-        ring->start_index[w] = ring->places[0].index[w] = index;
+    const uint32_t index = frame_index(grid, area->center);
+    const unsigned in_cone = wedges_in_cone(area);
+    int lane = 0;
+#pragma GCC unroll 12
+    for (int wedge = 0; wedge < WEDGES; wedge++) {
+        if (!(in_cone >> wedge & 1))
+            continue;
+        ring->wedge[lane] = wedge;
+        ring->start[lane] = area->center;
+        ring->outward[lane] = grid->hex_steps[wedge_hextor(wedge, 0)];
+        ring->along[lane] = grid->hex_steps[wedge_hextor(wedge, 2)];
+        ring->start_index[lane] = ring->places[0].index[lane] = index;
+        ring->outward_step[lane] = (uint32_t)grid->steps[wedge_hextor(wedge, 0)];
+        ring->along_step[lane] = (uint32_t)grid->steps[wedge_hextor(wedge, 2)];
+
+        /* Of two wedges that share a hex, the even one lists it, unless it is out of the cone. */
+        bool is_even = wedge % 2 == 0;
+        ring->lists[WEDGE_INSIDE][lane] = -1;
+        ring->lists[WEDGE_FACING][lane] = -(is_even || !(in_cone >> (wedge + 1) % WEDGES & 1));
+        ring->lists[WEDGE_DIAGONAL][lane] = -(is_even || !(in_cone >> (wedge - 1) & 1));
+        lane++;
     }
+    ring->count = lane;
     ring->range = 0;
     ring->place_count = 1;
-    assign_shared_hexes(ring, area);
+    close_spare_lanes(ring);
 }
 
-static void find_indices(wedges *ring, uint32_t frame_size)
+void hexmap_wedges_keep(wedges *ring, const int *lanes, int count)
 {
-    uint32_t next[WEDGES], along_step[WEDGES];
-    for (int w = 0; w < WEDGES; w++) {
-        next[w] = ring->start_index[w] += ring->outward_step[w];
-        along_step[w] = ring->along_step[w];
+    for (int lane = 0; lane < count; lane++) {
+        int from = lanes[lane];
+        ring->wedge[lane] = ring->wedge[from];
+        ring->start[lane] = ring->start[from];
+        ring->outward[lane] = ring->outward[from];
+        ring->along[lane] = ring->along[from];
+        ring->start_index[lane] = ring->start_index[from];
+        ring->outward_step[lane] = ring->outward_step[from];
+        ring->along_step[lane] = ring->along_step[from];
+        for (int part = 0; part < WEDGE_PARTS; part++)
+            ring->lists[part][lane] = ring->lists[part][from];
     }
-    for (ring_place *at = ring->places; at < ring->places + ring->place_count; at++) {
-        for (int w = 0; w < WEDGES; w++) {
-            at->index[w] = next[w] < frame_size ? next[w] : 0;
-            next[w] += along_step[w];
-        }
-    }
-}
-
-void hexmap_wedges_advance(wedges *ring, const hexmap_map *map)
-{
-    ring->range++;
-    ring->place_count = (ring->range + 1) / 2 + 1;
-    for (int w = 0; w < WEDGES; w++)
-        ring->start[w] = hexmap_add(ring->start[w], ring->outward[w]);
-    find_indices(ring, map->frame.size);
-
-    for (ring_place *at = ring->places; at < ring->places + ring->place_count; at++) {
-#pragma GCC unroll 12
-        for (int w = 0; w < WEDGES; w++) {
-            hexmap_cell cell = map_cell_at(map, at->index[w]);
-            at->ground[w] = cell.elevation;
-            at->height[w] = map->obstacle_heights[cell.terrain];
-        }
-    }
+    ring->count = count;
+    close_spare_lanes(ring);
 }

@@ -1,6 +1,6 @@
 /*
- * Reads the map around a viewer one ring at a time, into arrays with an element for each of the
- * twelve wedges of visibility_trie.h.
+ * Reads the map around a viewer one ring at a time, into arrays with a lane for each of the twelve
+ * wedges of visibility_trie.h. Only the wedges that may still show something have a lane.
  *
  * Wedge 2h runs counter-clockwise from hextor h, and wedge 2h + 1 clockwise from hextor h + 1.
  */
@@ -10,11 +10,13 @@
 #include "core/sight/context.h"
 #include "core/sight/visibility_trie.h"
 
-#include <hexmap/area.h>
-
 enum {
-    WEDGES = 2 * HEXMAP_HEXTORS
+    WEDGES = 2 * HEXMAP_HEXTORS,
+    VECTOR_LANES = 4 /* lanes come in multiples of this, which every processor can vectorise */
 };
+
+/* Marks a function whose loop over `lanes` is unrolled, by compiling it for each number of them. */
+#define FOR_ANY_LANES static inline __attribute__((always_inline))
 
 /* Two wedges share each hex that is on a facing or a diagonal. */
 typedef enum wedge_part {
@@ -24,43 +26,88 @@ typedef enum wedge_part {
     WEDGE_PARTS
 } wedge_part;
 
-/* The hex that each wedge has at one place of the ring. */
+/* The hex that each lane has at one place of the ring. */
 typedef struct ring_place {
     uint32_t index[WEDGES];
     int32_t ground[WEDGES];
     int32_t height[WEDGES]; /* of the obstacle on it */
 } ring_place;
 
-typedef struct wedge_walls {
-    uint16_t out, slant, back; /* the wall bit of the edge that each such step crosses */
-    uint16_t any;
-} wedge_walls;
-
 typedef struct wedges {
-    /* The same for every view. The steps are to the next ring, and to the next place. */
-    hexmap_hex outward[WEDGES], along[WEDGES];
-    wedge_walls walls[WEDGES];
+    int count;                /* of lanes that have a wedge; the rest list nothing */
+    int wedge[WEDGES];        /* by lane, in rising order, as is all that follows */
+    hexmap_hex start[WEDGES]; /* place 0 of this ring */
+    hexmap_hex outward[WEDGES], along[WEDGES]; /* the steps to the next ring, and the next place */
+    uint32_t start_index[WEDGES], outward_step[WEDGES], along_step[WEDGES];
+    int32_t lists[WEDGE_PARTS][WEDGES]; /* all ones if this lane lists the hexes of that part */
 
-    /* For one view. */
-    uint32_t outward_step[WEDGES], along_step[WEDGES];
-    uint32_t lists[WEDGE_PARTS][WEDGES]; /* 1 if this wedge lists the hexes of that part */
-
-    /* For one ring. */
     int32_t range, place_count;
-    hexmap_hex start[WEDGES]; /* place 0 */
-    uint32_t start_index[WEDGES];
     ring_place places[TRIE_PLACES_MAX];
 } wedges;
 
-void hexmap_wedges_init(wedges *ring);
+/* The hextor of a wedge's step outward, or of that step turned so many sixths towards its diagonal.
+ */
+static inline int wedge_hextor(int wedge, int sixths)
+{
+    return ((wedge + 1) / 2 + HEXMAP_HEXTORS + (wedge % 2 == 0 ? sixths : -sixths)) %
+           HEXMAP_HEXTORS;
+}
 
-/* Starts at ring 0, and sets its indices. */
+static inline int wedges_lanes(const wedges *ring)
+{
+    return (ring->count + VECTOR_LANES - 1) / VECTOR_LANES * VECTOR_LANES;
+}
+
+/* Gives a lane to each wedge of the cone, and starts at ring 0, whose indices it sets. */
 void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *area);
+
+/* Keeps only these lanes, which are in rising order, and moves them to the front. */
+void hexmap_wedges_keep(wedges *ring, const int *lanes, int count);
+
+FOR_ANY_LANES void wedges_read_cells(wedges *ring, const plane cells, const int32_t *heights,
+                                     int lanes)
+{
+    const ring_place *end = ring->places + ring->place_count;
+    for (ring_place *at = ring->places; at < end; at++) {
+#pragma GCC unroll 12
+        for (int w = 0; w < lanes; w++) {
+            const hexmap_cell *cell = plane_at(&cells, at->index[w], sizeof *cell);
+            at->height[w] = heights[cell->terrain];
+            at->ground[w] = cell->elevation;
+        }
+    }
+}
 
 /*
  * Reads the next ring. A place beyond the frame's rim gets the data of some other hex. That does no
  * harm, since no line to a hex of the map goes there.
  */
-void hexmap_wedges_advance(wedges *ring, const hexmap_map *map);
+FOR_ANY_LANES void wedges_advance(wedges *ring, const hexmap_map *map, int lanes)
+{
+    ring->range++;
+    ring->place_count = (ring->range + 1) / 2 + 1;
+    uint32_t next[WEDGES], along_step[WEDGES];
+#pragma GCC unroll 6
+    for (int w = 0; w < lanes; w++) {
+        ring->start[w] = hexmap_add(ring->start[w], ring->outward[w]);
+        next[w] = ring->start_index[w] += ring->outward_step[w];
+        along_step[w] = ring->along_step[w];
+    }
+    const uint32_t frame_size = map->frame.size;
+    const ring_place *end = ring->places + ring->place_count;
+    for (ring_place *at = ring->places; at < end; at++) {
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++) {
+            at->index[w] = next[w] < frame_size ? next[w] : 0;
+            next[w] += along_step[w];
+        }
+    }
+
+    /* The second call spares each read the test for a page table. */
+    if (map->cells.directory)
+        wedges_read_cells(ring, map->cells, map->obstacle_heights, lanes);
+    else
+        wedges_read_cells(ring, (plane){.dense = map->cells.dense}, map->obstacle_heights, lanes);
+}
 
 #endif

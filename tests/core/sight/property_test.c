@@ -1,6 +1,7 @@
 /* Properties of sight on random maps, such as symmetry and agreement with the reference. */
 #include "reference.h"
 
+#include "support/random.h"
 #include "support/random_map.h"
 
 #include <stdlib.h>
@@ -17,10 +18,12 @@ static hexmap_shot shoot(const trial *test, hexmap_hex from, hexmap_hex to,
 START_TEST(line_of_fire_follows_the_rule_both_ways)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    size_t causes[HEXMAP_CAUSE_BARRIER + 1] = {0};
-    for (unsigned seed = 0; seed < 600; seed++) {
+    size_t causes[HEXMAP_CAUSE_COVER + 1] = {0};
+    for (unsigned seed = 0; seed < 1000; seed++) {
         trial test;
         trial_start(&test, seed, 20);
+        if (seed >= 400)
+            trial_add_screens(&test);
         hexmap_sight back = test.sight;
         back.eye = test.sight.target;
         back.target = test.sight.eye;
@@ -28,12 +31,15 @@ START_TEST(line_of_fire_follows_the_rule_both_ways)
             hexmap_hex from = trial_hex(&test);
             hexmap_hex to = trial_hex(&test);
             hexmap_shot shot = shoot(&test, from, to, &test.sight, scratch);
-            hexmap_obstacle truth = reference_obstacle(test.map, from, to, &test.sight);
-            EXPECT(shot.clear == !truth.cause && shot.blocked_by.cause == truth.cause &&
+            hexmap_shot expected = reference_shot(test.map, from, to, &test.sight);
+            hexmap_obstacle truth = expected.blocked_by;
+            EXPECT(shot.clear == expected.clear && shot.cover == expected.cover &&
+                       shot.blocked_by.cause == truth.cause &&
                        hexmap_equal(shot.blocked_by.hex, truth.hex) &&
                        hexmap_equal(shot.blocked_by.before, truth.before),
                    "seed %u, line %d is wrong", seed, i);
-            EXPECT(shoot(&test, to, from, &back, scratch).clear == shot.clear,
+            hexmap_shot reply = shoot(&test, to, from, &back, scratch);
+            EXPECT(reply.clear == shot.clear && reply.cover == shot.cover,
                    "seed %u, line %d is one-way", seed, i);
             causes[truth.cause]++;
         }
@@ -42,6 +48,23 @@ START_TEST(line_of_fire_follows_the_rule_both_ways)
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         ck_assert_uint_gt(causes[i], 1000);
     hexmap_scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_trace_is_the_chain_of_each_side)
+{
+    const hexmap_hex from = {7, -3};
+    static hexmap_hex targets[3 * 15 * 16 + 1];
+    hexmap_area disk = hexmap_area_disk(from, 15);
+    hexmap_area_fill(&disk, targets);
+    for (size_t i = 0; i < 2 * COUNT_OF(targets); i++) {
+        hexmap_hex to = targets[i / 2], chain[2 * 15 + 1];
+        size_t count = hexmap_trace(from, to, i % 2 ? HEXMAP_SIDE_LEFT : HEXMAP_SIDE_RIGHT, chain);
+        EXPECT(hexmap_equal(chain[0], from) && hexmap_equal(chain[count - 1], to), "wrong ends");
+        for (size_t k = 1; k < count; k++)
+            EXPECT(hexmap_equal(chain[k], reference_next(from, to, i % 2 ? 1 : -1, chain[k - 1])),
+                   "trace %zu strays at %zu", i, k);
+    }
 }
 END_TEST
 
@@ -55,11 +78,17 @@ static bool any_viewer_sees(const trial *test, const hexmap_viewers *viewers, he
 {
     for (size_t i = 0; i < viewers->count; i++) {
         hexmap_area area = {.center = viewers->hexes[i],
-                            .radius = viewers->radius,
-                            .facing = viewers->facing,
+                            .radius = viewers->radii ? viewers->radii[i] : viewers->radius,
+                            .facing = viewers->facings ? (int)viewers->facings[i] : viewers->facing,
                             .arc = viewers->arc};
-        if (hexmap_area_contains(&area, hex) &&
-            shoot(test, area.center, hex, &test->sight, scratch).clear)
+        area.half_facing =
+            viewers->facings ? viewers->facings[i] > area.facing : viewers->half_facing;
+        hexmap_sight sight = test->sight;
+        sight.eye = viewers->eyes ? viewers->eyes[i] : sight.eye;
+        hexmap_shot shot;
+        EXPECT(hexmap_line_of_fire_in(test->map, &area, hex, &sight, scratch, &shot) == HEXMAP_OK,
+               "no shot");
+        if (shot.clear)
             return true;
     }
     return false;
@@ -91,6 +120,36 @@ START_TEST(view_equals_line_of_fire)
         for (int i = 0; i < 4; i++) {
             hexmap_hex hexes[4];
             hexmap_viewers viewers = trial_viewers(&test, hexes);
+            EXPECT(view_is_right(&test, &viewers, scratch), "seed %u, view %d is wrong", seed, i);
+        }
+        hexmap_map_release(test.map);
+    }
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(view_equals_line_of_fire_with_screens_and_own_cones)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    for (unsigned seed = 0; seed < 2000; seed++) {
+        trial test;
+        trial_start(&test, seed, seed % 97 == 0 ? TRIAL_SIZE_MAX : 24);
+        if (seed % 5 != 0)
+            trial_add_screens(&test);
+        for (int i = 0; i < 4; i++) {
+            hexmap_hex hexes[4];
+            int32_t radii[4], eyes[4];
+            double facings[4];
+            for (int k = 0; k < 4; k++) {
+                radii[k] = random_between(&test.random, 0, 70);
+                eyes[k] = random_between(&test.random, 1, 4);
+                facings[k] = random_between(&test.random, 0, 11) / 2.0;
+            }
+            hexmap_viewers viewers = trial_viewers(&test, hexes);
+            viewers.half_facing = random_chance(&test.random, 50);
+            viewers.radii = random_chance(&test.random, 30) ? radii : NULL;
+            viewers.eyes = random_chance(&test.random, 30) ? eyes : NULL;
+            viewers.facings = random_chance(&test.random, 30) ? facings : NULL;
             EXPECT(view_is_right(&test, &viewers, scratch), "seed %u, view %d is wrong", seed, i);
         }
         hexmap_map_release(test.map);
@@ -136,6 +195,8 @@ START_TEST(order_depends_only_on_content)
     for (unsigned seed = 0; seed < 150; seed++) {
         trial test;
         trial_start(&test, seed, 16);
+        if (seed % 2 == 1)
+            trial_add_screens(&test);
         check_twins(&test, repacked(&test), scratch);
 
         /* A map of movement's tests, edited, against the same content built afresh. */
@@ -186,14 +247,16 @@ START_TEST(answers_are_pinned)
         hexmap_map_release(test.map);
     }
     hexmap_scratch_free(scratch);
-    ck_assert_uint_eq(hash, 9818439397630304720U);
+    ck_assert_uint_eq(hash, 12104975463421140092U);
 }
 END_TEST
 
 void add_property_tests(TCase *tests)
 {
     tcase_add_test(tests, line_of_fire_follows_the_rule_both_ways);
+    tcase_add_test(tests, a_trace_is_the_chain_of_each_side);
     tcase_add_test(tests, view_equals_line_of_fire);
+    tcase_add_test(tests, view_equals_line_of_fire_with_screens_and_own_cones);
     tcase_add_test(tests, order_depends_only_on_content);
     tcase_add_test(tests, answers_are_pinned);
 }

@@ -26,14 +26,20 @@ typedef struct trial {
 /* The map has at most `size` columns and rows. The caller releases it. */
 void trial_start(trial *test, uint64_t seed, int32_t size);
 
+/* Gives some of its terrains and barriers cover or a height, and often sets `max_cover`. */
+void trial_add_screens(trial *test);
+
 hexmap_hex trial_hex(trial *test);
 
 /* One to four viewers, written to `hexes`, with a random radius and cone. */
 hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4]);
 
-/* All zero if the line is clear. For ranges up to 100. */
-hexmap_obstacle reference_obstacle(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
-                                   const hexmap_sight *sight);
+/* For ranges up to 100. The next hex on a side of the line; `turn` is 1 for left, -1 for right. */
+hexmap_hex reference_next(hexmap_hex from, hexmap_hex to, int turn, hexmap_hex hex);
+
+/* Fills in `clear`, `blocked_by` and `cover`. */
+hexmap_shot reference_shot(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
+                           const hexmap_sight *sight);
 
 void add_memory_tests(TCase *tests);
 void add_property_tests(TCase *tests);

@@ -150,6 +150,37 @@ void trial_start(trial *test, uint64_t seed, int32_t size)
     choose_sight(test);
 }
 
+static int32_t some_cover(uint64_t *random, int32_t unit)
+{
+    return unit * random_between(random, 0, random_chance(random, 10) ? 20 : 3);
+}
+
+void trial_add_screens(trial *test)
+{
+    static const int32_t units[] = {1, 1, 2, HEXMAP_COVER_MAX / 20};
+    uint64_t *random = &test->random;
+    int32_t unit = units[random_next(random) % COUNT_OF(units)];
+    hexmap_map *old = test->map;
+    hexmap_draft *draft = NULL;
+    ASSERT_OK(hexmap_draft_from(old, &draft));
+    for (hexmap_id id = MUD; id <= ROCK; id++) {
+        hexmap_terrain terrain = *hexmap_map_terrain(old, id);
+        terrain.cover = random_chance(random, id == MUD ? 20 : 80) ? some_cover(random, unit) : 0;
+        ASSERT_OK(hexmap_draft_set_terrain(draft, &terrain, NULL));
+    }
+    for (hexmap_id id = WALL; id <= RIVER; id++) {
+        hexmap_barrier barrier = *hexmap_map_barrier(old, id);
+        barrier.opaque &= random_chance(random, 25);
+        barrier.height = some_height(random, HEXMAP_HEIGHT_MAX);
+        barrier.cover = random_chance(random, 50) ? some_cover(random, unit) : 0;
+        ASSERT_OK(hexmap_draft_set_barrier(draft, &barrier, NULL));
+    }
+    ASSERT_OK(hexmap_draft_finish(draft, &test->map, NULL));
+    hexmap_map_release(old);
+    test->sight.has_max_cover = random_chance(random, 85);
+    test->sight.max_cover = some_cover(random, unit) + random_between(random, 0, unit - 1);
+}
+
 hexmap_hex trial_hex(trial *test)
 {
     return test->hexes[random_next(&test->random) % test->hex_count];

@@ -1,0 +1,65 @@
+/*
+ * Whether any barrier that bears on sight is near a viewer. If none is, the view need not look at
+ * edges at all. The test scans the disk's rows in the plane of barriers, eight hexes at a time.
+ */
+#include "core/sight/view.h"
+
+#include <string.h>
+
+enum {
+    WORD_HEXES = sizeof(uint64_t)
+};
+
+/* Which hex an index stands for is checked here, since a row may run past the frame's rim. */
+static bool has_barrier_in_range(const hexmap_map *map, uint32_t index, const hexmap_area *area)
+{
+    unsigned sides = plane_byte(sight_barrier_plane(map), index) & MARKS_OF_BARRIERS;
+    if (!sides || hexmap_range(area->center, frame_hex(&map->frame, index)) > area->radius)
+        return false;
+    if (map_walls_at(map, index))
+        return true;
+    for (; sides && map->barrier_screens; sides &= sides - 1)
+        if (edge_screen(map, index, __builtin_ctz(sides)).height != OBSTACLE_NONE)
+            return true;
+    return false;
+}
+
+/* Scans the whole words that hold the indices from `first` to `last`. None lies in two pages. */
+static bool scan_row(const hexmap_map *map, int64_t first, int64_t last, const hexmap_area *area)
+{
+    const plane barriers = *sight_barrier_plane(map);
+    const uint32_t size = map->frame.size;
+    for (int64_t start = first < 0 ? 0 : first - first % WORD_HEXES; start <= last && start < size;
+         start += WORD_HEXES) {
+        uint64_t word = UINT64_MAX;
+        if (start + WORD_HEXES <= size)
+            memcpy(&word, plane_at(&barriers, (uint32_t)start, 1), sizeof word);
+        if (!(word & MARKS_OF_BARRIERS * (UINT64_MAX / UINT8_MAX)))
+            continue;
+        for (uint32_t index = (uint32_t)start; index < start + WORD_HEXES && index < size; index++)
+            if (has_barrier_in_range(map, index, area))
+                return true;
+    }
+    return false;
+}
+
+bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area)
+{
+    if (map->edges.count == 0 || !plane_is_used(sight_barrier_plane(map)))
+        return false;
+    if (area->radius > FLAT_RADIUS_MAX)
+        return true;
+    int along = 0;
+    while (map->frame.steps[along] != 1)
+        along++;
+    const int64_t row_step = map->frame.steps[(along + 2) % HEXMAP_HEXTORS];
+    const int64_t center = frame_index(&map->frame, area->center);
+    const int32_t radius = area->radius;
+    for (int32_t row = -radius; row <= radius; row++) {
+        int64_t middle = center + row * row_step;
+        if (scan_row(map, middle - radius + (row > 0 ? row : 0),
+                     middle + radius + (row < 0 ? row : 0), area))
+            return true;
+    }
+    return false;
+}
