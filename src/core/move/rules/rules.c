@@ -18,15 +18,15 @@ static inline step_cost surcharge_between(const move_rules *rules, uint32_t from
                                        map_cell_at(rules->map, to).terrain));
 }
 
-static void add_slopes(const move_rules *rules, uint32_t index, direction way,
-                       step_cost costs[restrict HEXMAP_HEXTORS])
+static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index, direction way,
+                                     step_cost costs[restrict HEXMAP_HEXTORS])
 {
-    const hexmap_map *map = rules->map;
-    int32_t here = map_cell_at(map, index).elevation;
+    const plane cells = rules->map->cells;
+    const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         int32_t rise =
-            map_cell_at(map, frame_neighbor(&map->frame, index, hextor)).elevation - here;
+            rules_cell_beside(rules, &cells, here, index, hextor)->elevation - here->elevation;
         costs[hextor] =
             step_sum(costs[hextor], rules_slope_cost(rules, way == FORWARD ? rise : -rise));
     }
@@ -48,8 +48,11 @@ static __attribute__((noinline)) void add_surcharges(const move_rules *rules, ui
 void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
                                step_cost costs[restrict HEXMAP_HEXTORS])
 {
-    if (rules->has_slope_rules)
-        add_slopes(rules, index, way, costs);
+    /* The constant arguments give each direction a specialised loop. */
+    if (rules->has_slope_rules && way == FORWARD)
+        add_slopes(rules, index, FORWARD, costs);
+    else if (rules->has_slope_rules)
+        add_slopes(rules, index, BACKWARD, costs);
     if (rules->transitions || rules->extra)
         add_surcharges(rules, index, way, costs);
 }

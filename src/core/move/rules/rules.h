@@ -11,6 +11,9 @@
 /* For the inner loops, whose callers pass constants that remove most of their branches. */
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
+/* For a function that writes nothing, so that a loop which calls it need not reload its values. */
+#define PURE __attribute__((pure))
+
 /* Which of a hex's steps are meant: those that leave it, or those that arrive. */
 typedef enum direction {
     FORWARD,
@@ -108,8 +111,9 @@ static inline step_cost rules_greatest_step(const move_rules *rules)
 static inline step_cost rules_slope_cost(const move_rules *rules, int32_t rise)
 {
     bool is_too_steep = (rise > rules->max_up) | (-rise > rules->max_down);
-    int32_t cost = rise * (rise > 0 ? rules->climb : -rules->descend);
-    return is_too_steep ? STEP_CLOSED : (step_cost)cost;
+    int32_t up = rise * rules->climb;
+    int32_t down = -rise * rules->descend;
+    return is_too_steep ? STEP_CLOSED : (uint32_t)(up > down ? up : down);
 }
 
 static inline step_cost rules_barrier_cost(const move_rules *rules, uint32_t index, int hextor)
@@ -128,6 +132,17 @@ void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, directio
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
                                step_cost costs[HEXMAP_HEXTORS]);
 
+/* The cell beside hex `index`, whose own is `here`. */
+static ALWAYS_INLINE const hexmap_cell *rules_cell_beside(const move_rules *rules,
+                                                          const plane *cells,
+                                                          const hexmap_cell *here, uint32_t index,
+                                                          int hextor)
+{
+    return cells->directory
+               ? plane_at(cells, frame_neighbor(&rules->map->frame, index, hextor), sizeof *here)
+               : here + rules->steps[hextor];
+}
+
 static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t index,
                                               direction way, step_cost costs[HEXMAP_HEXTORS])
 {
@@ -136,10 +151,7 @@ static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t 
     const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        const hexmap_cell *there =
-            cells.directory
-                ? plane_at(&cells, frame_neighbor(&rules->map->frame, index, hextor), sizeof *there)
-                : here + rules->steps[hextor];
+        const hexmap_cell *there = rules_cell_beside(rules, &cells, here, index, hextor);
         bool enters_here = way == BACKWARD && there->terrain != HEXMAP_NONE;
         costs[hextor] = terrain_costs[enters_here ? here->terrain : there->terrain];
     }
@@ -189,11 +201,12 @@ static inline bool rules_uses_link(const move_rules *rules, const road_link *lin
 }
 
 /* The cost of a link that is open, with its kind, its slope and the surcharges. */
-step_cost hexmap_rules_adjust_road(const move_rules *rules, const road_link *link, direction way);
+PURE step_cost hexmap_rules_adjust_road(const move_rules *rules, const road_link *link,
+                                        direction way);
 
 /* What it costs to take a road between the two ends of a link. */
-static inline step_cost rules_road_cost(const move_rules *rules, const road_link *link,
-                                        direction way)
+static ALWAYS_INLINE step_cost rules_road_cost(const move_rules *rules, const road_link *link,
+                                               direction way)
 {
     if (!(way == FORWARD ? link->leaves : link->arrives))
         return STEP_CLOSED;
@@ -208,7 +221,7 @@ static inline step_cost rules_road_cost(const move_rules *rules, const road_link
 }
 
 /* Whether a hex with MARK_BRIDGE has a bridge of a kind that the profile can use. */
-bool hexmap_rules_uses_bridge(const move_rules *rules, uint32_t index);
+PURE bool hexmap_rules_uses_bridge(const move_rules *rules, uint32_t index);
 
 /* Whether the terrain is passable or bridged. No step enters any other hex. */
 static inline bool rules_can_stand(const move_rules *rules, uint32_t index)
