@@ -294,7 +294,7 @@ HEXMAP_API hexmap_rect hexmap_map_bounds(const hexmap_map *map, const hexmap_lay
 /*
  * Lists the hexes that overlap `viewport`, or all if it is NULL, row by row of hexmap_map_grid.
  * Writes at most `capacity` of them and returns how many it wrote; hexmap_map_hex_count is always
- * enough.
+ * enough. The viewport is not taken round: see hexmap_wrap_viewport.
  */
 HEXMAP_API size_t hexmap_map_hexes(const hexmap_map *map, const hexmap_layout *layout,
                                    const hexmap_rect *viewport, hexmap_hex *hexes, size_t capacity);

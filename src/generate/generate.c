@@ -19,13 +19,15 @@ hexmap_hex world_pick(const world *land, int32_t district, uint64_t *random)
     int32_t row = district / land->district_columns * DISTRICT_SIZE;
     column += (int32_t)noise_below(random, DISTRICT_SIZE);
     row += (int32_t)noise_below(random, DISTRICT_SIZE);
-    return hexmap_hex_at(land->box.column + column, land->box.row + row, land->box.coords);
+    return world_own_hex(
+        land, hexmap_hex_at(land->box.column + column, land->box.row + row, land->box.coords));
 }
 
-/* The offset system in which the map looks rectangular. */
+/* The offset system in which the map looks rectangular, unless it wraps in another. */
 static hexmap_coords offset_system(const hexmap_settings *settings)
 {
-    if (settings->coords >= HEXMAP_ODD_R && settings->coords <= HEXMAP_USER)
+    if ((settings->coords >= HEXMAP_ODD_R && settings->coords <= HEXMAP_USER) ||
+        settings->wrap.columns > 0 || settings->wrap.rows > 0)
         return settings->coords;
     return settings->layout.orientation == HEXMAP_FLAT ? HEXMAP_ODD_Q : HEXMAP_ODD_R;
 }
@@ -60,6 +62,9 @@ hexmap_status generate_map(const generate_options *options, hexmap_map **map)
 {
     if (options->water < 0 || options->water > 100)
         return HEXMAP_BAD_VALUE;
+    if (hexmap_wrap_check(options->settings.wrap, options->settings.coords) ==
+        HEXMAP_WRAP_TOO_LARGE)
+        return HEXMAP_TOO_LARGE;
     world land = {.options = options};
     hexmap_status status = palette_draft_new(&options->settings, &land.draft);
     if (status == HEXMAP_OK)

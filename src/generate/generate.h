@@ -7,10 +7,10 @@
 /* Start from generate_defaults. */
 typedef struct generate_options {
     uint64_t seed;
-    hexmap_settings settings;
-    hexmap_shape shape; /* a rectangle starts at [0, 0]; the others are centred on it */
-    int32_t water;      /* roughly the percentage of the map that is sea: 0 to 100 */
-    bool island;        /* whether the land sinks towards the rim */
+    hexmap_settings settings; /* a wrap must fit the shape */
+    hexmap_shape shape;       /* a rectangle starts at [0, 0]; the others are centred on it */
+    int32_t water;            /* roughly the percentage of the map that is sea: 0 to 100 */
+    bool island;              /* whether the land sinks towards the rim */
 
     /* Called with the part that is done, from 0 to 1. May be NULL. */
     void (*progress)(double fraction);

@@ -20,10 +20,23 @@ enum {
 /* The percentage of the land that lies below each elevation. */
 static const size_t land_below[ELEVATIONS] = {0, 30, 56, 74, 83, 91, 94, 96, 98};
 
+static hexmap_point place_of(const world *land, hexmap_hex hex)
+{
+    return hexmap_layout_center(&land->plane, world_own_hex(land, hex));
+}
+
+static double world_noise(const world *land, uint64_t pattern, hexmap_point at, double largest,
+                          double smallest)
+{
+    uint64_t seed = land->options->seed + pattern;
+    if (land->period_count == 0)
+        return noise_fractal(seed, at, largest, smallest);
+    return noise_periodic(seed, at, largest, smallest, land->periods, land->period_count);
+}
+
 static double continent_height(const world *land, hexmap_point at, double smallest)
 {
-    double height =
-        noise_fractal(land->options->seed + CONTINENTS, at, land->continent_size, smallest);
+    double height = world_noise(land, CONTINENTS, at, land->continent_size, smallest);
     if (!land->options->island)
         return height;
     double x = (at.x - land->middle.x) / land->half_extent.x;
@@ -34,13 +47,13 @@ static double continent_height(const world *land, hexmap_point at, double smalle
 
 double world_slope_height(const world *land, hexmap_hex hex)
 {
-    return continent_height(land, hexmap_layout_center(&land->plane, hex), 8);
+    return continent_height(land, place_of(land, hex), 8);
 }
 
 static double height_at(const world *land, hexmap_point at)
 {
     /* Mountain ranges run along the lines where this noise crosses zero. */
-    double off_ridge = fabs(noise_fractal(land->options->seed + RIDGES, at, 26, 10));
+    double off_ridge = fabs(world_noise(land, RIDGES, at, 26, 10));
     return continent_height(land, at, 2.5) - 0.45 * off_ridge;
 }
 
@@ -52,6 +65,11 @@ static void measure(world *land)
     land->half_extent = half;
     land->middle = (hexmap_point){bounds.min.x + half.x, bounds.min.y + half.y};
     land->continent_size = fmin(fmax((half.x + half.y) / 3, 8), 160);
+
+    hexmap_hex offsets[2];
+    land->period_count = hexmap_wrap_periods(hexmap_draft_peek(land->draft), offsets);
+    for (size_t i = 0; i < land->period_count; i++)
+        land->periods[i] = hexmap_layout_center(&land->plane, offsets[i]);
 }
 
 static int compare_heights(const void *left, const void *right)
@@ -72,7 +90,7 @@ static void choose_levels(world *land)
         hexmap_hex hex =
             hexmap_hex_at(land->box.column + column, land->box.row + row, land->box.coords);
         if (world_cell(land, hex).terrain != HEXMAP_NONE)
-            heights[count++] = height_at(land, hexmap_layout_center(&land->plane, hex));
+            heights[count++] = height_at(land, place_of(land, hex));
     }
     qsort(heights, SAMPLES, sizeof *heights, compare_heights);
     heights[0] = -INFINITY;
@@ -86,8 +104,7 @@ static void choose_levels(world *land)
 
 static uint16_t lowland_terrain(const world *land, hexmap_point at, double height, int elevation)
 {
-    double moisture =
-        noise_fractal(land->options->seed + MOISTURE, at, land->continent_size / 2, 2.5);
+    double moisture = world_noise(land, MOISTURE, at, land->continent_size / 2, 2.5);
     double above_shore = height - land->level_starts[0];
     if (above_shore < 0.12 && moisture > 0.55)
         return MARSH;
@@ -100,7 +117,7 @@ static uint16_t lowland_terrain(const world *land, hexmap_point at, double heigh
 
 static hexmap_cell ground_at(const world *land, hexmap_hex hex)
 {
-    hexmap_point at = hexmap_layout_center(&land->plane, hex);
+    hexmap_point at = place_of(land, hex);
     double height = height_at(land, at);
     int16_t elevation = 0;
     while (elevation < ELEVATIONS && height >= land->level_starts[elevation])

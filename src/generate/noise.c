@@ -1,6 +1,8 @@
 /* A counter-based random generator like SplitMix64, and fractal value noise from the same hash. */
 #include "generate/noise.h"
 
+#include <math.h>
+
 static const uint64_t GOLDEN_RATIO = 0x9e3779b97f4a7c15U;
 
 static uint64_t scramble(uint64_t bits)
@@ -58,4 +60,31 @@ double noise_fractal(uint64_t seed, hexmap_point at, double largest, double smal
         size /= 2;
     } while (size >= smallest);
     return sum;
+}
+
+/*
+ * Cross-fades between the noise at the point's copies, each of which weighs less the further it is
+ * from the origin, and nothing from a whole period away. Dividing by the root of the squared
+ * weights keeps the contrast even.
+ */
+double noise_periodic(uint64_t seed, hexmap_point at, double largest, double smallest,
+                      const hexmap_point *periods, size_t count)
+{
+    hexmap_point a = periods[0];
+    hexmap_point b = count == 2 ? periods[1] : (hexmap_point){-a.y, a.x};
+    double area = a.x * b.y - a.y * b.x;
+    double along_a = (at.x * b.y - at.y * b.x) / area;
+    double along_b = count == 2 ? (at.y * a.x - at.x * a.y) / area : 0;
+
+    double sum = 0;
+    double squares = 0;
+    for (size_t corner = 0; corner < 2 * count; corner++) {
+        int32_t i = round_down(along_a) + (int32_t)(corner % 2);
+        int32_t j = round_down(along_b) + (int32_t)(corner / 2);
+        double weight = blend(1, 0, fabs(along_a - i)) * blend(1, 0, fabs(along_b - j));
+        hexmap_point copy = {at.x - i * a.x - j * b.x, at.y - i * a.y - j * b.y};
+        sum += weight * noise_fractal(seed, copy, largest, smallest);
+        squares += weight * weight;
+    }
+    return sum / sqrt(squares);
 }

@@ -148,7 +148,8 @@ static hexmap_status add_road(world *land, const hexmap_map *roadless, const tow
     snprintf(name, sizeof name, "%s to %s", from->name, to->name);
     hexmap_road road = {{.name = name}, way.hexes, way.count, .cost = 1};
     for (size_t i = 1; i < way.count && status == HEXMAP_OK; i++) {
-        int back = hexmap_hextor(way.hexes[i], way.hexes[i - 1]).hextor;
+        hexmap_hex before = hexmap_wrap_nearest(roadless, way.hexes[i], way.hexes[i - 1]);
+        int back = hexmap_hextor(way.hexes[i], before).hextor;
         road.bridge |= hexmap_map_cell(roadless, way.hexes[i]).terrain == RIVER;
         if (hexmap_map_edge(roadless, way.hexes[i], back) == WALL)
             status = hexmap_draft_set_edge(land->draft, way.hexes[i], back, HEXMAP_NONE);
@@ -156,19 +157,25 @@ static hexmap_status add_road(world *land, const hexmap_map *roadless, const tow
     return status == HEXMAP_OK ? hexmap_draft_set_road(land->draft, &road) : status;
 }
 
-/* Joins each town to the towns of the next district across and the next one down. */
+/* Joins each town to the towns of the next district across and the next one down. Those may lie
+ * across the seam. */
 static hexmap_status add_roads(world *land, const hexmap_map *roadless, const town *towns,
                                int32_t districts)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
     hexmap_status status = scratch ? HEXMAP_OK : HEXMAP_NO_MEMORY;
     int32_t columns = land->district_columns;
+    const hexmap_wrap *wrap = &land->options->settings.wrap;
+    bool joins_columns = wrap->columns > 0 && columns > 2;
+    bool joins_rows = wrap->rows > 0 && land->district_rows > 2;
     for (int32_t i = 0; i < districts && status == HEXMAP_OK; i++) {
         world_report(land, 0.6 + 0.4 * i / districts);
-        if ((i + 1) % columns != 0)
-            status = add_road(land, roadless, &towns[i], &towns[i + 1], scratch);
-        if (i + columns < districts && status == HEXMAP_OK)
-            status = add_road(land, roadless, &towns[i], &towns[i + columns], scratch);
+        int32_t across = i - i % columns + (i + 1) % columns;
+        int32_t down = (i + columns) % districts;
+        if (across > i || joins_columns)
+            status = add_road(land, roadless, &towns[i], &towns[across], scratch);
+        if ((down > i || joins_rows) && status == HEXMAP_OK)
+            status = add_road(land, roadless, &towns[i], &towns[down], scratch);
     }
     hexmap_scratch_free(scratch);
     return status;

@@ -15,7 +15,9 @@ typedef struct world {
     hexmap_box box;
     int32_t district_columns, district_rows;
 
-    hexmap_layout plane; /* where the noise is read: neighbours are 1 apart */
+    hexmap_layout plane;     /* where the noise is read: neighbours are 1 apart */
+    hexmap_point periods[2]; /* in that plane, where the map wraps */
+    size_t period_count;
     hexmap_point middle, half_extent;
     double continent_size;
     double deep_water;               /* the height below which shallows become sea */
@@ -25,6 +27,11 @@ typedef struct world {
 static inline hexmap_cell world_cell(const world *land, hexmap_hex hex)
 {
     return hexmap_map_cell(hexmap_draft_peek(land->draft), hex);
+}
+
+static inline hexmap_hex world_own_hex(const world *land, hexmap_hex hex)
+{
+    return hexmap_wrap_hex(hexmap_draft_peek(land->draft), hex);
 }
 
 static inline void world_report(const world *land, double fraction)

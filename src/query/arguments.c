@@ -61,10 +61,13 @@ static bool read_declared_hex(const query_call *call, const parameter *declared,
 {
     if (!read_hex(value, call->coords, hex))
         return false;
-    return !declared->on_map || call_has_hex(call, *hex) ||
-           field_fail(value, PROBLEM_OFF_MAP,
-                      "%s is not on the map; check the numbers, and that they are in %s",
-                      describe_hex(*hex, call->coords).text, hexmap_coords_name(call->coords));
+    if (declared->on_map && !call_has_hex(call, *hex))
+        return field_fail(value, PROBLEM_OFF_MAP,
+                          "%s is not on the map; check the numbers, and that they are in %s",
+                          describe_hex(*hex, call->coords).text, hexmap_coords_name(call->coords));
+    if (!declared->as_given)
+        *hex = call_own_hex(call, *hex);
+    return true;
 }
 
 static bool read_list(query_call *call, const parameter *declared, const field *value,
@@ -227,6 +230,7 @@ bool arguments_read(query_call *call, const given_values *given)
     field request = field_root(NULL, call->job->error);
     json_node *const *common = &given->json[PARAMETERS_MAX];
 
+    call->wraps = call->map && hexmap_map_wraps(call->map);
     field coords = field_child(&request, "coords", common[COMMON_COORDS]);
     call->coords = call->map ? hexmap_map_settings(call->map)->coords : HEXMAP_AXIAL;
     if (!field_is_absent(&coords) && !read_coords(&coords, &call->coords))

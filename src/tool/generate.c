@@ -14,6 +14,7 @@ enum {
     OPTION_WIDTH,
     OPTION_HEIGHT,
     OPTION_RADIUS,
+    OPTION_WRAP,
     OPTION_WATER,
     OPTION_ISLAND,
     OPTION_COORDS,
@@ -26,6 +27,18 @@ enum {
     NOT_GIVEN = -1
 };
 
+enum {
+    WRAP_COLUMNS,
+    WRAP_ROWS,
+    WRAP_BOTH,
+    WRAP_HEXAGON
+};
+static const char *const wrap_names[] = {[WRAP_COLUMNS] = "columns",
+                                         [WRAP_ROWS] = "rows",
+                                         [WRAP_BOTH] = "both",
+                                         [WRAP_HEXAGON] = "hexagon",
+                                         NULL};
+
 static const struct argp_option options[] = {
     OUTPUT_OPTION,
     {"seed", OPTION_SEED, "N", 0, "Which map to make (default: 1)", 0},
@@ -35,6 +48,8 @@ static const struct argp_option options[] = {
     {"width", OPTION_WIDTH, "N", 0, "A rectangle's columns (default: 64)", 0},
     {"height", OPTION_HEIGHT, "N", 0, "A rectangle's rows (default: 48)", 0},
     {"radius", OPTION_RADIUS, "N", 0, "Of a hexagon or circle, in hexes (default: 24)", 0},
+    {"wrap", OPTION_WRAP, "WAY", 0,
+     "Make a round world: columns or rows for a cylinder, both for a torus, or hexagon", 0},
     {.doc = "Landscape:"},
     {"water", OPTION_WATER, "PERCENT", 0, "How much is sea (default: 25, or 45 for an island)", 0},
     {"island", OPTION_ISLAND, NULL, 0, "Put the sea round the rim", 0},
@@ -57,7 +72,7 @@ static const char help[] =
 typedef struct request {
     generate_options map;
     const char *output;
-    int shape, coords, orientation, water; /* each is NOT_GIVEN until its option is seen */
+    int shape, wrap, coords, orientation, water; /* each is NOT_GIVEN until its option is seen */
     bool has_sides, has_radius;
     double hex_size;
 } request;
@@ -96,6 +111,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     case OPTION_RADIUS:
         wanted->map.shape.radius = option_length("--radius", text, 0, &wanted->has_radius);
         return 0;
+    case OPTION_WRAP:
+        wanted->wrap = option_choice("--wrap", text, wrap_names);
+        return 0;
     case OPTION_WATER:
         wanted->water = (int)option_integer("--water", text, 0, 100);
         return 0;
@@ -123,7 +141,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 static void complete(request *wanted)
 {
     if (wanted->shape == NOT_GIVEN)
-        wanted->shape = wanted->has_radius ? HEXMAP_HEXAGON : HEXMAP_RECTANGLE;
+        wanted->shape =
+            wanted->has_radius || wanted->wrap == WRAP_HEXAGON ? HEXMAP_HEXAGON : HEXMAP_RECTANGLE;
     if (wanted->shape == HEXMAP_RECTANGLE ? wanted->has_radius : wanted->has_sides)
         fail_usage("a rectangle takes --width and --height; a hexagon or circle takes --radius");
     if (wanted->coords == NOT_GIVEN)
@@ -139,6 +158,30 @@ static void complete(request *wanted)
         hexmap_layout_regular((hexmap_orientation)wanted->orientation, wanted->hex_size);
 }
 
+static void set_wrap(generate_options *map, int way)
+{
+    hexmap_wrap *wrap = &map->settings.wrap;
+    if (map->shape.type != (way == WRAP_HEXAGON ? HEXMAP_HEXAGON : HEXMAP_RECTANGLE))
+        fail_usage("a rectangle takes --wrap columns, rows or both, and a hexagon --wrap hexagon");
+    wrap->columns = way == WRAP_COLUMNS || way == WRAP_BOTH ? map->shape.width : 0;
+    wrap->rows = way == WRAP_ROWS || way == WRAP_BOTH ? map->shape.height : 0;
+    wrap->radius = way == WRAP_HEXAGON ? map->shape.radius : 0;
+
+    const char *coords = hexmap_coords_name(map->settings.coords);
+    hexmap_wrap_fault fault = hexmap_wrap_check(*wrap, map->settings.coords);
+    if (fault == HEXMAP_WRAP_TOO_SMALL || (way == WRAP_HEXAGON && wrap->radius == 0))
+        fail_usage(
+            "to wrap, give a --width or --height of at least %d, or a --radius of at least 1",
+            HEXMAP_PERIOD_MIN);
+    if (fault == HEXMAP_WRAP_NOT_A_GRID)
+        fail_usage("%s has no columns and rows to wrap; give --coords such as odd-r or axial",
+                   coords);
+    if (fault == HEXMAP_WRAP_ODD_COLUMNS)
+        fail_usage("%s staggers its columns, so give an even --width to wrap them", coords);
+    if (fault == HEXMAP_WRAP_ODD_ROWS)
+        fail_usage("%s staggers its rows, so give an even --height to wrap them", coords);
+}
+
 static void show_progress(double fraction)
 {
     progress_fraction("Generating", fraction);
@@ -146,13 +189,15 @@ static void show_progress(double fraction)
 
 int generate_command(int argc, char **argv)
 {
-    request wanted = {generate_defaults(), .shape = NOT_GIVEN, .coords = NOT_GIVEN,
-                      .orientation = NOT_GIVEN, .water = NOT_GIVEN};
+    request wanted = {generate_defaults(), .shape = NOT_GIVEN,       .wrap = NOT_GIVEN,
+                      .coords = NOT_GIVEN, .orientation = NOT_GIVEN, .water = NOT_GIVEN};
     wanted.hex_size = wanted.map.settings.layout.size;
     wanted.map.shape.radius = DEFAULT_RADIUS;
     wanted.map.progress = show_progress;
     parse_command_line(&(struct argp){options, parse_option, .doc = help}, argc, argv, &wanted);
     complete(&wanted);
+    if (wanted.wrap != NOT_GIVEN)
+        set_wrap(&wanted.map, wanted.wrap);
 
     FILE *stream = output_open(wanted.output);
     hexmap_map *map = NULL;

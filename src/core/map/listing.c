@@ -1,6 +1,7 @@
 /* A map's bounds, and listing or sampling the hexes in a viewport. */
 #include "core/map/map.h"
 
+#include "core/geometry/interval.h"
 #include "core/geometry/vector.h"
 
 #include <float.h>
@@ -57,21 +58,6 @@ static hexmap_box box_in_viewport(const hexmap_map *map, hexmap_box box,
     return box;
 }
 
-/* Columns from `first` to `last`, as real numbers. */
-typedef struct interval {
-    double first, last;
-} interval;
-
-/* Keeps the columns at which `start` + column * `step` is from `min` to `max`. */
-static interval clip(interval columns, double start, double step, double min, double max)
-{
-    if (step == 0)
-        return start >= min && start <= max ? columns : (interval){1, 0};
-    double one = (min - start) / step;
-    double other = (max - start) / step;
-    return (interval){fmax(columns.first, fmin(one, other)), fmin(columns.last, fmax(one, other))};
-}
-
 /*
  * How far a hex can reach from the straight line along its row: half a hex, plus the zigzag of a
  * staggered row, plus the rounding error of a distant origin.
@@ -96,9 +82,10 @@ static hexmap_box row_in_viewport(hexmap_box box, int32_t row, const hexmap_layo
     double down = reach_from_line(layout->height, layout->origin.y);
 
     interval columns = {0, box.columns - 1};
-    columns =
-        clip(columns, start.x, two_steps.x / 2, viewport.min.x - across, viewport.max.x + across);
-    columns = clip(columns, start.y, two_steps.y / 2, viewport.min.y - down, viewport.max.y + down);
+    columns = interval_clip(columns, start.x, two_steps.x / 2, viewport.min.x - across,
+                            viewport.max.x + across);
+    columns = interval_clip(columns, start.y, two_steps.y / 2, viewport.min.y - down,
+                            viewport.max.y + down);
     if (columns.first > columns.last)
         return (hexmap_box){0};
     box.column += (int32_t)columns.first;
@@ -143,7 +130,7 @@ void hexmap_map_sample(const hexmap_map *map, const hexmap_layout *layout, hexma
         for (size_t column = 0; column < columns; column++) {
             at.x = middle_of_part(viewport.min.x, viewport.max.x, column, columns);
             hexmap_hex hex;
-            bool is_located = hexmap_layout_locate(layout, at, &hex) == HEXMAP_OK;
+            bool is_located = hexmap_wrap_locate(map, layout, at, &hex) == HEXMAP_OK;
             *cells++ = is_located ? hexmap_map_cell(map, hex) : (hexmap_cell){HEXMAP_NONE, 0};
         }
     }

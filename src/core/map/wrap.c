@@ -8,6 +8,13 @@ bool hexmap_map_wraps(const hexmap_map *map)
     return map->periods.count > 0;
 }
 
+size_t hexmap_wrap_periods(const hexmap_map *map, hexmap_hex offsets[2])
+{
+    offsets[0] = map->periods.shorter;
+    offsets[1] = map->periods.longer;
+    return (size_t)map->periods.count;
+}
+
 hexmap_hex hexmap_wrap_hex(const hexmap_map *map, hexmap_hex hex)
 {
     return map_own_hex(map, hex);
@@ -59,6 +66,33 @@ int32_t hexmap_wrap_range(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
     hexmap_hex ways[HEXMAP_COPIES_MAX];
     hexmap_periods_shortest(&map->periods, hexmap_subtract(to, from), ways);
     return hexmap_range(ORIGIN, ways[0]);
+}
+
+bool hexmap_wrap_in_area(const hexmap_map *map, const hexmap_area *area, hexmap_hex hex,
+                         hexmap_hex *copy)
+{
+    hexmap_hex copies[HEXMAP_COPIES_MAX];
+    size_t count = hexmap_wrap_copies(map, area->center, hex, copies);
+    bool is_in = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!hexmap_area_contains(area, copies[i]))
+            continue;
+        if (!is_in ||
+            hexmap_area_spiral_index(area, copies[i]) < hexmap_area_spiral_index(area, *copy))
+            *copy = copies[i];
+        is_in = true;
+    }
+    return is_in;
+}
+
+hexmap_status hexmap_wrap_unroll(const hexmap_map *map, hexmap_hex *hexes, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        hexes[i] = hexmap_wrap_nearest(map, hexes[i - 1], hexes[i]);
+        if (hexmap_range(ORIGIN, hexes[i]) > 8 * HEXMAP_COORD_MAX)
+            return HEXMAP_TOO_LARGE;
+    }
+    return HEXMAP_OK;
 }
 
 void hexmap_map_unroll(const hexmap_map *map, hexmap_hex first, int hextor, size_t count,

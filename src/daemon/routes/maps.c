@@ -59,6 +59,10 @@ static void describe_map(writer *out, const map_version *held)
     write_string(out, hexmap_coords_name(own->coords));
     write_key(out, "layout");
     write_layout(out, &own->layout);
+    if (hexmap_map_wraps(held->map)) {
+        write_key(out, "wrap");
+        write_wrap(out, &own->wrap);
+    }
     write_key(out, "bounds");
     write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
     write_key(out, "eye");

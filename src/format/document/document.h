@@ -42,6 +42,7 @@ extern const char *const shape_names[];
 /* `orientation` applies if the value gives none. */
 bool read_layout(const field *value, hexmap_orientation orientation, hexmap_layout *layout);
 void write_layout(writer *out, const hexmap_layout *layout);
+void write_wrap(writer *out, const hexmap_wrap *wrap);
 
 /* Checks every name against the map. The profile points into the JSON and the arena. */
 bool read_profile(const field *value, const hexmap_map *map, arena *memory,

@@ -92,14 +92,15 @@ bool apply_edge(const editor *edit, const field *item)
         if (!read_edge_side(edit, &side, clearing, &sides[i]))
             return false;
     }
-    if (hexmap_range(sides[0], sides[1]) != 1)
+    hexmap_hex beyond = hexmap_wrap_nearest(context.map, sides[0], sides[1]);
+    if (hexmap_range(sides[0], beyond) != 1)
         return field_fail(&between, PROBLEM_BAD_VALUE,
                           "%s and %s are not neighbours in %s; give two hexes that share an edge",
                           describe_hex(sides[0], edit->coords).text,
                           describe_hex(sides[1], edit->coords).text,
                           hexmap_coords_name(edit->coords));
     hexmap_id id = HEXMAP_NONE;
-    int hextor = hexmap_hextor(sides[0], sides[1]).hextor;
+    int hextor = hexmap_hextor(sides[0], beyond).hextor;
     return (clearing || read_name_on_map(&context, &barrier, HEXMAP_BARRIERS, &id)) &&
            check_status(item, hexmap_draft_set_edge(edit->draft, sides[0], hextor, id));
 }
@@ -119,7 +120,7 @@ static bool apply_list(const editor *edit, const field *document, const char *ke
 
 bool apply_contents(const editor *edit, const field *document)
 {
-    return apply_list(edit, document, "cells", apply_cell) &&
+    return apply_list(edit, document, "cells", apply_cell) && apply_wrap(edit, document) &&
            apply_definitions(edit, document, HEXMAP_BARRIERS) &&
            apply_list(edit, document, "edges", apply_edge) &&
            apply_definitions(edit, document, HEXMAP_ROADS) &&

@@ -14,6 +14,7 @@ typedef struct editor {
     const hexmap_map *original; /* the map before a patch; NULL for a document */
     size_t max_work;            /* as document_patch takes it */
     bool is_new_patch; /* false for one replayed from a store, which skips the stricter checks */
+    hexmap_wrap wrap;  /* a document's, which apply_wrap gives to the draft */
 } editor;
 
 static inline const hexmap_map *edited_map(const editor *edit)
@@ -45,6 +46,15 @@ bool apply_cell(const editor *edit, const field *item);
 bool apply_edge(const editor *edit, const field *item);
 
 bool apply_grid(const editor *edit, const field *grid);
+
+static inline bool is_wrap_set(const hexmap_wrap *wrap)
+{
+    return wrap->columns != 0 || wrap->rows != 0 || wrap->radius != 0;
+}
+
+/* The first checks a document's wrap against its coords, and the second against its hexes. */
+bool check_wrap(const field *document, const hexmap_settings *settings);
+bool apply_wrap(const editor *edit, const field *document);
 
 /* Applies what comes after the terrains and the grid: cells, edges and the other definitions. */
 bool apply_contents(const editor *edit, const field *document);

@@ -49,6 +49,7 @@ typedef struct field_source {
 typedef struct echo_context {
     writer *out;
     hexmap_coords from, into;
+    const hexmap_map *map; /* hexes are taken round it */
 } echo_context;
 
 /* How one type of value is read, written and echoed. See value_types.h. */

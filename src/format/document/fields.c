@@ -168,6 +168,7 @@ static const field_spec document_fields[] = {
      .description = "How this document's hexes are written, and the default for queries; axial "
                     "by default."},
     {"layout", &layout_type, MEMBER(hexmap_settings, layout), .written_always = true},
+    {"wrap", &wrap_type, .member = MEMBER(hexmap_settings, wrap)},
     {"terrains", &definitions_type, .items = &terrain_table,
      .description = "Each terrain by its name."},
     {"grid", .type = &grid_type},

@@ -32,6 +32,15 @@ static bool check_purpose(const editor *edit, const field *patch)
     return true;
 }
 
+static bool check_no_wrap(const field *patch)
+{
+    field wrap = field_member(patch, "wrap");
+    return !wrap.json ||
+           field_fail(
+               &wrap, PROBLEM_BAD_VALUE,
+               "a patch cannot change how a map wraps; PUT its export with the new \"wrap\"");
+}
+
 static bool check_new_symbols(const editor *edit, const field *patch)
 {
     const hexmap_map *map = edited_map(edit);
@@ -51,7 +60,7 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, s
                    .max_work = max_work,
                    .is_new_patch = echo != NULL};
     field coords = field_member(patch, "coords");
-    if (!check_fields(patch, &patch_table) ||
+    if (!check_no_wrap(patch) || !check_fields(patch, &patch_table) ||
         !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
         (edit.is_new_patch && !check_purpose(&edit, patch)) ||
         !check_status(patch, hexmap_draft_from(map, &edit.draft)))
@@ -62,7 +71,7 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, s
     bool valid = apply_definitions(&edit, patch, HEXMAP_TERRAINS) && apply_contents(&edit, patch) &&
                  apply_removals(&edit, patch) && check_new_symbols(&edit, patch);
     if (valid && echo) {
-        echo_fields(&(echo_context){echo, edit.coords, own}, &patch_table, patch);
+        echo_fields(&(echo_context){echo, edit.coords, own, map}, &patch_table, patch);
         valid = !echo->failed || problem_out_of_memory(patch->error);
     }
     return finish_edit(&edit, valid, patch->error);

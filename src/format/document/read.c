@@ -62,7 +62,7 @@ static bool read_settings(const field *document, const hexmap_settings *imported
     if (!field_is_absent(&named) && !read_coords(&named, &coords))
         return false;
     *settings = imported ? *imported : hexmap_settings_defaults(coords);
-    return read_fields(document, &document_table, NULL, settings);
+    return read_fields(document, &document_table, NULL, settings) && check_wrap(document, settings);
 }
 
 static bool read_shape(const field *value, hexmap_shape *shape)
@@ -107,7 +107,8 @@ static bool begin_draft(const field *document, const hexmap_settings *imported, 
     hexmap_settings settings;
     if (!read_settings(document, imported, &settings))
         return blame_the_map(document->error);
-    *edit = (editor){.coords = settings.coords, .memory = memory};
+    *edit = (editor){.coords = settings.coords, .memory = memory, .wrap = settings.wrap};
+    settings.wrap = (hexmap_wrap){0};
     return check_status(document, hexmap_draft_new(&settings, &edit->draft));
 }
 

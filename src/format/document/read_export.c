@@ -199,6 +199,7 @@ static bool read_contents(export_reader *reader, json_cursor *members)
            read_definitions(reader, members, HEXMAP_PROFILES) &&
            (!is_at(members, "grid") || read_grid(reader, members)) &&
            read_member(reader, members, "cells", '[', read_cell) &&
+           apply_wrap(&reader->edit, members->item.parent) &&
            read_member(reader, members, "edges", '[', read_edge) && check_no_more(members) &&
            stream_finish(members->stream) &&
            resume_definitions(reader, &reader->roads, HEXMAP_ROADS) &&

@@ -189,7 +189,7 @@ static void echo_hex(const echo_context *echo, const field_spec *spec, const fie
     (void)spec;
     int32_t x = (int32_t)node_number(node_element(value->json, 0));
     int32_t y = (int32_t)node_number(node_element(value->json, 1));
-    write_hex(echo->out, hexmap_hex_at(x, y, echo->from), echo->into);
+    write_hex(echo->out, hexmap_wrap_hex(echo->map, hexmap_hex_at(x, y, echo->from)), echo->into);
 }
 
 const value_type hex_type = {"HexInput", .read = read_hex_value, .write = write_hex_value,

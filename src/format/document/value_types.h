@@ -23,6 +23,7 @@ extern const value_type void_type;        /* bool, which is true for "clear" */
 extern const value_type coordinate_type;  /* double, within HEXMAP_POINT_MAX of zero */
 extern const value_type point_type;       /* hexmap_point */
 extern const value_type layout_type;      /* hexmap_layout; in layout.c */
+extern const value_type wrap_type;        /* hexmap_wrap; in wrap.c */
 extern const value_type join_type;        /* hexmap_join, with a bool as the row's count */
 extern const value_type hex_type;         /* hexmap_hex, which must be on the map */
 extern const value_type hexes_type;       /* const hexmap_hex *, and a count of at least one */

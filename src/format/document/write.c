@@ -53,7 +53,7 @@ void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coord
 
 static void write_edge(writer *out, const hexmap_map *map, hexmap_edge edge)
 {
-    hexmap_hex sides[] = {edge.hex, hexmap_neighbor(edge.hex, edge.hextor)};
+    hexmap_hex sides[] = {edge.hex, hexmap_wrap_hex(map, hexmap_neighbor(edge.hex, edge.hextor))};
     begin_line(out, 2);
     write_open(out, '{');
     write_key(out, "between");
@@ -84,7 +84,7 @@ static void write_edges_in_box(writer *out, const hexmap_map *map, hexmap_box ax
             for (int hextor = 0; hextor < HEXMAP_HEXTORS / 2; hextor++) {
                 hexmap_hex hex = {q, r};
                 hexmap_id barrier = hexmap_map_edge(map, hex, hextor);
-                if (barrier != HEXMAP_NONE)
+                if (barrier != HEXMAP_NONE && hexmap_equal(hex, hexmap_wrap_hex(map, hex)))
                     write_edge(out, map, (hexmap_edge){hex, hextor, barrier});
             }
         }

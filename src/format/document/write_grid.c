@@ -27,6 +27,7 @@ typedef struct grid_writer {
     const hexmap_map *map;
     hexmap_box box;
     bool large;
+    int32_t radius;          /* of a wrapped hexagon, or 0 */
     escaped_symbol *symbols; /* by terrain; NULL if rows are lists of names */
 } grid_writer;
 
@@ -35,9 +36,17 @@ static hexmap_hex hex_in(const grid_writer *grid, int32_t column, int32_t row)
     return hexmap_hex_at(grid->box.column + column, grid->box.row + row, grid->box.coords);
 }
 
+/* The corners of a wrapped hexagon's box hold copies of its hexes, which are left out. */
+static inline hexmap_cell own_cell(const grid_writer *grid, hexmap_hex hex)
+{
+    if (grid->radius > 0 && hexmap_range((hexmap_hex){0, 0}, hex) > grid->radius)
+        return (hexmap_cell){HEXMAP_NONE, 0};
+    return hexmap_map_cell(grid->map, hex);
+}
+
 static hexmap_cell cell_in(const grid_writer *grid, int32_t column, int32_t row)
 {
-    return hexmap_map_cell(grid->map, hex_in(grid, column, row));
+    return own_cell(grid, hex_in(grid, column, row));
 }
 
 static const char *terrain_name(const hexmap_map *map, hexmap_id id)
@@ -124,20 +133,21 @@ typedef char *place_writer(const grid_writer *grid, char *at, hexmap_hex hex);
 
 static char *put_symbol(const grid_writer *grid, char *at, hexmap_hex hex)
 {
-    const escaped_symbol *symbol = &grid->symbols[hexmap_map_cell(grid->map, hex).terrain];
+    const escaped_symbol *symbol = &grid->symbols[own_cell(grid, hex).terrain];
     memcpy(at, symbol, sizeof *symbol);
     return at + symbol->length;
 }
 
 static char *put_elevation(const grid_writer *grid, char *at, hexmap_hex hex)
 {
-    return put_integer(at, hexmap_map_cell(grid->map, hex).elevation);
+    return put_integer(at, own_cell(grid, hex).elevation);
 }
 
 static char *put_normal(const grid_writer *grid, char *at, hexmap_hex hex)
 {
     hexmap_normal normal = {0, 0, 0};
-    hexmap_map_normal(grid->map, hex, &normal);
+    if (own_cell(grid, hex).terrain != HEXMAP_NONE)
+        hexmap_map_normal(grid->map, hex, &normal);
     at = put_real(at, normal.x);
     *at++ = ' ';
     at = put_real(at, normal.y);
@@ -252,7 +262,7 @@ static void write_grid(grid_writer *grid)
 static void write_cell(const grid_writer *grid, hexmap_hex hex, bool whole)
 {
     writer *out = grid->out;
-    hexmap_cell cell = hexmap_map_cell(grid->map, hex);
+    hexmap_cell cell = own_cell(grid, hex);
     hexmap_normal normal;
     if (cell.terrain == HEXMAP_NONE)
         return;
@@ -292,6 +302,7 @@ void write_grid_and_cells(writer *out, const hexmap_map *map)
     hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
     size_t places = (size_t)box.columns * (size_t)box.rows;
     grid_writer grid = {.out = out, .map = map, .box = box, .large = places > LARGE_BOX};
+    grid.radius = hexmap_map_settings(map)->wrap.radius;
     if (hexmap_map_hex_count(map) * SPARSE_RATIO <= places) {
         write_cells(&grid, true);
         return;

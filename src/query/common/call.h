@@ -57,4 +57,16 @@ static inline bool call_has_hex(const query_call *call, hexmap_hex hex)
     return !call->map || hexmap_map_contains(call->map, hex);
 }
 
+/* The map's own copy of a hex. arguments.c has already taken the request's hexes round. */
+static inline hexmap_hex call_own_hex(const query_call *call, hexmap_hex hex)
+{
+    return call->wraps ? hexmap_wrap_hex(call->map, hex) : hex;
+}
+
+/* The copy of `to` that the way from `from` leads to. */
+static inline hexmap_hex call_nearest(const query_call *call, hexmap_hex from, hexmap_hex to)
+{
+    return call->wraps ? hexmap_wrap_nearest(call->map, from, to) : to;
+}
+
 #endif

@@ -46,6 +46,7 @@ typedef struct parameter {
     const char *summary;
     bool required;
     bool on_map;                /* if the query has a map, these hexes must be on it */
+    bool as_given;              /* these hexes are not taken round a map that wraps */
     int64_t min, max, multiple; /* of an integer; `max` is 0 for none */
     parameter_limit limit;
     const char *const *choices; /* ends with NULL */
@@ -94,6 +95,7 @@ typedef struct query_call {
     query_job *job;
     const query *asked;
     const hexmap_map *map;
+    bool wraps; /* there is a map, and it wraps */
     writer *out;
     hexmap_coords coords;
     hexmap_layout layout;

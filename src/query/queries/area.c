@@ -9,12 +9,30 @@ enum {
     ARC
 };
 
-static size_t keep_in_area(const hexmap_area *area, hexmap_hex *hexes, size_t count)
+/* Where the map wraps, each hex that is kept becomes its copy in the area. */
+static size_t keep_in_area(const query_call *call, const hexmap_area *area, hexmap_hex *hexes,
+                           size_t count)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (hexmap_area_contains(area, hexes[i]))
-            hexes[kept++] = hexes[i];
+    for (size_t i = 0; i < count; i++) {
+        hexmap_hex hex = hexes[i];
+        if (call->wraps ? hexmap_wrap_in_area(call->map, area, hexes[i], &hex)
+                        : hexmap_area_contains(area, hex))
+            hexes[kept++] = hex;
+    }
+    return kept;
+}
+
+/* An area that reaches round the world holds further copies of its hexes, which do not count. */
+static size_t keep_nearest_copies(const hexmap_map *map, const hexmap_area *area, hexmap_hex *hexes,
+                                  size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        hexmap_hex copy;
+        if (hexmap_wrap_in_area(map, area, hexes[i], &copy) && hexmap_equal(copy, hexes[i]))
+            hexes[kept++] = copy;
+    }
     return kept;
 }
 
@@ -29,13 +47,16 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
         return false;
     if (size <= map_size) {
         hexmap_area_fill(area, hexes);
-        count = hexmap_map_filter(call->map, hexes, count);
+        if (call->wraps)
+            count = keep_nearest_copies(call->map, area, hexes, count);
     } else {
         if (!call_scan(call, HEXMAP_BOX_MAX))
             return false;
         hexmap_map_hexes(call->map, &call->layout, NULL, hexes, count);
-        count = keep_in_area(area, hexes, count);
+        count = keep_in_area(call, area, hexes, count);
     }
+    if (size <= map_size || call->wraps)
+        count = hexmap_map_filter(call->map, hexes, count);
     if (!call_list(call, count))
         return false;
     reply_hexes(call, hexes, count);

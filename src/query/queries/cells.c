@@ -1,4 +1,5 @@
 /* The cells and edges queries, which list what is on a part of the map. */
+#include "query/common/hex_set.h"
 #include "query/common/reply.h"
 
 #include <math.h>
@@ -22,6 +23,29 @@ static double most_in_viewport(const query_call *call, hexmap_rect viewport)
     return across * down;
 }
 
+/* Lists each part of a viewport that may cross the seam, and makes a set of them all. */
+static bool list_parts(query_call *call, hexmap_rect viewport, size_t capacity, hex_list *chosen)
+{
+    size_t count = hexmap_wrap_viewport(call->map, &call->layout, viewport, NULL, 0);
+    if (count == SIZE_MAX)
+        return call_fail(call, VIEWPORT, PROBLEM_OVER_LIMIT,
+                         "it goes round the map thousands of times; ask for a shorter one");
+    hexmap_rect *parts = call_allocate(call, count, sizeof *parts);
+    if (!parts || !(chosen->hexes = call_allocate(call, 2 * capacity, sizeof(hexmap_hex))))
+        return false;
+    hexmap_wrap_viewport(call->map, &call->layout, viewport, parts, count);
+    for (size_t i = 0; i < count && chosen->count < capacity; i++) {
+        if (i > 0 && !(call_scan(call, most_in_viewport(call, parts[i])) &&
+                       job_work(call->job, chosen->count) && job_carry_on(call->job)))
+            return false;
+        chosen->count += hexmap_map_hexes(call->map, &call->layout, &parts[i],
+                                          chosen->hexes + chosen->count, capacity);
+        if (i > 0)
+            chosen->count = hex_set_make(chosen->hexes, chosen->count, hexmap_map_grid(call->map));
+    }
+    return true;
+}
+
 /* Without a viewport, all of the map's hexes. */
 static bool list_viewport(query_call *call, const argument *viewport, hex_list *chosen)
 {
@@ -32,10 +56,32 @@ static bool list_viewport(query_call *call, const argument *viewport, hex_list *
     size_t capacity = (size_t)fmin(most, (double)hexmap_map_hex_count(call->map));
     if (capacity > call_room(call))
         capacity = call_room(call) + 1;
+    if (rect && call->wraps)
+        return list_parts(call, *rect, capacity, chosen);
     chosen->hexes = call_allocate(call, capacity, sizeof(hexmap_hex));
     if (!chosen->hexes)
         return false;
     chosen->count = hexmap_map_hexes(call->map, &call->layout, rect, chosen->hexes, capacity);
+    return true;
+}
+
+/* Keeps the first of each hex, in their order. */
+static bool drop_repeats(query_call *call, hex_list *list)
+{
+    hexmap_hex *set = call_copy(call, list->hexes, list->count, sizeof *set);
+    bool *is_listed = call_allocate(call, list->count, sizeof *is_listed);
+    if (!set || !is_listed || !job_work(call->job, list->count))
+        return false;
+    size_t size = hex_set_make(set, list->count, HEXMAP_AXIAL);
+    memset(is_listed, 0, size * sizeof *is_listed);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        size_t place = hex_set_find(set, size, HEXMAP_AXIAL, list->hexes[i]);
+        if (!is_listed[place])
+            list->hexes[kept++] = list->hexes[i];
+        is_listed[place] = true;
+    }
+    list->count = kept;
     return true;
 }
 
@@ -48,7 +94,7 @@ static bool choose_hexes(query_call *call, hex_list *chosen)
         return call_fail(call, VIEWPORT, PROBLEM_BAD_VALUE, "give hexes or a viewport, not both");
     *chosen =
         (hex_list){in[HEXES].hexes, hexmap_map_filter(call->map, in[HEXES].hexes, in[HEXES].count)};
-    return true;
+    return !call->wraps || drop_repeats(call, chosen);
 }
 
 /* Where a terrain's name stands in the reply, to be copied instead of escaped again. */
@@ -135,13 +181,17 @@ const query cells_query = {
 };
 
 /* An edge between two listed hexes is listed once, by the hex that has it at hextor 0, 1 or 2. */
-static hexmap_id barrier_to_list(const query_call *call, hexmap_hex hex, int hextor)
+static hexmap_id barrier_to_list(const query_call *call, hex_list chosen, hexmap_hex hex,
+                                 int hextor)
 {
     hexmap_id barrier = hexmap_map_edge(call->map, hex, hextor);
     if (barrier == HEXMAP_NONE || hextor < HEXMAP_HEXTORS / 2)
         return barrier;
-    hexmap_hex other = hexmap_neighbor(hex, hextor);
-    bool is_listed = hexmap_layout_overlaps(&call->layout, other, call->in[VIEWPORT].rect);
+    hexmap_hex other = call_own_hex(call, hexmap_neighbor(hex, hextor));
+    bool is_listed = call->wraps
+                         ? hex_set_find(chosen.hexes, chosen.count, hexmap_map_grid(call->map),
+                                        other) < chosen.count
+                         : hexmap_layout_overlaps(&call->layout, other, call->in[VIEWPORT].rect);
     return is_listed ? HEXMAP_NONE : barrier;
 }
 
@@ -161,13 +211,13 @@ static bool answer_edges(query_call *call)
     write_open_member(call->out, "between", '[');
     for (const hexmap_hex *hex = chosen.hexes; hex < chosen.hexes + chosen.count; hex++) {
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-            hexmap_id barrier = barrier_to_list(call, *hex, hextor);
+            hexmap_id barrier = barrier_to_list(call, chosen, *hex, hextor);
             if (barrier == HEXMAP_NONE)
                 continue;
             if (!call_list(call, 2))
                 return false;
             barriers[count++] = barrier;
-            hexmap_hex pair[] = {*hex, hexmap_neighbor(*hex, hextor)};
+            hexmap_hex pair[] = {*hex, call_own_hex(call, hexmap_neighbor(*hex, hextor))};
             write_hexes(call->out, pair, COUNT_OF(pair), call->coords);
         }
     }

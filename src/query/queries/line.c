@@ -8,11 +8,15 @@ enum {
 
 static bool answer_line(query_call *call)
 {
-    size_t count = hexmap_line_size(call->in[FROM].hex, call->in[TO].hex);
+    hexmap_hex from = call->in[FROM].hex;
+    hexmap_hex to = call_nearest(call, from, call->in[TO].hex);
+    size_t count = hexmap_line_size(from, to);
     hexmap_hex *hexes = NULL;
     if (!call_list(call, count) || !(hexes = call_allocate(call, count, sizeof *hexes)))
         return false;
-    hexmap_line_fill(call->in[FROM].hex, call->in[TO].hex, hexes);
+    hexmap_line_fill(from, to, hexes);
+    for (size_t i = 0; call->wraps && i < count; i++)
+        hexes[i] = call_own_hex(call, hexes[i]);
     reply_hexes(call, hexes, count);
     return true;
 }

@@ -6,17 +6,29 @@ enum {
     DIAGONAL
 };
 
+/* On the smallest worlds, two diagonals can be the same hex. */
+static bool repeats(const hexmap_hex *hexes, size_t last)
+{
+    for (size_t i = 0; i < last; i++)
+        if (hexmap_equal(hexes[i], hexes[last]))
+            return true;
+    return false;
+}
+
 static bool answer_neighbors(query_call *call)
 {
     hexmap_hex center = call->in[HEX].hex;
+    bool diagonal = call->in[DIAGONAL].boolean;
     hexmap_hex hexes[HEXMAP_HEXTORS];
     int hextors[HEXMAP_HEXTORS];
     size_t count = 0;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        hexes[count] = call->in[DIAGONAL].boolean ? hexmap_diagonal(center, hextor)
-                                                  : hexmap_neighbor(center, hextor);
+        hexmap_hex beside =
+            diagonal ? hexmap_diagonal(center, hextor) : hexmap_neighbor(center, hextor);
+        hexes[count] = call_own_hex(call, beside);
         hextors[count] = hextor;
-        count += call_has_hex(call, hexes[count]);
+        count +=
+            call_has_hex(call, hexes[count]) && !(diagonal && call->wraps && repeats(hexes, count));
     }
     if (!call_list(call, count))
         return false;

@@ -8,7 +8,8 @@ enum {
 
 static bool answer_range(query_call *call)
 {
-    reply_integer(call, "range", hexmap_range(call->in[FROM].hex, call->in[TO].hex));
+    hexmap_hex from = call->in[FROM].hex;
+    reply_integer(call, "range", hexmap_range(from, call_nearest(call, from, call->in[TO].hex)));
     return true;
 }
 
@@ -24,7 +25,8 @@ const query range_query = {
 
 static bool answer_hextor(query_call *call)
 {
-    reply_bearing(call, hexmap_hextor(call->in[FROM].hex, call->in[TO].hex));
+    hexmap_hex from = call->in[FROM].hex;
+    reply_bearing(call, hexmap_hextor(from, call_nearest(call, from, call->in[TO].hex)));
     return true;
 }
 

@@ -31,7 +31,8 @@ typedef struct drawing {
     size_t steps;
 } drawing;
 
-static bool read_place(query_call *call, int index, hexmap_point *point)
+/* Reads a point or a hex, whichever `space` says. */
+static bool read_place(query_call *call, int index, hexmap_point *point, hexmap_hex *hex)
 {
     if (!call->in[index].given)
         return call_fail(call, index, PROBLEM_MISSING_PARAMETER,
@@ -40,10 +41,29 @@ static bool read_place(query_call *call, int index, hexmap_point *point)
     field value = field_child(&request, call->asked->parameters[index].name, call->in[index].place);
     if (call->in[SPACE].choice == SPACE_POINTS)
         return read_point(&value, point) || blame_parameter(&value);
-    hexmap_hex hex;
-    if (!read_hex(&value, call->coords, &hex))
-        return blame_parameter(&value);
-    *point = hexmap_layout_center(&call->layout, hex);
+    return read_hex(&value, call->coords, hex) || blame_parameter(&value);
+}
+
+/* On a map that wraps, node1 is the map's own, and each other hex is nearest to the one it joins.
+ */
+static bool read_join(query_call *call, hexmap_join *join)
+{
+    hexmap_point *points[] = {[FROM1] = &join->from1,
+                              [NODE1] = &join->node1,
+                              [NODE2] = &join->node2,
+                              [FROM2] = &join->from2};
+    hexmap_hex hexes[COUNT_OF(points)] = {{0, 0}};
+    for (int i = FROM1; i <= FROM2; i++)
+        if (!read_place(call, i, points[i], &hexes[i]))
+            return false;
+    if (call->in[SPACE].choice == SPACE_POINTS)
+        return true;
+    hexes[NODE1] = call_own_hex(call, hexes[NODE1]);
+    hexes[FROM1] = call_nearest(call, hexes[NODE1], hexes[FROM1]);
+    hexes[NODE2] = call_nearest(call, hexes[NODE1], hexes[NODE2]);
+    hexes[FROM2] = call_nearest(call, hexes[NODE2], hexes[FROM2]);
+    for (int i = FROM1; i <= FROM2; i++)
+        *points[i] = hexmap_layout_center(&call->layout, hexes[i]);
     return true;
 }
 
@@ -58,12 +78,23 @@ static bool draw_join(query_call *call, const hexmap_join *join, drawing *drawn)
     return call_status(call, status);
 }
 
+/* Replaces the hexes with copies of them that do not jump at the seam. */
+static bool unroll(query_call *call, const hexmap_hex **hexes, size_t count)
+{
+    hexmap_hex *copies = call_copy(call, *hexes, count, sizeof *copies);
+    *hexes = copies;
+    return copies && (hexmap_wrap_unroll(call->map, copies, count) == HEXMAP_OK ||
+                      call_fail(call, call->in[ROAD].given ? ROAD : HEXES, PROBLEM_OVER_LIMIT,
+                                "it runs millions of hexes round the map; draw it in parts"));
+}
+
 static bool draw_route(query_call *call, const hexmap_hex *hexes, size_t count, drawing *drawn)
 {
     if (count == 0)
         return call_fail(call, HEXES, PROBLEM_BAD_VALUE, "a route needs at least one hex");
     drawn->steps = STEPS_OF_A_ROUTE_STEP * (count - 1);
     return job_work(call->job, STEPS_OF_A_ROUTE_STEP * count) &&
+           (!call->wraps || unroll(call, &hexes, count)) &&
            call_status(call, hexmap_curve_route(&call->layout, hexes, count, &drawn->curve));
 }
 
@@ -91,9 +122,7 @@ static bool draw(query_call *call, drawing *drawn)
                               : draw_route(call, road->hexes, road->hex_count, drawn);
     }
     hexmap_join join;
-    return read_place(call, FROM1, &join.from1) && read_place(call, NODE1, &join.node1) &&
-           read_place(call, NODE2, &join.node2) && read_place(call, FROM2, &join.from2) &&
-           draw_join(call, &join, drawn);
+    return read_join(call, &join) && draw_join(call, &join, drawn);
 }
 
 static void write_piece(writer *out, const hexmap_piece *piece)

@@ -12,8 +12,9 @@ static void reply_heights(query_call *call, const argument *list)
 {
     write_open_member(call->out, "heights", '[');
     for (size_t i = 0; i < list->count; i++) {
-        hexmap_cell cell = hexmap_map_cell(call->map, list->hexes[i]);
-        if (cell.terrain == HEXMAP_NONE)
+        hexmap_hex hex = list->hexes[i];
+        hexmap_cell cell = hexmap_map_cell(call->map, hex);
+        if (cell.terrain == HEXMAP_NONE || !hexmap_equal(hex, call_own_hex(call, hex)))
             write_null(call->out);
         else
             write_real(call->out, hexmap_layout_height(&call->layout, cell.elevation));
@@ -38,7 +39,8 @@ static bool answer_centers(query_call *call)
 const query centers_query = {
     .name = "centers",
     .summary = "Where hexes are in space.",
-    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The hexes to place.", .required = true}},
+    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The hexes to place.", .required = true,
+                              .as_given = true}},
     .reply = {{"points", "Point", "The centre of each.", .depth = 1},
               {"heights", "number", "On a map, the height of each one's ground; null off it.",
                .depth = 1, .nullable = true, .optional = true}},
@@ -54,7 +56,10 @@ static bool answer_locate(query_call *call)
     write_open_member(call->out, "hexes", '[');
     for (size_t i = 0; i < list->count; i++) {
         hexmap_hex hex;
-        bool found = hexmap_layout_locate(&call->layout, list->points[i], &hex) == HEXMAP_OK;
+        hexmap_status status =
+            call->wraps ? hexmap_wrap_locate(call->map, &call->layout, list->points[i], &hex)
+                        : hexmap_layout_locate(&call->layout, list->points[i], &hex);
+        bool found = status == HEXMAP_OK;
         if (!found && !call->map)
             return call_fail(call, POINTS, PROBLEM_BAD_VALUE,
                              "point %zu lies millions of hexes from the origin; check the layout",
@@ -106,7 +111,8 @@ static bool answer_outline(query_call *call)
 const query outline_query = {
     .name = "outline",
     .summary = "The borders of a set of hexes, holes included.",
-    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The set.", .required = true}},
+    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The set.", .required = true,
+                              .as_given = true}},
     .reply = {{"rings", "Point",
                "Each border's corners, the first not repeated. Outer borders run "
                "counter-clockwise on screen, and holes clockwise.",

@@ -17,10 +17,10 @@ static bool answer_transform(query_call *call)
     hexmap_hex center = call->in[CENTER].hex;
     int turns = (int)(call->in[ROTATE].integer % HEXMAP_HEXTORS);
     for (size_t i = 0; i < list->count; i++) {
-        hexmap_hex hex = list->hexes[i];
+        hexmap_hex hex = call_nearest(call, center, list->hexes[i]);
         if (call->in[MIRROR].given)
             hex = hexmap_mirror(hex, center, (hexmap_axis)call->in[MIRROR].choice);
-        list->hexes[i] = hexmap_rotate(hex, center, turns);
+        list->hexes[i] = call_own_hex(call, hexmap_rotate(hex, center, turns));
     }
     reply_hexes(call, list->hexes, list->count);
     return true;
@@ -59,7 +59,8 @@ static bool answer_convert(query_call *call)
 const query convert_query = {
     .name = "convert",
     .summary = "Writes hexes in another coordinate system.",
-    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The hexes, in coords.", .required = true},
+    .parameters = {[HEXES] = {"hexes", PARAMETER_HEXES, "The hexes, in coords.", .required = true,
+                              .as_given = true},
                    [INTO] = {"into", PARAMETER_COORDS, "The system to write them in.",
                              .required = true}},
     .reply = {{"hexes", "Hex", "The same hexes, in that system.", .depth = 1}},

@@ -20,17 +20,26 @@ static void begin_barrier(picture *canvas, const hexmap_barrier *barrier)
         solid ? 28 : 22);
 }
 
+/* Each edge is drawn by one of its hexes, but an edge on the seam shows on both sides of the map.
+ */
+static bool draws_side(const picture *canvas, hexmap_hex hex, int hextor)
+{
+    hexmap_hex beyond = hexmap_neighbor(hex, hextor);
+    return hextor < HEXMAP_HEXTORS / 2 ||
+           !hexmap_equal(beyond, hexmap_wrap_hex(canvas->map, beyond));
+}
+
 void draw_barriers(picture *canvas)
 {
     if (canvas->stride > 1)
         return;
     keyed_tile *edges =
-        require_memory(calloc(hexmap_map_edge_count(canvas->map) + 1, sizeof *edges));
+        require_memory(calloc(2 * hexmap_map_edge_count(canvas->map) + 1, sizeof *edges));
     size_t count = 0;
     for (size_t i = 0; i < canvas->tile_count; i++) {
-        for (int hextor = 0; hextor < HEXMAP_HEXTORS / 2; hextor++) {
+        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
             hexmap_id barrier = hexmap_map_edge(canvas->map, canvas->tiles[i], hextor);
-            if (barrier != HEXMAP_NONE)
+            if (barrier != HEXMAP_NONE && draws_side(canvas, canvas->tiles[i], hextor))
                 edges[count++] = (keyed_tile){canvas->tiles[i], (int32_t)barrier, hextor};
         }
     }
@@ -90,9 +99,9 @@ static void path_decks(picture *canvas, const hexmap_road *road)
         hexmap_id terrain = hexmap_map_cell(canvas->map, road->hexes[i]).terrain;
         if (hexmap_map_terrain(canvas->map, terrain)->cost != HEXMAP_IMPASSABLE)
             continue;
-        hexmap_point before = hexmap_layout_center(&canvas->hex_layout, road->hexes[i - 1]);
+        hexmap_point before = picture_center_near(canvas, road->hexes[i], road->hexes[i - 1]);
         hexmap_point here = hexmap_layout_center(&canvas->hex_layout, road->hexes[i]);
-        hexmap_point after = hexmap_layout_center(&canvas->hex_layout, road->hexes[i + 1]);
+        hexmap_point after = picture_center_near(canvas, road->hexes[i], road->hexes[i + 1]);
         path_join(canvas,
                   (hexmap_join){before, halfway(before, here), halfway(here, after), after});
     }

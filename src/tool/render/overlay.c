@@ -81,7 +81,7 @@ static void draw_arrows(picture *canvas, hex_list area, const query_result *flow
         if (flow->costs.items[i] == 0)
             continue;
         hexmap_point at = hexmap_layout_center(&canvas->hex_layout, area.hexes[i]);
-        hexmap_point to = hexmap_layout_center(&canvas->hex_layout, flow->next.items[i]);
+        hexmap_point to = picture_center_near(canvas, area.hexes[i], flow->next.items[i]);
         double shrink = 42 / hypot(to.x - at.x, to.y - at.y);
         double x = (to.x - at.x) * shrink;
         double y = (to.y - at.y) * shrink;
@@ -104,6 +104,46 @@ static void draw_line(picture *canvas, const hexmap_point *points, size_t count,
     if (closed)
         putc('z', canvas->out);
     path_end(canvas, NULL);
+}
+
+/* The offset from the hex under a point to the map's own copy of it. */
+static hexmap_hex shift_at(const picture *canvas, hexmap_point point)
+{
+    hexmap_hex hex;
+    if (hexmap_layout_locate(&hexmap_map_settings(canvas->map)->layout, point, &hex) != HEXMAP_OK)
+        return (hexmap_hex){0, 0};
+    return hexmap_subtract(hexmap_wrap_hex(canvas->map, hex), hex);
+}
+
+static void draw_shifted_line(picture *canvas, const hexmap_point *points, size_t count,
+                              hexmap_hex shift)
+{
+    if (hexmap_equal(shift, (hexmap_hex){0, 0})) {
+        draw_line(canvas, points, count, false);
+        return;
+    }
+    hexmap_point origin = canvas->hex_layout.origin;
+    hexmap_point moved = hexmap_layout_center(&canvas->hex_layout, shift);
+    fprintf(canvas->out, "<g transform='translate(%.0f %.0f)'>", moved.x - origin.x,
+            moved.y - origin.y);
+    draw_line(canvas, points, count, false);
+    fputs("</g>\n", canvas->out);
+}
+
+/* A curve runs on past the seam, so each part of it is moved back onto the map. */
+static void draw_curve(picture *canvas, const hexmap_point *points, size_t count)
+{
+    size_t start = 0;
+    hexmap_hex shift = shift_at(canvas, points[0]);
+    for (size_t i = 1; i < count; i++) {
+        hexmap_hex next = shift_at(canvas, points[i]);
+        if (hexmap_equal(next, shift))
+            continue;
+        draw_shifted_line(canvas, points + start, i + 1 - start, shift);
+        start = i - 1;
+        shift = next;
+    }
+    draw_shifted_line(canvas, points + start, count - start, shift);
 }
 
 static void draw_centers(picture *canvas, hex_list list)
@@ -179,7 +219,8 @@ static void draw_located(picture *canvas, const query_result *answer)
     hexmap_hex *hexes = require_memory(calloc(list->count + 1, sizeof *hexes));
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++)
-        count += hexmap_layout_locate(layout, list->points[i], &hexes[count]) == HEXMAP_OK;
+        count +=
+            hexmap_wrap_locate(canvas->map, layout, list->points[i], &hexes[count]) == HEXMAP_OK;
     draw_area(canvas, (hex_list){hexes, hexmap_map_filter(canvas->map, hexes, count)});
     free(hexes);
 }
@@ -205,7 +246,7 @@ static void draw_answer(picture *canvas, const query_result *answer)
     else if (is_query(answer, "locate"))
         draw_located(canvas, answer);
     else if (answer->curve.items)
-        draw_line(canvas, answer->curve.items, answer->curve.count, false);
+        draw_curve(canvas, answer->curve.items, answer->curve.count);
     else if (listed.hexes)
         draw_listed_hexes(canvas, listed, answer);
     else if (from.count == 1 && to.count == 1)

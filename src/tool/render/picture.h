@@ -47,6 +47,13 @@ static inline hexmap_cell tile_cell(const picture *canvas, hexmap_hex tile)
     return hexmap_map_cell(canvas->map, tile_hex(canvas, tile));
 }
 
+/* The centre of the copy of `hex` that is nearest to `from`, in SVG units. */
+static inline hexmap_point picture_center_near(const picture *canvas, hexmap_hex from,
+                                               hexmap_hex hex)
+{
+    return hexmap_layout_center(&canvas->hex_layout, hexmap_wrap_nearest(canvas->map, from, hex));
+}
+
 /* A point of the map's layout, in SVG units. */
 hexmap_point picture_point(const picture *canvas, hexmap_point point);
 

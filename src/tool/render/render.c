@@ -90,7 +90,7 @@ static hexmap_rect viewport_of(const request *wanted, const hexmap_map *map)
     if (!hexmap_map_contains(map, hex))
         fail("--center %s is not on the map", wanted->center);
 
-    hexmap_point middle = hexmap_layout_center(&settings->layout, hex);
+    hexmap_point middle = hexmap_layout_center(&settings->layout, hexmap_wrap_hex(map, hex));
     double hexes = (wanted->radius ? wanted->radius : 16) + 0.5;
     double reach =
         hexes * (settings->layout.orientation == HEXMAP_POINTY ? settings->layout.width

@@ -105,7 +105,7 @@ static void path_rough_route(picture *canvas, const hexmap_hex *hexes, size_t co
     }
 }
 
-void path_route(picture *canvas, const hexmap_hex *hexes, size_t count)
+static void path_unbroken_route(picture *canvas, const hexmap_hex *hexes, size_t count)
 {
     hexmap_curve curve;
     if (canvas->stride > 1 ||
@@ -115,6 +115,29 @@ void path_route(picture *canvas, const hexmap_hex *hexes, size_t count)
     }
     path_curve(canvas, &curve);
     hexmap_curve_free(&curve);
+}
+
+static bool crosses_seam(const picture *canvas, hexmap_hex from, hexmap_hex to)
+{
+    return !hexmap_equal(hexmap_wrap_nearest(canvas->map, from, to), to);
+}
+
+/* A route is cut where it crosses the seam, and each part runs on by a step, off the map's edge. */
+void path_route(picture *canvas, const hexmap_hex *hexes, size_t count)
+{
+    hexmap_hex *part = require_memory(calloc(count + 2, sizeof *part));
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && crosses_seam(canvas, hexes[i - 1], hexes[i])) {
+            part[length++] = hexmap_wrap_nearest(canvas->map, hexes[i - 1], hexes[i]);
+            path_unbroken_route(canvas, part, length);
+            part[0] = hexmap_wrap_nearest(canvas->map, hexes[i], hexes[i - 1]);
+            length = 1;
+        }
+        part[length++] = hexes[i];
+    }
+    path_unbroken_route(canvas, part, length);
+    free(part);
 }
 
 void path_edge(picture *canvas, hexmap_hex tile, int hextor)
