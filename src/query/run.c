@@ -26,7 +26,7 @@ static bool run(query_job *job, const query *asked, const given_values *given)
         return false;
     if (job->only_check)
         return true;
-    if (asked->needs_map)
+    if (asked->needs_map && job->interrupt)
         hexmap_scratch_set_interrupt(job->scratch, job->interrupt, job->context);
     write_open(job->out, '{');
     if (!asked->answer(&call))

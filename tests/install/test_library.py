@@ -5,7 +5,7 @@ import re
 import sys
 import unittest
 
-from tools import ROOT, STRICT, run, temporary_folder, unpacked_tarball
+from tools import ROOT, STRICT, run, symbols, temporary_folder, unpacked_tarball
 
 EXAMPLE = ROOT / "examples" / "c" / "skirmish.c"
 GUIDE = (ROOT / "docs" / "library.md").read_text()
@@ -13,12 +13,6 @@ GUIDE = (ROOT / "docs" / "library.md").read_text()
 
 def listing(language):
     return re.search(rf"^```{language}\n(.*?)^```", GUIDE, re.MULTILINE | re.DOTALL)[1]
-
-
-def symbols(*options):
-    """The names that nm lists, without their versions."""
-    lines = [line.split() for line in run("nm", "--extern-only", *options).splitlines()]
-    return {words[-1].split("@")[0] for words in lines if len(words) > 1 and words[-2] not in "Aw"}
 
 
 class Library(unittest.TestCase):

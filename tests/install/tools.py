@@ -34,6 +34,12 @@ def make(*targets):
     return run(ROOT / "scripts" / "build", "release", *targets)
 
 
+def symbols(*options):
+    """The names that nm lists, without their versions."""
+    lines = [line.split() for line in run("nm", "--extern-only", *options).splitlines()]
+    return {words[-1].split("@")[0] for words in lines if len(words) > 1 and words[-2] not in "Aw"}
+
+
 def temporary_folder():
     folder = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(folder.cleanup)
