@@ -520,6 +520,43 @@ START_TEST(queries_agree_through_indexes_and_edits)
 }
 END_TEST
 
+/* These are long enough for an index to make the search bidirectional. */
+START_TEST(long_paths_pay_surcharges_with_an_index_too)
+{
+    uint64_t state = 7;
+    hexmap_draft *draft = open_ground(80);
+    static hexmap_hex dangers[3000];
+    for (size_t i = 0; i < COUNT_OF(dangers); i++) {
+        ASSERT_OK(hexmap_draft_set_cell(draft, random_map_hex(&state, hexmap_draft_peek(draft)),
+                                        (hexmap_cell){GROUND_LAKE, 1}));
+        dangers[i] = random_map_hex(&state, hexmap_draft_peek(draft));
+    }
+    hexmap_profile boat = profile_named("default", NULL);
+    boat.costs = (hexmap_override[]){{"grass", 9}, {"lake", 2}};
+    boat.cost_count = 2;
+    boat.transitions = &(hexmap_transition){grass, 1, lake, 1, 3};
+    boat.transition_count = 1;
+    ASSERT_OK(hexmap_draft_set_profile(draft, &boat));
+    map = finish_draft(draft);
+    hexmap_map *unindexed = hexmap_map_without_indexes(map);
+    ASSERT_OK(hexmap_index_build(map, 1, SIZE_MAX, NULL, scratch));
+
+    const hexmap_extra extra[] = {{dangers, 1000, false, NULL, 0, 4},
+                                  {dangers, 3000, true, dangers + 500, 2500, HEXMAP_IMPASSABLE}};
+    for (int32_t q = 0; q < 70; q += 3) {
+        hexmap_hex to = {-q, 75};
+        hexmap_path_request request = path_between(HEX(70 - q, -75), &to);
+        request.mover = (hexmap_mover){.extra = extra, .extra_count = COUNT_OF(extra)};
+        hexmap_path_result path = ask_path(&request);
+        ck_assert(path.found);
+        uint64_t hash = mix_list(0, path.count, path.hexes, path.costs);
+        ASSERT_OK(hexmap_path(unindexed, &request, scratch, &path));
+        ck_assert_uint_eq(mix_list(0, path.count, path.hexes, path.costs), hash);
+    }
+    hexmap_map_release(unindexed);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -530,6 +567,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, surcharges_add_up_in_one_direction_and_on_roads);
     tcase_add_test(tests, the_longest_extra_takes_memory_by_its_length);
     tcase_add_loop_test(tests, an_index_serves_until_a_step_may_be_cheaper, 0, 4);
+    tcase_add_test(tests, long_paths_pay_surcharges_with_an_index_too);
     tcase_add_test(tests, a_swordsman_goes_round_the_wall);
     tcase_add_loop_test(tests, queries_agree_through_indexes_and_edits, 0, 6);
 }
