@@ -33,8 +33,8 @@ static void write_table(writer *out, const field_table *table)
 
 int main(void)
 {
-    const field_table *tables[] = {&document_table, &patch_table, &layout_table, &cell_table,
-                                   &edge_table};
+    const field_table *tables[] = {&document_table, &patch_table, &layout_table,
+                                   &cell_table,     &edge_table,  &transition_table};
     writer out = {0};
     write_open(&out, '{');
     for (size_t i = 0; i < COUNT_OF(tables); i++)

@@ -4,6 +4,7 @@
 #include "base/suggestion.h"
 #include "format/document/document.h"
 #include "query/common/call.h"
+#include "query/object_arguments.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@ const parameter *parameter_at(const query *asked, int index)
 static void refuse_unknown(const query *asked, const char *name, problem *error)
 {
     suggestion best = suggestion_for(name);
-    char names[256] = "";
+    char names[320] = "";
     for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
         const char *known = parameter_at(asked, i)->name;
         if (!known)
@@ -70,8 +71,8 @@ static bool read_declared_hex(const query_call *call, const parameter *declared,
     return true;
 }
 
-static bool read_list(query_call *call, const parameter *declared, const field *value,
-                      argument *result)
+bool read_list_argument(query_call *call, const parameter *declared, const field *value,
+                        argument *result)
 {
     bool of_hexes = declared->type == PARAMETER_HEXES;
     if (!field_is(value, NODE_LIST))
@@ -127,43 +128,20 @@ static bool read_declared_integer(const query_call *call, int index, const field
            call_check_limit(call, index, "a value", *result, declared->limit);
 }
 
-/* Counts the work of a misspelt name, which is compared with all the others to suggest one. */
-static bool count_lookup(const query_call *call, hexmap_kind kind, const char *name)
+/* One hextor may be given without a list around it. */
+static bool read_hextors(query_call *call, const field *value, argument *result)
 {
-    const uint64_t work_of_a_comparison = 64;
-    return !name || hexmap_map_find(call->map, kind, name) != HEXMAP_NONE ||
-           job_work(call->job, work_of_a_comparison * hexmap_map_count(call->map, kind));
-}
-
-static bool count_lookups(const query_call *call, hexmap_kind kind, field costs)
-{
-    FOR_EACH_MEMBER (cost, &costs)
-        if (!count_lookup(call, kind, cost.key))
+    bool is_single = !field_is(value, NODE_LIST);
+    result->count = is_single ? 1 : node_element_count(value->json);
+    result->hextors = call_allocate(call, result->count, sizeof *result->hextors);
+    for (size_t i = 0; result->hextors && i < result->count; i++) {
+        field item = is_single ? *value : field_element(value, i);
+        int32_t hextor;
+        if (!read_int32(&item, 0, HEXMAP_HEXTORS - 1, &hextor))
             return false;
-    return true;
-}
-
-static bool read_counted_name(const query_call *call, const field *value, hexmap_kind kind,
-                              hexmap_id *id)
-{
-    return count_lookup(call, kind, node_text(value->json)) &&
-           read_name(value, call->map, kind, id);
-}
-
-static bool read_mover_profile(query_call *call, const field *value, const hexmap_profile **result)
-{
-    if (field_is(value, NODE_OBJECT)) {
-        hexmap_profile *written = call_allocate(call, 1, sizeof *written);
-        *result = written;
-        return written && count_lookups(call, HEXMAP_TERRAINS, field_member(value, "costs")) &&
-               count_lookups(call, HEXMAP_BARRIERS, field_member(value, "barriers")) &&
-               read_profile(value, call->map, call->job->memory, written);
+        result->hextors[i] = hextor;
     }
-    hexmap_id id;
-    if (!read_counted_name(call, value, HEXMAP_PROFILES, &id))
-        return false;
-    *result = hexmap_map_profile(call->map, id);
-    return true;
+    return result->hextors != NULL;
 }
 
 static bool read_road(const query_call *call, const field *value, const hexmap_road **result)
@@ -188,7 +166,7 @@ static bool read_argument(query_call *call, int index, const field *value)
         return read_declared_hex(call, declared, value, &result->hex);
     case PARAMETER_HEXES:
     case PARAMETER_POINTS:
-        return read_list(call, declared, value, result);
+        return read_list_argument(call, declared, value, result);
     case PARAMETER_POINT3:
         return read_point3(value, &result->point3);
     case PARAMETER_PLACE:
@@ -207,8 +185,14 @@ static bool read_argument(query_call *call, int index, const field *value)
         return read_choice(value, declared->choices, &result->choice);
     case PARAMETER_COORDS:
         return read_coords(value, &result->coords);
+    case PARAMETER_HEXTORS:
+        return read_hextors(call, value, result);
     case PARAMETER_PROFILE:
-        return read_mover_profile(call, value, &result->profile);
+        return read_profile_argument(call, value, result);
+    case PARAMETER_EXTRA:
+        return read_extra_argument(call, value, result);
+    case PARAMETER_SIGHT:
+        return read_sight_argument(call, value, result);
     case PARAMETER_ROAD:
         return read_road(call, value, &result->road);
     }

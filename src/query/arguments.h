@@ -16,8 +16,13 @@ const parameter *parameter_at(const query *asked, int index);
 
 static inline bool parameter_is_list(const parameter *declared)
 {
-    return declared->type == PARAMETER_HEXES || declared->type == PARAMETER_POINTS;
+    return declared->type == PARAMETER_HEXES || declared->type == PARAMETER_POINTS ||
+           declared->type == PARAMETER_HEXTORS || declared->type == PARAMETER_EXTRA;
 }
+
+/* Reads a list of hexes or of points. */
+bool read_list_argument(query_call *call, const parameter *declared, const field *value,
+                        argument *result);
 
 /* Fills in the call's coords, layout and arguments. */
 bool arguments_read(query_call *call, const given_values *given);

@@ -59,11 +59,13 @@ static json_node *plain_value(const parameter *declared, const char *text)
     case PARAMETER_POINT3:
     case PARAMETER_PLACE:
     case PARAMETER_RECT:
+    case PARAMETER_HEXTORS:
         return numbers_from_text(text);
     case PARAMETER_INTEGER:
     case PARAMETER_REAL:
         return strchr(text, ',') ? new_null() : number_from_text(&text);
     case PARAMETER_BOOLEAN:
+    case PARAMETER_SIGHT:
         if (strcasecmp(text, "true") == 0)
             return new_boolean(true);
         return strcasecmp(text, "false") == 0 ? new_boolean(false) : new_null();
@@ -106,7 +108,9 @@ static bool add_to_list(const parameter *declared, const char *text, json_node *
     json_node *value = value_from_text(declared, text, error);
     if (!value)
         return false;
-    bool is_whole_list = node_is(value, NODE_LIST) && !node_is(node_element(value, 0), NODE_NUMBER);
+    bool is_one_place =
+        declared->type != PARAMETER_HEXTORS && node_is(node_element(value, 0), NODE_NUMBER);
+    bool is_whole_list = node_is(value, NODE_LIST) && !is_one_place;
     bool added = is_whole_list ? node_append_all(*list, value) : node_append(*list, value);
     return added || problem_out_of_memory(error);
 }

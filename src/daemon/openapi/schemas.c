@@ -23,6 +23,9 @@ static const char *const type_names[][PARAMETER_FORM_COUNT] = {
     [PARAMETER_COORDS] = {"Coords", "Coords"},
     [PARAMETER_LAYOUT] = {"Layout", "LayoutText"},
     [PARAMETER_PROFILE] = {"ProfileChoice", "ProfileText"},
+    [PARAMETER_HEXTORS] = {"Hextors", "Hextor"},
+    [PARAMETER_EXTRA] = {"Extra", "ExtraText"},
+    [PARAMETER_SIGHT] = {"SightChoice", "SightText"},
     [PARAMETER_ROAD] = {"string", "string"},
 };
 
@@ -86,7 +89,10 @@ static void put_integer_bounds(description *api, const parameter *declared)
 void describe_parameter(description *api, const parameter *declared, parameter_form form)
 {
     writer *out = api->out;
-    if (parameter_is_list(declared))
+    /* In a body, the shape Hextors allows one hextor as well as a list. */
+    bool is_list =
+        parameter_is_list(declared) && (declared->type != PARAMETER_HEXTORS || form != IN_BODY);
+    if (is_list)
         open_items(out);
     put_type(out, type_names[declared->type][form]);
     if (declared->type == PARAMETER_INTEGER)
@@ -103,7 +109,7 @@ void describe_parameter(description *api, const parameter *declared, parameter_f
             write_string(out, *choice);
         write_close(out, ']');
     }
-    if (parameter_is_list(declared))
+    if (is_list)
         write_close(out, '}');
 }
 

@@ -2,11 +2,39 @@
  */
 #include "format/document/edit.h"
 
+static uint32_t fields_given(const field *profile)
+{
+    uint32_t given = 0;
+    for (size_t i = 0; i < profile_table.count; i++) {
+        field value = field_member(profile, profile_table.fields[i].key);
+        if (!field_is_absent(&value))
+            given |= profile_table.fields[i].given_bit;
+    }
+    return given;
+}
+
 static bool read_definition(const field *value, hexmap_kind kind, const read_context *context,
                             definition *record)
 {
     const field_table *table = definition_kinds[kind].table;
-    return check_fields(value, table) && read_fields(value, table, context, record);
+    if (!check_fields(value, table) || !read_fields(value, table, context, record))
+        return false;
+    if (kind == HEXMAP_PROFILES && record->profile.extends)
+        record->profile.given = fields_given(value);
+    return true;
+}
+
+bool check_extends(const read_context *context, const field *profile, const char *base_name)
+{
+    field extends = field_child(profile, "extends", NULL);
+    hexmap_id id;
+    if (!look_up_name(context, &extends, base_name, HEXMAP_PROFILES, &id))
+        return false;
+    const char *further = hexmap_map_profile(context->map, id)->extends;
+    return !further || field_fail(&extends, PROBLEM_BAD_VALUE,
+                                  "\"%.100s\" itself extends \"%.100s\"; extend a profile that "
+                                  "extends none, and repeat the other's fields here",
+                                  base_name, further);
 }
 
 bool read_profile(const field *value, const hexmap_map *map, arena *memory, hexmap_profile *profile)
@@ -15,7 +43,7 @@ bool read_profile(const field *value, const hexmap_map *map, arena *memory, hexm
     definition record = default_definition(HEXMAP_PROFILES, value->key);
     bool valid = read_definition(value, HEXMAP_PROFILES, &context, &record);
     *profile = record.profile;
-    return valid;
+    return valid && (!profile->extends || check_extends(&context, value, profile->extends));
 }
 
 /* A document adjusts a terrain that it has imported. Anything else is replaced whole. */

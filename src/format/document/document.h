@@ -48,6 +48,9 @@ void write_wrap(writer *out, const hexmap_wrap *wrap);
 bool read_profile(const field *value, const hexmap_map *map, arena *memory,
                   hexmap_profile *profile);
 
+/* A cost that is added to a step's: 0 to HEXMAP_COST_MAX, or null for HEXMAP_IMPASSABLE. */
+bool read_added_cost(const field *value, int32_t *cost);
+
 /* Gives the id of the definition that the text names. The error suggests a similar name. */
 bool read_name(const field *value, const hexmap_map *map, hexmap_kind kind, hexmap_id *id);
 

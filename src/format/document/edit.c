@@ -132,6 +132,13 @@ static void explain_fault(const editor *edit, hexmap_status status, const hexmap
                           problem *error)
 {
     field root = field_root(NULL, error);
+    if (fault->profile && (status == HEXMAP_UNKNOWN_NAME || status == HEXMAP_BAD_VALUE)) {
+        read_context context = context_of(edit);
+        field profiles = field_child(&root, "profiles", NULL);
+        field profile = field_child(&profiles, fault->profile, NULL);
+        check_extends(&context, &profile, fault->name);
+        return;
+    }
     if (status != HEXMAP_OFF_MAP && status != HEXMAP_IN_USE) {
         check_status(&root, status);
         return;

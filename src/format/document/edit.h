@@ -74,4 +74,7 @@ hexmap_map *document_end(const editor *edit, const field *document, bool valid);
 /* Makes the draft from an object that holds only a document's format and settings. */
 bool document_begin_export(const field *document, arena *memory, editor *edit);
 
+/* Checks that the map has the profile that this one extends, and that it extends none itself. */
+bool check_extends(const read_context *context, const field *profile, const char *base_name);
+
 #endif

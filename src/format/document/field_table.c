@@ -50,10 +50,14 @@ static inline bool bytes_differ(const char *a, const char *b, size_t size)
     return memcmp(a, b, size) != 0;
 }
 
-static inline bool is_written(const field_spec *spec, const char *record, const char *defaults)
+static inline bool is_written(const field_spec *spec, const char *record,
+                              const write_options *options)
 {
+    const char *defaults = options->defaults;
     if (spec->member.size == 0 || (spec->written_if && !spec->written_if(record)))
         return false;
+    if (options->given && spec->given_bit)
+        return *options->given & spec->given_bit;
     if (spec->required || spec->written_always || !defaults)
         return true;
     /* An empty list is the default, wherever its pointer points. */
@@ -76,10 +80,10 @@ void write_fields(writer *out, const field_table *table, const void *record, wri
 {
     const field_spec *end = table->fields + table->count;
     for (const field_spec *spec = table->fields; spec < end; spec++)
-        if (spec->written_first && is_written(spec, record, options.defaults))
+        if (spec->written_first && is_written(spec, record, &options))
             write_field(out, spec, record, &options);
     for (const field_spec *spec = table->fields; spec < end; spec++)
-        if (!spec->written_first && is_written(spec, record, options.defaults))
+        if (!spec->written_first && is_written(spec, record, &options))
             write_field(out, spec, record, &options);
 }
 

@@ -84,6 +84,7 @@ struct field_spec {
     bool written_first;  /* ahead of the other fields, wherever its row is */
     bool written_always; /* even if it has its default */
     bool (*written_if)(const void *record);
+    uint32_t given_bit;      /* its bit in the `given` of a profile that extends another */
     const char *description; /* for the schema */
 };
 
@@ -98,6 +99,8 @@ bool read_fields(const field *object, const field_table *table, const read_conte
 typedef struct write_options {
     const void *defaults; /* a record; a field with the same value is left out. May be NULL */
     hexmap_coords coords;
+    const uint32_t
+        *given;    /* unless NULL, a row with a `given_bit` is written just if that is set */
     size_t indent; /* unless 0, each field starts a line if the writer is `spaced` */
 } write_options;
 

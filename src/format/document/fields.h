@@ -5,7 +5,7 @@
 #include "format/document/field_table.h"
 
 /* A document's record is its hexmap_settings. */
-extern const field_table document_table, layout_table, profile_table;
+extern const field_table document_table, layout_table, profile_table, transition_table;
 
 /* These have no record. */
 extern const field_table patch_table, cell_table, edge_table;

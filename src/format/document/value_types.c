@@ -34,6 +34,15 @@ static void write_integer_value(writer *out, const field_source *source)
 const value_type integer_type = {"integer", .read = read_integer_value,
                                  .write = write_integer_value};
 
+static bool read_optional_integer(const field *value, const field_target *target)
+{
+    *(bool *)target->count = true;
+    return read_integer_value(value, target);
+}
+
+const value_type optional_integer_type = {"integer", .read = read_optional_integer,
+                                          .write = write_integer_value};
+
 static bool read_real_value(const field *value, const field_target *target)
 {
     return read_real(value, target->spec->min, target->spec->max, target->member);
@@ -75,6 +84,18 @@ static void write_text_value(writer *out, const field_source *source)
 const value_type text_type = {"string", .read = read_text_value, .write = write_text_value};
 const value_type note_type = {"Note", .read = read_text_value, .write = write_text_value};
 const value_type symbol_type = {"Symbol", .read = read_symbol, .write = write_text_value};
+
+static bool read_road_kind(const field *value, const field_target *target)
+{
+    const char **kind = target->member;
+    if (!read_text(value, kind))
+        return false;
+    if (strcmp(*kind, HEXMAP_DEFAULT_ROAD_KIND) == 0)
+        *kind = NULL;
+    return true;
+}
+
+const value_type road_kind_type = {"string", .read = read_road_kind, .write = write_text_value};
 
 static bool read_any(const field *value, const field_target *target)
 {
@@ -250,6 +271,11 @@ static bool read_barrier_cost(const field *value, const field_target *target)
     return read_cost(value, HEXMAP_BARRIERS, target->member);
 }
 
+bool read_added_cost(const field *value, int32_t *cost)
+{
+    return read_cost(value, HEXMAP_BARRIERS, cost);
+}
+
 static bool read_road_cost(const field *value, const field_target *target)
 {
     if (field_is(value, NODE_NULL))
@@ -272,6 +298,8 @@ const value_type terrain_cost_type = {"TerrainCost", .reads_null = true, .read =
                                       .write = write_cost};
 const value_type barrier_cost_type = {"BarrierCost", .reads_null = true, .read = read_barrier_cost,
                                       .write = write_cost};
+const value_type added_cost_type = {"AddedCost", .reads_null = true, .read = read_barrier_cost,
+                                    .write = write_cost};
 const value_type road_cost_type = {"road cost", .reads_null = true, .read = read_road_cost,
                                    .write = write_cost};
 
@@ -287,7 +315,8 @@ static bool read_overrides(const field *costs, const field_target *target, hexma
     *(size_t *)target->count = count;
     FOR_EACH_MEMBER (cost, costs) {
         hexmap_id id;
-        if (!look_up_name(target->context, &cost, cost.key, kind, &id) ||
+        /* Roads' costs go by kind, and the map need have no road of that kind. */
+        if ((kind != HEXMAP_ROADS && !look_up_name(target->context, &cost, cost.key, kind, &id)) ||
             !read_cost(&cost, kind, &next->cost))
             return false;
         next->name = cost.key;
@@ -306,6 +335,11 @@ static bool read_barrier_costs(const field *value, const field_target *target)
     return read_overrides(value, target, HEXMAP_BARRIERS);
 }
 
+static bool read_road_costs(const field *value, const field_target *target)
+{
+    return read_overrides(value, target, HEXMAP_ROADS);
+}
+
 static int by_name(const void *left, const void *right)
 {
     return strcmp(((const hexmap_override *)left)->name, ((const hexmap_override *)right)->name);
@@ -314,12 +348,13 @@ static int by_name(const void *left, const void *right)
 static void write_overrides(writer *out, const field_source *source)
 {
     size_t count = *(const size_t *)source->count;
-    hexmap_override *sorted = calloc(count, sizeof *sorted);
+    hexmap_override *sorted = calloc(count + 1, sizeof *sorted);
     if (!sorted) {
         writer_fail(out);
         return;
     }
-    memcpy(sorted, *(const hexmap_override *const *)source->member, count * sizeof *sorted);
+    if (count > 0)
+        memcpy(sorted, *(const hexmap_override *const *)source->member, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, by_name);
     write_open(out, '{');
     for (size_t i = 0; i < count; i++) {
@@ -332,10 +367,12 @@ static void write_overrides(writer *out, const field_source *source)
 
 const value_type terrain_costs_type = {"terrain costs", .read = read_terrain_costs,
                                        .write = write_overrides};
+const value_type road_costs_type = {"road costs", .read = read_road_costs,
+                                    .write = write_overrides};
 const value_type barrier_costs_type = {"barrier costs", .read = read_barrier_costs,
                                        .write = write_overrides};
 
-static void echo_list(const echo_context *echo, const field_spec *spec, const field *list)
+void echo_list(const echo_context *echo, const field_spec *spec, const field *list)
 {
     write_open(echo->out, '[');
     FOR_EACH_ELEMENT (item, list) {

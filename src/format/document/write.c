@@ -24,6 +24,23 @@ const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind)
     return sorted;
 }
 
+/* A profile that extends another is written with just the fields that it gave. */
+static void write_definition(writer *out, hexmap_kind kind, const void *record,
+                             write_options options)
+{
+    const hexmap_profile *profile = kind == HEXMAP_PROFILES ? record : NULL;
+    uint32_t given = 0;
+    if (profile && profile->extends) {
+        given = profile->given | (profile->cost_count > 0 ? HEXMAP_GIVES_COSTS : 0) |
+                (profile->barrier_count > 0 ? HEXMAP_GIVES_BARRIERS : 0) |
+                (profile->road_cost_count > 0 ? HEXMAP_GIVES_ROAD_COSTS : 0);
+        options.given = &given;
+    }
+    write_open(out, '{');
+    write_fields(out, definition_kinds[kind].table, record, options);
+    write_close(out, '}');
+}
+
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords)
 {
     const hexmap_label **sorted = sort_by_name(map, kind);
@@ -37,9 +54,7 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
     open_block(out, 1, definition_kinds[kind].many, '{');
     for (size_t i = 0; i < count; i++) {
         begin_member(out, 2, sorted[i]->name);
-        write_open(out, '{');
-        write_fields(out, definition_kinds[kind].table, sorted[i], options);
-        write_close(out, '}');
+        write_definition(out, kind, sorted[i], options);
     }
     close_block(out, 1, '}');
     free(sorted);

@@ -21,7 +21,10 @@ typedef enum parameter_type {
     PARAMETER_CHOICE,
     PARAMETER_COORDS,
     PARAMETER_LAYOUT,
+    PARAMETER_HEXTORS,
     PARAMETER_PROFILE,
+    PARAMETER_EXTRA,
+    PARAMETER_SIGHT,
     PARAMETER_ROAD
 } parameter_type;
 
@@ -65,7 +68,7 @@ typedef struct reply_member {
 /* A parameter's value. All zero if it was not given. */
 typedef struct argument {
     bool given;
-    size_t count; /* of hexes or points */
+    size_t count; /* of a list */
     union {
         hexmap_rect rect;
         hexmap_hex hex;
@@ -78,13 +81,16 @@ typedef struct argument {
         bool boolean;
         int choice;
         hexmap_coords coords;
+        int *hextors;
         const hexmap_profile *profile;
+        hexmap_extra *extra;
+        hexmap_sight *sight; /* NULL for false */
         const hexmap_road *road;
     };
 } argument;
 
 enum {
-    PARAMETERS_MAX = 12,
+    PARAMETERS_MAX = 17,
     REPLY_MEMBERS_MAX = 10
 };
 

@@ -1,37 +1,135 @@
-/* What the movement queries share. */
+/* What the movement queries share: checks of their parameters, and members of their replies. */
 #include "query/queries/movement.h"
 
-hexmap_mover read_mover(const argument *in)
+#include <inttypes.h>
+
+const char *const overdraw_names[] = {[HEXMAP_OVERDRAW_NEVER] = "never",
+                                      [HEXMAP_OVERDRAW_FIRST] = "first",
+                                      [HEXMAP_OVERDRAW_ANY] = "any",
+                                      NULL};
+
+static size_t count_names(const hexmap_profile *profile)
 {
-    return (hexmap_mover){
-        .profile = in[PROFILE].profile,
-        .blocked = in[BLOCKED].hexes,
-        .blocked_count = in[BLOCKED].count,
-        .no_stop = in[NO_STOP].hexes,
-        .no_stop_count = in[NO_STOP].count,
-        .must_stop = in[MUST_STOP].hexes,
-        .must_stop_count = in[MUST_STOP].count,
-    };
+    size_t names = profile->cost_count + profile->barrier_count + profile->road_cost_count;
+    for (size_t i = 0; i < profile->transition_count; i++)
+        names += profile->transitions[i].from_count + profile->transitions[i].to_count;
+    return names;
 }
 
-/* A search starts by copying the map's costs, if its profile changes any of them. */
-bool count_profile(const query_call *call)
+/* A search starts by looking up the profile's names and, if it has any, copying the map's costs. */
+static bool count_profile(const query_call *call, const hexmap_profile *profile,
+                          const hexmap_profile *base)
 {
     const size_t costs_for_a_hex = 16;
     const hexmap_map *map = call->map;
-    size_t costs = hexmap_map_count(map, HEXMAP_TERRAINS) + hexmap_map_count(map, HEXMAP_BARRIERS);
-    if (costs < costs_for_a_hex)
+    size_t names = count_names(profile) + (base ? count_names(base) : 0);
+    if (names == 0)
         return true;
+    size_t costs = hexmap_map_count(map, HEXMAP_TERRAINS) + hexmap_map_count(map, HEXMAP_BARRIERS);
+    return job_work(call->job, names + costs / costs_for_a_hex);
+}
+
+static const hexmap_profile *profile_named(const hexmap_map *map, const char *name)
+{
+    return name ? hexmap_map_profile(map, hexmap_map_find(map, HEXMAP_PROFILES, name)) : NULL;
+}
+
+static bool check_profile(const query_call *call)
+{
     const hexmap_profile *profile = call->in[PROFILE].profile;
+    if (!profile && hexmap_map_count(call->map, HEXMAP_PROFILES) > 0)
+        profile = profile_named(call->map, "default");
     if (!profile)
-        profile = hexmap_map_profile(map, hexmap_map_find(map, HEXMAP_PROFILES, "default"));
-    size_t changes = profile ? profile->cost_count + profile->barrier_count : 0;
-    return changes == 0 || job_work(call->job, changes + costs / costs_for_a_hex);
+        return true;
+    const hexmap_profile *base = profile_named(call->map, profile->extends);
+    const parameter *facing = &call->asked->parameters[FACING];
+    bool rotates = profile->has_rotate_cost || (base && base->has_rotate_cost);
+    if (rotates && facing->name && !call->in[FACING].given)
+        return call_fail(call, FACING, PROBLEM_MISSING_PARAMETER,
+                         "missing; the profile has a rotate_cost, so say which way the unit faces, "
+                         "as a hextor from 0 to 5");
+    return count_profile(call, profile, base);
+}
+
+static bool check_turns(const query_call *call)
+{
+    const argument *in = call->in;
+    if (!in[PER_TURN].given && (in[LEFT].given || in[OVERDRAW].given))
+        return call_fail(call, PER_TURN, PROBLEM_MISSING_PARAMETER,
+                         "missing; %s needs it. Give the points that the unit gets each turn",
+                         in[LEFT].given ? "left" : "overdraw");
+    return in[LEFT].integer <= in[PER_TURN].integer ||
+           call_fail(call, LEFT, PROBLEM_BAD_VALUE,
+                     "%" PRId64 " is more than per_turn; give 0 to %" PRId64 ", or raise per_turn",
+                     in[LEFT].integer, in[PER_TURN].integer);
+}
+
+bool read_mover(const query_call *call, hexmap_mover *mover)
+{
+    const argument *in = call->in;
+    mover->profile = in[PROFILE].profile;
+    mover->blocked = in[BLOCKED].hexes;
+    mover->blocked_count = in[BLOCKED].count;
+    mover->no_stop = in[NO_STOP].hexes;
+    mover->no_stop_count = in[NO_STOP].count;
+    mover->must_stop = in[MUST_STOP].hexes;
+    mover->must_stop_count = in[MUST_STOP].count;
+    mover->extra = in[EXTRA].extra;
+    mover->extra_count = in[EXTRA].count;
+    mover->per_turn = (int32_t)in[PER_TURN].integer;
+    mover->left = (int32_t)in[in[LEFT].given ? LEFT : PER_TURN].integer;
+    mover->overdraw = (hexmap_overdraw)in[OVERDRAW].choice;
+    if (in[FACING].given && call->asked->parameters[FACING].type == PARAMETER_INTEGER) {
+        mover->has_facing = true;
+        mover->facing = (int)in[FACING].integer;
+    }
+    return check_turns(call) && check_profile(call);
+}
+
+bool check_goal(const query_call *call)
+{
+    static const parameter_limit limit = {"max-view-radius", offsetof(query_limits, view_radius)};
+    const argument *in = call->in;
+    if (!in[TO].given && (in[WITHIN].given || in[MIN_WITHIN].given || in[SIGHT].sight))
+        return call_fail(call, TO, PROBLEM_MISSING_PARAMETER,
+                         "missing; within, min_within and sight need the goals that they refer to");
+    if (in[MIN_WITHIN].integer > in[WITHIN].integer)
+        return call_fail(call, MIN_WITHIN, PROBLEM_BAD_VALUE,
+                         "%" PRId64 " is more than within, which is %" PRId64
+                         "; lower it, or raise within",
+                         in[MIN_WITHIN].integer, in[WITHIN].integer);
+    return !in[SIGHT].sight ||
+           call_check_limit(call, WITHIN, "with sight, a range", in[WITHIN].integer, limit);
+}
+
+bool read_end_facings(const query_call *call, unsigned *end_facings)
+{
+    const argument *list = &call->in[END_FACING];
+    *end_facings = 0;
+    for (size_t i = 0; i < list->count; i++)
+        *end_facings |= 1U << list->hextors[i];
+    return !list->given || list->count > 0 ||
+           call_fail(call, END_FACING, PROBLEM_BAD_VALUE,
+                     "no move could end; give at least one hextor, or leave it out to allow any");
 }
 
 hexmap_cost read_budget(const argument *in)
 {
     return in[BUDGET].given ? in[BUDGET].integer : HEXMAP_NO_BUDGET;
+}
+
+static void reply_integers(query_call *call, const char *key, const int64_t *values, size_t count)
+{
+    write_open_member(call->out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        write_integer(call->out, values[i]);
+    write_close(call->out, ']');
+}
+
+void reply_costs(query_call *call, const hexmap_cost *costs, size_t count)
+{
+    KEEP_RESULT(call, costs, costs, count);
+    reply_integers(call, "costs", costs, count);
 }
 
 bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes, const hexmap_cost *costs,
@@ -40,10 +138,27 @@ bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes, const hexm
     if (!call_list(call, count))
         return false;
     reply_hexes(call, hexes, count);
-    KEEP_RESULT(call, costs, costs, count);
-    write_open_member(call->out, "costs", '[');
-    for (size_t i = 0; i < count; i++)
-        write_integer(call->out, costs[i]);
-    write_close(call->out, ']');
+    reply_costs(call, costs, count);
     return true;
+}
+
+void reply_turns(query_call *call, const int64_t *turns, size_t count)
+{
+    if (!call->in[PER_TURN].given)
+        return;
+    KEEP_RESULT(call, turns, turns, count);
+    reply_integers(call, "turns", turns, count);
+}
+
+/* The core's list may be NULL when it is empty, so it is the profile that decides. */
+void reply_facings(query_call *call, const int *facings, size_t count)
+{
+    if (!call->in[FACING].given ||
+        !hexmap_profile_resolve(call->map, call->in[PROFILE].profile).has_rotate_cost)
+        return;
+    KEEP_RESULT(call, facings, facings, count);
+    write_open_member(call->out, "facings", '[');
+    for (size_t i = 0; i < count; i++)
+        write_integer(call->out, facings[i]);
+    write_close(call->out, ']');
 }

@@ -1,6 +1,7 @@
 /* Draws a query's arguments and its answer on top of the map. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
+#include "tool/render/unit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,13 +64,30 @@ static void draw_route(picture *canvas, hex_list route, const char *color)
     }
 }
 
-static void draw_costs(picture *canvas, hex_list area, const hexmap_cost *costs)
+/* With facing a hex is listed several times, and the cheapest comes first. */
+static bool is_listed_before(const query_result *answer, size_t index)
 {
+    for (size_t i = 0; answer->facings.items && i < index; i++)
+        if (hexmap_equal(answer->hexes.items[i], answer->hexes.items[index]))
+            return true;
+    return false;
+}
+
+/* A hex that is reached in a later turn has that turn's number below its cost. */
+static void draw_costs(picture *canvas, hex_list area, const query_result *answer)
+{
+    const hexmap_cost *costs = answer->costs.items;
+    const int64_t *turns = answer->turns.items;
     fputs("<g fill='#35095f' stroke='none' font-size='64' font-weight='bold'>\n", canvas->out);
     for (size_t i = 0; i < area.count; i++) {
+        if (is_listed_before(answer, i))
+            continue;
         hexmap_point at = hexmap_layout_center(&canvas->hex_layout, area.hexes[i]);
         fprintf(canvas->out, "<text x='%.0f' y='%.0f'>%.0f</text>\n", at.x, at.y + 22,
                 (double)costs[i]);
+        if (turns && turns[i] > 0)
+            fprintf(canvas->out, "<text x='%.0f' y='%.0f' font-size='30'>turn %.0f</text>\n", at.x,
+                    at.y + 52, (double)turns[i]);
     }
     fputs("</g>\n", canvas->out);
 }
@@ -209,7 +227,10 @@ static void draw_listed_hexes(picture *canvas, hex_list listed, const query_resu
     if (answer->next.items)
         draw_arrows(canvas, listed, answer);
     else if (answer->costs.items)
-        draw_costs(canvas, listed, answer->costs.items);
+        draw_costs(canvas, listed, answer);
+    draw_facings(canvas, &(unit_places){.hexes = listed.hexes,
+                                        .facings = answer->facings.items,
+                                        .count = listed.count});
 }
 
 static void draw_located(picture *canvas, const query_result *answer)
@@ -253,10 +274,38 @@ static void draw_answer(picture *canvas, const query_result *answer)
         draw_attempt(canvas, (hex_list){(hexmap_hex[]){*from.hexes, *to.hexes}, 2}, answer);
 }
 
+/* The move that path found or check-path was given. It is empty for other queries. */
+static unit_places move_of(const query_result *answer, const hexmap_profile *profile)
+{
+    unit_places move = {.turns = answer->turns.items, .turn_count = answer->turns.count};
+    if (is_query(answer, "path")) {
+        move.hexes = answer->hexes.items;
+        move.facings = answer->facings.items;
+        move.count = answer->hexes.count;
+    } else if (is_query(answer, "check-path")) {
+        hex_list given = hexes_given(answer, "hexes");
+        move.hexes = given.hexes;
+        move.count = given.count;
+        if (profile->has_rotate_cost)
+            move.facings = argument_named(answer, "facings", PARAMETER_HEXTORS)->hextors;
+    }
+    return move;
+}
+
 void draw_overlay(picture *canvas, const query_result *answer)
 {
     fputs("<g id='answer' stroke='" ACCENT "' pointer-events='none'>\n", canvas->out);
+    hexmap_profile profile = hexmap_profile_resolve(
+        canvas->map, argument_named(answer, "profile", PARAMETER_PROFILE)->profile);
+    unit_places move = move_of(answer, &profile);
+    bool shows_unit = move.count > 0 && canvas->stride == 1;
+    if (shows_unit)
+        draw_bodies(canvas, &move, &profile);
     draw_answer(canvas, answer);
     draw_given_hexes(canvas, answer);
+    if (shows_unit) {
+        draw_facings(canvas, &move);
+        draw_turn_ends(canvas, &move);
+    }
     fputs("</g>\n", canvas->out);
 }
