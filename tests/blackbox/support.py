@@ -55,7 +55,7 @@ def query_string(parameters):
 
     pairs = []
     for name, value in parameters.items():
-        is_list = isinstance(value, list) and (not value or isinstance(value[0], list))
+        is_list = isinstance(value, list) and (not value or isinstance(value[0], (list, dict)))
         items = (value or [""]) if is_list else [value]
         pairs += [(name, text(item)) for item in items if item is not None]
     return urllib.parse.urlencode(pairs, safe=",")

@@ -99,7 +99,8 @@ class RefereeTest(Case):
             (walk, {"budget": 1}, 2, "over_budget"),
         ]:
             verdict = self.ask("check-path", hexes=hexes, **move)
-            self.assertEqual(verdict, {"valid": False, "failed_at": at, "reason": reason})
+            self.assertEqual((verdict["failed_at"], verdict["reason"]), (at, reason))
+            self.assertFalse(verdict["valid"])
         self.assertProblem(self.post("check-path", hexes=[]), 400, "bad_value", "hexes")
 
     def test_the_four_movement_queries_agree(self):
@@ -110,7 +111,7 @@ class RefereeTest(Case):
             path = self.ask("path", start, to=goal, **move)
             self.assertEqual((path["cost"], path["costs"][-1]), (cost, cost))
             verdict = self.ask("check-path", hexes=path["hexes"], **move)
-            self.assertEqual(verdict, {"valid": True, "cost": cost})
+            self.assertEqual((verdict["valid"], verdict["cost"]), (True, cost))
             flow = self.ask("flow", to=goal, budget=cost, **move)
             self.assertEqual(flow["costs"][flow["hexes"].index(start)], cost)
             self.assertEqual((flow["hexes"][0], flow["next"][0]), (goal, None))
