@@ -1,6 +1,7 @@
 /* The reach query: Dijkstra's algorithm from the start, until the budget runs out. */
 #include "core/move/search/flood.h"
 #include "core/move/search/goal_rule.h"
+#include "core/move/states/queries.h"
 #include "core/reserved.h"
 
 enum {
@@ -29,20 +30,32 @@ static void flood_to_goal(search *work, size_t max_hexes)
     }
 }
 
-static hexmap_status find_reach(search *work, const hexmap_reach_request *request, uint32_t start,
-                                hexmap_reach_result *result)
+static void flood_hexes(search *work, const hexmap_reach_request *request, uint32_t start)
 {
     hexmap_search_start_move(work, &request->mover, start);
     if (request->has_goal)
         flood_to_goal(work, request->max_hexes);
     else
         hexmap_flood(work, FORWARD, request->max_hexes);
+}
+
+static hexmap_status find_reach(search *work, const hexmap_reach_request *request, uint32_t start,
+                                hexmap_reach_result *result)
+{
+    if (hexmap_move_has_states(work, &request->mover))
+        hexmap_states_reach(work, request, start);
+    else
+        flood_hexes(work, request, start);
     if (work->result.count > request->max_hexes)
         search_fail(work, HEXMAP_TOO_LARGE);
+    const int64_t *turns =
+        hexmap_list_turns(work, &request->mover, work->result.costs.items, work->result.count);
     if (work->status == HEXMAP_OK)
         *result = (hexmap_reach_result){.count = work->result.count,
                                         .hexes = work->result.hexes.items,
-                                        .costs = work->result.costs.items};
+                                        .costs = work->result.costs.items,
+                                        .turns = turns,
+                                        .facings = listed_facings(work)};
     return work->status;
 }
 

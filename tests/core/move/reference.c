@@ -276,7 +276,7 @@ static hexmap_reason fault_at(const reference *slow, const hexmap_check_path_req
         return HEXMAP_REASON_IMPASSABLE;
     if (APPLIES(slow, blocked, hexes[0], hexes[at]))
         return HEXMAP_REASON_BLOCKED;
-    if (APPLIES(slow, must_stop, hexes[0], hexes[at - 1]))
+    if (at > 1 && hexes_have(slow->mover.must_stop, slow->mover.must_stop_count, hexes[at - 1]))
         return HEXMAP_REASON_MUST_STOP;
     if (at == request->hex_count - 1 && APPLIES(slow, no_stop, hexes[0], hexes[at]))
         return HEXMAP_REASON_NO_STOP;

@@ -5,7 +5,7 @@
 
 static void expand_backward(enclosure_check *check, search *work, uint32_t index)
 {
-    const uint8_t skipped = FLAG_BLOCKED | FLAG_MUST_STOP | FLAG_WANTED | FLAG_LEADS_TO_GOAL;
+    const uint8_t skipped = FLAG_BLOCKED | work->dead_ends | FLAG_WANTED | FLAG_LEADS_TO_GOAL;
     step_list steps;
     for (steps_start(&steps, &work->rules, index, BACKWARD); steps_next(&steps);) {
         if (work->flags[steps.other] & skipped)

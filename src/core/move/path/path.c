@@ -1,11 +1,13 @@
 /*
- * The path query. A* finds the least cost, and trace.c then picks the straightest path of that
- * cost.
+ * The path query over hexes. A* finds the least cost, and trace.c then picks the straightest path
+ * of that cost.
  *
  * Three helpers each avoid a case in which plain A* is slow, and none changes the answer:
  * wide_range.c for a wide `within`, enclosure.c for a goal that is walled in, and bidirectional.c
  * for a long path on an indexed map.
  */
+#include "core/move/path/path.h"
+
 #include "core/move/path/bidirectional.h"
 #include "core/move/path/closest.h"
 #include "core/move/path/enclosure.h"
@@ -13,7 +15,6 @@
 #include "core/move/path/wide_range.h"
 #include "core/move/search/expand.h"
 #include "core/move/search/goals.h"
-#include "core/reserved.h"
 
 enum {
     EXTRA_TIES = 256,        /* see search_for_goal */
@@ -43,11 +44,6 @@ enum {
 typedef struct switch_point {
     uint64_t start_priority, max_ties;
 } switch_point;
-
-hexmap_path_request hexmap_path_defaults(void)
-{
-    return (hexmap_path_request){.budget = HEXMAP_NO_BUDGET, .max_hexes = SIZE_MAX};
-}
 
 static bool starts_at_goal(search *work, const hexmap_path_request *request)
 {
@@ -260,44 +256,11 @@ static bool find_closest_path(search *work, const hexmap_path_request *request, 
                             hexmap_closest_range(work, request, start, ruled_out + 1));
 }
 
-static hexmap_status answer(search *work, const hexmap_path_request *request, uint32_t start,
-                            hexmap_path_result *result)
+bool hexmap_find_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
-    bool found = stay_or_find_path(work, request, start);
-    bool has_move = found || (request->closest && request->to_count > 0 &&
-                              work->status == HEXMAP_OK && find_closest_path(work, request, start));
-    if (work->status != HEXMAP_OK)
-        return work->status;
-    size_t count = work->result.count;
-    if (has_move && count > request->max_hexes)
-        return HEXMAP_TOO_LARGE;
-    const hexmap_cost *costs = work->result.costs.items;
-    *result = has_move ? (hexmap_path_result){.found = found,
-                                              .cost = costs[count - 1],
-                                              .count = count,
-                                              .hexes = work->result.hexes.items,
-                                              .costs = costs}
-                       : (hexmap_path_result){0};
-    return HEXMAP_OK;
-}
-
-hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *request,
-                          hexmap_scratch *scratch, hexmap_path_result *result)
-{
-    if (HAS_UNKNOWN_FIELD(request))
-        return HEXMAP_UNKNOWN_FIELD;
-    if (request->end_facings > ALL_FACINGS)
-        return HEXMAP_BAD_VALUE;
-    search *work;
-    hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
-    if (status == HEXMAP_OK)
-        status = hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch);
-    if (status != HEXMAP_OK)
-        return status;
-    uint32_t start;
-    status = map_find_hex(map, request->from, &start) ? answer(work, request, start, result)
-                                                      : HEXMAP_OFF_MAP;
-    hexmap_goal_end(work);
-    return status;
+    if (stay_or_find_path(work, request, start))
+        return true;
+    if (request->closest && request->to_count > 0 && work->status == HEXMAP_OK)
+        find_closest_path(work, request, start);
+    return false;
 }

@@ -29,12 +29,6 @@ typedef struct tracer {
     bool all_settled; /* every hex that the trace can still come to has its final label */
 } tracer;
 
-static int64_t deviation(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
-{
-    return llabs((int64_t)(to.q - from.q) * (hex.r - from.r) -
-                 (int64_t)(to.r - from.r) * (hex.q - from.q));
-}
-
 static bool is_straighter(const waypoint *a, const waypoint *b)
 {
     return a->deviation != b->deviation ? a->deviation < b->deviation
@@ -75,7 +69,7 @@ static waypoint best_before(const tracer *trace, const waypoint *point)
             search_is_dead_end(work, steps.other))
             continue;
         hexmap_hex hex = steps_other_hex(&steps, point->hex);
-        waypoint before = {hex, steps.other, cost, deviation(trace->from, trace->to, hex)};
+        waypoint before = {hex, steps.other, cost, line_deviation(trace->from, trace->to, hex)};
         if (is_straighter(&before, &best) && may_be_on_path(trace, &before))
             best = before;
     }
@@ -113,7 +107,7 @@ static void rank_ends(const tracer *trace, const hexmap_hex *to)
     work->ends.count = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
         waypoint end = {goals[i].hex, goals[i].index, trace->total,
-                        deviation(trace->from, to[goals[i].target], goals[i].hex)};
+                        line_deviation(trace->from, to[goals[i].target], goals[i].hex)};
         if (may_be_on_path(trace, &end))
             SEARCH_APPEND(work, work->ends, end);
     }

@@ -29,6 +29,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
     hexmap_rules_visit_blocks(&work->profile_memory, visit, total);
     hexmap_surcharges_visit_blocks(&work->extra, visit, total);
     hexmap_queue_visit_blocks(&work->open, visit, total);
+    state_memory_visit(&work->states, visit, total);
     if (work->backward)
         visit_blocks(work->backward, visit, total);
     visit(work, sizeof *work, total);

@@ -7,6 +7,7 @@
 
 #include "core/move/rules/rules.h"
 #include "core/move/search/queue.h"
+#include "core/move/search/state_memory.h"
 #include "core/storage/array.h"
 
 #include <hexmap/move.h>
@@ -87,6 +88,7 @@ typedef struct search {
     LIST_OF(struct waypoint) ends;     /* trace.c: the goals to try, best first */
     LIST_OF(struct waypoint) trail;    /* trace.c: the path so far, from its end */
     ARRAY_OF(struct destination) destinations; /* flow.c: by index, where the flow leads */
+    state_memory states;
 } search;
 
 /*

@@ -1,0 +1,145 @@
+/* Sets up the heuristic for states, and works out its parts. */
+#include "core/move/states/bounds.h"
+
+#include <string.h>
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void surround_all_goals(state_bounds *bounds)
+{
+    const path_heuristic *heuristic = &bounds->for_hexes;
+    goal_group *all = &bounds->all_goals;
+    *all = heuristic->groups[0];
+    for (uint32_t i = 1; i < heuristic->group_count; i++) {
+        const goal_group *group = &heuristic->groups[i];
+        for (int axis = 0; axis < CUBE_AXES; axis++) {
+            all->min[axis] = group->min[axis] < all->min[axis] ? group->min[axis] : all->min[axis];
+            all->max[axis] = group->max[axis] > all->max[axis] ? group->max[axis] : all->max[axis];
+        }
+    }
+}
+
+/* How many of the least steps the unit can make with these points. */
+static uint64_t steps_with(const state_bounds *bounds, uint64_t points)
+{
+    bool overdraws_last = bounds->mover->turns.to_overdraw == 1;
+    return (points + (overdraws_last ? bounds->least_step - 1 : 0)) / bounds->least_step;
+}
+
+void hexmap_bounds_clear(state_bounds *bounds, const unit *mover)
+{
+    bounds->mover = mover;
+    bounds->counts_costs = bounds->counts_steps = bounds->counts_rotations = false;
+    bounds->known_headings = 1;
+    memset(bounds->rotation_costs[0], 0, sizeof bounds->rotation_costs[0]);
+}
+
+void hexmap_bounds_complete(state_bounds *bounds)
+{
+    const unit *mover = bounds->mover;
+    const turn_rules *turns = &mover->turns;
+    const move_rules *rules = &mover->work->rules;
+    bool overdraws = turns_allow_overdraw(turns);
+    bool jumps = unit_can_jump(mover);
+    surround_all_goals(bounds);
+
+    bounds->least_step = lesser(rules_least_step(rules), turns->per_turn);
+    bounds->steps_per_turn = steps_with(bounds, turns->per_turn);
+    bool loses_points = turns_are_counted(turns) && turns->per_turn % bounds->least_step != 0;
+    bounds->counts_costs = !overdraws;
+    bounds->counts_steps = !jumps && (overdraws || loses_points);
+    bounds->counts_rotations =
+        !jumps && !overdraws && unit_has_facing(mover) && mover->rotate_cost > 0;
+}
+
+/* A bit for each cube coordinate that must rise to get from a hex to the goals, or that must fall.
+ */
+static unsigned headings_to(const goal_group *goals, hexmap_hex hex)
+{
+    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
+    unsigned headings = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < CUBE_AXES; axis++)
+        headings |= (unsigned)(cube[axis] < goals->min[axis]) << axis |
+                    (unsigned)(cube[axis] > goals->max[axis]) << (CUBE_AXES + axis);
+    return headings;
+}
+
+/* The fewest rotations from a facing that pass facings which serve all the headings. */
+static int fewest_rotations(const unsigned served[HEXMAP_HEXTORS], int facing, unsigned headings)
+{
+    int fewest = 2 * HEXMAP_HEXTORS;
+    unsigned served_on_left = 0;
+    for (int left = 0; left < HEXMAP_HEXTORS && left < fewest; left++) {
+        served_on_left |= served[(facing + left) % HEXMAP_HEXTORS];
+        unsigned missing = headings & ~served_on_left;
+        int right = 0;
+        for (int other = facing; missing != 0; right++) {
+            other = facing_after(other, -1);
+            missing &= ~served[other];
+        }
+        /* It goes to the nearer extreme first, and back past where it began. */
+        int count = left + right + (left < right ? left : right);
+        fewest = count < fewest ? count : fewest;
+    }
+    return fewest;
+}
+
+static void learn_headings(state_bounds *bounds, unsigned headings)
+{
+    const unit *mover = bounds->mover;
+    const hexmap_hex *steps = mover->work->rules.map->frame.hex_steps;
+    static const goal_group origin;
+    unsigned served[HEXMAP_HEXTORS];
+    for (int facing = 0; facing < HEXMAP_HEXTORS; facing++) {
+        served[facing] = headings_to(&origin, steps[opposite_hextor(facing)]);
+        if (mover->reverse_cost != STEP_CLOSED)
+            served[facing] |= headings_to(&origin, steps[facing]);
+    }
+    for (int facing = 0; facing < HEXMAP_HEXTORS; facing++)
+        bounds->rotation_costs[headings][facing] =
+            (uint32_t)mover->rotate_cost * (uint32_t)fewest_rotations(served, facing, headings);
+    bounds->known_headings |= (uint64_t)1 << headings;
+}
+
+rest_of_move hexmap_bounds_at(state_bounds *bounds, uint32_t index)
+{
+    const path_heuristic *heuristic = &bounds->for_hexes;
+    rest_of_move rest = {0};
+    if (bounds->counts_costs)
+        rest.cost = (uint32_t)lesser(hexmap_heuristic_at(heuristic, index), UINT32_MAX);
+    if (!bounds->counts_steps && !bounds->counts_rotations)
+        return rest;
+
+    hexmap_hex hex = frame_hex(heuristic->grid, index);
+    if (bounds->counts_steps) {
+        uint64_t steps = UINT16_MAX;
+        for (uint32_t i = 0; i < heuristic->group_count; i++)
+            steps = lesser(steps, range_to(&heuristic->groups[i], hex));
+        rest.steps = (uint16_t)steps;
+    }
+    if (bounds->counts_rotations) {
+        rest.headings = (uint8_t)headings_to(&bounds->all_goals, hex);
+        if (!(bounds->known_headings >> rest.headings & 1))
+            learn_headings(bounds, rest.headings);
+    }
+    return rest;
+}
+
+uint64_t hexmap_bounds_after_steps(const state_bounds *bounds, uint64_t cost, uint64_t steps)
+{
+    if (bounds->least_step == 1)
+        return cost + steps;
+    const turn_rules *turns = &bounds->mover->turns;
+    uint64_t left = moment_at(turns, cost).left;
+    uint64_t in_this_turn = steps_with(bounds, left);
+    if (steps <= in_this_turn)
+        return cost + lesser(steps * bounds->least_step, left);
+    uint64_t whole_turns = (steps - in_this_turn - 1) / bounds->steps_per_turn;
+    uint64_t in_last_turn = steps - in_this_turn - whole_turns * bounds->steps_per_turn;
+    return cost + left + whole_turns * turns->per_turn +
+           lesser(in_last_turn * bounds->least_step, turns->per_turn);
+}

@@ -1,0 +1,53 @@
+/*
+ * The A* heuristic for states: a lower bound on the cost at which a move through a state can meet
+ * the goal. No action lowers it, and it is never higher for a state that dominates another.
+ *
+ * It starts from the heuristic for hexes, which still holds for a body, a facing and lost points.
+ * It adds the rotations that the unit needs to head for the goal at all. With turns it also
+ * schedules the fewest steps that could do, each at the least cost; under `overdraw` a step can
+ * take less than its cost, so there only that bound holds.
+ */
+#ifndef CORE_MOVE_STATES_BOUNDS_H
+#define CORE_MOVE_STATES_BOUNDS_H
+
+#include "core/move/path/heuristic.h"
+#include "core/move/states/labels.h"
+
+typedef struct state_bounds {
+    const unit *mover;
+    bool counts_costs, counts_steps, counts_rotations;
+    path_heuristic for_hexes;
+    goal_group all_goals;
+
+    uint64_t least_step, steps_per_turn;
+
+    /*
+     * A heading is a need to raise or to lower one cube coordinate. For each set of headings and
+     * each facing, this holds the cost of the rotations needed, once `known_headings` has its bit.
+     */
+    uint32_t rotation_costs[1 << HEXMAP_HEXTORS][HEXMAP_HEXTORS];
+    uint64_t known_headings;
+} state_bounds;
+
+/* Bounds that are all 0, which make A* into Dijkstra's algorithm. */
+void hexmap_bounds_clear(state_bounds *bounds, const unit *mover);
+
+/* Sets up the other bounds, once `for_hexes` has been set up for the anchors of the ends. */
+void hexmap_bounds_complete(state_bounds *bounds);
+
+rest_of_move hexmap_bounds_at(state_bounds *bounds, uint32_t index);
+
+/* The least cost that a move can have after that many more steps. */
+uint64_t hexmap_bounds_after_steps(const state_bounds *bounds, uint64_t cost, uint64_t steps);
+
+static inline uint64_t bounds_total(const state_bounds *bounds, rest_of_move rest, int facing,
+                                    uint64_t cost)
+{
+    uint64_t total = cost + rest.cost + bounds->rotation_costs[rest.headings][facing];
+    if (!bounds->counts_steps)
+        return total;
+    uint64_t by_steps = hexmap_bounds_after_steps(bounds, cost, rest.steps);
+    return by_steps > total ? by_steps : total;
+}
+
+#endif

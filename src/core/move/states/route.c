@@ -1,0 +1,178 @@
+/*
+ * Traces a route backward from its end, by the same rule as path/trace.c: each hex is the one
+ * nearest to the straight line of all that lie on a cheapest move. The memory's `traced` holds
+ * every state at the present hex from which the route so far can be finished on time.
+ */
+#include "core/move/states/route.h"
+
+#include "core/move/path/trace.h"
+#include "core/move/search/flood.h"
+
+/* The straightest hex so far. Its `deviation` is INT64_MAX until there is one. */
+typedef struct choice {
+    uint32_t index;
+    hexmap_hex hex;
+    int64_t deviation;
+} choice;
+
+static bool is_straighter(choice a, choice b)
+{
+    return a.deviation != b.deviation ? a.deviation < b.deviation : hex_precedes(a.hex, b.hex);
+}
+
+static bool state_equal(const state *a, const state *b)
+{
+    return pose_equal(a->at, b->at) && a->now.cost == b->now.cost && a->now.left == b->now.left &&
+           a->is_stopped == b->is_stopped;
+}
+
+/* Adds a state to `traced`, unless it is there at position `first` or later. */
+static void add_traced(const unit *mover, size_t first, const state *reached)
+{
+    state_memory *memory = mover->memory;
+    for (size_t i = first; i < memory->traced.count; i++)
+        if (state_equal(&memory->traced.items[i], reached))
+            return;
+    SEARCH_APPEND(mover->work, memory->traced, *reached);
+}
+
+static bool leads_to(const unit *mover, const state *from, action next, const state *to)
+{
+    state after[2];
+    for (int i = hexmap_states_after(mover, from, next, to->at, after); i-- > 0;)
+        if (state_equal(&after[i], to))
+            return true;
+    return false;
+}
+
+static hexmap_hex nearest_target(search *work, hexmap_hex hex)
+{
+    const goal_terms *terms = &work->goal;
+    hexmap_hex nearest = terms->to[0];
+    for (size_t i = 1; i < terms->to_count && search_poll(work, 1); i++)
+        if (hexmap_range(hex, terms->to[i]) < hexmap_range(hex, nearest))
+            nearest = terms->to[i];
+    return nearest;
+}
+
+static bool ends_at_cost(const unit *mover, const end_rule *ends, uint32_t number, int facing,
+                         uint64_t total)
+{
+    return least_cost_at(mover, number, facing) == total &&
+           is_end(mover, ends, (pose){mover->memory->places.items[number].index, facing});
+}
+
+/* Puts the states of the straightest end in `traced`, and returns its hex. */
+static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t total,
+                            hexmap_hex from)
+{
+    search *work = mover->work;
+    state_memory *memory = mover->memory;
+    choice best = {.deviation = INT64_MAX};
+    for (uint32_t number = 0; number < memory->places.count; number++) {
+        const place *here = &memory->places.items[number];
+        if (!rest_is_nothing(here->rest) || !search_poll(work, 1))
+            continue;
+        for (pose at = {here->index, 0}; at.facing < mover->facing_count; at.facing++) {
+            if (!ends_at_cost(mover, ends, number, at.facing, total))
+                continue;
+            choice end = {at.index, frame_hex(&work->rules.map->frame, at.index), 0};
+            end.deviation = line_deviation(from, nearest_target(work, end.hex), end.hex);
+            if (is_straighter(end, best)) {
+                best = end;
+                memory->traced.count = 0;
+            }
+            for (state_list list = states_at(mover, at); states_next(&list);)
+                if (best.index == at.index && list.current.now.cost == total)
+                    add_traced(mover, 0, &list.current);
+        }
+    }
+    return best.hex;
+}
+
+static void trace_rotations(const unit *mover)
+{
+    state_memory *memory = mover->memory;
+    for (size_t i = 0; i < memory->traced.count && search_poll(mover->work, 1); i++) {
+        state to = memory->traced.items[i];
+        for (int sense = -1; sense <= 1; sense += 2) {
+            pose from = {to.at.index, facing_after(to.at.facing, -sense)};
+            for (state_list list = states_at(mover, from); states_next(&list);)
+                if (list.current.now.cost <= to.now.cost &&
+                    leads_to(mover, &list.current, unit_rotation(mover, from, sense), &to))
+                    add_traced(mover, 0, &list.current);
+        }
+    }
+}
+
+/*
+ * Appends to `traced` the states from which a step leads to the one at position `i`, and which are
+ * at the straightest hex so far. Those begin at position `first`.
+ */
+static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_hex line[2],
+                       choice *best)
+{
+    search *work = mover->work;
+    state to = mover->memory->traced.items[i];
+    hexmap_hex hex = frame_hex(&work->rules.map->frame, to.at.index);
+    bool pays_in_full = !turns_allow_overdraw(&mover->turns);
+    step_list steps;
+    steps_start(&steps, &work->rules, to.at.index, BACKWARD);
+    if (unit_has_facing(mover))
+        steps.sides = 1U << to.at.facing | 1U << opposite_hextor(to.at.facing);
+    while (steps_next(&steps) && search_poll(work, 1)) {
+        pose from = {steps.other, to.at.facing};
+        for (state_list list = states_at(mover, from); states_next(&list);) {
+            if (list.current.now.cost + (pays_in_full ? steps.cost : 1) > to.now.cost)
+                continue;
+            choice before = {from.index, steps_other_hex(&steps, hex), 0};
+            before.deviation = line_deviation(line[0], line[1], before.hex);
+            if (is_straighter(*best, before) ||
+                !leads_to(mover, &list.current, hexmap_unit_step(mover, from, to.at.index), &to))
+                continue;
+            if (is_straighter(before, *best))
+                mover->memory->traced.count = first;
+            *best = before;
+            add_traced(mover, first, &list.current);
+        }
+    }
+}
+
+/* Appends the hex of the traced states to the route. True if that is where the move starts. */
+static bool extend_route(const unit *mover)
+{
+    state_memory *memory = mover->memory;
+    route_hex here = {memory->traced.items[0].at.index, 0};
+    bool is_start = false;
+    for (size_t i = 0; i < memory->traced.count; i++) {
+        here.facings |= 1U << memory->traced.items[i].at.facing;
+        is_start |= memory->traced.items[i].now.cost == 0;
+    }
+    /* With turns, a move that falls behind the labels can catch up, when points are lost anyway. */
+    if (turns_are_counted(&mover->turns))
+        here.facings = ALL_SIDES;
+    SEARCH_APPEND(mover->work, memory->route, here);
+    return is_start;
+}
+
+void hexmap_route_trace(const unit *mover, const end_rule *ends, uint64_t total)
+{
+    search *work = mover->work;
+    state_memory *memory = mover->memory;
+    memory->route.count = memory->traced.count = 0;
+    hexmap_hex line[2] = {frame_hex(&work->rules.map->frame, mover->start.index)};
+    line[1] = trace_end(mover, ends, total, line[0]);
+    while (work->status == HEXMAP_OK) {
+        if (unit_has_facing(mover))
+            trace_rotations(mover);
+        if (extend_route(mover))
+            return;
+        size_t count = memory->traced.count;
+        choice best = {.deviation = INT64_MAX};
+        for (size_t i = 0; i < count; i++)
+            trace_step(mover, i, count, line, &best);
+        memory->traced.count -= count;
+        for (size_t i = 0; i < memory->traced.count; i++)
+            memory->traced.items[i] = memory->traced.items[count + i];
+    }
+}
