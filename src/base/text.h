@@ -13,10 +13,14 @@ typedef struct text_span {
 text_span span_without_byte_order_mark(text_span text);
 text_span span_trimmed(text_span text);
 
-/* The secret in a file, without any byte-order mark or white space that an editor added. */
-static inline text_span token_in_file(text_span content)
+/* Removes the first line from the text, and gives it without its line feed. */
+static inline text_span span_take_line(text_span *text)
 {
-    return span_trimmed(span_without_byte_order_mark(content));
+    const char *end = memchr(text->start, '\n', text->length);
+    text_span line = {text->start, end ? (size_t)(end - text->start) : text->length};
+    size_t taken = line.length + (end != NULL);
+    *text = (text_span){text->start + taken, text->length - taken};
+    return line;
 }
 
 static inline bool starts_with(const char *text, const char *start)

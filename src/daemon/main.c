@@ -2,7 +2,6 @@
 #include "daemon/greeting.h"
 #include "daemon/reload.h"
 #include "daemon/server.h"
-#include "daemon/service/access.h"
 #include "daemon/supervisor.h"
 #include "daemon/system/log.h"
 #include "daemon/system/systemd.h"
@@ -58,11 +57,13 @@ static int run(const settings *config)
     problem error;
     service shared = {
         .config = config,
+        .tokens = EMPTY_TOKEN_SET,
         .files = file_maps_new((const char *const *)config->maps.items, config->maps.count,
                                config->demo),
     };
-    bool succeeded = access_read_token(&shared, &error) && load(&shared, &error) &&
-                     (config->check || serve(&shared, &error));
+    bool succeeded =
+        (!config->token_file || tokens_read(&shared.tokens, config->token_file, &error)) &&
+        load(&shared, &error) && (config->check || serve(&shared, &error));
     if (!succeeded)
         log_error("%s", error.detail);
     else if (config->check)

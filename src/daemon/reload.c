@@ -1,10 +1,11 @@
-/* Loads the map files, and logs what changed. */
+/* Loads the map files and the tokens, and logs what changed. */
 #include "daemon/reload.h"
 
 #include "daemon/system/log.h"
 #include "daemon/system/systemd.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 static void report_loaded(const map_version *fresh, const char *path)
 {
@@ -36,21 +37,46 @@ size_t load_and_report(file_maps *files)
     return file_maps_load(files, &reporter);
 }
 
+/* False if the file is bad. */
+static bool reload_tokens(service *shared)
+{
+    const char *path = shared->config->token_file;
+    struct stat status;
+    problem error;
+    if (!path)
+        return true;
+    /* A pipe has given all that it had, and opening it again could wait for ever. */
+    if (stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        log_info("%s: only a file can be read again, so the tokens stay", path);
+        return true;
+    }
+    if (!tokens_read(&shared->tokens, path, &error)) {
+        report_failed(&error);
+        return false;
+    }
+    size_t count = shared->tokens.count;
+    log_info("%s: %zu %s", path, count, count == 1 ? "token" : "tokens");
+    return true;
+}
+
 static void reload(task *work, workspace *space)
 {
     (void)space;
     reloader *self = CONTAINER_OF(work, reloader, work);
     self->is_queued = false;
     systemd_tell("RELOADING=1");
+    bool has_read_tokens = reload_tokens(self->shared);
     size_t failures = load_and_report(self->shared->files);
-    self->shared->failed_loads += failures;
+    self->shared->failed_loads += failures + !has_read_tokens;
     self->shared->reloads++;
     problem clash;
     if (!service_check_names(self->shared, &clash))
         report_failed(&clash);
+    if (!has_read_tokens)
+        log_warning("reloaded, but for the token file: the old tokens stay");
     if (failures > 0)
         log_warning("reloaded, but for %zu that failed: those keep their old maps", failures);
-    else
+    else if (has_read_tokens)
         log_info("reloaded");
     systemd_tell("READY=1");
 }

@@ -122,7 +122,9 @@ class LiveCase(Case):
         """The state must have the maps, keys, history and floors that state-1.sql has."""
         expected = json.loads((FIXTURES / "state-1.json").read_text(encoding="utf-8"))
         daemon = self.start()
-        self.assertEqual(len(daemon.get("/v1/maps", headers=AUTH).json["maps"]), 1 + len(expected))
+        listed = daemon.get("/v1/maps", headers=AUTH).json["maps"][1:]
+        times = [(each["modified"], each["expires"]) for each in listed]
+        self.assertEqual(times, [(None, None)] * len(expected))
         for name, stored in expected.items():
             export = daemon.get(f"/v1/maps/{name}/export", {"key": stored["key"]})
             self.assertEqual(export.json, stored["export"])

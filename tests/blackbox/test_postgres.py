@@ -7,7 +7,7 @@ import unittest
 import urllib.parse
 from concurrent.futures import ThreadPoolExecutor
 
-from live_support import FIXTURES, LEVEL, LiveCase, LiveDaemon, bulky, raised
+from live_support import AUTH, FIXTURES, LEVEL, LiveCase, LiveDaemon, bulky, raised
 from postgres_cluster import PASSWORD
 from postgres_support import HAS_POSTGRESQL, PostgresCase, Server, cluster, pooler
 from support import run_daemon, wait_until
@@ -259,10 +259,11 @@ class Importing(PostgresCase):
             ]
             listener = self.listen(daemon, "m0", "since=35")
             events = [listener.next() for _ in range(6)]
+            events.append(daemon.get("/v1/maps", headers=AUTH).json)
             return [(each.status, each.headers["ETag"], each.body) for each in exports], events
 
         with self.start("--state", self.source) as single:
-            keys = {f"m{number}": single.fork(f"m{number}") for number in range(20)}
+            keys = {f"m{number}": single.fork(f"m{number}", ttl=3600) for number in range(20)}
             for number in range(40):
                 single.patch("m0", {**bulky(50_000), **raised(number)})
                 single.patch(f"m{1 + number % 9}", raised(number))

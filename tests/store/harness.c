@@ -183,6 +183,17 @@ void alter_database(const char *sql)
     run_sql(sql);
 }
 
+void renew_in_database(const char *name, nanoseconds later)
+{
+    problem error;
+    stored_map found = {0};
+    ck_assert(load(NULL, name, INT64_MAX, &found, &error));
+    map_change renewal = {
+        .kind = CHANGE_PATCH, .name = name, .expected = found.head, .head = found.head};
+    renewal.head.modified += later;
+    ck_assert(commit(NULL, &renewal, 1, &error) && !renewal.conflicted);
+}
+
 static void post_done(live_request *request)
 {
     sem_post(&((call *)request)->done);

@@ -39,6 +39,9 @@ live_store *open_plain_store(void);
 int64_t count_rows(const char *table);
 void alter_database(const char *sql);
 
+/* As another replica would, that much later than the map's last write. */
+void renew_in_database(const char *name, nanoseconds later);
+
 typedef struct call {
     live_request request;
     sem_t done;

@@ -354,6 +354,49 @@ START_TEST(a_public_map_whose_head_is_found_damaged_leaves_the_public_list)
 }
 END_TEST
 
+static void sleep_past(nanoseconds time)
+{
+    AWAIT(clock_now() > time);
+}
+
+START_TEST(a_write_that_came_in_time_saves_its_map_however_long_it_is_queued)
+{
+    put_map(store, "other", LEVEL);
+    nanoseconds earliest = clock_now() + SECOND / 2;
+    put_map(store, "m", "{\"fork\":\"file\",\"ttl\":0.5}");
+    nanoseconds latest = clock_now() + SECOND / 2;
+    static call first, timely;
+    hold_a_commit(&first, "other");
+    /* A document is read by a job, so sweeps are made while this one is open. */
+    call_start(store, &timely,
+               (live_request){.action = LIVE_PUT,
+                              .name = "m",
+                              .body = "{\"keep_key\":true,\"ttl\":3600," LEVEL_MEMBERS "}"});
+    bool was_in_time = clock_now() < earliest;
+    sleep_past(latest + 10 * MILLISECOND);
+    sem_post(&database.released);
+    call_finish(&first);
+    int64_t version = call_finish(&timely);
+    ck_assert(!was_in_time || (version == 2 && !timely.request.created));
+}
+END_TEST
+
+START_TEST(an_expired_map_is_gone_before_it_is_deleted)
+{
+    live_pass key = put_for_key("m", "{\"fork\":\"file\",\"ttl\":0.05}");
+    database.is_down = true;
+    sleep_past(clock_now() + 60 * MILLISECOND);
+    ck_assert_int_eq(ask(store, (live_request){.name = "m", .pass = key}),
+                     FAILED(PROBLEM_UNKNOWN_MAP));
+    ck_assert_ptr_null(live_find(store, "m", &key, 0, &(bool){false}));
+    ck_assert_int_eq(count_listed(token), 0);
+    ck_assert_int_lt(raise_hex(store, "m", 0, 1), 0);
+    database.is_down = false;
+    ck_assert_int_eq(put_map(store, "m", "{\"fork\":\"file\",\"keep_key\":true}"), 3);
+    ck_assert_int_eq(count_listed(key), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -363,6 +406,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, of_writes_with_one_tag_only_the_first_is_made);
     tcase_add_test(tests, a_fork_waits_for_a_source_that_is_being_replaced);
     tcase_add_test(tests, a_slow_patch_does_not_hold_up_a_later_one_to_another_map);
+    tcase_add_test(tests, a_write_that_came_in_time_saves_its_map_however_long_it_is_queued);
+    tcase_add_test(tests, an_expired_map_is_gone_before_it_is_deleted);
     tcase_add_test(tests, the_write_queue_is_bounded);
     tcase_add_test(tests, a_stranger_neither_sees_nor_loads_a_private_map);
     tcase_add_test(tests, idle_maps_are_dropped_and_come_back_the_same);

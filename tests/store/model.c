@@ -17,6 +17,8 @@ enum {
     LONG_PATCH_PADDING = 20000
 };
 
+#define SHORT_TTL_SECONDS "0.004"
+
 static const char *const names[] = {"a", "b", "c"};
 
 typedef enum step_kind {
@@ -27,6 +29,8 @@ typedef enum step_kind {
     UPLOAD,
     FORK,
     CHANGE_KEY,
+    UNDO,      /* a fork that keeps the key */
+    SHORT_TTL, /* a fork onto its own name that keeps the key, and soon expires */
     DELETE
 } step_kind;
 
@@ -36,7 +40,7 @@ typedef struct step {
     char *body;
     int64_t guard;    /* the version whose ETag it sent */
     int began, ended; /* on the clock that all threads share */
-    bool ok;
+    bool ok, created, has_key;
     map_version *result;
     digest128 content;
     live_pass key;
@@ -71,12 +75,14 @@ static char *random_edit(uint64_t *seed)
 
 static step random_step(uint64_t *seed)
 {
-    static const step_kind kinds[] = {READ,     READ,   READ, EDIT,       EDIT,       EDIT,
-                                      EDIT,     EDIT,   EDIT, EDIT,       EDIT,       GUARDED_EDIT,
-                                      BAD_EDIT, UPLOAD, FORK, CHANGE_KEY, CHANGE_KEY, DELETE};
+    static const step_kind kinds[] = {
+        READ, READ,       READ,       EDIT,   EDIT,         EDIT,      EDIT,
+        EDIT, EDIT,       EDIT,       EDIT,   GUARDED_EDIT, BAD_EDIT,  UPLOAD,
+        FORK, CHANGE_KEY, CHANGE_KEY, DELETE, UNDO,         SHORT_TTL, UPLOAD};
     int which = random_between(seed, 0, COUNT_OF(names) - 1);
     step made = {.kind = kinds[random_between(seed, 0, COUNT_OF(kinds) - 1)], .name = names[which]};
-    made.source = made.kind == FORK ? names[(which + 1) % (int)COUNT_OF(names)] : made.name;
+    made.source = made.kind == FORK || made.kind == UNDO ? names[(which + 1) % (int)COUNT_OF(names)]
+                                                         : made.name;
     if (made.kind == EDIT || made.kind == GUARDED_EDIT)
         made.body = random_edit(seed);
     else if (made.kind == BAD_EDIT)
@@ -85,6 +91,10 @@ static step random_step(uint64_t *seed)
         made.body = strdup(random_chance(seed, 50) ? LEVEL : WIDE_LEVEL);
     else if (made.kind == FORK || made.kind == CHANGE_KEY)
         EXPECT(asprintf(&made.body, FORK_OF("%s"), made.source) > 0, "out of memory");
+    else if (made.kind == UNDO || made.kind == SHORT_TTL)
+        EXPECT(asprintf(&made.body, "{\"fork\":\"%s\",\"keep_key\":true,\"ttl\":%s}", made.source,
+                        made.kind == UNDO ? "null" : SHORT_TTL_SECONDS) > 0,
+               "out of memory");
     return made;
 }
 
@@ -106,9 +116,10 @@ static bool may_fail_so(const step *failed, problem_code code)
 static void take_step(live_store *store, step *next)
 {
     static const live_action actions[] = {
-        [READ] = LIVE_READ,      [EDIT] = LIVE_PATCH,   [GUARDED_EDIT] = LIVE_PATCH,
-        [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT,   [FORK] = LIVE_PUT,
-        [CHANGE_KEY] = LIVE_PUT, [DELETE] = LIVE_DELETE};
+        [READ] = LIVE_READ,      [EDIT] = LIVE_PATCH,    [GUARDED_EDIT] = LIVE_PATCH,
+        [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT,    [FORK] = LIVE_PUT,
+        [CHANGE_KEY] = LIVE_PUT, [DELETE] = LIVE_DELETE, [UNDO] = LIVE_PUT,
+        [SHORT_TTL] = LIVE_PUT};
     live_request request = {.name = next->name, .pass = token};
     map_version *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
     request.action = actions[next->kind];
@@ -121,6 +132,8 @@ static void take_step(live_store *store, step *next)
     next->ended = ++ticks;
     EXPECT(request.ok || may_fail_so(next, request.error.code), "%s", request.error.detail);
     next->ok = request.ok;
+    next->created = request.created;
+    next->has_key = request.key[0] != '\0';
     next->result = request.result;
     next->key = live_pass_of_key(request.key, LIVE_KEY_LENGTH);
     map_version_release(seen);
@@ -202,11 +215,14 @@ static void check_step(const step *made)
         EXPECT(same_digest(made->content,
                            content_after(write_of(made->name, version - 1), made->body)),
                "an edit did not follow from the version before");
-    if (made->kind == CHANGE_KEY)
+    if (made->kind == CHANGE_KEY || made->kind == SHORT_TTL)
         EXPECT(same_digest(made->content, write_of(made->name, version - 1)->content),
                "a new key lost an edit");
     EXPECT(made->guard == 0 || made->guard == version - 1, "a guard was passed over");
-    EXPECT(made->kind != FORK || copies_its_source(made), "a fork copied the wrong version");
+    if (made->kind == UNDO || made->kind == SHORT_TTL)
+        EXPECT(made->has_key == made->created, "a key was not kept, or a new map got none");
+    EXPECT((made->kind != FORK && made->kind != UNDO) || copies_its_source(made),
+           "a fork copied the wrong version");
 }
 
 static bool may_be_deleted_after(const step *last)
@@ -218,18 +234,21 @@ static bool may_be_deleted_after(const step *last)
     return false;
 }
 
-/* The last write must be there, and the last key must open it. */
+/* The last write must be there, unless it has a ttl, and the last key must open it. */
 static void check_what_is_stored(live_store *store, const char *name)
 {
     const step *last = write_of(name, version_acknowledged_by(name, INT32_MAX));
     const step *keyed = last;
-    while (keyed->kind == EDIT || keyed->kind == GUARDED_EDIT)
-        keyed = write_of(name, keyed->result->version - 1);
+    bool has_ttl = false;
+    for (; !keyed->has_key; keyed = write_of(name, keyed->result->version - 1))
+        has_ttl |= keyed->kind == SHORT_TTL;
+    if (has_ttl)
+        AWAIT(ask(store, (live_request){.name = name, .pass = token}) < 0);
     map_version *found = perform(store, (live_request){.name = name, .pass = keyed->key}).result;
     if (!found) {
         ck_assert_int_eq(ask(store, (live_request){.name = name, .pass = token}),
                          FAILED(PROBLEM_UNKNOWN_MAP));
-        ck_assert(may_be_deleted_after(last));
+        ck_assert(has_ttl || may_be_deleted_after(last));
         return;
     }
     ck_assert(same_tag(found->tag, last->result->tag));

@@ -60,6 +60,28 @@ START_TEST(the_loser_of_a_race_is_applied_on_top_or_refused)
 }
 END_TEST
 
+/* b's expiry is held up while the map is renewed, which changes its time and not its version. */
+START_TEST(an_expiry_does_not_take_a_map_that_was_written_meanwhile)
+{
+    live_close(a);
+    call put;
+    database.holds_commit = true;
+    call_start(
+        b, &put,
+        (live_request){.action = LIVE_PUT, .name = "m", .body = "{\"fork\":\"m\",\"ttl\":0.001}"});
+    sem_wait(&database.held);
+    database.holds_commit = true;
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&put), 2);
+    sem_wait(&database.held);
+    renew_in_database("m", 3600 * SECOND);
+    sem_post(&database.released);
+    ck_assert_int_eq(raise_hex(b, "m", 0, 1), 3);
+    a = open_store(true, SIZE_MAX, SIZE_MAX);
+    expect_same_tag(3);
+}
+END_TEST
+
 #define PIER "{\"cells\":[{\"hex\":[99,0],\"terrain\":\"grass\"}]}"
 
 /* Leaves "wide" loaded on both replicas, and b held in a commit to another map. */
@@ -168,6 +190,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, an_expiry_does_not_take_a_map_that_was_written_meanwhile);
     tcase_add_test(tests, a_write_sees_what_another_replica_acknowledged);
     tcase_add_loop_test(tests, the_loser_of_a_race_is_applied_on_top_or_refused, 0, 3);
     tcase_add_loop_test(

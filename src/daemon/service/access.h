@@ -4,9 +4,6 @@
 
 #include "daemon/service/request.h"
 
-/* Keeps only the token's digest. Does nothing without the setting token-file. */
-bool access_read_token(service *shared, problem *error);
-
 live_pass access_pass(const api_request *request);
 
 #endif

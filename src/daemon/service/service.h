@@ -3,6 +3,7 @@
 #define DAEMON_SERVICE_SERVICE_H
 
 #include "daemon/service/indexer.h"
+#include "daemon/service/tokens.h"
 #include "daemon/settings/settings.h"
 #include "store/files.h"
 #include "store/live/live.h"
@@ -12,7 +13,7 @@ typedef struct service {
     const settings *config;
     file_maps *files;
     live_store *store; /* NULL without the setting state */
-    digest128 token_digest;
+    token_set tokens;
     indexer *indexes;
 
     struct loop_counts *counts; /* one for each event loop */

@@ -94,7 +94,8 @@ static bool read_flags(settings_reader *state, int argc, char **argv)
                "Each option is also a line in the config file (max-body = 8M) and an environment "
                "variable (HEXMAPD_MAX_BODY=8M, with commas between the items of a list). Options "
                "win over variables, and variables over the file.\n\n"
-               "SIGHUP reloads the map files. SIGTERM finishes the requests under way, and stops."};
+               "SIGHUP reloads the map files and the tokens. "
+               "SIGTERM finishes the requests under way, and stops."};
     argp_err_exit_status = 2;
     argp_program_version = "hexmapd " PACKAGE_VERSION;
     return argp_parse(&parser, argc, argv, 0, NULL, state) == 0;

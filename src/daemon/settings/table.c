@@ -43,7 +43,7 @@ const setting setting_table[] = {
      "Copy the live maps in this folder into the database that --state names, and exit.",
      .is_action = true},
     {"token-file", SETTING_TEXT, AT(token_file), "FILE",
-     "The file that holds the bearer token, which writing needs.", .is_path = true},
+     "The file of bearer tokens, one a line. Writing needs one.", .is_path = true},
     {"live-memory", SETTING_BYTES, AT(live_memory), "SIZE",
      "Memory for live maps; past it, the least used are dropped until they are asked for.",
      .usual = GIB, .max = 1024 * GIB},

@@ -237,6 +237,10 @@ static const field_spec document_fields[] = {
      .description = "Whether sight crosses places where the map has no hex; opaque by default."},
     {"public", &boolean_type, .written_first = true,
      .description = "In a PUT, lets anyone read the map."},
+    {"ttl", &real_type, .min = TTL_SECONDS_MIN, .max = TTL_SECONDS_MAX,
+     .description = "In a PUT, has the map deleted this many seconds after its last write."},
+    {"keep_key", &boolean_type,
+     .description = "In a PUT, keeps the key, listeners and ttl of the map that it replaces."},
     {"description", &note_type, MEMBER(hexmap_settings, description), .written_first = true},
 };
 DEFINE_TABLE(document, "MapDocument");

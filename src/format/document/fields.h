@@ -4,6 +4,10 @@
 
 #include "format/document/field_table.h"
 
+/* The bounds of a PUT's `ttl`: a millisecond, and a hundred years. */
+#define TTL_SECONDS_MIN 0.001
+#define TTL_SECONDS_MAX 3155760000.0
+
 /* A document's record is its hexmap_settings. */
 extern const field_table document_table, layout_table, profile_table, transition_table;
 

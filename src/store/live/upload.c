@@ -2,7 +2,7 @@
 #include "store/live/upload.h"
 
 #include "format/document/document.h"
-#include "json/build.h"
+#include "format/document/fields.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,19 +43,14 @@ static bool read_fork(upload *given, const field *body)
     return true;
 }
 
-/* Takes them out of the body, since they are no part of a document. */
-static bool take_lifecycle(upload *given, const field *body)
+static bool read_terms(upload *given, const field *body)
 {
-    const double shortest_ttl = 0.001, longest_ttl = 100 * 365.25 * 24 * 60 * 60;
     double seconds = 0;
-    if (!node_is(body->json, NODE_OBJECT))
-        return true;
-    if (!optional_real(body, "ttl", shortest_ttl, longest_ttl, &seconds) ||
-        !optional_boolean(body, "keep_key", &given->keeps_key))
+    if (!optional_boolean(body, "public", &given->is_public) ||
+        !optional_boolean(body, "keep_key", &given->keeps_key) ||
+        !optional_real(body, "ttl", TTL_SECONDS_MIN, TTL_SECONDS_MAX, &seconds))
         return false;
-    given->ttl = llround(seconds * (double)(SECOND / MILLISECOND)) * MILLISECOND;
-    node_take(body->json, "ttl");
-    node_take(body->json, "keep_key");
+    given->ttl = llround(seconds / clock_seconds(MILLISECOND)) * MILLISECOND;
     return true;
 }
 
@@ -65,14 +60,14 @@ static bool read_body(live_request *request, arena *memory, hexmap_map **documen
     upload *given = request->upload;
     problem *error = &request->error;
     field body = field_root(parse_json(request->body, request->body_length, error), error);
-    if (!body.json || !take_lifecycle(given, &body))
+    if (!body.json)
         return false;
     bool is_fork = node_member(body.json, "fork") != NULL;
     if (!is_fork && !document)
         return true;
     given->is_read =
         (is_fork ? read_fork(given, &body) : !!(*document = document_read(&body, memory))) &&
-        optional_boolean(&body, "public", &given->is_public);
+        read_terms(given, &body);
     return given->is_read;
 }
 

@@ -198,11 +198,13 @@ static void complete(request *wanted)
         wanted->limits.requests = INT64_MAX;
 }
 
-/* The caller frees the token. */
+/* The first in the file. The caller frees it. */
 static char *read_token(const char *path)
 {
     writer content = read_input(path);
-    text_span found = token_in_file((text_span){content.data, content.length});
+    text_span lines =
+        span_trimmed(span_without_byte_order_mark((text_span){content.data, content.length}));
+    text_span found = lines.length > 0 ? span_trimmed(span_take_line(&lines)) : lines;
     char *token = require_memory(strndup(found.start, found.length));
     writer_free(&content);
     return token;

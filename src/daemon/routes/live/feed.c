@@ -61,11 +61,18 @@ static live_event next_file_event(feed *events)
     return (live_event){is_same ? LIVE_NO_EVENT : LIVE_EVENT_RESET, place->version, NULL};
 }
 
+static bool has_lost_its_token(feed *events)
+{
+    const live_pass *pass = &events->listener.pass;
+    return pass->has_token && !tokens_include(&events->shared->tokens, pass->key_digest);
+}
+
 static live_event next_event(feed *events)
 {
     service *shared = events->shared;
     problem stale;
-    if (shared->http.stopping || (!events->file_name && !live_check_fresh(shared->store, &stale)))
+    if (shared->http.stopping || has_lost_its_token(events) ||
+        (!events->file_name && !live_check_fresh(shared->store, &stale)))
         return (live_event){.kind = LIVE_EVENTS_END};
     return events->file_name ? next_file_event(events)
                              : live_next_event(shared->store, &events->listener);
@@ -190,5 +197,5 @@ uint64_t feeds_generation(http_server *http)
     service *shared = service_of(http);
     problem stale;
     bool is_stale = shared->store && !live_check_fresh(shared->store, &stale);
-    return 2 * shared->reloads + is_stale;
+    return 2 * (shared->reloads + shared->tokens.readings) + is_stale;
 }
