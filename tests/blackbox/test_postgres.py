@@ -185,7 +185,7 @@ class Storage(PostgresCase):
             "INSERT INTO changes SELECT generate_series(-5000, -1), 0, '{}';"
             "INSERT INTO snapshots SELECT int4send(generate_series(1, 5000)), '', 2;"
             "INSERT INTO maps SELECT generate_series(1, 5000), 1, stamp, key_digest, 1, false,"
-            " snapshot, 1, checksum, checksum FROM maps"
+            " snapshot, 1, checksum, checksum, 0, 0 FROM maps"
         )
         use_every_statement("second")
         writer.stop()
