@@ -170,9 +170,13 @@ def queries(fleet: Fleet) -> None:
 
 
 MULTIPLY_MAPS = """
-INSERT INTO hexmapd.maps SELECT name || '-' || copy, snapshot_version, stamp,
-    decode(md5(name || '-' || copy), 'hex'), hex_count, is_public, snapshot, snapshot_version
-FROM hexmapd.maps, generate_series(1, 99) AS copy
+SET search_path = hexmapd;
+INSERT INTO maps SELECT copy, snapshot_version, stamp, key, hex_count, is_public,
+    snapshot, snapshot_version,
+    head_checksum(copy, snapshot_version, stamp, key, hex_count, is_public, modified, ttl),
+    snapshot_checksum(copy, snapshot_version, snapshot), modified, ttl
+FROM maps, generate_series(1, 99) AS number, concat(name, '-', number) AS copy,
+    decode(md5(copy), 'hex') AS key
 """
 
 
