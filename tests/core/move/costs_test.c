@@ -245,6 +245,7 @@ START_TEST(an_index_serves_until_a_step_may_be_cheaper)
     base.transitions = &embark;
     base.road_costs = &rail;
     base.transition_count = base.road_cost_count = 1;
+    base.road_slopes = true;
     hexmap_profile child = profile_named("child", "base");
     hexmap_draft *draft = open_ground(9);
     set_road(draft, "a", "rail", HEX(9, 0), 1);
@@ -263,6 +264,7 @@ START_TEST(an_index_serves_until_a_step_may_be_cheaper)
     ASSERT_OK(hexmap_index_build(map, id, SIZE_MAX, NULL, scratch));
     embark.cost = _i == 1 ? 3 : 5;
     rail.cost = _i == 2 ? 4 : 6;
+    base.road_slopes = _i != 4;
     ASSERT_OK(hexmap_draft_set_profile(draft = edit_map(), &base));
     set_road(draft, "a", _i == 3 ? "road" : "rail", HEX(9, 0), 1);
     replace_map(draft);
@@ -399,6 +401,10 @@ static void fill_question(uint64_t *state, rich_question *ask)
     ask->sight.opaque_count = 10;
     path->sight = random_chance(state, 40) ? &ask->sight : NULL;
     path->closest = true;
+    if (random_chance(state, 15)) {
+        path->to = ask->hexes;
+        path->to_count = COUNT_OF(ask->hexes);
+    }
 }
 
 static bool meets_goal(const hexmap_path_request *path, hexmap_hex end)
@@ -520,6 +526,25 @@ START_TEST(queries_agree_through_indexes_and_edits)
 }
 END_TEST
 
+START_TEST(closest_finds_the_shore_of_an_island_with_many_targets)
+{
+    hexmap_draft *draft = open_ground(12);
+    ASSERT_OK(
+        hexmap_draft_fill(draft, (hexmap_shape){.type = HEXMAP_HEXAGON, .radius = 9}, GROUND_LAKE));
+    map = finish_draft(draft);
+    hexmap_hex to[50] = {[49] = {-2, 0}};
+    hexmap_path_request request = path_between(HEX(12, 0), to);
+    request.to_count = COUNT_OF(to);
+    request.closest = true;
+    request.budget = _i == 0 ? HEXMAP_NO_BUDGET : 20;
+    hexmap_path_result path = ask_path(&request);
+    ck_assert(!path.found);
+    ck_assert_int_eq(path.cost, _i == 0 ? 24 : 2);
+    ck_assert_int_eq(hexmap_range(path.hexes[path.count - 1], _i == 0 ? to[49] : to[0]),
+                     _i == 0 ? 8 : 10);
+}
+END_TEST
+
 /* These are long enough for an index to make the search bidirectional. */
 START_TEST(long_paths_pay_surcharges_with_an_index_too)
 {
@@ -566,8 +591,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kinds_that_no_road_has_are_forgotten);
     tcase_add_test(tests, surcharges_add_up_in_one_direction_and_on_roads);
     tcase_add_test(tests, the_longest_extra_takes_memory_by_its_length);
-    tcase_add_loop_test(tests, an_index_serves_until_a_step_may_be_cheaper, 0, 4);
+    tcase_add_loop_test(tests, an_index_serves_until_a_step_may_be_cheaper, 0, 5);
     tcase_add_test(tests, long_paths_pay_surcharges_with_an_index_too);
+    tcase_add_loop_test(tests, closest_finds_the_shore_of_an_island_with_many_targets, 0, 2);
     tcase_add_test(tests, a_swordsman_goes_round_the_wall);
     tcase_add_loop_test(tests, queries_agree_through_indexes_and_edits, 0, 6);
 }
