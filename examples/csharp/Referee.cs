@@ -1,4 +1,4 @@
-// Finds a path, blocks it and finds another, with libhexmap-json and P/Invoke: Referee.exe MAP
+// Finds a path on the demo map, with a road and without, through P/Invoke: Referee.exe demo.json
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -32,9 +32,9 @@ static class Referee
 
     static void Main(string[] arguments)
     {
-        const string hole = "{\"cells\": [{\"hex\": [24, 17], \"terrain\": null}]}";
+        const string closure = "{\"roads\": {\"Harbour Road\": null}}";
         IntPtr before = Checked(hexmap_json_load_file(Utf8(arguments[0]), out IntPtr problem), problem);
-        IntPtr after = Checked(hexmap_json_patch(before, Utf8(hole), out problem), problem);
+        IntPtr after = Checked(hexmap_json_patch(before, Utf8(closure), out problem), problem);
         foreach (IntPtr map in new[] { before, after })
         {
             Console.Write(Ask(map, "path", "{\"from\": [23, 17], \"to\": [26, 17]}"));

@@ -1,4 +1,4 @@
-"""Finds a path, blocks it and finds another, with libhexmap-json and ctypes: referee.py MAP"""
+"""Finds a path on the demo map, with a road and without, through ctypes: referee.py demo.json"""
 
 import json
 import os
@@ -36,7 +36,7 @@ def ask(world: c_void_p, query: str, parameters: dict[str, Any]) -> Any:
 
 
 before = make_map(lib.hexmap_json_load_file, os.fsencode(sys.argv[1]))
-after = make_map(lib.hexmap_json_patch, before, b'{"cells": [{"hex": [24, 17], "terrain": null}]}')
+after = make_map(lib.hexmap_json_patch, before, b'{"roads": {"Harbour Road": null}}')
 for world in before, after:
     print("The path costs", ask(world, "path", {"from": [23, 17], "to": [26, 17]})["cost"])
     lib.hexmap_map_release(world)

@@ -48,9 +48,9 @@ START_TEST(valid_and_broken_bytes_decode_the_same)
 {
     static const uint8_t tails[] = {0, 'a', 0x80, 0xbf, 0xc2};
     for (unsigned start = 0; start <= UINT16_MAX; start++)
-        for (size_t i = 0; i < sizeof tails * sizeof tails; i++) {
-            const uint8_t text[] = {(uint8_t)(start >> 8), (uint8_t)start, tails[i / sizeof tails],
-                                    tails[i % sizeof tails], 0};
+        for (size_t i = 0; i < COUNT_OF(tails) * COUNT_OF(tails); i++) {
+            const uint8_t text[] = {(uint8_t)(start >> 8), (uint8_t)start,
+                                    tails[i / COUNT_OF(tails)], tails[i % COUNT_OF(tails)], 0};
             ucs4_t ours;
             ucs4_t theirs;
             bool same = our_next(&ours, text) == u8_next(&theirs, text) && ours == theirs;
