@@ -29,7 +29,10 @@ static bool run(query_job *job, const query *asked, const given_values *given)
     if (asked->needs_map && job->interrupt)
         hexmap_scratch_set_interrupt(job->scratch, job->interrupt, job->context);
     write_open(job->out, '{');
-    if (!asked->answer(&call))
+    bool answered = asked->answer(&call);
+    if (call.frees_scratch)
+        hexmap_scratch_shrink(job->scratch, 0);
+    if (!answered)
         return false;
     write_close(job->out, '}');
     if (job->result) {

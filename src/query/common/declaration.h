@@ -105,6 +105,7 @@ typedef struct query_call {
     writer *out;
     hexmap_coords coords;
     hexmap_layout layout;
+    bool frees_scratch;          /* after the reply, since no quota counts what a scratch keeps */
     argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */
 } query_call;
 

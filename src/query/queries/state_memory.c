@@ -41,6 +41,7 @@ bool search_within_quota(query_call *call, core_search *search, const void *requ
         quota_give_back(quota, share);
         if (status != HEXMAP_NO_MEMORY)
             return call_status(call, status);
+        call->frees_scratch = true;
         share = share_of(quota, share <= SIZE_MAX / SHARE_GROWTH ? share * SHARE_GROWTH : SIZE_MAX);
     }
     call->job->exhausted = true;

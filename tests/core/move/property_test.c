@@ -1,6 +1,6 @@
 /* The four queries against the slow reference, and against each other, on random maps. */
 #include "core/move/question.h"
-#include "core/move/reference.h"
+#include "core/move/reference_states.h"
 #include "support/random.h"
 #include "support/suite.h"
 
@@ -56,7 +56,8 @@ static hexmap_check_path_result check_path(trial *test, const hexmap_hex *hexes,
                                          .mover = test->ask.path.mover};
     hexmap_check_path_result result;
     EXPECT(hexmap_check_path(test->map, &request, test->scratch, &result) == HEXMAP_OK, "failed");
-    hexmap_check_path_result expected = reference_check(&test->slow, &request);
+    hexmap_cost costs[REFERENCE_MOVE_MAX];
+    hexmap_check_path_result expected = reference_check(&test->slow, &request, costs);
     EXPECT(result.valid == expected.valid && result.cost == expected.cost &&
                result.failed_at == expected.failed_at && result.reason == expected.reason,
            "seed %d: reason %d, not %d", test->seed, result.reason, expected.reason);

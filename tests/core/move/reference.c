@@ -1,6 +1,8 @@
 /* The slow reference: it lists every possible step, and searches them by Bellman and Ford. */
 #include "core/move/reference.h"
 
+#include "core/move/reference_geometry.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,23 +23,37 @@ static int32_t overridden(const hexmap_override *overrides, size_t count, const 
     return cost;
 }
 
-static int32_t terrain_cost(const reference *slow, hexmap_hex hex)
+/* The profile's own cost for a name, or else that of the profile it extends, or else `cost`. */
+#define OVERRIDDEN(slow, list, count, name, cost)                                                  \
+    overridden((slow)->profile.list, (slow)->profile.count, name,                                  \
+               overridden((slow)->base.list, (slow)->base.count, name, cost))
+
+static const hexmap_terrain *terrain_at(const reference *slow, hexmap_hex hex)
 {
-    const hexmap_terrain *terrain =
-        hexmap_map_terrain(slow->map, hexmap_map_cell(slow->map, hex).terrain);
-    return overridden(slow->profile.costs, slow->profile.cost_count, terrain->label.name,
-                      terrain->cost);
+    return hexmap_map_terrain(slow->map, hexmap_map_cell(slow->map, hex).terrain);
 }
 
-static int32_t barrier_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+static int32_t terrain_cost(const reference *slow, hexmap_hex hex)
 {
-    if (hexmap_range(from, to) != 1)
+    const hexmap_terrain *terrain = terrain_at(slow, hex);
+    return OVERRIDDEN(slow, costs, cost_count, terrain->label.name, terrain->cost);
+}
+
+int32_t reference_barrier_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    int hextor = reference_hextor(slow, from, to);
+    if (hextor == HEXMAP_NO_HEXTOR)
         return 0;
-    const hexmap_barrier *barrier = hexmap_map_barrier(
-        slow->map, hexmap_map_edge(slow->map, from, hexmap_hextor(from, to).hextor));
-    return barrier ? overridden(slow->profile.barriers, slow->profile.barrier_count,
-                                barrier->label.name, barrier->cost)
+    const hexmap_barrier *barrier =
+        hexmap_map_barrier(slow->map, hexmap_map_edge(slow->map, from, hextor));
+    return barrier ? OVERRIDDEN(slow, barriers, barrier_count, barrier->label.name, barrier->cost)
                    : 0;
+}
+
+static int32_t road_cost(const reference *slow, const hexmap_road *road)
+{
+    const char *kind = road->kind ? road->kind : HEXMAP_DEFAULT_ROAD_KIND;
+    return OVERRIDDEN(slow, road_costs, road_cost_count, kind, road->cost);
 }
 
 static hexmap_id road_count(const reference *slow)
@@ -57,31 +73,88 @@ static bool road_runs(const hexmap_road *road, hexmap_hex from, hexmap_hex to)
     return false;
 }
 
-hexmap_cost reference_step_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+bool reference_has_road(const reference *slow, hexmap_hex from, hexmap_hex to)
 {
-    int32_t terrain = terrain_cost(slow, to);
-    int32_t barrier = barrier_cost(slow, from, to);
-    bool is_open = terrain != HEXMAP_IMPASSABLE && barrier != HEXMAP_IMPASSABLE;
-    hexmap_cost rise =
-        hexmap_map_cell(slow->map, to).elevation - hexmap_map_cell(slow->map, from).elevation;
-
-    hexmap_cost least = NO_WAY;
-    if (is_open && hexmap_range(from, to) == 1 && rise <= slow->profile.max_up &&
-        -rise <= slow->profile.max_down)
-        least = terrain + barrier + (rise > 0 ? rise * slow->profile.climb : 0);
     for (hexmap_id id = 1; id <= road_count(slow); id++) {
         const hexmap_road *road = hexmap_map_road(slow->map, id);
-        if ((is_open || road->bridge) && road->cost < least && road_runs(road, from, to))
-            least = road->cost;
+        if (road_runs(road, from, to) && road_cost(slow, road) != HEXMAP_IMPASSABLE)
+            return true;
     }
-    return least;
+    return false;
+}
+
+/* Either may be HEXMAP_IMPASSABLE or NO_WAY, and then the sum is NO_WAY. */
+static hexmap_cost sum(hexmap_cost a, hexmap_cost b)
+{
+    bool is_closed = a == HEXMAP_IMPASSABLE || b == HEXMAP_IMPASSABLE || a == NO_WAY || b == NO_WAY;
+    return is_closed ? NO_WAY : a + b;
+}
+
+static hexmap_cost slope_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    const hexmap_profile *profile = &slow->profile;
+    hexmap_cost rise =
+        hexmap_map_cell(slow->map, to).elevation - hexmap_map_cell(slow->map, from).elevation;
+    if (rise > profile->max_up || -rise > profile->max_down)
+        return NO_WAY;
+    return rise > 0 ? rise * profile->climb : -rise * profile->descend;
+}
+
+static bool names_have(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+static hexmap_cost transition_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_cost total = 0;
+    for (size_t i = 0; i < slow->profile.transition_count; i++) {
+        const hexmap_transition *each = &slow->profile.transitions[i];
+        if (names_have(each->from, each->from_count, terrain_at(slow, from)->label.name) &&
+            names_have(each->to, each->to_count, terrain_at(slow, to)->label.name))
+            total = sum(total, each->cost);
+    }
+    return total;
+}
+
+hexmap_cost reference_extra_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_cost total = 0;
+    for (size_t i = 0; i < slow->mover.extra_count; i++) {
+        const hexmap_extra *each = &slow->mover.extra[i];
+        if (hexes_have(each->hexes, each->hex_count, to) &&
+            (!each->has_from || hexes_have(each->from, each->from_count, from)))
+            total = sum(total, each->cost);
+    }
+    return total;
+}
+
+hexmap_cost reference_step_cost(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_cost ground = sum(terrain_cost(slow, to), reference_barrier_cost(slow, from, to));
+    hexmap_cost slope = slope_cost(slow, from, to);
+    bool is_beside = reference_hextor(slow, from, to) != HEXMAP_NO_HEXTOR;
+    hexmap_cost least = is_beside ? sum(ground, slope) : NO_WAY;
+    for (hexmap_id id = 1; id <= road_count(slow); id++) {
+        const hexmap_road *road = hexmap_map_road(slow->map, id);
+        if ((ground == NO_WAY && !road->bridge) || !road_runs(road, from, to))
+            continue;
+        hexmap_cost cost =
+            sum(road_cost(slow, road), is_beside && slow->profile.road_slopes ? slope : 0);
+        least = cost < least ? cost : least;
+    }
+    return sum(least, transition_cost(slow, from, to));
 }
 
 bool reference_can_stand(const reference *slow, hexmap_hex hex)
 {
     for (hexmap_id id = 1; id <= road_count(slow); id++) {
         const hexmap_road *road = hexmap_map_road(slow->map, id);
-        if (road->bridge && hexes_have(road->hexes, road->hex_count, hex))
+        if (road->bridge && road_cost(slow, road) != HEXMAP_IMPASSABLE &&
+            hexes_have(road->hexes, road->hex_count, hex))
             return true;
     }
     return terrain_cost(slow, hex) != HEXMAP_IMPASSABLE;
@@ -117,7 +190,7 @@ static void list_steps(reference *slow)
     slow->steps = calloc(most + 1, sizeof *slow->steps);
     for (size_t i = 0; i < slow->count; i++)
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-            add_step(slow, slow->hexes[i], hexmap_neighbor(slow->hexes[i], hextor));
+            add_step(slow, slow->hexes[i], reference_neighbor(slow, slow->hexes[i], hextor));
     for (hexmap_id id = 1; id <= road_count(slow); id++) {
         const hexmap_road *road = hexmap_map_road(slow->map, id);
         for (size_t i = 1; i < road->hex_count; i++) {
@@ -125,6 +198,27 @@ static void list_steps(reference *slow)
             add_step(slow, road->hexes[i], road->hexes[i - 1]);
         }
     }
+}
+
+static void inherit(hexmap_profile *profile, const hexmap_profile *base)
+{
+#define INHERIT(is_given, field) profile->field = (is_given) ? profile->field : base->field
+    uint32_t given = profile->given;
+    INHERIT(given & HEXMAP_GIVES_CLIMB, climb);
+    INHERIT(given & HEXMAP_GIVES_DESCEND, descend);
+    INHERIT(given & HEXMAP_GIVES_MAX_UP, max_up);
+    INHERIT(given & HEXMAP_GIVES_MAX_DOWN, max_down);
+    INHERIT(given & HEXMAP_GIVES_ROADS, roads);
+    INHERIT(given & HEXMAP_GIVES_ROAD_SLOPES, road_slopes);
+    INHERIT(given & HEXMAP_GIVES_TRANSITIONS, transitions);
+    INHERIT(given & HEXMAP_GIVES_TRANSITIONS, transition_count);
+    INHERIT(given & HEXMAP_GIVES_FOOTPRINT, footprint);
+    INHERIT(given & HEXMAP_GIVES_FOOTPRINT, footprint_count);
+    INHERIT(profile->has_rotate_cost, rotate_cost);
+    INHERIT(profile->has_reverse_cost, reverse_cost);
+    profile->has_rotate_cost |= base->has_rotate_cost;
+    profile->has_reverse_cost |= base->has_reverse_cost;
+#undef INHERIT
 }
 
 reference reference_new(const hexmap_map *map, hexmap_mover mover)
@@ -136,6 +230,12 @@ reference reference_new(const hexmap_map *map, hexmap_mover mover)
                       .profile = profile ? *profile : hexmap_profile_defaults(),
                       .mover = mover,
                       .count = hexmap_map_hex_count(map)};
+    if (slow.profile.extends) {
+        slow.base =
+            *hexmap_map_profile(map, hexmap_map_find(map, HEXMAP_PROFILES, slow.profile.extends));
+        inherit(&slow.profile, &slow.base);
+    }
+    slow.scratch = hexmap_scratch_new();
     slow.hexes = calloc(slow.count, sizeof *slow.hexes);
     hexmap_map_hexes(map, &hexmap_map_settings(map)->layout, NULL, slow.hexes, slow.count);
     qsort(slow.hexes, slow.count, sizeof *slow.hexes, compare_hexes);
@@ -145,6 +245,7 @@ reference reference_new(const hexmap_map *map, hexmap_mover mover)
 
 void reference_free(reference *slow)
 {
+    hexmap_scratch_free(slow->scratch);
     free(slow->hexes);
     free(slow->steps);
 }
@@ -186,11 +287,12 @@ static int64_t deviation(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
     return llabs((int64_t)a.q * b.r - (int64_t)a.r * b.q);
 }
 
-static hexmap_hex nearest_target(const hexmap_path_request *request, hexmap_hex hex)
+static hexmap_hex nearest_target(const reference *slow, const hexmap_path_request *request,
+                                 hexmap_hex hex)
 {
     hexmap_hex nearest = request->to[0];
     for (size_t i = 1; i < request->to_count; i++)
-        if (hexmap_range(hex, request->to[i]) < hexmap_range(hex, nearest))
+        if (reference_range(slow, hex, request->to[i]) < reference_range(slow, hex, nearest))
             nearest = request->to[i];
     return nearest;
 }
@@ -203,9 +305,9 @@ static size_t best_end(const reference *slow, const hexmap_path_request *request
     int64_t best_deviation = 0;
     for (size_t i = 0; i < slow->count && request->to_count > 0; i++) {
         hexmap_hex hex = slow->hexes[i];
-        hexmap_hex target = nearest_target(request, hex);
+        hexmap_hex target = nearest_target(slow, request, hex);
         if (costs[i] == NO_WAY || costs[i] > request->budget ||
-            hexmap_range(hex, target) > request->within ||
+            reference_range(slow, hex, target) > request->within ||
             APPLIES(slow, no_stop, request->from, hex))
             continue;
         int64_t off = deviation(request->from, target, hex);
@@ -252,46 +354,4 @@ size_t reference_path(const reference *slow, const hexmap_path_request *request,
     }
     free(least);
     return count;
-}
-
-static bool is_adjacent(const reference *slow, hexmap_hex from, hexmap_hex to)
-{
-    for (hexmap_id id = 1; id <= road_count(slow); id++)
-        if (road_runs(hexmap_map_road(slow->map, id), from, to))
-            return true;
-    return hexmap_range(from, to) == 1;
-}
-
-static hexmap_reason fault_at(const reference *slow, const hexmap_check_path_request *request,
-                              size_t at, hexmap_cost *cost)
-{
-    const hexmap_hex *hexes = request->hexes;
-    if (!hexmap_map_contains(slow->map, hexes[at]))
-        return HEXMAP_REASON_OFF_MAP;
-    if (at == 0)
-        return HEXMAP_REASON_NONE;
-    if (!is_adjacent(slow, hexes[at - 1], hexes[at]))
-        return HEXMAP_REASON_NOT_ADJACENT;
-    if (reference_step_cost(slow, hexes[at - 1], hexes[at]) == NO_WAY)
-        return HEXMAP_REASON_IMPASSABLE;
-    if (APPLIES(slow, blocked, hexes[0], hexes[at]))
-        return HEXMAP_REASON_BLOCKED;
-    if (at > 1 && hexes_have(slow->mover.must_stop, slow->mover.must_stop_count, hexes[at - 1]))
-        return HEXMAP_REASON_MUST_STOP;
-    if (at == request->hex_count - 1 && APPLIES(slow, no_stop, hexes[0], hexes[at]))
-        return HEXMAP_REASON_NO_STOP;
-    *cost += reference_step_cost(slow, hexes[at - 1], hexes[at]);
-    return *cost > request->budget ? HEXMAP_REASON_OVER_BUDGET : HEXMAP_REASON_NONE;
-}
-
-hexmap_check_path_result reference_check(const reference *slow,
-                                         const hexmap_check_path_request *request)
-{
-    hexmap_cost cost = 0;
-    for (size_t at = 0; at < request->hex_count; at++) {
-        hexmap_reason reason = fault_at(slow, request, at, &cost);
-        if (reason != HEXMAP_REASON_NONE)
-            return (hexmap_check_path_result){.failed_at = at, .reason = reason};
-    }
-    return (hexmap_check_path_result){.valid = true, .cost = cost};
 }

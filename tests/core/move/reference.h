@@ -13,7 +13,9 @@ typedef struct reference_step {
 
 typedef struct reference {
     const hexmap_map *map;
-    hexmap_profile profile;
+    hexmap_profile profile;  /* with the whole fields that it takes from `base` */
+    hexmap_profile base;     /* the one that it extends, or all zero */
+    hexmap_scratch *scratch; /* for lines of fire */
     hexmap_mover mover;
     hexmap_hex *hexes; /* all of the map's, by r and then by q */
     size_t count;
@@ -28,8 +30,17 @@ bool hexes_have(const hexmap_hex *hexes, size_t count, hexmap_hex hex);
 size_t reference_position(const reference *slow, hexmap_hex hex);
 bool reference_can_stand(const reference *slow, hexmap_hex hex);
 
-/* NO_WAY if there is no such step. Ignores the mover's lists. */
+/* NO_WAY if there is no such step. Ignores the mover's lists, and `extra`. */
 hexmap_cost reference_step_cost(const reference *slow, hexmap_hex from, hexmap_hex to);
+hexmap_cost reference_extra_cost(const reference *slow, hexmap_hex from, hexmap_hex to);
+
+/* 0 if there is none between them. It may be HEXMAP_IMPASSABLE. */
+int32_t reference_barrier_cost(const reference *slow, hexmap_hex from, hexmap_hex to);
+
+/* Whether a road that the unit uses leads from one hex straight to the other. */
+bool reference_has_road(const reference *slow, hexmap_hex from, hexmap_hex to);
+
+/* The next two are for plain moves. reference_states.h has those with `extra`, turns and so on. */
 
 /* The least cost of each of `hexes`, or NO_WAY, whether or not a move can end there. Free it. */
 hexmap_cost *reference_costs(const reference *slow, hexmap_hex from);
@@ -37,8 +48,5 @@ hexmap_cost *reference_costs(const reference *slow, hexmap_hex from);
 /* Writes the one right path, and returns its length: 0 if there is none. */
 size_t reference_path(const reference *slow, const hexmap_path_request *request, hexmap_hex *hexes,
                       hexmap_cost *costs);
-
-hexmap_check_path_result reference_check(const reference *slow,
-                                         const hexmap_check_path_request *request);
 
 #endif
