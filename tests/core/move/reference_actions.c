@@ -122,6 +122,8 @@ action reference_action(const reference *slow, pose start, pose from, pose to)
     action judged = reference_rotates(slow) && hexmap_equal(from.hex, to.hex)
                         ? judge_rotation(slow, start, from, to)
                         : judge_step(slow, start, from, to);
+    if (judged.fault == HEXMAP_REASON_FACING)
+        return judged; /* it ranks before those below, though its number is higher */
     const hexmap_mover *mover = &slow->mover;
     bool is_too_dear = mover->per_turn > 0 && judged.cost > mover->per_turn &&
                        mover->overdraw == HEXMAP_OVERDRAW_NEVER;
