@@ -8,6 +8,7 @@
 #include <boost/graph/astar_search.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths.hpp>
+#include <boost/range/iterator_range_core.hpp>
 #include <unordered_map>
 #include <vector>
 
@@ -55,18 +56,49 @@ class BoostGraph
                       static_cast<Vertex>(hexes.size()));
     }
 
+    // The graph of (hex, facing) for a unit that steps only ahead. Each vertex becomes six in a
+    // row.
+    BoostGraph(const BoostGraph &plain, Cost rotate_cost)
+        : hexes(plain.hexes.size() * HEXMAP_HEXTORS), facings(HEXMAP_HEXTORS),
+          least_step(plain.least_step), costs(hexes.size(), unreached), ranks(hexes.size()),
+          before(hexes.size()), heap_places(hexes.size()), colors(hexes.size())
+    {
+        std::vector<std::pair<Vertex, Vertex>> ends;
+        std::vector<Edge> edges;
+        for (Vertex vertex = 0; vertex < hexes.size(); vertex++) {
+            Vertex facing = vertex % facings;
+            hexes[vertex] = plain.hexes[vertex / facings];
+            for (Vertex rotation : {Vertex{1}, facings - 1}) {
+                ends.emplace_back(vertex, vertex - facing + (facing + rotation) % facings);
+                edges.push_back({rotate_cost});
+            }
+            hexmap_hex ahead = hexmap_neighbor(hexes[vertex], static_cast<int>(facing));
+            for (auto edge : boost::make_iterator_range(out_edges(vertex / facings, plain.graph))) {
+                Vertex to = target(edge, plain.graph);
+                if (hexmap_equal(plain.hexes[to], ahead) ||
+                    hexmap_range(hexes[vertex], plain.hexes[to]) > 1) {
+                    ends.emplace_back(vertex, to * facings + facing);
+                    edges.push_back(plain.graph[edge]);
+                }
+            }
+        }
+        graph = Graph(boost::edges_are_sorted, ends.begin(), ends.end(), edges.begin(),
+                      static_cast<Vertex>(hexes.size()));
+    }
+
     Vertex vertex_of(hexmap_hex hex) const
     {
         return vertices.at(key(hex));
     }
 
-    // The cost of a cheapest path, or `unreached`.
+    // The cost of a cheapest path, or `unreached`. With facings, `to` is the first of its hex's
+    // six.
     Cost path(Vertex from, Vertex to)
     {
         auto heuristic = [&](Vertex at) { return least_step * hexmap_range(hexes[at], hexes[to]); };
         try {
             boost::astar_search(graph, from, heuristic,
-                                boost::visitor(GoalVisitor{{}, to})
+                                boost::visitor(GoalVisitor{{}, &to, facings})
                                     .weight_map(boost::get(&Edge::cost, graph))
                                     .distance_map(costs.data())
                                     .rank_map(ranks.data())
@@ -118,11 +150,14 @@ class BoostGraph
     };
 
     struct GoalVisitor : boost::default_astar_visitor {
-        Vertex goal;
+        Vertex *goal; // the first of `count`, and afterwards the one that was reached
+        Vertex count;
         void examine_vertex(Vertex vertex, const Graph &) const
         {
-            if (vertex == goal)
+            if (vertex - *goal < count) {
+                *goal = vertex;
                 throw Stop{};
+            }
         }
     };
 
@@ -162,6 +197,7 @@ class BoostGraph
     }
 
     Graph graph;
+    Vertex facings = 1;
     std::unordered_map<uint64_t, Vertex> vertices;
     Cost least_step = HEXMAP_COST_MAX; // for each hex of range
     std::vector<Cost> costs, ranks;

@@ -58,7 +58,8 @@ hexmap_map *edited_map(int32_t size)
 
 hexmap_map *roads_map(int32_t size)
 {
-    hexmap_draft *draft = edit(terrain_make((terrain_options){size, SEED, true, true, true}));
+    hexmap_draft *draft = edit(terrain_make((terrain_options){
+        .size = size, .seed = SEED, .hills = true, .barriers = true, .roads = true}));
     hexmap_profile profile = hexmap_profile_defaults();
     profile.label.name = "default";
     profile.climb = 2;

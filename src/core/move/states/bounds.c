@@ -55,19 +55,6 @@ void hexmap_bounds_complete(state_bounds *bounds)
         !jumps && !overdraws && unit_has_facing(mover) && mover->rotate_cost > 0;
 }
 
-/* A bit for each cube coordinate that must rise to get from a hex to the goals, or that must fall.
- */
-static unsigned headings_to(const goal_group *goals, hexmap_hex hex)
-{
-    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
-    unsigned headings = 0;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < CUBE_AXES; axis++)
-        headings |= (unsigned)(cube[axis] < goals->min[axis]) << axis |
-                    (unsigned)(cube[axis] > goals->max[axis]) << (CUBE_AXES + axis);
-    return headings;
-}
-
 /* The fewest rotations from a facing that pass facings which serve all the headings. */
 static int fewest_rotations(const unsigned served[HEXMAP_HEXTORS], int facing, unsigned headings)
 {
@@ -88,7 +75,7 @@ static int fewest_rotations(const unsigned served[HEXMAP_HEXTORS], int facing, u
     return fewest;
 }
 
-static void learn_headings(state_bounds *bounds, unsigned headings)
+void hexmap_bounds_learn_headings(state_bounds *bounds, unsigned headings)
 {
     const unit *mover = bounds->mover;
     const hexmap_hex *steps = mover->work->rules.map->frame.hex_steps;
@@ -105,28 +92,12 @@ static void learn_headings(state_bounds *bounds, unsigned headings)
     bounds->known_headings |= (uint64_t)1 << headings;
 }
 
-rest_of_move hexmap_bounds_at(state_bounds *bounds, uint32_t index)
+uint16_t hexmap_bounds_steps_from(const state_bounds *bounds, hexmap_hex hex)
 {
-    const path_heuristic *heuristic = &bounds->for_hexes;
-    rest_of_move rest = {0};
-    if (bounds->counts_costs)
-        rest.cost = (uint32_t)lesser(hexmap_heuristic_at(heuristic, index), UINT32_MAX);
-    if (!bounds->counts_steps && !bounds->counts_rotations)
-        return rest;
-
-    hexmap_hex hex = frame_hex(heuristic->grid, index);
-    if (bounds->counts_steps) {
-        uint64_t steps = UINT16_MAX;
-        for (uint32_t i = 0; i < heuristic->group_count; i++)
-            steps = lesser(steps, range_to(&heuristic->groups[i], hex));
-        rest.steps = (uint16_t)steps;
-    }
-    if (bounds->counts_rotations) {
-        rest.headings = (uint8_t)headings_to(&bounds->all_goals, hex);
-        if (!(bounds->known_headings >> rest.headings & 1))
-            learn_headings(bounds, rest.headings);
-    }
-    return rest;
+    uint64_t steps = UINT16_MAX;
+    for (uint32_t i = 0; i < bounds->for_hexes.group_count; i++)
+        steps = lesser(steps, range_to(&bounds->for_hexes.groups[i], hex));
+    return (uint16_t)steps;
 }
 
 uint64_t hexmap_bounds_after_steps(const state_bounds *bounds, uint64_t cost, uint64_t steps)

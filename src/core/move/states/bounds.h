@@ -35,7 +35,43 @@ void hexmap_bounds_clear(state_bounds *bounds, const unit *mover);
 /* Sets up the other bounds, once `for_hexes` has been set up for the anchors of the ends. */
 void hexmap_bounds_complete(state_bounds *bounds);
 
-rest_of_move hexmap_bounds_at(state_bounds *bounds, uint32_t index);
+/* A bit for each cube coordinate that must rise to get from a hex to the goals, or that must fall.
+ */
+static inline unsigned headings_to(const goal_group *goals, hexmap_hex hex)
+{
+    const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
+    unsigned headings = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < CUBE_AXES; axis++)
+        headings |= (unsigned)(cube[axis] < goals->min[axis]) << axis |
+                    (unsigned)(cube[axis] > goals->max[axis]) << (CUBE_AXES + axis);
+    return headings;
+}
+
+/* Fills in a row of `rotation_costs`. */
+void hexmap_bounds_learn_headings(state_bounds *bounds, unsigned headings);
+
+uint16_t hexmap_bounds_steps_from(const state_bounds *bounds, hexmap_hex hex);
+
+static ALWAYS_INLINE rest_of_move bounds_at(state_bounds *bounds, uint32_t index)
+{
+    const path_heuristic *heuristic = &bounds->for_hexes;
+    rest_of_move rest = {0};
+    if (bounds->counts_costs) {
+        bool is_usual = heuristic->group_count == 1 && !heuristic->landmarks.rows;
+        uint64_t cost = is_usual ? heuristic_by_range(heuristic, heuristic->groups, index)
+                                 : hexmap_heuristic_at(heuristic, index);
+        rest.cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX;
+    }
+    if (bounds->counts_steps)
+        rest.steps = hexmap_bounds_steps_from(bounds, frame_hex(heuristic->grid, index));
+    if (bounds->counts_rotations) {
+        rest.headings = (uint8_t)headings_to(&bounds->all_goals, frame_hex(heuristic->grid, index));
+        if (!(bounds->known_headings >> rest.headings & 1))
+            hexmap_bounds_learn_headings(bounds, rest.headings);
+    }
+    return rest;
+}
 
 /* The least cost that a move can have after that many more steps. */
 uint64_t hexmap_bounds_after_steps(const state_bounds *bounds, uint64_t cost, uint64_t steps);

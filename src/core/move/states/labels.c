@@ -29,7 +29,8 @@ size_t hexmap_labels_grow(const unit *mover)
         mover->max_state_bytes / place_bytes(mover) < memory->places.count + PLACES_AT_A_TIME;
     size_t room = memory->places.count + (is_near_limit ? 1 : PLACES_AT_A_TIME);
     bool has_room = SEARCH_RESERVE(mover->work, memory->places, room) &&
-                    SEARCH_RESERVE(mover->work, memory->costs, room * (size_t)mover->facing_count);
+                    SEARCH_RESERVE(mover->work, memory->costs,
+                                   room * (size_t)mover->facing_count + HEXMAP_HEXTORS);
     return has_room ? room : 0;
 }
 

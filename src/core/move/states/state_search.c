@@ -14,8 +14,16 @@ enum {
     SIDE_LABEL = (1 << KIND_BITS) - 1
 };
 
+/* The place after the last has no costs, and stands in for every hex that is not yet touched. */
+static inline void clear_spare_place(const unit *mover)
+{
+    uint64_t *labels = main_label(mover, (uint32_t)mover->memory->places.count, 0);
+    for (int facing = 0; facing < HEXMAP_HEXTORS; facing++)
+        labels[facing] = NO_COST;
+}
+
 /* Returns NO_PLACE if the search has failed. */
-static uint32_t add_place(state_search *states, uint32_t index)
+static ALWAYS_INLINE uint32_t add_place(state_search *states, uint32_t index)
 {
     const unit *mover = &states->mover;
     state_memory *memory = mover->memory;
@@ -25,15 +33,13 @@ static uint32_t add_place(state_search *states, uint32_t index)
             return NO_PLACE;
     }
     uint32_t number = (uint32_t)memory->places.count++;
-    memory->places.items[number] =
-        (place){index, NO_SIDE_LABEL, hexmap_bounds_at(&states->bounds, index)};
-    for (int facing = 0; facing < mover->facing_count; facing++)
-        *main_label(mover, number, facing) = NO_COST;
+    memory->places.items[number] = (place){index, NO_SIDE_LABEL, bounds_at(&states->bounds, index)};
+    clear_spare_place(mover);
     mover->work->labels[index] = mover->work->zero_label - number;
     return number;
 }
 
-static inline uint32_t find_or_add_place(state_search *states, uint32_t index)
+static ALWAYS_INLINE uint32_t find_or_add_place(state_search *states, uint32_t index)
 {
     uint32_t number = place_at(&states->mover, index);
     return number != NO_PLACE ? number : add_place(states, index);
@@ -92,6 +98,12 @@ static ALWAYS_INLINE bool is_simple(const unit *mover, const state *from, action
            (next.may_end || !turns_are_counted(&mover->turns));
 }
 
+static ALWAYS_INLINE bool is_simple_after_wait(const unit *mover, const state *from, action next)
+{
+    state rested = {.now.left = mover->turns.per_turn};
+    return from->may_end && !turns_allow_overdraw(&mover->turns) && is_simple(mover, &rested, next);
+}
+
 static ALWAYS_INLINE void offer_step(state_search *states, const state *from, uint32_t to,
                                      step_cost price)
 {
@@ -101,6 +113,8 @@ static ALWAYS_INLINE void offer_step(state_search *states, const state *from, ui
     pose end = {to, from->at.facing};
     if (is_simple(&states->mover, from, next))
         offer_main_label(states, end, from->now.cost + price);
+    else if (is_simple_after_wait(&states->mover, from, next))
+        offer_main_label(states, end, from->now.cost + from->now.left + price);
     else
         offer_action(states, from, next, end);
 }
@@ -112,6 +126,45 @@ static void offer_jumps(state_search *states, const state *from)
     for (; link && search_poll(work, 1); link = road_next_link(link))
         if (link->hextor == HEXMAP_NO_HEXTOR)
             offer_step(states, from, link->other, rules_road_cost(&work->rules, link, FORWARD));
+}
+
+/*
+ * Whether a step at that cost or more could be of use. This takes no branch, so testing all of a
+ * hex's steps first spares the processor most of its wrong guesses.
+ */
+static ALWAYS_INLINE unsigned is_promising(const state_search *states, pose to, uint64_t cost)
+{
+    const unit *mover = &states->mover;
+    uint64_t number = search_cost(mover->work, to.index);
+    uint64_t spare = mover->memory->places.count;
+    uint64_t known = *main_label(mover, (uint32_t)(number < spare ? number : spare), to.facing);
+    /* A stopped unit's labels must not depend on the order in which the others were found. */
+    unsigned may_stop = mover->has_lists &&
+                        (unit_has_body(mover) || (mover->work->flags[to.index] & FLAG_MUST_STOP));
+    return (cost < STEP_CLOSED) & (cost <= states->limit) & ((cost < known) | may_stop);
+}
+
+/* For a unit that has no facing. */
+static ALWAYS_INLINE void offer_all_steps(state_search *states, const state *from,
+                                          const step_cost costs[HEXMAP_HEXTORS])
+{
+    const unit *mover = &states->mover;
+    uint64_t left = from->now.left;
+    bool overdraws = turns_allow_overdraw(&mover->turns);
+    unsigned sides = 0;
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        step_cost price = costs[hextor];
+        uint64_t when_short = left + (overdraws ? price & STEP_CLOSED : price);
+        pose to = {body_neighbor(&mover->shape, from->at.index, hextor), 0};
+        sides |= is_promising(states, to, from->now.cost + (price <= left ? price : when_short))
+                 << hextor;
+    }
+    for (; sides != 0; sides &= sides - 1) {
+        int hextor = __builtin_ctz(sides);
+        offer_step(states, from, body_neighbor(&mover->shape, from->at.index, hextor),
+                   costs[hextor]);
+    }
 }
 
 /* `costs` are the unit's step costs at this pose. */
@@ -129,8 +182,7 @@ static ALWAYS_INLINE void offer_steps(state_search *states, const state *from,
                        costs[back] + mover->reverse_cost);
         }
     } else {
-        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-            offer_step(states, from, body_neighbor(&mover->shape, index, hextor), costs[hextor]);
+        offer_all_steps(states, from, costs);
     }
     if (unit_can_jump(mover))
         offer_jumps(states, from);
@@ -138,14 +190,14 @@ static ALWAYS_INLINE void offer_steps(state_search *states, const state *from,
 
 static inline void note_if_end(state_search *states, rest_of_move rest, const state *reached)
 {
-    if (states->ends && rest_is_nothing(rest) && reached->now.cost < states->least_end &&
+    if (states->ends && rest_is_nothing(rest) && reached->now.cost <= states->limit &&
         is_end(&states->mover, states->ends, reached->at))
         states->least_end = states->limit = reached->now.cost;
 }
 
 /* Rotates in one sense for as long as that improves main labels, and steps on from each. */
-static ALWAYS_INLINE void follow_rotations(state_search *states, uint32_t number, state from,
-                                           int sense, const step_cost first_costs[HEXMAP_HEXTORS])
+static void follow_rotations(state_search *states, uint32_t number, state from, int sense,
+                             const step_cost first_costs[HEXMAP_HEXTORS])
 {
     const unit *mover = &states->mover;
     for (;;) {
@@ -169,7 +221,47 @@ static ALWAYS_INLINE void follow_rotations(state_search *states, uint32_t number
     }
 }
 
-static void expand(state_search *states, uint32_t number, const state *from)
+/*
+ * Does the work of offer_steps and follow_rotations for the usual unit with a facing, which has one
+ * hex and no turns, and moves only ahead. All its rotations are simple, so it treats the six at
+ * once.
+ */
+static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t number,
+                                             const state *from,
+                                             const step_cost costs[HEXMAP_HEXTORS])
+{
+    static const uint8_t rotations[2 * HEXMAP_HEXTORS] = {0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1};
+    const uint8_t *rotations_to = &rotations[HEXMAP_HEXTORS - from->at.facing];
+    const unit *mover = &states->mover;
+    uint64_t *labels = main_label(mover, number, 0);
+    uint64_t rotated[HEXMAP_HEXTORS];
+    unsigned sides = 0;
+#pragma GCC unroll 6
+    for (int facing = 0; facing < HEXMAP_HEXTORS; facing++) {
+        uint64_t cost = rotated[facing] =
+            from->now.cost + rotations_to[facing] * mover->rotate_cost;
+        unsigned is_best = (cost <= labels[facing]) & (cost <= states->limit);
+        labels[facing] = is_best ? cost : labels[facing];
+        pose to = {body_neighbor(&mover->shape, from->at.index, facing), facing};
+        sides |= (is_best & is_promising(states, to, cost + costs[facing])) << facing;
+    }
+    state ready = *from;
+    rest_of_move rest = mover->memory->places.items[number].rest;
+    for (int facing = 0; states->ends && rest_is_nothing(rest) && facing < HEXMAP_HEXTORS;
+         facing++) {
+        ready.at.facing = facing;
+        ready.now = moment_at(&mover->turns, rotated[facing]);
+        note_if_end(states, rest, &ready);
+    }
+    for (; sides != 0; sides &= sides - 1) {
+        int facing = ready.at.facing = __builtin_ctz(sides);
+        ready.now = moment_at(&mover->turns, rotated[facing]);
+        offer_step(states, &ready, body_neighbor(&mover->shape, ready.at.index, facing),
+                   costs[facing]);
+    }
+}
+
+static ALWAYS_INLINE void expand(state_search *states, uint32_t number, const state *from)
 {
     const unit *mover = &states->mover;
     note_if_end(states, mover->memory->places.items[number].rest, from);
@@ -180,6 +272,10 @@ static void expand(state_search *states, uint32_t number, const state *from)
     }
     step_cost costs[HEXMAP_HEXTORS];
     unit_step_costs(mover, from->at, costs);
+    if (states->rotates_simply) {
+        expand_all_facings(states, number, from, costs);
+        return;
+    }
     offer_steps(states, from, costs);
     if (unit_has_facing(mover)) {
         follow_rotations(states, number, *from, 1, costs);
@@ -193,17 +289,20 @@ static inline void expand_entry(state_search *states, queue_entry entry)
     const unit *mover = &states->mover;
     uint32_t number = entry.index >> KIND_BITS;
     int kind = (int)(entry.index & SIDE_LABEL);
+    state from;
     if (kind == SIDE_LABEL) {
-        side_label label = mover->memory->side_labels.items[number];
-        if (!label.is_dominated)
-            expand(states, entry.label, &label.reached);
-        return;
+        const side_label *label = &mover->memory->side_labels.items[number];
+        if (label->is_dominated)
+            return;
+        from = label->reached;
+        number = entry.label;
+    } else {
+        uint64_t cost = *main_label(mover, number, kind);
+        if ((uint32_t)cost != entry.label)
+            return;
+        pose at = {mover->memory->places.items[number].index, kind};
+        from = (state){at, moment_at(&mover->turns, cost), false, unit_may_end(mover, at)};
     }
-    uint64_t cost = *main_label(mover, number, kind);
-    if ((uint32_t)cost != entry.label)
-        return;
-    pose at = {mover->memory->places.items[number].index, kind};
-    state from = {at, moment_at(&mover->turns, cost), false, unit_may_end(mover, at)};
     expand(states, number, &from);
 }
 
@@ -213,11 +312,16 @@ void hexmap_states_start(state_search *states, const end_rule *ends)
     search *work = mover->work;
     hexmap_search_restart(work);
     mover->memory->places.count = mover->memory->side_labels.count = states->place_room = 0;
+    states->rotates_simply = unit_has_facing(mover) && !unit_has_body(mover) &&
+                             !turns_are_counted(&mover->turns) &&
+                             mover->reverse_cost == STEP_CLOSED && !unit_can_jump(mover);
     states->ends = ends;
     states->least_end = NO_COST;
     states->limit = work->budget;
-    if (add_place(states, mover->start.index) == NO_PLACE)
+    if (hexmap_labels_grow(mover) == 0)
         return;
+    clear_spare_place(mover);
+    add_place(states, mover->start.index);
     /* The bounds do not hold on such a hex, and no move comes back to it. */
     if (!rules_can_stand(&work->rules, mover->start.index))
         mover->memory->places.items[0].rest = (rest_of_move){0};
