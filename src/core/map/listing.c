@@ -130,7 +130,8 @@ void hexmap_map_sample(const hexmap_map *map, const hexmap_layout *layout, hexma
         for (size_t column = 0; column < columns; column++) {
             at.x = middle_of_part(viewport.min.x, viewport.max.x, column, columns);
             hexmap_hex hex;
-            bool is_located = hexmap_wrap_locate(map, layout, at, &hex) == HEXMAP_OK;
+            bool is_located = hexmap_layout_locate(layout, at, &hex) == HEXMAP_OK ||
+                              hexmap_wrap_locate(map, layout, at, &hex) == HEXMAP_OK;
             *cells++ = is_located ? hexmap_map_cell(map, hex) : (hexmap_cell){HEXMAP_NONE, 0};
         }
     }

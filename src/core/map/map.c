@@ -145,29 +145,40 @@ size_t hexmap_map_hex_count(const hexmap_map *map)
     return map->hex_count;
 }
 
-bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex)
+static inline hexmap_cell cell_of_own(const hexmap_map *map, hexmap_hex hex)
 {
-    uint32_t index;
-    return map_find_wrapped(map, hex, &index);
-}
-
-hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex)
-{
-    hex = map_own_hex(map, hex);
     if (!frame_contains(&map->frame, hex))
         return (hexmap_cell){HEXMAP_NONE, 0};
     return map_cell_at(map, frame_index(&map->frame, hex));
 }
 
+/* Functions that take a hex round are kept out of line, so that other maps do not pay for them. */
+__attribute__((noinline)) static hexmap_cell cell_of_copy(const hexmap_map *map, hexmap_hex hex)
+{
+    return cell_of_own(map, map_own_hex(map, hex));
+}
+
+bool hexmap_map_contains(const hexmap_map *map, hexmap_hex hex)
+{
+    if (cell_of_own(map, hex).terrain != HEXMAP_NONE)
+        return true;
+    return map->frame.seam && cell_of_copy(map, hex).terrain != HEXMAP_NONE;
+}
+
+hexmap_cell hexmap_map_cell(const hexmap_map *map, hexmap_hex hex)
+{
+    return map->frame.seam ? cell_of_copy(map, hex) : cell_of_own(map, hex);
+}
+
 size_t hexmap_map_filter(const hexmap_map *map, hexmap_hex *hexes, size_t count)
 {
+    for (size_t i = 0; map->frame.seam && i < count; i++)
+        hexes[i] = map_own_hex(map, hexes[i]);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t index;
         if (map_find_hex(map, hexes[i], &index))
             hexes[kept++] = hexes[i];
-        else if (map->frame.seam && map_find_wrapped(map, hexes[i], &index))
-            hexes[kept++] = frame_hex(&map->frame, index);
     }
     return kept;
 }
@@ -186,12 +197,22 @@ bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_normal *nor
     return normal_is_set(*normal);
 }
 
-hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor)
+static inline hexmap_id edge_of_own(const hexmap_map *map, hexmap_hex hex, int hextor)
 {
-    hex = map_own_hex(map, hex);
     if (hextor < 0 || hextor >= HEXMAP_HEXTORS || !frame_contains(&map->frame, hex))
         return HEXMAP_NONE;
     return map_barrier_at(map, frame_index(&map->frame, hex), hextor);
+}
+
+__attribute__((noinline)) static hexmap_id edge_of_copy(const hexmap_map *map, hexmap_hex hex,
+                                                        int hextor)
+{
+    return edge_of_own(map, map_own_hex(map, hex), hextor);
+}
+
+hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor)
+{
+    return map->frame.seam ? edge_of_copy(map, hex, hextor) : edge_of_own(map, hex, hextor);
 }
 
 uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index)

@@ -24,7 +24,10 @@
 
 static inline hexmap_hex map_own_hex(const hexmap_map *map, hexmap_hex hex)
 {
-    return map->frame.seam ? hexmap_periods_own(&map->periods, hex) : hex;
+    /* Only a hexagon's box holds copies. */
+    if (!map->frame.seam || (map->periods.wrap.radius == 0 && frame_contains(&map->frame, hex)))
+        return hex;
+    return hexmap_periods_own(&map->periods, hex);
 }
 
 /* Finds a hex by any of its copies. False if it is not on the map. */

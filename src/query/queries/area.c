@@ -27,6 +27,10 @@ static size_t keep_in_area(const query_call *call, const hexmap_area *area, hexm
 static size_t keep_nearest_copies(const hexmap_map *map, const hexmap_area *area, hexmap_hex *hexes,
                                   size_t count)
 {
+    hexmap_hex periods[2];
+    hexmap_wrap_periods(map, periods);
+    if (2 * area->radius < hexmap_range((hexmap_hex){0, 0}, periods[0]))
+        return count;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         hexmap_hex copy;

@@ -181,7 +181,7 @@ const query cells_query = {
 };
 
 /* An edge between two listed hexes is listed once, by the hex that has it at hextor 0, 1 or 2. */
-static hexmap_id barrier_to_list(const query_call *call, hex_list chosen, hexmap_hex hex,
+static hexmap_id barrier_to_list(const query_call *call, const hex_list *chosen, hexmap_hex hex,
                                  int hextor)
 {
     hexmap_id barrier = hexmap_map_edge(call->map, hex, hextor);
@@ -189,8 +189,8 @@ static hexmap_id barrier_to_list(const query_call *call, hex_list chosen, hexmap
         return barrier;
     hexmap_hex other = call_own_hex(call, hexmap_neighbor(hex, hextor));
     bool is_listed = call->wraps
-                         ? hex_set_find(chosen.hexes, chosen.count, hexmap_map_grid(call->map),
-                                        other) < chosen.count
+                         ? hex_set_find(chosen->hexes, chosen->count, hexmap_map_grid(call->map),
+                                        other) < chosen->count
                          : hexmap_layout_overlaps(&call->layout, other, call->in[VIEWPORT].rect);
     return is_listed ? HEXMAP_NONE : barrier;
 }
@@ -211,7 +211,7 @@ static bool answer_edges(query_call *call)
     write_open_member(call->out, "between", '[');
     for (const hexmap_hex *hex = chosen.hexes; hex < chosen.hexes + chosen.count; hex++) {
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-            hexmap_id barrier = barrier_to_list(call, chosen, *hex, hextor);
+            hexmap_id barrier = barrier_to_list(call, &chosen, *hex, hextor);
             if (barrier == HEXMAP_NONE)
                 continue;
             if (!call_list(call, 2))
