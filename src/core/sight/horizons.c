@@ -35,57 +35,47 @@ static inline void add_to_route(const horizons *met, int32_t route, int lane, cr
     }
 }
 
+static void close_route(const horizons *met, int32_t route, int lane)
+{
+    for (int layer = 0; layer < met->layers; layer++)
+        met->routes[route * met->layers + layer].of[lane] = INFINITY;
+}
+
 /* The three edges by which a line can leave a hex, and the two routes that cross each. */
+enum {
+    EXIT_OUT,
+    EXIT_SLANT,
+    EXIT_BACK
+};
+
 static const struct {
-    int turn;    /* from the wedge's outward step */
     float range; /* beyond the hex's */
     int32_t routes[2];
-} exits[] = {{0, 0.5F, {PASSAGE_OUT, PASSAGE_COUNT + PASSAGE_BACK_THEN_OUT}},
-             {1, 0.5F, {PASSAGE_SLANT, PASSAGE_COUNT + PASSAGE_BACK_THEN_SLANT}},
-             {-1, 0, {PASSAGE_BACK_THEN_OUT, PASSAGE_BACK_THEN_SLANT}}};
+} exits[] = {[EXIT_OUT] = {0.5F, {PASSAGE_OUT, PASSAGE_COUNT + PASSAGE_BACK_THEN_OUT}},
+             [EXIT_SLANT] = {0.5F, {PASSAGE_SLANT, PASSAGE_COUNT + PASSAGE_BACK_THEN_SLANT}},
+             [EXIT_BACK] = {0, {PASSAGE_BACK_THEN_OUT, PASSAGE_BACK_THEN_SLANT}}};
 
-static void add_sides(horizons *met, const wedges *ring, const hexmap_map *map, int32_t place,
-                      int lane, unsigned sides)
+void hexmap_horizons_add_sides(horizons *met, const wedges *ring, const hexmap_map *map,
+                               int32_t place, int lane, unsigned sides)
 {
     uint32_t index = ring->places[place].index[lane];
     unsigned walls = map_walls_at(map, index);
     for (; sides; sides &= sides - 1) {
         int hextor = __builtin_ctz(sides);
-        int wedge = ring->wedge[lane];
-        int way = hextor == wedge_hextor(wedge, exits[1].turn) ? 1 : 0;
-        way += hextor == wedge_hextor(wedge, exits[2].turn) ? 2 : 0;
-        crossing barrier = {INFINITY, met->layers};
-        if (!(walls >> hextor & 1)) {
-            float range = (float)ring->range + exits[way].range;
-            if (!map->barrier_screens || range == 0)
-                continue;
-            barrier = cross_screen(met, edge_screen(map, index, hextor), range);
-        }
-        for (int i = 0; i < 2 && barrier.units > 0; i++)
-            add_to_route(met, place * PASSAGE_COUNT + exits[way].routes[i], lane, barrier);
-    }
-}
-
-void hexmap_horizons_add_barriers(horizons *met, const wedges *ring, const hexmap_map *map)
-{
-    /* The hexes are sifted first, without branches, since a processor could not predict those. */
-    struct {
-        uint8_t place, lane, sides;
-    } found[TRIE_PLACES_MAX * WEDGES];
-    size_t count = 0;
-    const plane barriers = *sight_barrier_plane(map);
-    for (int lane = 0; lane < ring->count; lane++) {
-        unsigned ahead = 0;
-        for (int way = 0; way < 3; way++)
-            ahead |= wall_bit(wedge_hextor(ring->wedge[lane], exits[way].turn));
-        for (int32_t place = 0; place < ring->place_count; place++) {
-            const uint8_t *sides = plane_at(&barriers, ring->places[place].index[lane], 1);
-            found[count].place = (uint8_t)place;
-            found[count].lane = (uint8_t)lane;
-            found[count].sides = (uint8_t)(*sides & ahead);
-            count += found[count].sides != 0;
+        int way = (hextor == ring->slant_hextor[lane]) * EXIT_SLANT +
+                  (hextor == ring->back_hextor[lane]) * EXIT_BACK;
+        int32_t first = place * PASSAGE_COUNT + exits[way].routes[0];
+        int32_t second = place * PASSAGE_COUNT + exits[way].routes[1];
+        float range = (float)ring->range + exits[way].range;
+        if (walls >> hextor & 1) {
+            close_route(met, first, lane);
+            close_route(met, second, lane);
+        } else if (map->barrier_screens && range > 0) {
+            crossing barrier = cross_screen(met, edge_screen(map, index, hextor), range);
+            if (barrier.units > 0) {
+                add_to_route(met, first, lane, barrier);
+                add_to_route(met, second, lane, barrier);
+            }
         }
     }
-    for (size_t i = 0; i < count; i++)
-        add_sides(met, ring, map, found[i].place, found[i].lane, found[i].sides);
 }

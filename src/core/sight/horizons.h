@@ -18,7 +18,7 @@
 #include "core/sight/wedges.h"
 
 typedef struct slopes {
-    float of[WEDGES];
+    _Alignas(max_align_t) float of[WEDGES];
 } slopes;
 
 enum {
@@ -47,29 +47,56 @@ static inline float gentler(float a, float b)
 }
 
 /*
- * One layer of two stretches of a line, taken together. They pass n units if either does alone, or
- * if for some i the first passes i and the second passes the rest.
+ * Two stretches of a line, taken together. They pass n units of cover if either does alone, or if
+ * for some i the first passes i and the second passes the rest.
  */
-FOR_ANY_LANES void join_stretches(slopes *joined, const slopes *first, const slopes *second,
-                                  int layer, int lanes)
+FOR_ANY_LANES void join_stretches(slopes *restrict joined, const slopes *first,
+                                  const slopes *second, int lanes, int layers)
 {
-    slopes steepest;
 #pragma GCC unroll 3
-    for (int w = 0; w < lanes; w++)
-        steepest.of[w] = steeper(first[layer].of[w], second[layer].of[w]);
-    for (int i = 0; i < layer; i++) {
-        const slopes *some = &first[i];
-        const slopes *rest = &second[layer - 1 - i];
+    for (int n = 0; n < layers; n++) {
+        slopes steepest;
 #pragma GCC unroll 3
         for (int w = 0; w < lanes; w++)
-            steepest.of[w] = steeper(steepest.of[w], gentler(some->of[w], rest->of[w]));
-    }
+            steepest.of[w] = steeper(first[n].of[w], second[n].of[w]);
+#pragma GCC unroll 2
+        for (int i = 0; i < n; i++) {
 #pragma GCC unroll 3
-    for (int w = 0; w < lanes; w++)
-        joined[layer].of[w] = steepest.of[w];
+            for (int w = 0; w < lanes; w++)
+                steepest.of[w] =
+                    steeper(steepest.of[w], gentler(first[i].of[w], second[n - 1 - i].of[w]));
+        }
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++)
+            joined[n].of[w] = steepest.of[w];
+    }
+}
+
+/* Adds the barriers on these sides of one hex to the routes that cross them. */
+void hexmap_horizons_add_sides(horizons *met, const wedges *ring, const hexmap_map *map,
+                               int32_t place, int lane, unsigned sides);
+
+FOR_ANY_LANES void add_barriers_of(horizons *met, const wedges *ring, const hexmap_map *map,
+                                   const plane barriers, int lanes)
+{
+    for (int32_t place = 0; place < ring->place_count; place++) {
+#pragma GCC unroll 12
+        for (int w = 0; w < lanes; w++) {
+            const uint8_t *sides = plane_at(&barriers, ring->places[place].index[w], 1);
+            if (*sides & ring->exits[w])
+                hexmap_horizons_add_sides(met, ring, map, place, w, *sides & ring->exits[w]);
+        }
+    }
 }
 
 /* Adds the barriers of the current ring to its routes. */
-void hexmap_horizons_add_barriers(horizons *met, const wedges *ring, const hexmap_map *map);
+FOR_ANY_LANES void add_barriers(horizons *met, const wedges *ring, const hexmap_map *map, int lanes)
+{
+    const plane *barriers = sight_barrier_plane(map);
+    if (barriers->directory)
+        add_barriers_of(met, ring, map, *barriers, lanes);
+    else
+        add_barriers_of(met, ring, map, (plane){.dense = barriers->dense}, lanes);
+}
 
 #endif

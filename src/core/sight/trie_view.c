@@ -13,9 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    RINGS_PER_DARKNESS_TEST = 3
+};
+
 typedef struct trie_memory {
     wedges ring;
-    uint32_t is_seen[TRIE_PLACES_MAX][WEDGES];
+    lane_flags is_seen[TRIE_PLACES_MAX];
     visibility_trie lines;
 } trie_memory;
 
@@ -31,48 +35,77 @@ typedef struct trie_walk {
 } trie_walk;
 
 /* Fills in `is_seen` for the current ring. */
-FOR_ANY_LANES void find_seen(const trie_walk *at, int lanes, int layers)
+FOR_ANY_LANES void find_seen(const trie_walk *at, int lanes, int layers, bool strict)
 {
     trie_memory *work = at->work;
     const int32_t range = work->ring.range;
     const int32_t rise = at->rise;
-    const int32_t sides_needed = at->context->sight->strict ? 2 : 1;
+    const int32_t void_height = at->context->map->obstacle_heights[HEXMAP_NONE];
     const slopes *last_layer = at->met.branches[range % 2] + layers - 1;
-    for (int32_t place = 0; place <= range / 2; place++) {
-        const ring_place *here = &work->ring.places[place];
-        arrival sides = work->lines.rings[range].arrivals[place];
-        const slopes *left = &last_layer[sides.left * layers];
-        const slopes *right = &last_layer[sides.right * layers];
-        wedge_part part = 2 * place == range ? WEDGE_DIAGONAL : WEDGE_INSIDE;
-        const int32_t *lists = work->ring.lists[place == 0 ? WEDGE_FACING : part];
-        int32_t is_seen[WEDGES];
+    const arrival *sides = work->lines.rings[range].arrivals;
+    const ring_place *here = work->ring.places;
+    lane_flags *is_seen = work->is_seen;
+    for (int32_t place = 0; place <= range / 2; place++, sides++, here++, is_seen++) {
+        const slopes *left = &last_layer[sides->left * layers];
+        const slopes *right = &last_layer[sides->right * layers];
+        lane_flags found;
 #pragma GCC unroll 3
         for (int w = 0; w < lanes; w++) {
             float slope = (float)(here->ground[w] + rise) / (float)range;
-            int clear_sides = (slope > left->of[w]) + (slope > right->of[w]);
-            bool on_map = (uint32_t)here->height[w] <= OBSTACLE_OPAQUE;
-            is_seen[w] = lists[w] & on_map & (clear_sides >= sides_needed);
+            float horizon =
+                strict ? steeper(left->of[w], right->of[w]) : gentler(left->of[w], right->of[w]);
+            found.of[w] = (slope > horizon) & (here->height[w] != void_height);
         }
-        memcpy(work->is_seen[place], is_seen, (size_t)lanes * sizeof *is_seen);
+        memcpy(is_seen, &found, (size_t)lanes * sizeof *found.of);
     }
+#pragma GCC unroll 3
+    for (int w = 0; w < lanes; w++)
+        work->is_seen[0].of[w] &= work->ring.lists_facing.of[w];
+    if (range % 2 == 0) {
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++)
+            work->is_seen[range / 2].of[w] &= work->ring.lists_diagonal.of[w];
+    }
+}
+
+FOR_ANY_LANES hexmap_hex *list_places(const trie_memory *work, hexmap_hex *seen, int32_t places)
+{
+    const wedges *ring = &work->ring;
+    const size_t count = (size_t)ring->count;
+    for (size_t w = 0; w < count; w++) {
+        const hexmap_hex along = ring->along[w];
+        hexmap_hex hex = ring->start[w];
+#pragma GCC unroll 8
+        for (int32_t place = 0; place < places; place++) {
+            *seen = hex;
+            seen += work->is_seen[place].of[w];
+            hex = hexmap_add(hex, along);
+        }
+    }
+    return seen;
 }
 
 /* Appends the hexes of this ring that are seen, and returns the list's new end. */
 static hexmap_hex *list_ring(const trie_memory *work, hexmap_hex *seen)
 {
-    const wedges *ring = &work->ring;
-    const int32_t last = ring->range / 2;
-    const int count = ring->count;
-    for (int w = 0; w < count; w++) {
-        const hexmap_hex along = ring->along[w];
-        hexmap_hex hex = ring->start[w];
-        for (int32_t place = 0; place <= last; place++) {
-            *seen = hex;
-            seen += work->is_seen[place][w];
-            hex = hexmap_add(hex, along);
-        }
+    /* In the inner rings, a loop over the places would cost more than its body. */
+    int32_t places = work->ring.range / 2 + 1;
+    switch (places) {
+    case 1:
+        return list_places(work, seen, 1);
+    case 2:
+        return list_places(work, seen, 2);
+    case 3:
+        return list_places(work, seen, 3);
+    case 4:
+        return list_places(work, seen, 4);
+    case 5:
+        return list_places(work, seen, 5);
+    case 6:
+        return list_places(work, seen, 6);
+    default:
+        return list_places(work, seen, places);
     }
-    return seen;
 }
 
 /* Makes each hex of the set high enough to block every line, even if it is in a clear void. */
@@ -102,6 +135,7 @@ FOR_ANY_LANES void find_hex_slopes(const trie_walk *at, const ring_place *here, 
     }
 
     const hexmap_map *map = at->context->map;
+    const int32_t unit = at->met.cover_unit;
     int32_t height[WEDGES], cover[WEDGES];
 #pragma GCC unroll 12
     for (int w = 0; w < lanes; w++) {
@@ -113,7 +147,9 @@ FOR_ANY_LANES void find_hex_slopes(const trie_walk *at, const ring_place *here, 
 #pragma GCC unroll 3
     for (int w = 0; w < lanes; w++)
         top.of[w] = steeper(solid.of[w], (float)(here->ground[w] + height[w] - eye) / range);
-    for (int32_t layer = 0, allowed = 0; layer < layers; layer++, allowed += at->met.cover_unit) {
+#pragma GCC unroll 3
+    for (int32_t layer = 0; layer < layers; layer++) {
+        int32_t allowed = layer * unit;
 #pragma GCC unroll 3
         for (int w = 0; w < lanes; w++) {
             float with = top.of[w], without = solid.of[w];
@@ -133,8 +169,9 @@ FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
         slopes *own = &at->met.routes[place * PASSAGE_COUNT * layers];
         slopes *both = own + PASSAGE_BACK_THEN_OUT * layers;
         find_hex_slopes(at, &ring->places[place], own, lanes, layers, counts_cover);
+        join_stretches(both, own, behind, lanes, layers);
+#pragma GCC unroll 3
         for (int layer = 0; layer < layers; layer++) {
-            join_stretches(both, own, behind, layer, lanes);
             memcpy(&own[PASSAGE_SLANT * layers + layer], &own[layer], bytes);
             memcpy(&own[PASSAGE_BACK_THEN_SLANT * layers + layer], &both[layer], bytes);
         }
@@ -142,29 +179,18 @@ FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
     }
 }
 
-/* Carries the branches through this ring, and finds the lowest horizon of each lane. */
-FOR_ANY_LANES void raise_horizons(const trie_walk *at, slopes *lowest, int lanes, int layers)
+/* Carries the branches through this ring. */
+FOR_ANY_LANES void raise_horizons(const trie_walk *at, int lanes, int layers)
 {
     const int32_t range = at->work->ring.range;
     const trie_ring *lines = &at->work->lines.rings[range];
     const slopes *before = at->met.branches[range % 2];
     const slopes *routes = at->met.routes;
     slopes *after = at->met.branches[(range + 1) % 2];
-    slopes low;
-#pragma GCC unroll 3
-    for (int w = 0; w < lanes; w++)
-        low.of[w] = INFINITY;
     const branch *end = lines->branches + lines->needed[at->radius];
-    for (const branch *next = lines->branches; next < end; next++, after += layers) {
-        const slopes *parent = &before[next->parent * layers];
-        const slopes *route = &routes[next->route * layers];
-        for (int layer = 0; layer < layers; layer++)
-            join_stretches(after, parent, route, layer, lanes);
-#pragma GCC unroll 3
-        for (int w = 0; w < lanes; w++)
-            low.of[w] = gentler(low.of[w], after[layers - 1].of[w]);
-    }
-    memcpy(lowest, &low, (size_t)lanes * sizeof(float));
+    for (const branch *next = lines->branches; next < end; next++, after += layers)
+        join_stretches(after, &before[(size_t)next->parent * (size_t)layers],
+                       &routes[(size_t)next->route * (size_t)layers], lanes, layers);
 }
 
 /* The steepest slope that a target beyond the current ring can have. */
@@ -174,22 +200,37 @@ static float steepest_target(const trie_walk *at)
     return (float)rise / (float)(rise > 0 ? at->work->ring.range + 1 : at->radius);
 }
 
-static void drop_dark_wedges(const trie_walk *at, const slopes *lowest, float steepest)
+/* Drops the wedges in which nothing more can be seen, if the rest then fit in fewer lanes. */
+FOR_ANY_LANES bool drop_dark_wedges(const trie_walk *at, int lanes, int layers)
 {
     wedges *ring = &at->work->ring;
-    int lit[WEDGES];
-    int count = 0;
-    for (int w = 0; w < ring->count; w++) {
-        lit[count] = w;
-        count += lowest->of[w] < steepest;
-    }
     size_t branches = at->work->lines.rings[ring->range].needed[at->radius];
     slopes *first = at->met.branches[(ring->range + 1) % 2];
-    const slopes *end = first + branches * (size_t)at->met.layers;
-    for (int w = 0; w < count; w++)
-        for (slopes *horizon = first; horizon < end; horizon++)
+    const slopes *end = first + branches * (size_t)layers;
+    slopes lowest = first[layers - 1];
+    for (const slopes *next = first; next < end; next += layers) {
+#pragma GCC unroll 3
+        for (int w = 0; w < lanes; w++)
+            lowest.of[w] = gentler(next[layers - 1].of[w], lowest.of[w]);
+    }
+
+    const float steepest = steepest_target(at);
+    int lit[WEDGES] = {0};
+    int count = 0;
+#pragma GCC unroll 12
+    for (int w = 0; w < lanes; w++) {
+        lit[count] = w;
+        count += (lowest.of[w] < steepest) & (w < ring->count);
+    }
+    if (count > lanes - VECTOR_LANES)
+        return false;
+    for (slopes *horizon = first; horizon < end && count > 0; horizon++) {
+#pragma GCC unroll 8
+        for (int w = 0; w < lanes - VECTOR_LANES; w++)
             horizon->of[w] = horizon->of[lit[w]];
+    }
     hexmap_wedges_keep(ring, lit, count);
+    return true;
 }
 
 /* Goes out ring by ring to the radius, or until the wedges that are left fit in fewer lanes. */
@@ -200,7 +241,10 @@ FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_h
     for (;; has_horizons = true) {
         if (has_horizons) {
             wedges_advance(ring, map, lanes);
-            find_seen(at, lanes, layers);
+            if (at->context->sight->strict)
+                find_seen(at, lanes, layers, true);
+            else
+                find_seen(at, lanes, layers, false);
             at->seen = list_ring(at->work, at->seen);
             if (ring->range == at->radius)
                 return;
@@ -209,19 +253,12 @@ FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_h
             find_route_slopes(at, lanes, layers);
         }
         if (at->has_barriers)
-            hexmap_horizons_add_barriers(&at->met, ring, map);
-        slopes lowest;
-        raise_horizons(at, &lowest, lanes, layers);
-
-        float steepest = steepest_target(at);
-        int lit = 0;
-#pragma GCC unroll 3
-        for (int w = 0; w < lanes; w++)
-            lit += ring->lists[WEDGE_INSIDE][w] & (lowest.of[w] < steepest);
-        if (lit <= lanes - VECTOR_LANES) {
-            drop_dark_wedges(at, &lowest, steepest);
+            add_barriers(&at->met, ring, map, lanes);
+        raise_horizons(at, lanes, layers);
+        bool may_pay = ring->range > 0 && ring->range % RINGS_PER_DARKNESS_TEST == 0 &&
+                       ring->range + RINGS_PER_DARKNESS_TEST < at->radius;
+        if (may_pay && drop_dark_wedges(at, lanes, layers))
             return;
-        }
     }
 }
 
@@ -250,6 +287,8 @@ static void follow_trie(trie_walk *at)
          has_horizons = true) {
         if (met->layers == 1)
             follow_lanes(at, 1, has_horizons);
+        else if (met->layers == 3)
+            follow_lanes(at, 3, has_horizons);
         else
             follow_lanes(at, met->layers, has_horizons);
     }

@@ -18,40 +18,30 @@ enum {
 /* Marks a function whose loop over `lanes` is unrolled, by compiling it for each number of them. */
 #define FOR_ANY_LANES static inline __attribute__((always_inline))
 
-/* Two wedges share each hex that is on a facing or a diagonal. */
-typedef enum wedge_part {
-    WEDGE_FACING,
-    WEDGE_INSIDE,
-    WEDGE_DIAGONAL,
-    WEDGE_PARTS
-} wedge_part;
+/* A 0 or a 1 for each lane. */
+typedef struct lane_flags {
+    _Alignas(max_align_t) uint32_t of[WEDGES];
+} lane_flags;
 
 /* The hex that each lane has at one place of the ring. */
 typedef struct ring_place {
-    uint32_t index[WEDGES];
+    _Alignas(max_align_t) uint32_t index[WEDGES];
     int32_t ground[WEDGES];
     int32_t height[WEDGES]; /* of the obstacle on it */
 } ring_place;
 
 typedef struct wedges {
-    int count;                /* of lanes that have a wedge; the rest list nothing */
-    int wedge[WEDGES];        /* by lane, in rising order, as is all that follows */
+    int count;                /* of lanes that have a wedge; those are in rising order */
     hexmap_hex start[WEDGES]; /* place 0 of this ring */
     hexmap_hex outward[WEDGES], along[WEDGES]; /* the steps to the next ring, and the next place */
     uint32_t start_index[WEDGES], outward_step[WEDGES], along_step[WEDGES];
-    int32_t lists[WEDGE_PARTS][WEDGES]; /* all ones if this lane lists the hexes of that part */
+    lane_flags lists_facing, lists_diagonal; /* two wedges share each hex on those; one lists it */
+    uint8_t exits[WEDGES]; /* the wall bits of the sides by which lines leave a hex */
+    uint8_t slant_hextor[WEDGES], back_hextor[WEDGES]; /* two of those sides */
 
     int32_t range, place_count;
     ring_place places[TRIE_PLACES_MAX];
 } wedges;
-
-/* The hextor of a wedge's step outward, or of that step turned so many sixths towards its diagonal.
- */
-static inline int wedge_hextor(int wedge, int sixths)
-{
-    return ((wedge + 1) / 2 + HEXMAP_HEXTORS + (wedge % 2 == 0 ? sixths : -sixths)) %
-           HEXMAP_HEXTORS;
-}
 
 static inline int wedges_lanes(const wedges *ring)
 {
