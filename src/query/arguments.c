@@ -128,6 +128,37 @@ static bool read_declared_integer(const query_call *call, int index, const field
            call_check_limit(call, index, "a value", *result, declared->limit);
 }
 
+static bool read_cone_facing(const field *value, double *facing)
+{
+    double halves = field_is(value, NODE_NUMBER) ? 2 * node_number(value->json) : -1;
+    *facing = halves / 2;
+    return (halves >= 0 && halves < 2 * HEXMAP_HEXTORS && halves == (int)halves) ||
+           field_expected(value, "a hextor from 0 to 5, or a half from 0.5 to 5.5");
+}
+
+/* Reads the list form of a parameter with `or_list`. Its integers must fit 32 bits. */
+static bool read_number_list(query_call *call, int index, const field *list, argument *result)
+{
+    bool of_facings = call->asked->parameters[index].type == PARAMETER_CONE_FACING;
+    result->is_list = true;
+    result->count = node_element_count(list->json);
+    void *items = call_allocate(call, result->count, of_facings ? sizeof(double) : sizeof(int32_t));
+    if (of_facings)
+        result->reals = items;
+    else
+        result->integers = items;
+    for (size_t i = 0; items && i < result->count; i++) {
+        field item = field_element(list, i);
+        int64_t integer = 0;
+        if (of_facings ? !read_cone_facing(&item, &result->reals[i])
+                       : !read_declared_integer(call, index, &item, &integer))
+            return false;
+        if (!of_facings)
+            result->integers[i] = (int32_t)integer;
+    }
+    return items != NULL;
+}
+
 /* One hextor may be given without a list around it. */
 static bool read_hextors(query_call *call, const field *value, argument *result)
 {
@@ -161,6 +192,8 @@ static bool read_argument(query_call *call, int index, const field *value)
     const parameter *declared = &call->asked->parameters[index];
     argument *result = &call->in[index];
     result->given = true;
+    if (declared->or_list && field_is(value, NODE_LIST))
+        return read_number_list(call, index, value, result);
     switch (declared->type) {
     case PARAMETER_HEX:
         return read_declared_hex(call, declared, value, &result->hex);
@@ -177,6 +210,8 @@ static bool read_argument(query_call *call, int index, const field *value)
         return read_rect(value, &result->rect);
     case PARAMETER_INTEGER:
         return read_declared_integer(call, index, value, &result->integer);
+    case PARAMETER_CONE_FACING:
+        return read_cone_facing(value, &result->real);
     case PARAMETER_REAL:
         return read_real(value, HEXMAP_LENGTH_MIN, HEXMAP_LENGTH_MAX, &result->real);
     case PARAMETER_BOOLEAN:

@@ -62,6 +62,7 @@ static json_node *plain_value(const parameter *declared, const char *text)
     case PARAMETER_HEXTORS:
         return numbers_from_text(text);
     case PARAMETER_INTEGER:
+    case PARAMETER_CONE_FACING:
     case PARAMETER_REAL:
         return strchr(text, ',') ? new_null() : number_from_text(&text);
     case PARAMETER_BOOLEAN:
@@ -115,6 +116,20 @@ static bool add_to_list(const parameter *declared, const char *text, json_node *
     return added || problem_out_of_memory(error);
 }
 
+/* A parameter with `or_list` becomes a list when its name is repeated. */
+static bool add_repeat(const parameter *declared, const char *text, json_node **value,
+                       problem *error)
+{
+    if (!node_is(*value, NODE_LIST)) {
+        json_node *first = *value;
+        *value = new_list();
+        if (!node_append(*value, first))
+            return problem_out_of_memory(error);
+    }
+    json_node *next = value_from_text(declared, text, error);
+    return next && (node_append(*value, next) || problem_out_of_memory(error));
+}
+
 bool values_from_text(const query *asked, const text_parameter *texts, size_t count,
                       given_values *given, problem *error)
 {
@@ -126,6 +141,11 @@ bool values_from_text(const query *asked, const text_parameter *texts, size_t co
         json_node **value = &given->json[index];
         if (parameter_is_list(declared)) {
             if (!add_to_list(declared, texts[i].value, value, error))
+                return false;
+            continue;
+        }
+        if (*value && declared->or_list) {
+            if (!add_repeat(declared, texts[i].value, value, error))
                 return false;
             continue;
         }

@@ -17,6 +17,7 @@ static const char *const type_names[][PARAMETER_FORM_COUNT] = {
     [PARAMETER_PLACE] = {"Place", "NumbersText"},
     [PARAMETER_RECT] = {"Rect", "NumbersText"},
     [PARAMETER_INTEGER] = {"integer", "integer"},
+    [PARAMETER_CONE_FACING] = {"ConeFacing", "ConeFacing"},
     [PARAMETER_REAL] = {"number", "number"},
     [PARAMETER_BOOLEAN] = {"boolean", "boolean"},
     [PARAMETER_CHOICE] = {"string", "string"},
@@ -86,7 +87,7 @@ static void put_integer_bounds(description *api, const parameter *declared)
         put_integer(api->out, "multipleOf", declared->multiple);
 }
 
-void describe_parameter(description *api, const parameter *declared, parameter_form form)
+static void describe_value(description *api, const parameter *declared, parameter_form form)
 {
     writer *out = api->out;
     /* In a body, the shape Hextors allows one hextor as well as a list. */
@@ -111,6 +112,25 @@ void describe_parameter(description *api, const parameter *declared, parameter_f
     }
     if (is_list)
         write_close(out, '}');
+}
+
+void describe_parameter(description *api, const parameter *declared, parameter_form form)
+{
+    writer *out = api->out;
+    if (!declared->or_list) {
+        describe_value(api, declared, form);
+        return;
+    }
+    write_open_member(out, "anyOf", '[');
+    write_open(out, '{');
+    describe_value(api, declared, form);
+    write_close(out, '}');
+    write_open(out, '{');
+    open_items(out);
+    describe_value(api, declared, form);
+    write_close(out, '}');
+    write_close(out, '}');
+    write_close(out, ']');
 }
 
 /* Opens the schema of an object, as far as its list of required members. */

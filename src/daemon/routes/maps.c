@@ -69,6 +69,10 @@ static void describe_map(writer *out, const map_version *held)
     write_integer(out, own->eye);
     write_key(out, "void");
     write_string(out, own->void_clear ? "clear" : "opaque");
+    if (own->has_max_cover) {
+        write_key(out, "max_cover");
+        write_integer(out, own->max_cover);
+    }
     document_write_definitions(out, held->map, own->coords);
     write_close(out, '}');
 }

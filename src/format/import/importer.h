@@ -13,7 +13,7 @@ enum {
 
 /* What a tile's properties say of its terrain. Each may be PROPERTY_INVALID. */
 typedef struct terrain_traits {
-    int32_t cost, height, opaque;
+    int32_t cost, height, opaque, cover;
 } terrain_traits;
 
 /* A tile as one layer uses it, and what it means. */

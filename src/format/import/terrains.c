@@ -34,8 +34,8 @@ const char *claim_name(json_node *taken, const char *name, uint32_t id, arena *m
 static bool join_group(group_list *list, const used_tile *used, arena *memory, size_t *index)
 {
     terrain_traits traits = used->traits;
-    const char *key = arena_format(memory, "%d %d %d %s", traits.cost, traits.height, traits.opaque,
-                                   used->terrain_name);
+    const char *key = arena_format(memory, "%d %d %d %d %s", traits.cost, traits.height,
+                                   traits.opaque, traits.cover, used->terrain_name);
     if (!key)
         return false;
     json_node *known = node_member(list->by_traits, key);
@@ -86,12 +86,14 @@ static bool define_group(const importer *import, tile_group *group)
     if (!check_trait(import, group, "cost", "a whole number from 1 to 10000, or set impassable",
                      &traits.cost) ||
         !check_trait(import, group, "height", "a whole number from 0 to 65535", &traits.height) ||
-        !check_trait(import, group, "opaque", "true or false", &traits.opaque))
+        !check_trait(import, group, "opaque", "true or false", &traits.opaque) ||
+        !check_trait(import, group, "cover", "a whole number from 0 to 1000", &traits.cover))
         return false;
     hexmap_terrain terrain = {.label = {.name = group->name},
                               .cost = traits.cost,
                               .height = traits.height,
-                              .opaque = traits.opaque};
+                              .opaque = traits.opaque,
+                              .cover = traits.cover};
     json_node *properties = group->first->tile.properties;
     if (group->same_properties && node_member_count(properties) > 0 &&
         !(terrain.label.properties = json_as_text(properties, import->model.memory)))

@@ -37,6 +37,7 @@ static bool interpret(const importer *import, used_tile *used)
     json_node *impassable = find_property(tile->properties, "impassable");
     json_node *opaque = find_property(tile->properties, "opaque");
     json_node *height = find_property(tile->properties, "height");
+    json_node *cover = find_property(tile->properties, "cover");
     json_node *elevation = find_property(tile->properties, "elevation");
 
     int32_t closed = property_flag(impassable, false);
@@ -48,12 +49,13 @@ static bool interpret(const importer *import, used_tile *used)
     used->traits = (terrain_traits){.cost = closed ? HEXMAP_IMPASSABLE
                                                    : property_integer(cost, 1, HEXMAP_COST_MAX, 1),
                                     .height = property_integer(height, 0, HEXMAP_HEIGHT_MAX, 0),
-                                    .opaque = property_flag(opaque, false)};
+                                    .opaque = property_flag(opaque, false),
+                                    .cover = property_integer(cover, 0, HEXMAP_COVER_MAX, 0)};
     used->elevation = (int16_t)level;
     used->gives_elevation = elevation != NULL;
     used->gives_cost = cost || impassable;
     used->is_meaningful =
-        tile->class_name || named || used->gives_cost || opaque || height || elevation;
+        tile->class_name || named || used->gives_cost || opaque || height || cover || elevation;
     used->terrain_name = terrain_name_of(tile, named, import->model.memory);
     return used->terrain_name || problem_out_of_memory(import->model.error);
 }

@@ -96,15 +96,18 @@ void *call_copy(query_call *call, const void *items, size_t count, size_t size)
     return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
-bool call_cone(const query_call *call, int facing_index, int *facing, int *arc)
+bool call_cone(const query_call *call, int facing_index, hexmap_area *cone)
 {
     const argument *given_facing = &call->in[facing_index];
     const argument *given_arc = &call->in[facing_index + 1];
-    *facing = (int)given_facing->integer;
-    *arc = given_facing->given ? 60 : 360;
+    if (given_facing->given && !given_facing->is_list) {
+        cone->facing = (int)given_facing->real;
+        cone->half_facing = given_facing->real > cone->facing;
+    }
+    cone->arc = given_facing->given ? 60 : 360;
     if (given_arc->given)
-        *arc = (int)given_arc->integer;
-    return given_facing->given || *arc == 360 ||
+        cone->arc = (int)given_arc->integer;
+    return given_facing->given || cone->arc == 360 ||
            call_fail(call, facing_index, PROBLEM_MISSING_PARAMETER,
                      "missing; an arc needs a hextor, 0 to 5, to point along");
 }

@@ -11,7 +11,8 @@
     }
 #define FACING_PARAMETER                                                                           \
     {                                                                                              \
-        "facing", PARAMETER_INTEGER, "The hextor that a cone points along.", .max = 5              \
+        "facing", PARAMETER_CONE_FACING,                                                           \
+            "The hextor that a cone points along; a half is a corner."                             \
     }
 #define ARC_PARAMETER                                                                              \
     {                                                                                              \
@@ -48,8 +49,8 @@ bool call_status(query_call *call, hexmap_status status);
 void *call_allocate(query_call *call, size_t count, size_t size);
 void *call_copy(query_call *call, const void *items, size_t count, size_t size);
 
-/* Reads `facing`, declared at that index, and `arc`, declared after it. */
-bool call_cone(const query_call *call, int facing_index, int *facing, int *arc);
+/* Reads `facing`, declared at that index, and `arc`, declared after it. A list is left unread. */
+bool call_cone(const query_call *call, int facing_index, hexmap_area *cone);
 
 /* Whether a list in the reply may hold the hex. */
 static inline bool call_has_hex(const query_call *call, hexmap_hex hex)

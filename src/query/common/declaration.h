@@ -16,6 +16,7 @@ typedef enum parameter_type {
     PARAMETER_PLACE, /* a hex or a point; it is left as JSON for the query to read */
     PARAMETER_RECT,
     PARAMETER_INTEGER,
+    PARAMETER_CONE_FACING, /* a hextor, or halfway between two */
     PARAMETER_REAL,
     PARAMETER_BOOLEAN,
     PARAMETER_CHOICE,
@@ -50,6 +51,7 @@ typedef struct parameter {
     bool required;
     bool on_map;                /* if the query has a map, these hexes must be on it */
     bool as_given;              /* these hexes are not taken round a map that wraps */
+    bool or_list;               /* an integer or a cone's facing may also be a list of them */
     int64_t min, max, multiple; /* of an integer; `max` is 0 for none */
     parameter_limit limit;
     const char *const *choices; /* ends with NULL */
@@ -68,6 +70,7 @@ typedef struct reply_member {
 /* A parameter's value. All zero if it was not given. */
 typedef struct argument {
     bool given;
+    bool is_list; /* whether a parameter with `or_list` is one, in `integers` or `reals` */
     size_t count; /* of a list */
     union {
         hexmap_rect rect;
@@ -78,6 +81,8 @@ typedef struct argument {
         json_node *place;
         int64_t integer;
         double real;
+        int32_t *integers;
+        double *reals;
         bool boolean;
         int choice;
         hexmap_coords coords;

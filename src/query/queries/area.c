@@ -1,13 +1,49 @@
 /* The area query: the hexes of a disk, a ring or a cone. */
 #include "query/common/reply.h"
 
+#include <stdlib.h>
+
 enum {
     CENTER,
     RADIUS,
     MIN_RADIUS,
     FACING,
-    ARC
+    ARC,
+    ORDER
 };
+
+enum {
+    SORT_WORK = 16 /* sorting a hex takes about as long as listing this many */
+};
+
+static const char *const orders[] = {"spiral", NULL};
+
+typedef struct numbered_hex {
+    uint64_t number;
+    hexmap_hex hex;
+} numbered_hex;
+
+static int by_number(const void *left, const void *right)
+{
+    uint64_t a = ((const numbered_hex *)left)->number;
+    uint64_t b = ((const numbered_hex *)right)->number;
+    return (a > b) - (a < b);
+}
+
+static bool sort_into_spiral(query_call *call, const hexmap_area *area, hexmap_hex *hexes,
+                             size_t count)
+{
+    numbered_hex *sorted = NULL;
+    if (!job_work(call->job, (uint64_t)count * SORT_WORK) ||
+        !(sorted = call_allocate(call, count, sizeof *sorted)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (numbered_hex){hexmap_area_spiral_index(area, hexes[i]), hexes[i]};
+    qsort(sorted, count, sizeof *sorted, by_number);
+    for (size_t i = 0; i < count; i++)
+        hexes[i] = sorted[i].hex;
+    return true;
+}
 
 /* Where the map wraps, each hex that is kept becomes its copy in the area. */
 static size_t keep_in_area(const query_call *call, const hexmap_area *area, hexmap_hex *hexes,
@@ -58,6 +94,8 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
             return false;
         hexmap_map_hexes(call->map, &call->layout, NULL, hexes, count);
         count = keep_in_area(call, area, hexes, count);
+        if (area->spiral && count <= call_room(call) && !sort_into_spiral(call, area, hexes, count))
+            return false;
     }
     if (size <= map_size || call->wraps)
         count = hexmap_map_filter(call->map, hexes, count);
@@ -71,11 +109,12 @@ static bool answer_area(query_call *call)
 {
     hexmap_area area = hexmap_area_disk(call->in[CENTER].hex, (int32_t)call->in[RADIUS].integer);
     area.min_radius = (int32_t)call->in[MIN_RADIUS].integer;
+    area.spiral = call->in[ORDER].given;
     if (area.min_radius > area.radius)
         return call_fail(call, MIN_RADIUS, PROBLEM_BAD_VALUE,
                          "%d is more than the radius; give at most %d", area.min_radius,
                          area.radius);
-    if (!call_cone(call, FACING, &area.facing, &area.arc))
+    if (!call_cone(call, FACING, &area))
         return false;
     if (call->map)
         return reply_area_on_map(call, &area);
@@ -99,7 +138,10 @@ const query area_query = {
                                    "The least range from the middle; 0 by default.",
                                    .max = 4 * HEXMAP_COORD_MAX},
                    [FACING] = FACING_PARAMETER,
-                   [ARC] = ARC_PARAMETER},
+                   [ARC] = ARC_PARAMETER,
+                   [ORDER] = {"order", PARAMETER_CHOICE,
+                              "With spiral, the hexes go ring by ring from the centre.",
+                              .choices = orders}},
     .reply = {{"hexes", "Hex", "Each hex of the area, once.", .depth = 1}},
     .example = "{\"center\": [14, 18], \"radius\": 2, \"facing\": 1}",
     .answer = answer_area,

@@ -27,6 +27,7 @@ function referenceOf(schema) {
  * @returns {string}
  */
 function typeOf(schema) {
+  if (schema.anyOf) return typeOf(schema.anyOf[0]);
   if (schema.type === "array") return `list of ${typeOf(schema.items)}`;
   return referenceOf(schema)?.replace(/(Input|Choice)$/, "") ?? schema.type;
 }

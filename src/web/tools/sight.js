@@ -20,6 +20,8 @@ const CAUSES = {
   height: "something tall",
   void: "a gap in the map",
   barrier: "a barrier",
+  cover: "too much cover",
+  arc: "the firing arc",
 };
 
 /**
