@@ -164,18 +164,21 @@ FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
     const wedges *ring = &at->work->ring;
     const bool counts_cover = at->met.cover_unit > 0 && at->context->map->terrain_screens;
     const size_t bytes = (size_t)lanes * sizeof(float);
+    const bool has_barriers = at->has_barriers;
     const slopes *behind = at->met.routes;
     for (int32_t place = 0; place < ring->place_count; place++) {
         slopes *own = &at->met.routes[place * PASSAGE_COUNT * layers];
         slopes *both = own + PASSAGE_BACK_THEN_OUT * layers;
         find_hex_slopes(at, &ring->places[place], own, lanes, layers, counts_cover);
         join_stretches(both, own, behind, lanes, layers);
+        behind = own;
+        if (!has_barriers)
+            continue;
 #pragma GCC unroll 3
         for (int layer = 0; layer < layers; layer++) {
             memcpy(&own[PASSAGE_SLANT * layers + layer], &own[layer], bytes);
             memcpy(&own[PASSAGE_BACK_THEN_SLANT * layers + layer], &both[layer], bytes);
         }
-        behind = own;
     }
 }
 
@@ -187,10 +190,13 @@ FOR_ANY_LANES void raise_horizons(const trie_walk *at, int lanes, int layers)
     const slopes *before = at->met.branches[range % 2];
     const slopes *routes = at->met.routes;
     slopes *after = at->met.branches[(range + 1) % 2];
+
+    /* Without barriers, a slanting route meets the same as the one that goes straight out. */
+    const size_t route_mask = at->has_barriers ? SIZE_MAX : ~(size_t)PASSAGE_SLANT;
     const branch *end = lines->branches + lines->needed[at->radius];
     for (const branch *next = lines->branches; next < end; next++, after += layers)
         join_stretches(after, &before[(size_t)next->parent * (size_t)layers],
-                       &routes[(size_t)next->route * (size_t)layers], lanes, layers);
+                       &routes[(next->route & route_mask) * (size_t)layers], lanes, layers);
 }
 
 /* The steepest slope that a target beyond the current ring can have. */
