@@ -9,7 +9,8 @@
 
 enum {
     BODY_HEXES_MAX = HEXMAP_FOOTPRINT_MAX + 1,
-    ALL_SIDES = (1 << HEXMAP_HEXTORS) - 1
+    ALL_SIDES = (1 << HEXMAP_HEXTORS) - 1,
+    FLAGS_OF_LISTS = FLAG_BLOCKED | FLAG_NO_STOP | FLAG_MUST_STOP
 };
 
 /* Where a unit is: the index of its anchor, and its facing, which is 0 if it has none. */

@@ -71,7 +71,7 @@ static void forget_anchors(search *work)
     size_t kept = 0;
     for (size_t i = 0; i < work->flagged.count; i++) {
         uint32_t index = work->flagged.items[i];
-        work->flags[index] &= FLAG_BLOCKED | FLAG_NO_STOP | FLAG_MUST_STOP;
+        work->flags[index] &= FLAGS_OF_LISTS;
         if (work->flags[index] != 0)
             work->flagged.items[kept++] = index;
     }

@@ -116,14 +116,20 @@ static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_h
     state to = mover->memory->traced.items[i];
     hexmap_hex hex = frame_hex(&work->rules.map->frame, to.at.index);
     bool pays_in_full = !turns_allow_overdraw(&mover->turns);
+    uint64_t most_lost = turns_are_counted(&mover->turns) ? mover->turns.per_turn : 0;
+    uint64_t most_added =
+        most_lost + (mover->reverse_cost != STEP_CLOSED ? mover->reverse_cost : 0);
     step_list steps;
     steps_start(&steps, &work->rules, to.at.index, BACKWARD);
     if (unit_has_facing(mover))
         steps.sides = 1U << to.at.facing | 1U << opposite_hextor(to.at.facing);
-    while (steps_next(&steps) && search_poll(work, 1)) {
+    while (steps_next(&steps)) {
+        work->visited++;
         pose from = {steps.other, to.at.facing};
         for (state_list list = states_at(mover, from); states_next(&list);) {
-            if (list.current.now.cost + (pays_in_full ? steps.cost : 1) > to.now.cost)
+            uint64_t cost = list.current.now.cost;
+            if (cost + (pays_in_full ? steps.cost : 1) > to.now.cost ||
+                cost + steps.cost + most_added < to.now.cost)
                 continue;
             choice before = {from.index, steps_other_hex(&steps, hex), 0};
             before.deviation = line_deviation(line[0], line[1], before.hex);
@@ -162,7 +168,7 @@ void hexmap_route_trace(const unit *mover, const end_rule *ends, uint64_t total)
     memory->route.count = memory->traced.count = 0;
     hexmap_hex line[2] = {frame_hex(&work->rules.map->frame, mover->start.index)};
     line[1] = trace_end(mover, ends, total, line[0]);
-    while (work->status == HEXMAP_OK) {
+    while (search_poll(work, 1)) {
         if (unit_has_facing(mover))
             trace_rotations(mover);
         if (extend_route(mover))

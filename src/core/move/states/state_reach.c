@@ -13,13 +13,14 @@
 static size_t gather_ends(const unit *mover, const end_rule *ends, size_t enough, queue *sorter)
 {
     const state_memory *memory = mover->memory;
+    bool all_are_ends = ends->kind == ENDS_ANYWHERE && ends->facings == 0 && !mover->has_lists;
     size_t count = 0;
     for (size_t number = memory->places.count;
          number-- > 0 && count <= enough && search_poll(mover->work, 1);) {
         pose at = {memory->places.items[number].index, mover->facing_count - 1};
         for (; at.facing >= 0; at.facing--) {
             uint64_t cost = least_cost_at(mover, (uint32_t)number, at.facing);
-            if (cost == NO_COST || !is_end(mover, ends, at))
+            if (cost == NO_COST || !(all_are_ends || is_end(mover, ends, at)))
                 continue;
             count++;
             if (sorter)
@@ -39,10 +40,14 @@ static void write_ends(search *work, size_t count)
     const queue_entry *entries;
     for (uint32_t taken; (taken = queue_take(&work->open, SEARCH_POLL_WORK, &entries)) > 0 &&
                          search_poll(work, taken / HEXMAP_HEXTORS);) {
-        for (size_t at = result->count; taken-- > 0; result->count = ++at) {
-            result->hexes.items[at] = frame_hex(&grid, entries[taken].index);
-            result->costs.items[at] = (hexmap_cost)entries[taken].key;
-            work->states.facings.items[at] = (int)entries[taken].label;
+        hexmap_hex *hexes = result->hexes.items + result->count;
+        hexmap_cost *costs = result->costs.items + result->count;
+        int *facings = work->states.facings.items + result->count;
+        result->count += taken;
+        while (taken-- > 0) {
+            *hexes++ = frame_hex(&grid, entries[taken].index);
+            *costs++ = (hexmap_cost)entries[taken].key;
+            *facings++ = (int)entries[taken].label;
         }
     }
 }

@@ -45,8 +45,8 @@ static ALWAYS_INLINE uint32_t find_or_add_place(state_search *states, uint32_t i
     return number != NO_PLACE ? number : add_place(states, index);
 }
 
-static inline void queue_label(state_search *states, uint32_t number, int facing, uint64_t cost,
-                               queue_entry entry)
+static ALWAYS_INLINE void queue_label(state_search *states, uint32_t number, int facing,
+                                      uint64_t cost, queue_entry entry)
 {
     rest_of_move rest = states->mover.memory->places.items[number].rest;
     entry.key = bounds_total(&states->bounds, rest, facing, cost);
@@ -104,19 +104,27 @@ static ALWAYS_INLINE bool is_simple_after_wait(const unit *mover, const state *f
     return from->may_end && !turns_allow_overdraw(&mover->turns) && is_simple(mover, &rested, next);
 }
 
+/* For a step that costs more than is left, or that enters a hex of the mover's lists. */
+static void offer_unusual_step(state_search *states, const state *from, pose to, step_cost price)
+{
+    action next = unit_step_at_price(&states->mover, from->at, to.index, price);
+    if (price > from->now.left && is_simple_after_wait(&states->mover, from, next))
+        offer_main_label(states, to, from->now.cost + from->now.left + price);
+    else
+        offer_action(states, from, next, to);
+}
+
 static ALWAYS_INLINE void offer_step(state_search *states, const state *from, uint32_t to,
                                      step_cost price)
 {
     if (price >= STEP_CLOSED)
         return;
-    action next = unit_step_at_price(&states->mover, from->at, to, price);
     pose end = {to, from->at.facing};
-    if (is_simple(&states->mover, from, next))
+    if (price <= from->now.left && !(unit_flags(&states->mover, end) & FLAGS_OF_LISTS)) {
         offer_main_label(states, end, from->now.cost + price);
-    else if (is_simple_after_wait(&states->mover, from, next))
-        offer_main_label(states, end, from->now.cost + from->now.left + price);
-    else
-        offer_action(states, from, next, end);
+        return;
+    }
+    offer_unusual_step(states, from, end, price);
 }
 
 static void offer_jumps(state_search *states, const state *from)
@@ -130,23 +138,25 @@ static void offer_jumps(state_search *states, const state *from)
 
 /*
  * Whether a step at that cost or more could be of use. This takes no branch, so testing all of a
- * hex's steps first spares the processor most of its wrong guesses.
+ * hex's steps first spares the processor most of its wrong guesses. Callers pass `has_lists` as a
+ * constant.
  */
-static ALWAYS_INLINE unsigned is_promising(const state_search *states, pose to, uint64_t cost)
+static ALWAYS_INLINE unsigned is_promising(const state_search *states, pose to, uint64_t cost,
+                                           bool has_lists)
 {
     const unit *mover = &states->mover;
     uint64_t number = search_cost(mover->work, to.index);
     uint64_t spare = mover->memory->places.count;
     uint64_t known = *main_label(mover, (uint32_t)(number < spare ? number : spare), to.facing);
     /* A stopped unit's labels must not depend on the order in which the others were found. */
-    unsigned may_stop = mover->has_lists &&
-                        (unit_has_body(mover) || (mover->work->flags[to.index] & FLAG_MUST_STOP));
-    return (cost < STEP_CLOSED) & (cost <= states->limit) & ((cost < known) | may_stop);
+    unsigned may_stop =
+        has_lists && (unit_has_body(mover) || (mover->work->flags[to.index] & FLAG_MUST_STOP));
+    return (cost <= states->limit) & ((cost < known) | may_stop);
 }
 
 /* For a unit that has no facing. */
 static ALWAYS_INLINE void offer_all_steps(state_search *states, const state *from,
-                                          const step_cost costs[HEXMAP_HEXTORS])
+                                          const step_cost costs[HEXMAP_HEXTORS], bool has_lists)
 {
     const unit *mover = &states->mover;
     uint64_t left = from->now.left;
@@ -157,7 +167,8 @@ static ALWAYS_INLINE void offer_all_steps(state_search *states, const state *fro
         step_cost price = costs[hextor];
         uint64_t when_short = left + (overdraws ? price & STEP_CLOSED : price);
         pose to = {body_neighbor(&mover->shape, from->at.index, hextor), 0};
-        sides |= is_promising(states, to, from->now.cost + (price <= left ? price : when_short))
+        sides |= is_promising(states, to, from->now.cost + (price <= left ? price : when_short),
+                              has_lists)
                  << hextor;
     }
     for (; sides != 0; sides &= sides - 1) {
@@ -181,8 +192,10 @@ static ALWAYS_INLINE void offer_steps(state_search *states, const state *from,
             offer_step(states, from, body_neighbor(&mover->shape, index, back),
                        costs[back] + mover->reverse_cost);
         }
+    } else if (mover->has_lists) {
+        offer_all_steps(states, from, costs, true);
     } else {
-        offer_all_steps(states, from, costs);
+        offer_all_steps(states, from, costs, false);
     }
     if (unit_can_jump(mover))
         offer_jumps(states, from);
@@ -228,7 +241,7 @@ static void follow_rotations(state_search *states, uint32_t number, state from, 
  */
 static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t number,
                                              const state *from,
-                                             const step_cost costs[HEXMAP_HEXTORS])
+                                             const step_cost costs[HEXMAP_HEXTORS], bool has_lists)
 {
     static const uint8_t rotations[2 * HEXMAP_HEXTORS] = {0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1};
     const uint8_t *rotations_to = &rotations[HEXMAP_HEXTORS - from->at.facing];
@@ -243,7 +256,7 @@ static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t numb
         unsigned is_best = (cost <= labels[facing]) & (cost <= states->limit);
         labels[facing] = is_best ? cost : labels[facing];
         pose to = {body_neighbor(&mover->shape, from->at.index, facing), facing};
-        sides |= (is_best & is_promising(states, to, cost + costs[facing])) << facing;
+        sides |= (is_best & is_promising(states, to, cost + costs[facing], has_lists)) << facing;
     }
     state ready = *from;
     rest_of_move rest = mover->memory->places.items[number].rest;
@@ -273,7 +286,10 @@ static ALWAYS_INLINE void expand(state_search *states, uint32_t number, const st
     step_cost costs[HEXMAP_HEXTORS];
     unit_step_costs(mover, from->at, costs);
     if (states->rotates_simply) {
-        expand_all_facings(states, number, from, costs);
+        if (mover->has_lists)
+            expand_all_facings(states, number, from, costs, true);
+        else
+            expand_all_facings(states, number, from, costs, false);
         return;
     }
     offer_steps(states, from, costs);
@@ -317,7 +333,8 @@ void hexmap_states_start(state_search *states, const end_rule *ends)
                              mover->reverse_cost == STEP_CLOSED && !unit_can_jump(mover);
     states->ends = ends;
     states->least_end = NO_COST;
-    states->limit = work->budget;
+    states->limit =
+        work->budget < ENDLESS_TURN ? work->budget : ENDLESS_TURN; /* below any closed step */
     if (hexmap_labels_grow(mover) == 0)
         return;
     clear_spare_place(mover);
