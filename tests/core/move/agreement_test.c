@@ -27,14 +27,11 @@ typedef struct trial {
 
 #define CHECK(condition) EXPECT(condition, "seed %d: not so: %s", test->seed, #condition)
 
-/* HEXMAP_TEST_SCALE multiplies the number of maps, for a longer run by hand. */
-static void run_trials(void (*check)(trial *), int maps)
+static void run_seeds(void (*check)(trial *), int first, int last)
 {
-    const char *scale = getenv("HEXMAP_TEST_SCALE");
-    maps *= scale ? (int)strtol(scale, NULL, 10) : 1;
     trial test = {.scratch = hexmap_scratch_new()};
     test.request = &test.ask.basic.path;
-    for (test.seed = 0; test.seed < maps; test.seed++) {
+    for (test.seed = first; test.seed <= last; test.seed++) {
         test.state = (uint64_t)test.seed;
         test.map = full_map(&test.state, MAP_SIZE);
         test.indexed = random_map_twin(&test.state, test.map);
@@ -51,6 +48,13 @@ static void run_trials(void (*check)(trial *), int maps)
         hexmap_map_release(test.indexed);
     }
     hexmap_scratch_free(test.scratch);
+}
+
+/* HEXMAP_TEST_SCALE multiplies the number of maps, for a longer run by hand. */
+static void run_trials(void (*check)(trial *), int maps)
+{
+    const char *scale = getenv("HEXMAP_TEST_SCALE");
+    run_seeds(check, 0, maps * (scale ? (int)strtol(scale, NULL, 10) : 1) - 1);
 }
 
 static pose pose_at(const trial *test, size_t node)
@@ -258,6 +262,13 @@ START_TEST(path_is_a_cheapest_legal_move_with_or_without_an_index)
 }
 END_TEST
 
+/* With no points left, a large unit rotates freely off a friend, waits, and can rotate back. */
+START_TEST(path_is_traced_through_free_rotations_at_the_end_of_a_turn)
+{
+    run_seeds(compare_path, 2802, 2802);
+}
+END_TEST
+
 static pose random_next_pose(trial *test, pose at)
 {
     int32_t choice = random_between(&test->state, 0, 19);
@@ -438,6 +449,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reach_lists_the_references_ends);
     tcase_add_test(tests, path_is_a_cheapest_legal_move_with_or_without_an_index);
+    tcase_add_test(tests, path_is_traced_through_free_rotations_at_the_end_of_a_turn);
     tcase_add_test(tests, check_path_keeps_the_references_timetable);
     tcase_add_test(tests, flow_has_the_cost_of_the_path_from_each_hex);
     tcase_add_loop_test(tests, paths_on_open_ground_hug_the_line, 0, 8);

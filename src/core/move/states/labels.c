@@ -52,7 +52,9 @@ uint32_t hexmap_labels_add_side(const unit *mover, uint32_t number, const state 
         if (old->reached.at.facing == reached->at.facing) {
             if (state_dominates(&old->reached, reached))
                 return NO_SIDE_LABEL;
-            old->is_dominated = state_dominates(reached, &old->reached);
+            /* Free rotations can lead from the old state to this one, and the trace needs both. */
+            old->is_dominated = reached->now.cost < old->reached.now.cost &&
+                                state_dominates(reached, &old->reached);
         }
         if (old->is_dominated)
             *link = old->next;

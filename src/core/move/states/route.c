@@ -178,6 +178,9 @@ void hexmap_route_trace(const unit *mover, const end_rule *ends, uint64_t total)
         for (size_t i = 0; i < count; i++)
             trace_step(mover, i, count, line, &best);
         memory->traced.count -= count;
+        /* Every state has one before it. Were that ever not so, this loop would not end. */
+        if (memory->traced.count == 0 && work->status == HEXMAP_OK)
+            search_fail(work, HEXMAP_BAD_VALUE);
         for (size_t i = 0; i < memory->traced.count; i++)
             memory->traced.items[i] = memory->traced.items[count + i];
     }
