@@ -261,6 +261,8 @@ bool arguments_read(query_call *call, const given_values *given)
 
     for (int i = 0; i < PARAMETERS_MAX; i++) {
         const parameter *declared = &call->asked->parameters[i];
+        if (!given->json[i] && !declared->required)
+            continue;
         if (given->json[i]) {
             field value = field_child(&request, declared->name, given->json[i]);
             if (!field_is_absent(&value) && !read_argument(call, i, &value))
