@@ -244,9 +244,11 @@ FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_h
 {
     wedges *ring = &at->work->ring;
     const hexmap_map *map = at->context->map;
+    if (has_horizons)
+        wedges_read_next(ring, map, lanes);
     for (;; has_horizons = true) {
         if (has_horizons) {
-            wedges_advance(ring, map, lanes);
+            wedges_advance(ring, lanes);
             if (at->context->sight->strict)
                 find_seen(at, lanes, layers, true);
             else
@@ -260,9 +262,13 @@ FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_h
         }
         if (at->has_barriers)
             add_barriers(&at->met, ring, map, lanes);
+
+        /* Reading early gives the cells time to arrive before vectors are loaded from them. */
+        wedges_read_next(ring, map, lanes);
         raise_horizons(at, lanes, layers);
-        bool may_pay = ring->range > 0 && ring->range % RINGS_PER_DARKNESS_TEST == 0 &&
-                       ring->range + RINGS_PER_DARKNESS_TEST < at->radius;
+        bool may_pay = ring->range > RINGS_PER_DARKNESS_TEST &&
+                       ring->range % RINGS_PER_DARKNESS_TEST == 0 &&
+                       ring->range + 2 * RINGS_PER_DARKNESS_TEST < at->radius;
         if (may_pay && drop_dark_wedges(at, lanes, layers))
             return;
     }

@@ -72,15 +72,13 @@ FOR_ANY_LANES void wedges_read_cells(wedges *ring, const plane cells, const int3
  * Reads the next ring. A place beyond the frame's rim gets the data of some other hex. That does no
  * harm, since no line to a hex of the map goes there.
  */
-FOR_ANY_LANES void wedges_advance(wedges *ring, const hexmap_map *map, int lanes)
+FOR_ANY_LANES void wedges_read_next(wedges *ring, const hexmap_map *map, int lanes)
 {
-    ring->range++;
-    ring->place_count = (ring->range + 1) / 2 + 1;
+    ring->place_count = ring->range / 2 + 2;
     uint32_t next[WEDGES], along_step[WEDGES];
-#pragma GCC unroll 6
+#pragma GCC unroll 3
     for (int w = 0; w < lanes; w++) {
-        ring->start[w] = hexmap_add(ring->start[w], ring->outward[w]);
-        next[w] = ring->start_index[w] += ring->outward_step[w];
+        next[w] = ring->start_index[w] + ring->outward_step[w];
         along_step[w] = ring->along_step[w];
     }
     const uint32_t frame_size = map->frame.size;
@@ -98,6 +96,18 @@ FOR_ANY_LANES void wedges_advance(wedges *ring, const hexmap_map *map, int lanes
         wedges_read_cells(ring, map->cells, map->obstacle_heights, lanes);
     else
         wedges_read_cells(ring, (plane){.dense = map->cells.dense}, map->obstacle_heights, lanes);
+}
+
+/* Moves on to the ring that was read. */
+FOR_ANY_LANES void wedges_advance(wedges *ring, int lanes)
+{
+    ring->range++;
+#pragma GCC unroll 3
+    for (int w = 0; w < lanes; w++)
+        ring->start_index[w] += ring->outward_step[w];
+#pragma GCC unroll 6
+    for (int w = 0; w < lanes; w++)
+        ring->start[w] = hexmap_add(ring->start[w], ring->outward[w]);
 }
 
 #endif
