@@ -46,7 +46,8 @@ void hexmap_bounds_complete(state_bounds *bounds)
     bool jumps = unit_can_jump(mover);
     surround_all_goals(bounds);
 
-    bounds->least_step = lesser(rules_least_step(rules), turns->per_turn);
+    uint64_t least_step = lesser(rules_least_step(rules), turns->per_turn);
+    bounds->least_step = least_step > 1 ? least_step : 1;
     bounds->steps_per_turn = steps_with(bounds, turns->per_turn);
     bool loses_points = turns_are_counted(turns) && turns->per_turn % bounds->least_step != 0;
     bounds->counts_costs = !overdraws;
