@@ -62,7 +62,7 @@ def memory_of_forks(folder: Path, count: int, edit: object) -> str:
 def memory_of_uploads(folder: Path) -> str:
     def upload(number: int) -> None:
         shape = {"type": "rectangle", "width": 2048, "height": 2048}
-        document = {**plain(0, shape=shape, fill="grass", eye=number + 1), "grid": None}
+        document = plain(0, grid=None, shape=shape, fill="grass", eye=number + 1)
         Writer(daemon.server.port).send("PUT", f"m{number}", document)
 
     folder.mkdir()
@@ -127,7 +127,8 @@ def waits_beside(daemon: Daemon, requests: Callable[[int], list[Request]]) -> st
                 client.send(*request)
 
     with ThreadPoolExecutor(1) as thread:
-        busy, waits, until = thread.submit(keep_busy), [], time.perf_counter() + 2
+        busy, until = thread.submit(keep_busy), time.perf_counter() + 2
+        waits: list[float] = []
         while time.perf_counter() < until or len(waits) < 2:
             time.sleep(0.002)
             waits.append(1000 * time_of(daemon, ("PATCH", "small", any_edit(64))))
