@@ -12,7 +12,7 @@
 #define FACING_PARAMETER                                                                           \
     {                                                                                              \
         "facing", PARAMETER_CONE_FACING,                                                           \
-            "The hextor that a cone points along; a half is a corner."                             \
+            .summary = "The hextor that a cone points along; a half is a corner."                  \
     }
 #define ARC_PARAMETER                                                                              \
     {                                                                                              \
