@@ -34,7 +34,7 @@ static void lay_out(body *shape, int facing)
     for (int part = 1; part < shape->count; part++)
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
             if (has_part(parts, part, hexmap_neighbor(parts[part].offset, hextor)))
-                parts[part].inner_sides |= 1U << hextor;
+                parts[part].inner_sides |= (uint8_t)(1U << hextor);
 }
 
 /* This uses calloc, since fresh zeroed pages cost nothing until they are touched. */
