@@ -59,17 +59,6 @@ static int64_t divide_down(int64_t numerator, int64_t denominator)
     return numerator / denominator - rounded_up;
 }
 
-/* Twice the dot product on a regular grid. */
-static int64_t dot(hexmap_hex a, hexmap_hex b)
-{
-    return (int64_t)a.q * (2 * b.q + b.r) + (int64_t)a.r * (2 * b.r + b.q);
-}
-
-static int64_t cross(hexmap_hex a, hexmap_hex b)
-{
-    return (int64_t)a.q * b.r - (int64_t)a.r * b.q;
-}
-
 static hexmap_hex less_periods(hexmap_hex offset, int64_t count, hexmap_hex period)
 {
     return (hexmap_hex){(int32_t)(offset.q - count * period.q),
@@ -80,7 +69,7 @@ static hexmap_hex less_periods(hexmap_hex offset, int64_t count, hexmap_hex peri
 static int64_t compare_lengths(hexmap_hex a, hexmap_hex b)
 {
     int32_t by_range = hexmap_range(ORIGIN, a) - hexmap_range(ORIGIN, b);
-    return by_range != 0 ? by_range : dot(a, a) - dot(b, b);
+    return by_range != 0 ? by_range : offset_dot(a, a) - offset_dot(b, b);
 }
 
 /*
@@ -95,12 +84,13 @@ size_t hexmap_periods_shortest(const periods *world, hexmap_hex offset,
         return 1;
     }
     hexmap_hex along = world->shorter;
-    int64_t first_line =
-        world->count == 2 ? divide_down(cross(along, offset), cross(along, world->longer)) : 0;
+    int64_t first_line = world->count == 2 ? divide_down(offset_cross(along, offset),
+                                                         offset_cross(along, world->longer))
+                                           : 0;
     size_t count = 0;
     for (int line = 0; line < world->count; line++) {
         hexmap_hex on_line = less_periods(offset, first_line + line, world->longer);
-        int64_t first = divide_down(dot(on_line, along), dot(along, along));
+        int64_t first = divide_down(offset_dot(on_line, along), offset_dot(along, along));
         for (int side = 0; side < 2; side++) {
             hexmap_hex copy = less_periods(on_line, first + side, along);
             int64_t order = count > 0 ? compare_lengths(copy, shortest[0]) : 0;

@@ -34,6 +34,16 @@ static bool precedes(hexmap_hex a, hexmap_hex b)
     return a.r != b.r ? a.r < b.r : a.q < b.q;
 }
 
+hexmap_hex hexmap_map_first_copy(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_hex copies[HEXMAP_COPIES_MAX];
+    size_t count = hexmap_wrap_copies(map, from, to, copies);
+    hexmap_hex first = copies[0];
+    for (size_t i = 1; i < count; i++)
+        first = precedes(copies[i], first) ? copies[i] : first;
+    return first;
+}
+
 /* The same for an offset and its opposite. */
 static hexmap_hex without_sign(hexmap_hex offset)
 {

@@ -37,6 +37,23 @@ static inline bool map_find_wrapped(const hexmap_map *map, hexmap_hex hex, uint3
            (map->frame.seam && map_find_hex(map, hexmap_periods_own(&map->periods, hex), index));
 }
 
+/* The range between two of the map's own hexes. */
+static inline int32_t map_own_range(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    return map->frame.seam ? periods_own_range(&map->periods, from, to) : hexmap_range(from, to);
+}
+
+/*
+ * The copy of `to` that is nearest to `from`; the first by r and then q, if several are. Unlike
+ * hexmap_wrap_nearest it always moves with the two hexes, but need not reverse with them.
+ */
+hexmap_hex hexmap_map_first_copy(const hexmap_map *map, hexmap_hex from, hexmap_hex to);
+
+static inline hexmap_hex map_first_copy(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    return map->frame.seam ? hexmap_map_first_copy(map, from, to) : to;
+}
+
 /*
  * Unrolls a row of a window on a map that wraps: writes the indices of `count` hexes, from any
  * `first` towards `hextor`. Past the ends of a cylinder they are MAP_VOID_INDEX.

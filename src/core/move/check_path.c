@@ -78,7 +78,7 @@ static bool find_pose(const search *work, const hexmap_check_path_request *reque
                       pose *found)
 {
     found->facing = work->rules.has_facing ? request->facings[at] : 0;
-    return map_find_hex(work->rules.map, request->hexes[at], &found->index);
+    return map_find_wrapped(work->rules.map, request->hexes[at], &found->index);
 }
 
 /* Sets all of the verdict but its lists. */

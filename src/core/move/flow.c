@@ -39,7 +39,10 @@ static hexmap_hex first_goal(const search *work)
     return work->goals.items[0].hex;
 }
 
-/* The goal that the flow leads to from a hex. It is stored only if there are several goals. */
+/*
+ * The goal that the flow leads to from a hex, or the copy of it that the flow heads for. It is
+ * stored only if there are several goals, or the map wraps.
+ */
 typedef struct destination {
     hexmap_hex goal;
     uint64_t distance; /* squared */
@@ -47,7 +50,7 @@ typedef struct destination {
 
 /* A step along a cheapest path. The best ends nearest to its goal, and then first by r and q. */
 typedef struct next_step {
-    hexmap_hex hex;
+    hexmap_hex hex; /* on a map that wraps, its copy nearest to the hex that is left */
     uint32_t index;
     uint64_t distance; /* from `hex` to its destination, squared; UINT64_MAX if there is no step */
 } next_step;
@@ -60,20 +63,21 @@ static const struct {
 
 /* The processor cannot predict which walks are on a cheapest path, so this uses no branch. */
 static ALWAYS_INLINE next_step best_walk(const search *work, hexmap_hex from, uint32_t index,
-                                         const destination *destinations, bool is_plain)
+                                         const destination *destinations, bool is_plain, bool wraps)
 {
+    const int32_t *offsets = rules_steps_at(&work->rules, index, wraps);
     step_cost walks[HEXMAP_HEXTORS];
     if (is_plain)
-        rules_terrain_walks(&work->rules, index, FORWARD, walks);
+        rules_terrain_walks(&work->rules, index, offsets, FORWARD, walks);
     else
-        rules_walks(&work->rules, index, FORWARD, walks);
+        rules_walks(&work->rules, index, offsets, FORWARD, walks);
 
     const uint64_t *label = &work->labels[index];
     uint64_t least = UINT64_MAX; /* ordered by distance, and then by rank in `by_r_and_q` */
 #pragma GCC unroll 6
     for (uint64_t rank = 0; rank < HEXMAP_HEXTORS; rank++) {
         int hextor = by_r_and_q[rank].hextor;
-        ptrdiff_t step = work->rules.steps[hextor];
+        ptrdiff_t step = offsets[hextor];
         uint32_t neighbor = index + (uint32_t)step;
         bool is_wrong = label[step] - walks[hextor] != *label;
         is_wrong |= !is_plain && search_is_dead_end(work, neighbor);
@@ -87,11 +91,11 @@ static ALWAYS_INLINE next_step best_walk(const search *work, hexmap_hex from, ui
         return (next_step){from, index, UINT64_MAX};
     const frame *grid = &work->rules.map->frame;
     int hextor = by_r_and_q[least % RANKS].hextor;
-    return (next_step){hexmap_add(from, grid->hex_steps[hextor]),
-                       frame_neighbor(grid, index, hextor), least / RANKS};
+    return (next_step){hexmap_add(from, grid->hex_steps[hextor]), index + (uint32_t)offsets[hextor],
+                       least / RANKS};
 }
 
-static next_step best_of_roads(const search *work, const road_link *link,
+static next_step best_of_roads(const search *work, hexmap_hex from, const road_link *link,
                                const destination *destinations, next_step best)
 {
     for (; link; link = road_next_link(link)) {
@@ -99,7 +103,8 @@ static next_step best_of_roads(const search *work, const road_link *link,
         if (work->labels[link->other] - cost != work->labels[link->index] ||
             search_is_dead_end(work, link->other))
             continue;
-        hexmap_hex hex = frame_hex(&work->rules.map->frame, link->other);
+        hexmap_hex hex =
+            map_first_copy(work->rules.map, from, frame_hex(&work->rules.map->frame, link->other));
         uint64_t distance = destinations ? destinations[link->other].distance
                                          : distance_squared(hex, first_goal(work));
         if (distance < best.distance || (distance == best.distance && hex_precedes(hex, best.hex)))
@@ -109,11 +114,25 @@ static next_step best_of_roads(const search *work, const road_link *link,
 }
 
 /*
+ * Takes a hex's `next` round a map that wraps. Given the copy of the goal that `next` heads for,
+ * returns the one that the hex does. A jump has no direction, so there it is the nearest copy.
+ */
+static hexmap_hex cross_seam(const hexmap_map *map, hexmap_hex hex, hexmap_hex *next,
+                             uint32_t next_index, hexmap_hex end)
+{
+    hexmap_hex copy = *next;
+    *next = frame_hex(&map->frame, next_index);
+    return hexmap_range(hex, copy) > 1 ? hexmap_map_first_copy(map, hex, end)
+                                       : hexmap_add(end, hexmap_subtract(copy, *next));
+}
+
+/*
  * No hex steps to another of the same cost. So all of them choose first, and their destinations are
  * stored afterwards, which lets the processor overlap the choices.
  */
 static ALWAYS_INLINE void choose_for_equal_costs(search *work, size_t first, size_t count,
-                                                 destination *destinations, bool is_plain)
+                                                 destination *destinations, bool is_plain,
+                                                 bool wraps)
 {
     const hexmap_hex *hexes = work->result.hexes.items + first;
     hexmap_hex *next = work->result.next.items + first;
@@ -121,16 +140,18 @@ static ALWAYS_INLINE void choose_for_equal_costs(search *work, size_t first, siz
     uint32_t next_indices[EQUAL_COSTS_MAX];
     for (size_t i = 0; i < count; i++) {
         indices[i] = frame_index(&work->rules.map->frame, hexes[i]);
-        next_step step = best_walk(work, hexes[i], indices[i], destinations, is_plain);
+        next_step step = best_walk(work, hexes[i], indices[i], destinations, is_plain, wraps);
         const road_link *link = rules_first_link(&work->rules, indices[i]);
         if (link)
-            step = best_of_roads(work, link, destinations, step);
+            step = best_of_roads(work, hexes[i], link, destinations, step);
         next[i] = step.hex;
         next_indices[i] = step.index;
     }
     for (size_t i = 0; destinations && i < count; i++) {
         hexmap_hex end =
             next_indices[i] == indices[i] ? hexes[i] : destinations[next_indices[i]].goal;
+        if (wraps)
+            end = cross_seam(work->rules.map, hexes[i], &next[i], next_indices[i], end);
         destinations[indices[i]] = (destination){end, distance_squared(hexes[i], end)};
     }
 }
@@ -139,8 +160,9 @@ static ALWAYS_INLINE void choose_for_equal_costs(search *work, size_t first, siz
 static void choose_next_hexes(search *work, size_t first)
 {
     bool has_several_goals = work->goals.count > 1;
+    bool wraps = rules_wrap(&work->rules);
     if (!SEARCH_RESERVE(work, work->result.next, work->result.count) ||
-        (has_several_goals &&
+        ((has_several_goals || wraps) &&
          !SEARCH_RESERVE(work, work->destinations, work->rules.map->frame.size)))
         return;
     destination *destinations = work->destinations.items;
@@ -150,14 +172,16 @@ static void choose_next_hexes(search *work, size_t first)
                costs[end] == costs[first])
             end++;
         /* The constant arguments give each of these cases a specialised loop. */
-        if (has_several_goals && search_is_plain(work))
-            choose_for_equal_costs(work, first, end - first, destinations, true);
+        if (wraps)
+            choose_for_equal_costs(work, first, end - first, destinations, false, true);
+        else if (has_several_goals && search_is_plain(work))
+            choose_for_equal_costs(work, first, end - first, destinations, true, false);
         else if (has_several_goals)
-            choose_for_equal_costs(work, first, end - first, destinations, false);
+            choose_for_equal_costs(work, first, end - first, destinations, false, false);
         else if (search_is_plain(work))
-            choose_for_equal_costs(work, first, end - first, NULL, true);
+            choose_for_equal_costs(work, first, end - first, NULL, true, false);
         else
-            choose_for_equal_costs(work, first, end - first, NULL, false);
+            choose_for_equal_costs(work, first, end - first, NULL, false, false);
     }
 }
 
@@ -185,7 +209,7 @@ static void flag_units(search *work, const hexmap_flow_request *request)
     /* Hexes of `from` that can be stood on are listed anyway, and need no flag. */
     for (size_t i = 0; i < request->from_count; i++) {
         uint32_t index;
-        if (!map_find_hex(work->rules.map, request->from[i], &index))
+        if (!map_find_wrapped(work->rules.map, request->from[i], &index))
             search_fail(work, HEXMAP_OFF_MAP);
         else if (!search_can_stand(work, index))
             search_flag(work, index, FLAG_WANTED);

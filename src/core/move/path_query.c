@@ -49,6 +49,13 @@ hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *requ
     if (status != HEXMAP_OK)
         return status;
     uint32_t start;
+    hexmap_path_request taken_round;
+    if (rules_wrap(&work->rules)) {
+        taken_round = *request;
+        taken_round.from = map_own_hex(map, request->from);
+        taken_round.to = work->goal.to;
+        request = &taken_round;
+    }
     status = map_find_hex(map, request->from, &start) ? answer(work, request, start, result)
                                                       : HEXMAP_OFF_MAP;
     hexmap_goal_end(work);

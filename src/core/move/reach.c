@@ -72,7 +72,7 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
     if (status != HEXMAP_OK)
         return status;
     uint32_t start;
-    if (!map_find_hex(map, request->from, &start))
+    if (!map_find_wrapped(map, request->from, &start))
         return HEXMAP_OFF_MAP;
     status =
         request->has_goal ? hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch) : HEXMAP_OK;

@@ -10,7 +10,8 @@
 
 enum {
     MAP_SIZE = 9,
-    QUESTIONS = 4
+    QUESTIONS = 4,
+    WRAPPED = 1 /* the second round of a test is on maps that wrap */
 };
 
 typedef struct trial {
@@ -27,13 +28,13 @@ typedef struct trial {
 
 #define CHECK(condition) EXPECT(condition, "seed %d: not so: %s", test->seed, #condition)
 
-static void run_seeds(void (*check)(trial *), int first, int last)
+static void run_seeds(void (*check)(trial *), bool wraps, int first, int last)
 {
     trial test = {.scratch = hexmap_scratch_new()};
     test.request = &test.ask.basic.path;
     for (test.seed = first; test.seed <= last; test.seed++) {
         test.state = (uint64_t)test.seed;
-        test.map = full_map(&test.state, MAP_SIZE);
+        test.map = full_map(&test.state, MAP_SIZE, wraps);
         test.indexed = random_map_twin(&test.state, test.map);
         build_indexes(&test.state, test.indexed, test.scratch);
         for (int i = 0; i < QUESTIONS; i++) {
@@ -51,10 +52,10 @@ static void run_seeds(void (*check)(trial *), int first, int last)
 }
 
 /* HEXMAP_TEST_SCALE multiplies the number of maps, for a longer run by hand. */
-static void run_trials(void (*check)(trial *), int maps)
+static void run_trials(void (*check)(trial *), bool wraps, int maps)
 {
     const char *scale = getenv("HEXMAP_TEST_SCALE");
-    run_seeds(check, 0, maps * (scale ? (int)strtol(scale, NULL, 10) : 1) - 1);
+    run_seeds(check, wraps, 0, maps * (scale ? (int)strtol(scale, NULL, 10) : 1) - 1);
 }
 
 static pose pose_at(const trial *test, size_t node)
@@ -133,7 +134,7 @@ static void compare_reach(trial *test)
 
 START_TEST(reach_lists_the_references_ends)
 {
-    run_trials(compare_reach, 250);
+    run_trials(compare_reach, _i == WRAPPED, 250);
 }
 END_TEST
 
@@ -258,14 +259,14 @@ static void compare_path(trial *test)
 
 START_TEST(path_is_a_cheapest_legal_move_with_or_without_an_index)
 {
-    run_trials(compare_path, 400);
+    run_trials(compare_path, _i == WRAPPED, 400);
 }
 END_TEST
 
 /* With no points left, a large unit rotates freely off a friend, waits, and can rotate back. */
 START_TEST(path_is_traced_through_free_rotations_at_the_end_of_a_turn)
 {
-    run_seeds(compare_path, 2802, 2802);
+    run_seeds(compare_path, false, 2802, 2802);
 }
 END_TEST
 
@@ -310,7 +311,7 @@ static void compare_walk(trial *test)
 
 START_TEST(check_path_keeps_the_references_timetable)
 {
-    run_trials(compare_walk, 400);
+    run_trials(compare_walk, _i == WRAPPED, 400);
 }
 END_TEST
 
@@ -358,9 +359,10 @@ static void compare_flow(trial *test)
     size_t count = 0;
     for (size_t i = 0; i < test->slow.count; i++) {
         hexmap_hex hex = test->slow.hexes[i];
-        bool may_be_listed = hexmap_equal(hex, test->start.hex) ||
-                             (reference_can_stand(&test->slow, hex) &&
-                              !hexes_have(mover->blocked, mover->blocked_count, hex));
+        bool may_be_listed =
+            hexmap_equal(hex, test->start.hex) ||
+            (reference_can_stand(&test->slow, hex) &&
+             !reference_lists(&test->slow, mover->blocked, mover->blocked_count, hex));
         hexmap_cost cost = may_be_listed ? path_cost_from(test, hex) : NO_WAY;
         if (cost == NO_WAY)
             continue;
@@ -376,7 +378,7 @@ static void compare_flow(trial *test)
 
 START_TEST(flow_has_the_cost_of_the_path_from_each_hex)
 {
-    run_trials(compare_flow, 100);
+    run_trials(compare_flow, _i == WRAPPED, 100);
 }
 END_TEST
 
@@ -447,11 +449,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, reach_lists_the_references_ends);
-    tcase_add_test(tests, path_is_a_cheapest_legal_move_with_or_without_an_index);
+    tcase_add_loop_test(tests, reach_lists_the_references_ends, 0, 2);
+    tcase_add_loop_test(tests, path_is_a_cheapest_legal_move_with_or_without_an_index, 0, 2);
     tcase_add_test(tests, path_is_traced_through_free_rotations_at_the_end_of_a_turn);
-    tcase_add_test(tests, check_path_keeps_the_references_timetable);
-    tcase_add_test(tests, flow_has_the_cost_of_the_path_from_each_hex);
+    tcase_add_loop_test(tests, check_path_keeps_the_references_timetable, 0, 2);
+    tcase_add_loop_test(tests, flow_has_the_cost_of_the_path_from_each_hex, 0, 2);
     tcase_add_loop_test(tests, paths_on_open_ground_hug_the_line, 0, 8);
     tcase_add_loop_test(tests, no_needless_rotation_on_open_ground, 0, 4);
 }

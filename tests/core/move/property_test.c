@@ -1,5 +1,6 @@
 /* The four queries against the slow reference, and against each other, on random maps. */
 #include "core/move/question.h"
+#include "core/move/reference_geometry.h"
 #include "core/move/reference_states.h"
 #include "support/random.h"
 #include "support/suite.h"
@@ -10,7 +11,8 @@
 enum {
     MAP_SIZE = 14,
     HEXES_MAX = 2 * MAP_SIZE * MAP_SIZE,
-    QUESTIONS = 4
+    QUESTIONS = 4,
+    WRAPPED = 1 /* the second round of a test is on maps that wrap */
 };
 
 typedef struct trial {
@@ -23,12 +25,13 @@ typedef struct trial {
 } trial;
 
 /* Puts questions to each of `maps` random maps; if `edits`, then to each of a series of edits. */
-static void run_trials(void (*check)(trial *), int maps, bool indexed, int edits)
+static void run_trials(void (*check)(trial *), bool wraps, int maps, bool indexed, int edits)
 {
     trial test = {.scratch = hexmap_scratch_new()};
     for (test.seed = 0; test.seed < maps; test.seed++) {
         test.state = (uint64_t)test.seed;
-        hexmap_map *map = random_map(&test.state, MAP_SIZE);
+        hexmap_map *map =
+            wraps ? random_wrapped_map(&test.state, MAP_SIZE) : random_map(&test.state, MAP_SIZE);
         for (int version = 0; version <= edits; version++) {
             test.map = map;
             if (indexed && version % 4 == 0)
@@ -84,13 +87,13 @@ static void compare_path(trial *test)
 
 START_TEST(path_matches_the_reference)
 {
-    run_trials(compare_path, 300, false, 0);
+    run_trials(compare_path, _i == WRAPPED, 300, false, 0);
 }
 END_TEST
 
 START_TEST(path_matches_with_indexes_and_after_edits)
 {
-    run_trials(compare_path, 70, true, 7);
+    run_trials(compare_path, _i == WRAPPED, 70, true, 7);
 }
 END_TEST
 
@@ -102,7 +105,7 @@ static void compare_path_to_wide_range(trial *test)
 
 START_TEST(path_matches_with_a_wide_range)
 {
-    run_trials(compare_path_to_wide_range, 200, false, 0);
+    run_trials(compare_path_to_wide_range, _i == WRAPPED, 200, false, 0);
 }
 END_TEST
 
@@ -126,8 +129,8 @@ static void compare_reach(trial *test)
     size_t count = 0;
     for (size_t i = 0; i < test->slow.count; i++) {
         if (costs[i] > request.budget ||
-            (costs[i] > 0 &&
-             hexes_have(request.mover.no_stop, request.mover.no_stop_count, test->slow.hexes[i])))
+            (costs[i] > 0 && reference_lists(&test->slow, request.mover.no_stop,
+                                             request.mover.no_stop_count, test->slow.hexes[i])))
             costs[i] = NO_WAY;
         count += costs[i] != NO_WAY;
     }
@@ -140,7 +143,7 @@ static void compare_reach(trial *test)
 
 START_TEST(reach_matches_the_reference)
 {
-    run_trials(compare_reach, 100, false, 1);
+    run_trials(compare_reach, _i == WRAPPED, 100, false, 1);
 }
 END_TEST
 
@@ -153,10 +156,10 @@ static size_t expect_flow(trial *test, hexmap_cost *expected)
         request.from = test->slow.hexes[i];
         hexmap_hex hexes[HEXES_MAX];
         hexmap_cost costs[HEXES_MAX];
-        bool is_listed =
-            hexmap_equal(request.from, test->ask.path.from) ||
-            (reference_can_stand(&test->slow, request.from) &&
-             !hexes_have(request.mover.blocked, request.mover.blocked_count, request.from));
+        bool is_listed = hexmap_equal(request.from, test->ask.path.from) ||
+                         (reference_can_stand(&test->slow, request.from) &&
+                          !reference_lists(&test->slow, request.mover.blocked,
+                                           request.mover.blocked_count, request.from));
         size_t count = is_listed ? reference_path(&test->slow, &request, hexes, costs) : 0;
         expected[i] = count > 0 ? costs[count - 1] : NO_WAY;
         listed += count > 0;
@@ -169,17 +172,19 @@ static hexmap_cost cost_after_entering(const trial *test, hexmap_hex hex)
 {
     const hexmap_path_request *request = &test->ask.path;
     const hexmap_mover *mover = &request->mover;
-    if (hexes_have(mover->blocked, mover->blocked_count, hex))
+    if (reference_lists(&test->slow, mover->blocked, mover->blocked_count, hex))
         return NO_WAY;
-    bool must_stop = hexes_have(mover->must_stop, mover->must_stop_count, hex);
+    bool must_stop = reference_lists(&test->slow, mover->must_stop, mover->must_stop_count, hex);
     hexmap_cost *costs = reference_costs(&test->slow, hex);
     hexmap_cost least = NO_WAY;
     for (size_t i = 0; i < test->slow.count; i++) {
         hexmap_hex end = test->slow.hexes[i];
-        if ((must_stop && costs[i] > 0) || hexes_have(mover->no_stop, mover->no_stop_count, end))
+        if ((must_stop && costs[i] > 0) ||
+            reference_lists(&test->slow, mover->no_stop, mover->no_stop_count, end))
             continue;
         for (size_t j = 0; j < request->to_count; j++)
-            if (hexmap_range(end, request->to[j]) <= request->within && costs[i] < least)
+            if (reference_range(&test->slow, end, request->to[j]) <= request->within &&
+                costs[i] < least)
                 least = costs[i];
     }
     free(costs);
@@ -231,7 +236,7 @@ static void compare_flow(trial *test)
 
 START_TEST(flow_agrees_with_the_path_from_every_hex)
 {
-    run_trials(compare_flow, 60, false, 1);
+    run_trials(compare_flow, _i == WRAPPED, 60, false, 1);
 }
 END_TEST
 
@@ -241,7 +246,8 @@ static void compare_walk(trial *test)
     hexmap_hex hexes[8] = {test->ask.path.from};
     for (size_t count = 1; count < COUNT_OF(hexes); count++) {
         check_path(test, hexes, count);
-        hexes[count] = hexmap_neighbor(hexes[count - 1], random_between(&test->state, 0, 5));
+        hexes[count] =
+            reference_neighbor(&test->slow, hexes[count - 1], random_between(&test->state, 0, 5));
         if (random_chance(&test->state, 5))
             hexes[count] = random_map_hex(&test->state, test->map);
     }
@@ -255,7 +261,7 @@ static void compare_walk(trial *test)
 
 START_TEST(check_path_matches_the_reference)
 {
-    run_trials(compare_walk, 150, false, 0);
+    run_trials(compare_walk, _i == WRAPPED, 150, false, 0);
 }
 END_TEST
 
@@ -328,12 +334,12 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, path_matches_the_reference);
-    tcase_add_test(tests, path_matches_with_indexes_and_after_edits);
+    tcase_add_loop_test(tests, path_matches_the_reference, 0, 2);
+    tcase_add_loop_test(tests, path_matches_with_indexes_and_after_edits, 0, 2);
     tcase_add_loop_test(tests, path_matches_on_nearly_open_ground, 0, 2);
-    tcase_add_test(tests, path_matches_with_a_wide_range);
-    tcase_add_test(tests, reach_matches_the_reference);
-    tcase_add_test(tests, flow_agrees_with_the_path_from_every_hex);
-    tcase_add_test(tests, check_path_matches_the_reference);
+    tcase_add_loop_test(tests, path_matches_with_a_wide_range, 0, 2);
+    tcase_add_loop_test(tests, reach_matches_the_reference, 0, 2);
+    tcase_add_loop_test(tests, flow_agrees_with_the_path_from_every_hex, 0, 2);
+    tcase_add_loop_test(tests, check_path_matches_the_reference, 0, 2);
     tcase_add_test(tests, answers_depend_on_content_alone);
 }

@@ -88,10 +88,10 @@ static void smooth_ground(uint64_t *state, const hexmap_map *map, hexmap_draft *
                "no cell");
 }
 
-hexmap_map *full_map(uint64_t *state, int32_t size)
+hexmap_map *full_map(uint64_t *state, int32_t size, bool wraps)
 {
     static const char *const profiles[] = {"foot", "horse", "default"};
-    hexmap_map *map = random_map(state, size);
+    hexmap_map *map = wraps ? random_wrapped_map(state, size) : random_map(state, size);
     hexmap_draft *draft = NULL;
     ASSERT_OK(hexmap_draft_from(map, &draft));
     smooth_ground(state, map, draft);

@@ -27,7 +27,7 @@ typedef struct full_question {
 } full_question;
 
 /* A random_map with kinds of road, and profiles that have every field and extend each other. */
-hexmap_map *full_map(uint64_t *state, int32_t size);
+hexmap_map *full_map(uint64_t *state, int32_t size, bool wraps);
 
 void full_question_fill(uint64_t *state, const hexmap_map *map, full_question *ask);
 

@@ -14,6 +14,15 @@ bool hexes_have(const hexmap_hex *hexes, size_t count, hexmap_hex hex)
     return false;
 }
 
+bool reference_lists(const reference *slow, const hexmap_hex *hexes, size_t count, hexmap_hex hex)
+{
+    bool wraps = hexmap_map_wraps(slow->map);
+    for (size_t i = 0; i < count; i++)
+        if (hexmap_equal(wraps ? hexmap_wrap_hex(slow->map, hexes[i]) : hexes[i], hex))
+            return true;
+    return false;
+}
+
 static int32_t overridden(const hexmap_override *overrides, size_t count, const char *name,
                           int32_t cost)
 {
@@ -125,8 +134,8 @@ hexmap_cost reference_extra_cost(const reference *slow, hexmap_hex from, hexmap_
     hexmap_cost total = 0;
     for (size_t i = 0; i < slow->mover.extra_count; i++) {
         const hexmap_extra *each = &slow->mover.extra[i];
-        if (hexes_have(each->hexes, each->hex_count, to) &&
-            (!each->has_from || hexes_have(each->from, each->from_count, from)))
+        if (reference_lists(slow, each->hexes, each->hex_count, to) &&
+            (!each->has_from || reference_lists(slow, each->from, each->from_count, from)))
             total = sum(total, each->cost);
     }
     return total;
@@ -252,7 +261,8 @@ void reference_free(reference *slow)
 
 /* Whether one of the mover's lists applies to the hex, in a move from `start`. */
 #define APPLIES(slow, list, start, hex)                                                            \
-    (!hexmap_equal(start, hex) && hexes_have((slow)->mover.list, (slow)->mover.list##_count, hex))
+    (!hexmap_equal(start, hex) &&                                                                  \
+     reference_lists(slow, (slow)->mover.list, (slow)->mover.list##_count, hex))
 
 static bool may_take(const reference *slow, hexmap_hex start, reference_step step)
 {
@@ -280,6 +290,21 @@ hexmap_cost *reference_costs(const reference *slow, hexmap_hex from)
     return costs;
 }
 
+/* The copy of `to` that is nearest to `from`, and the first by r and q of those that tie. */
+static hexmap_hex first_copy(const reference *slow, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_hex copies[HEXMAP_COPIES_MAX];
+    qsort(copies, hexmap_wrap_copies(slow->map, from, to, copies), sizeof *copies, compare_hexes);
+    return copies[0];
+}
+
+static bool is_beyond(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
+{
+    hexmap_hex a = hexmap_subtract(to, from);
+    hexmap_hex b = hexmap_subtract(hex, to);
+    return a.q * b.q + a.r * b.r + (a.q + a.r) * (b.q + b.r) > 0;
+}
+
 static int64_t deviation(hexmap_hex from, hexmap_hex to, hexmap_hex hex)
 {
     hexmap_hex a = hexmap_subtract(to, from);
@@ -303,6 +328,7 @@ static size_t best_end(const reference *slow, const hexmap_path_request *request
 {
     size_t best = SIZE_MAX;
     int64_t best_deviation = 0;
+    hexmap_hex best_copy = {0, 0};
     for (size_t i = 0; i < slow->count && request->to_count > 0; i++) {
         hexmap_hex hex = slow->hexes[i];
         hexmap_hex target = nearest_target(slow, request, hex);
@@ -310,19 +336,27 @@ static size_t best_end(const reference *slow, const hexmap_path_request *request
             reference_range(slow, hex, target) > request->within ||
             APPLIES(slow, no_stop, request->from, hex))
             continue;
+        target = first_copy(slow, request->from, target);
+        hex = first_copy(slow, target, hex);
         int64_t off = deviation(request->from, target, hex);
+        bool is_straighter =
+            off < best_deviation || (off == best_deviation && compare_hexes(&hex, &best_copy) < 0);
         if (best == SIZE_MAX || costs[i] < costs[best] ||
-            (costs[i] == costs[best] && off < best_deviation)) {
+            (costs[i] == costs[best] && is_straighter)) {
             best = i;
+            best_copy = hex;
             best_deviation = off;
         }
     }
     return best;
 }
 
+/* `copy` is where the hex at position `at` lies on the unrolled map, and moves to the one before.
+ */
 static size_t best_before(const reference *slow, hexmap_hex from, hexmap_hex end,
-                          const hexmap_cost *costs, size_t at)
+                          const hexmap_cost *costs, size_t at, hexmap_hex *copy)
 {
+    const hexmap_hex here = *copy;
     size_t best = SIZE_MAX;
     int64_t best_deviation = INT64_MAX;
     for (size_t i = 0; i < slow->step_count; i++) {
@@ -330,8 +364,13 @@ static size_t best_before(const reference *slow, hexmap_hex from, hexmap_hex end
         if (step.to != at || costs[step.from] != costs[at] - step.cost ||
             !may_take(slow, from, step))
             continue;
-        int64_t off = deviation(from, end, slow->hexes[step.from]);
-        if (off < best_deviation || (off == best_deviation && step.from < best)) {
+        hexmap_hex hex = slow->hexes[step.from];
+        hex = first_copy(slow, reference_range(slow, here, hex) == 1 ? here : from, hex);
+        int64_t off = deviation(from, end, hex);
+        if (hexmap_map_wraps(slow->map) && is_beyond(from, end, hex))
+            off += INT32_MAX;
+        if (off < best_deviation || (off == best_deviation && compare_hexes(&hex, copy) < 0)) {
+            *copy = hex;
             best = step.from;
             best_deviation = off;
         }
@@ -344,13 +383,15 @@ size_t reference_path(const reference *slow, const hexmap_path_request *request,
 {
     hexmap_cost *least = reference_costs(slow, request->from);
     size_t end = best_end(slow, request, least);
+    hexmap_hex end_copy = first_copy(slow, request->from, slow->hexes[end == SIZE_MAX ? 0 : end]);
+    hexmap_hex copy = end_copy;
     size_t count = 0;
     for (size_t at = end; at != SIZE_MAX; count++) {
         memmove(hexes + 1, hexes, count * sizeof *hexes);
         memmove(costs + 1, costs, count * sizeof *costs);
         hexes[0] = slow->hexes[at];
         costs[0] = least[at];
-        at = best_before(slow, request->from, slow->hexes[end], least, at);
+        at = best_before(slow, request->from, end_copy, least, at, &copy);
     }
     free(least);
     return count;

@@ -27,6 +27,10 @@ reference reference_new(const hexmap_map *map, hexmap_mover mover);
 void reference_free(reference *slow);
 
 bool hexes_have(const hexmap_hex *hexes, size_t count, hexmap_hex hex);
+
+/* Whether a request's list has any copy of one of the map's own hexes. */
+bool reference_lists(const reference *slow, const hexmap_hex *hexes, size_t count, hexmap_hex hex);
+
 size_t reference_position(const reference *slow, hexmap_hex hex);
 bool reference_can_stand(const reference *slow, hexmap_hex hex);
 

@@ -3,7 +3,8 @@
 
 #include "core/move/reference_geometry.h"
 
-#define IS_IN(slow, list, hex) hexes_have((slow)->mover.list, (slow)->mover.list##_count, hex)
+#define IS_IN(slow, list, hex)                                                                     \
+    reference_lists(slow, (slow)->mover.list, (slow)->mover.list##_count, hex)
 
 static const hexmap_hex origin = {0, 0};
 

@@ -1,6 +1,6 @@
 /*
- * Chooses ALT landmarks round the rim of each region, and measures their costs by Dijkstra's
- * algorithm.
+ * Chooses ALT landmarks round the rim of each region, or all over one that crosses a seam, and
+ * measures their costs by Dijkstra's algorithm.
  */
 #include "core/move/index/landmarks.h"
 
@@ -9,7 +9,8 @@
 enum {
     LANDMARKS_MAX = LANDMARK_BLOCKS_MAX * NARROW_LANES,
     NARROW_CEILING = INT16_MAX - HEXMAP_COST_MAX, /* leaves room for a terrain's cost */
-    REGION_HEXES_MIN = 16 /* a smaller region is searched as fast without landmarks */
+    CANDIDATES_MAX = 1024, /* for landmarks that are spread all over a region */
+    REGION_HEXES_MIN = 16  /* a smaller region is searched as fast without landmarks */
 };
 
 void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uint32_t index,
@@ -58,14 +59,11 @@ static uint32_t sector_of(hexmap_hex hex, int32_t range, uint32_t sectors)
 }
 
 /* A landmark is best behind the start or beyond the goal, so they are spread round the rim. */
-void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_t *region,
-                             size_t count, landmark_list *chosen)
+static void choose_round_rim(search *work, uint32_t sectors, const uint32_t *region, size_t count,
+                             landmark_list *chosen)
 {
-    if (!table->rows || count < REGION_HEXES_MIN)
-        return;
     const frame *grid = &work->rules.map->frame;
     hexmap_hex center = center_of(grid, region, count);
-    uint32_t sectors = table->blocks * NARROW_LANES;
     uint32_t furthest[LANDMARKS_MAX] = {0};
     int32_t ranges[LANDMARKS_MAX] = {0};
     for (size_t i = 0; i < count && search_poll(work, 1); i++) {
@@ -81,6 +79,55 @@ void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_
         landmark mark = {ranges[sector] > 0 ? furthest[sector] : region[0], sector};
         SEARCH_APPEND(work, *chosen, mark);
     }
+}
+
+/*
+ * A region that goes round the world may have no rim. So this is farthest-point sampling: each
+ * landmark is the candidate that is furthest from those before it.
+ */
+static void choose_all_over(search *work, uint32_t sectors, const uint32_t *region, size_t count,
+                            landmark_list *chosen)
+{
+    const hexmap_map *map = work->rules.map;
+    size_t candidates = count < CANDIDATES_MAX ? count : CANDIDATES_MAX;
+    hexmap_hex hexes[CANDIDATES_MAX];
+    int32_t ranges[CANDIDATES_MAX];
+    for (size_t i = 0; i < candidates; i++) {
+        hexes[i] = frame_hex(&map->frame, region[(uint64_t)i * count / candidates]);
+        ranges[i] = INT32_MAX;
+    }
+    size_t furthest = candidates - 1;
+    for (uint32_t sector = 0; sector < sectors && search_poll(work, candidates); sector++) {
+        hexmap_hex latest = hexes[furthest];
+        landmark mark = {frame_index(&map->frame, latest), sector};
+        SEARCH_APPEND(work, *chosen, mark);
+        furthest = 0;
+        for (size_t i = 0; i < candidates; i++) {
+            int32_t range = map_own_range(map, latest, hexes[i]);
+            ranges[i] = range < ranges[i] ? range : ranges[i];
+            furthest = ranges[i] > ranges[furthest] ? i : furthest;
+        }
+    }
+}
+
+static bool touches_seam(const seam *joined, const uint32_t *region, size_t count)
+{
+    for (size_t i = 0; joined && i < count; i++)
+        if (joined->kind_at[region[i]] != SEAM_NONE)
+            return true;
+    return false;
+}
+
+void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_t *region,
+                             size_t count, landmark_list *chosen)
+{
+    if (!table->rows || count < REGION_HEXES_MIN)
+        return;
+    uint32_t sectors = table->blocks * NARROW_LANES;
+    if (touches_seam(work->rules.seam, region, count))
+        choose_all_over(work, sectors, region, count, chosen);
+    else
+        choose_round_rim(work, sectors, region, count, chosen);
 }
 
 /* Labels every hex with its cost from or to the sector's landmarks. */

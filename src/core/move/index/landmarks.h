@@ -172,7 +172,7 @@ void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uin
 /* Regions are not connected, so each has landmarks of its own, and all share the same lanes. */
 typedef struct landmark {
     uint32_t index;
-    uint32_t sector; /* its direction from the middle of its region, which decides its lane */
+    uint32_t sector; /* which decides its lane. On a rim, it is its direction from the middle */
 } landmark;
 
 typedef LIST_OF(landmark) landmark_list;

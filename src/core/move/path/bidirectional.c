@@ -83,7 +83,8 @@ static inline void record_if_joined(bidirectional *both, uint32_t index)
 }
 
 /* Settles every hex of one side's least priority. False if that side can go no further. */
-static ALWAYS_INLINE bool advance(bidirectional *both, direction way, heuristic_function *estimate)
+static ALWAYS_INLINE bool advance(bidirectional *both, direction way, bool wraps,
+                                  heuristic_function *estimate)
 {
     search *side = both->sides[way];
     const uint64_t *other_labels = both->sides[way == FORWARD ? BACKWARD : FORWARD]->labels;
@@ -91,7 +92,7 @@ static ALWAYS_INLINE bool advance(bidirectional *both, direction way, heuristic_
     for (batch taken; !both->gave_up && batch_take(side, &taken);) {
         for (uint32_t i = 0; i < taken.count; i++)
             __builtin_prefetch(&other_labels[taken.entries[i].index]);
-        batch_expand(side, &taken, way, estimate, both);
+        batch_expand_on(side, &taken, way, wraps, estimate, both);
         for (uint32_t i = 0; i < taken.count; i++)
             record_if_joined(both, taken.entries[i].index);
         if (!queue_has_tie(&side->open))
@@ -103,8 +104,11 @@ static ALWAYS_INLINE bool advance(bidirectional *both, direction way, heuristic_
 
 static bool advance_side(bidirectional *both, direction way)
 {
-    return way == FORWARD ? advance(both, FORWARD, forward_potential)
-                          : advance(both, BACKWARD, backward_potential);
+    if (rules_wrap(&both->sides[way]->rules))
+        return way == FORWARD ? advance(both, FORWARD, true, forward_potential)
+                              : advance(both, BACKWARD, true, backward_potential);
+    return way == FORWARD ? advance(both, FORWARD, false, forward_potential)
+                          : advance(both, BACKWARD, false, backward_potential);
 }
 
 /* The side with less work goes next, so a side that is walled in soon runs out of hexes. */

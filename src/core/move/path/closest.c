@@ -18,7 +18,7 @@ int32_t hexmap_closest_bound(search *work, const hexmap_path_request *request, u
     for (size_t i = 0; i < work->goals.count; i++) {
         goal end = work->goals.items[i];
         if (search_can_stand(work, end.index) && !(work->flags[end.index] & FLAG_NO_STOP))
-            return hexmap_range(end.hex, request->to[end.target]);
+            return map_own_range(work->rules.map, end.hex, request->to[end.target]);
     }
     return bound;
 }
@@ -32,7 +32,7 @@ static int32_t range_of_first_end(search *work, const hexmap_path_request *reque
         uint64_t cost = search_cost(work, end.index);
         if (cost < work->unreached && cost <= work->budget &&
             !(work->flags[end.index] & (FLAG_BLOCKED | FLAG_NO_STOP)))
-            return hexmap_range(end.hex, request->to[end.target]);
+            return map_own_range(work->rules.map, end.hex, request->to[end.target]);
     }
     return 0; /* only if the search has failed, since the start is an end */
 }

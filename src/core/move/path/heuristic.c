@@ -25,6 +25,22 @@ static void widen_hexagon(goal_group *group, bool is_new, hexmap_hex hex, int32_
     }
 }
 
+/* The same for its disk. A new group's is centred on `target`. */
+static void widen_disk(const periods *world, goal_group *group, bool is_new, hexmap_hex target,
+                       hexmap_hex hex, int32_t within)
+{
+    if (is_new)
+        group->center = target;
+    int64_t radius = (int64_t)periods_own_range(world, group->center, hex) + within;
+    if (is_new || radius > group->radius)
+        group->radius = radius < INT32_MAX ? (int32_t)radius : INT32_MAX;
+}
+
+static const periods *world_of(const move_rules *rules)
+{
+    return rules_wrap(rules) ? &rules->map->periods : NULL;
+}
+
 static void group_goals(path_heuristic *heuristic, const search *work, size_t to_count)
 {
     const goal *goals = work->goals.items;
@@ -36,6 +52,9 @@ static void group_goals(path_heuristic *heuristic, const search *work, size_t to
         if (is_new)
             *group = &heuristic->groups[heuristic->group_count++];
         widen_hexagon(*group, is_new, goals[i].hex, 0);
+        if (heuristic->world)
+            widen_disk(heuristic->world, *group, is_new, work->goal.to[goals[i].target],
+                       goals[i].hex, 0);
         if (heuristic->landmarks.rows)
             hexmap_landmarks_widen(&heuristic->landmarks, &(*group)->bounds, goals[i].index,
                                    is_new);
@@ -52,10 +71,11 @@ static uint64_t least_via_jump(const path_heuristic *heuristic, const move_rules
     for (uint32_t i = 0; i < roads->jump_count; i++) {
         road_jump jump = roads->jumps[i];
         step_cost cost = rules_kind_cost(rules, jump.kind, jump.cost);
-        if (cost >= heuristic->least_step * (uint64_t)hexmap_range(jump.from, jump.to))
+        if (cost >= heuristic->least_step * (uint64_t)map_own_range(rules->map, jump.from, jump.to))
             continue;
         for (uint32_t j = 0; j < heuristic->group_count; j++) {
-            uint64_t rest = heuristic->least_step * range_to(&heuristic->groups[j], jump.to);
+            uint64_t rest = heuristic->least_step *
+                            range_to(heuristic, &heuristic->groups[j], jump.to, rules_wrap(rules));
             least = lesser(least, cost + rest);
         }
     }
@@ -82,6 +102,7 @@ void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const 
                            size_t to_count)
 {
     heuristic->landmarks = index ? index->landmarks : (landmarks){0};
+    heuristic->world = world_of(&work->rules);
     group_goals(heuristic, work, to_count);
     set_up_range_bound(heuristic, &work->rules);
 }
@@ -91,32 +112,54 @@ void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *wor
 {
     heuristic->landmarks = (landmarks){0};
     heuristic->group_count = request->to_count <= GOAL_GROUPS_MAX ? (uint32_t)request->to_count : 1;
-    for (size_t i = 0; i < request->to_count; i++)
-        widen_hexagon(&heuristic->groups[i % heuristic->group_count], i < heuristic->group_count,
-                      request->to[i], request->within);
+    heuristic->world = world_of(&work->rules);
+    for (size_t i = 0; i < request->to_count; i++) {
+        goal_group *group = &heuristic->groups[i % heuristic->group_count];
+        bool is_new = i < heuristic->group_count;
+        widen_hexagon(group, is_new, request->to[i], request->within);
+        if (heuristic->world)
+            widen_disk(heuristic->world, group, is_new, request->to[i], request->to[i],
+                       request->within);
+    }
     set_up_range_bound(heuristic, &work->rules);
+}
+
+static ALWAYS_INLINE uint64_t least_of_groups(const path_heuristic *heuristic, uint32_t index,
+                                              bool wraps)
+{
+    uint64_t least = UINT64_MAX;
+    for (const goal_group *group = heuristic->groups;
+         group < heuristic->groups + heuristic->group_count; group++)
+        least = lesser(
+            least,
+            greater(heuristic->uses_range ? heuristic_by_range(heuristic, group, index, wraps) : 0,
+                    heuristic->landmarks.rows
+                        ? landmarks_bound_to(&heuristic->landmarks, index, &group->bounds)
+                        : 0));
+    return least;
+}
+
+static __attribute__((noinline)) uint64_t least_of_wrapped_groups(const path_heuristic *heuristic,
+                                                                  uint32_t index)
+{
+    return least_of_groups(heuristic, index, true);
 }
 
 uint64_t hexmap_heuristic_at(const void *context, uint32_t index)
 {
     const path_heuristic *heuristic = context;
-    uint64_t least = UINT64_MAX;
-    for (const goal_group *group = heuristic->groups;
-         group < heuristic->groups + heuristic->group_count; group++)
-        least = lesser(
-            least, greater(heuristic->uses_range ? heuristic_by_range(heuristic, group, index) : 0,
-                           heuristic->landmarks.rows
-                               ? landmarks_bound_to(&heuristic->landmarks, index, &group->bounds)
-                               : 0));
-    return least;
+    return heuristic->world ? least_of_wrapped_groups(heuristic, index)
+                            : least_of_groups(heuristic, index, false);
 }
 
 uint64_t hexmap_heuristic_between(const path_heuristic *heuristic, hexmap_hex from, hexmap_hex to)
 {
     const landmarks *table = &heuristic->landmarks;
-    if (!table->rows)
-        return lesser(heuristic->least_step * (uint64_t)hexmap_range(from, to),
-                      heuristic->least_jump);
+    if (!table->rows) {
+        int32_t range = heuristic->world ? periods_own_range(heuristic->world, from, to)
+                                         : hexmap_range(from, to);
+        return lesser(heuristic->least_step * (uint64_t)range, heuristic->least_jump);
+    }
     return landmarks_bound(table, landmarks_row(table, frame_index(heuristic->grid, from)),
                            landmarks_row(table, frame_index(heuristic->grid, to)));
 }

@@ -17,10 +17,16 @@ enum {
 typedef struct goal_group {
     landmark_bounds bounds;
     int32_t min[CUBE_AXES], max[CUBE_AXES]; /* their bounding hexagon, in cube coordinates */
+
+    /* On a map that wraps a hexagon has no simple nearest copy, so this disk bounds them instead.
+     */
+    hexmap_hex center;
+    int32_t radius;
 } goal_group;
 
 typedef struct path_heuristic {
     const frame *grid;
+    const periods *world; /* NULL unless the map wraps */
     landmarks landmarks;
     bool uses_range;
     uint64_t least_step; /* no step to a neighbour costs less */
@@ -43,7 +49,7 @@ void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const 
 void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work,
                                     const hexmap_path_request *request);
 
-static inline uint64_t range_to(const goal_group *group, hexmap_hex hex)
+static inline uint64_t range_to_hexagon(const goal_group *group, hexmap_hex hex)
 {
     const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
     int32_t range = 0;
@@ -57,17 +63,29 @@ static inline uint64_t range_to(const goal_group *group, hexmap_hex hex)
     return (uint64_t)range;
 }
 
-static inline uint64_t heuristic_by_range(const path_heuristic *heuristic, const goal_group *group,
-                                          uint32_t index)
+/* A lower bound on the range from one of the map's own hexes to a group's goals. */
+static ALWAYS_INLINE uint64_t range_to(const path_heuristic *heuristic, const goal_group *group,
+                                       hexmap_hex hex, bool wraps)
 {
-    uint64_t walking = heuristic->least_step * range_to(group, frame_hex(heuristic->grid, index));
+    if (!wraps)
+        return range_to_hexagon(group, hex);
+    int32_t range = periods_own_range(heuristic->world, hex, group->center) - group->radius;
+    return range > 0 ? (uint64_t)range : 0;
+}
+
+static ALWAYS_INLINE uint64_t heuristic_by_range(const path_heuristic *heuristic,
+                                                 const goal_group *group, uint32_t index,
+                                                 bool wraps)
+{
+    uint64_t walking = heuristic->least_step *
+                       range_to(heuristic, group, frame_hex(heuristic->grid, index), wraps);
     return walking < heuristic->least_via_jump ? walking : heuristic->least_via_jump;
 }
 
 /* A heuristic_function whose context is any path_heuristic. */
 uint64_t hexmap_heuristic_at(const void *context, uint32_t index);
 
-/* A lower bound on the cost of a move between two hexes. */
+/* A lower bound on the cost of a move between two of the map's own hexes. */
 uint64_t hexmap_heuristic_between(const path_heuristic *heuristic, hexmap_hex from, hexmap_hex to);
 
 #endif

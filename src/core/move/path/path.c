@@ -50,7 +50,7 @@ static bool starts_at_goal(search *work, const hexmap_path_request *request)
     if (goal_is_selective(&work->goal))
         return hexmap_goal_is_met(work, request->from);
     for (size_t i = 0; i < request->to_count; i++)
-        if (hexmap_range(request->from, request->to[i]) <= request->within)
+        if (map_own_range(work->rules.map, request->from, request->to[i]) <= request->within)
             return true;
     return false;
 }
@@ -88,11 +88,17 @@ static void keep_possible_goals(search *work, const path_index *index, uint32_t 
     work->goals.count = kept;
 }
 
-/* The two usual cases of the heuristic, which are inlined into the search's loop. */
+/* The usual cases of the heuristic, which are inlined into the search's loop. */
 static ALWAYS_INLINE uint64_t one_group_by_range(const void *context, uint32_t index)
 {
     const path_heuristic *heuristic = context;
-    return heuristic_by_range(heuristic, heuristic->groups, index);
+    return heuristic_by_range(heuristic, heuristic->groups, index, false);
+}
+
+static ALWAYS_INLINE uint64_t one_group_by_wrapped_range(const void *context, uint32_t index)
+{
+    const path_heuristic *heuristic = context;
+    return heuristic_by_range(heuristic, heuristic->groups, index, true);
 }
 
 static ALWAYS_INLINE uint64_t one_group_by_landmarks(const void *context, uint32_t index)
@@ -120,7 +126,7 @@ static inline bool has_goal(const search *work, const batch *taken)
  * the hexes that tie with it, which spares the trace from backtracking. It leaves the rest to the
  * trace once that has added half to its work, plus EXTRA_TIES.
  */
-static ALWAYS_INLINE outcome search_for_goal(search *work, heuristic_function *estimate,
+static ALWAYS_INLINE outcome search_for_goal(search *work, bool wraps, heuristic_function *estimate,
                                              const path_heuristic *heuristic, switch_point until)
 {
     enclosure_check enclosure = {0};
@@ -132,7 +138,7 @@ static ALWAYS_INLINE outcome search_for_goal(search *work, heuristic_function *e
             return OUTCOME_GAVE_UP;
         if (limit == SIZE_MAX && has_goal(work, &taken))
             limit = searched + searched / 2 + EXTRA_TIES;
-        batch_expand(work, &taken, FORWARD, estimate, heuristic);
+        batch_expand_on(work, &taken, FORWARD, wraps, estimate, heuristic);
         searched += taken.count;
         if (limit != SIZE_MAX && (searched > limit || !queue_has_tie(&work->open)))
             return OUTCOME_FOUND;
@@ -143,15 +149,29 @@ static ALWAYS_INLINE outcome search_for_goal(search *work, heuristic_function *e
     return OUTCOME_NO_PATH;
 }
 
-static outcome find_goal(search *work, const path_heuristic *heuristic, switch_point until)
+static ALWAYS_INLINE outcome find_goal_on(search *work, bool wraps, const path_heuristic *heuristic,
+                                          switch_point until)
 {
     const landmarks *table = &heuristic->landmarks;
     if (heuristic->group_count == 1 && !table->rows)
-        return search_for_goal(work, one_group_by_range, heuristic, until);
+        return search_for_goal(work, wraps, wraps ? one_group_by_wrapped_range : one_group_by_range,
+                               heuristic, until);
     if (heuristic->group_count == 1 && !heuristic->uses_range &&
         table->blocks == LANDMARK_BLOCKS_MAX)
-        return search_for_goal(work, one_group_by_landmarks, heuristic, until);
-    return search_for_goal(work, hexmap_heuristic_at, heuristic, until);
+        return search_for_goal(work, wraps, one_group_by_landmarks, heuristic, until);
+    return search_for_goal(work, wraps, hexmap_heuristic_at, heuristic, until);
+}
+
+static __attribute__((noinline)) outcome
+find_wrapped_goal(search *work, const path_heuristic *heuristic, switch_point until)
+{
+    return find_goal_on(work, true, heuristic, until);
+}
+
+static outcome find_goal(search *work, const path_heuristic *heuristic, switch_point until)
+{
+    return rules_wrap(&work->rules) ? find_wrapped_goal(work, heuristic, until)
+                                    : find_goal_on(work, false, heuristic, until);
 }
 
 /* Zero unless the path is long, has a single goal, and crosses mixed ground. */
@@ -161,7 +181,8 @@ static switch_point switch_point_for(const search *work, const path_heuristic *h
     if (heuristic->uses_range || work->goals.count > 1)
         return (switch_point){0};
     const goal *end = work->goals.items;
-    uint64_t range = (uint64_t)hexmap_range(frame_hex(heuristic->grid, start), end->hex);
+    uint64_t range =
+        (uint64_t)map_own_range(work->rules.map, frame_hex(heuristic->grid, start), end->hex);
     if (range < BIDIRECTIONAL_RANGE_MIN || index->regions[start] == NO_REGION)
         return (switch_point){0};
     uint64_t straight = range * work->rules.least_terrain_cost;

@@ -9,16 +9,14 @@
  */
 #include "core/move/path/trace.h"
 
-#include "core/move/search/flood.h"
 #include "core/move/search/goals.h"
 
 #include <stdlib.h>
 
 typedef struct waypoint {
-    hexmap_hex hex;
+    placement place;
     uint32_t index;
-    uint64_t cost;     /* from the start, if it is on a cheapest path */
-    int64_t deviation; /* in proportion to its distance from the straight line */
+    uint64_t cost; /* from the start, if it is on a cheapest path */
 } waypoint;
 
 typedef struct tracer {
@@ -29,34 +27,36 @@ typedef struct tracer {
     bool all_settled; /* every hex that the trace can still come to has its final label */
 } tracer;
 
-static bool is_straighter(const waypoint *a, const waypoint *b)
-{
-    return a->deviation != b->deviation ? a->deviation < b->deviation
-                                        : hex_precedes(a->hex, b->hex);
-}
-
 static int compare_waypoints(const void *left, const void *right)
 {
-    return (int)is_straighter(right, left) - (int)is_straighter(left, right);
+    placement a = ((const waypoint *)left)->place;
+    placement b = ((const waypoint *)right)->place;
+    return (int)is_straighter(b, a) - (int)is_straighter(a, b);
+}
+
+static ALWAYS_INLINE hexmap_hex own_hex_of(const search *work, const waypoint *point, bool wraps)
+{
+    return wraps ? frame_hex(&work->rules.map->frame, point->index) : point->place.hex;
 }
 
 /* False only if the hex cannot be reached from the start at that cost. */
-static inline bool may_be_on_path(const tracer *trace, const waypoint *point)
+static ALWAYS_INLINE bool may_be_on_path(const tracer *trace, const waypoint *point, bool wraps)
 {
     if (point->cost == 0)
-        return hexmap_equal(point->hex, trace->from);
+        return hexmap_equal(own_hex_of(trace->work, point, wraps), trace->from);
     uint64_t known = search_cost(trace->work, point->index);
     if (known <= point->cost)
         return known == point->cost;
     return point->cost + hexmap_heuristic_at(trace->heuristic, point->index) == trace->total &&
-           hexmap_heuristic_between(trace->heuristic, trace->from, point->hex) <= point->cost;
+           hexmap_heuristic_between(trace->heuristic, trace->from,
+                                    own_hex_of(trace->work, point, wraps)) <= point->cost;
 }
 
 /* The straightest hex that can come before `point`. Its `deviation` is INT64_MAX if none can. */
-static waypoint best_before(const tracer *trace, const waypoint *point)
+static ALWAYS_INLINE waypoint best_before(const tracer *trace, const waypoint *point, bool wraps)
 {
     search *work = trace->work;
-    waypoint best = {.deviation = INT64_MAX};
+    waypoint best = {.place.deviation = INT64_MAX};
     step_list steps;
     steps_start(&steps, &work->rules, point->index, BACKWARD);
     if (trace->all_settled)
@@ -68,19 +68,19 @@ static waypoint best_before(const tracer *trace, const waypoint *point)
         if (steps.cost > point->cost || search_cost(work, steps.other) < cost ||
             search_is_dead_end(work, steps.other))
             continue;
-        hexmap_hex hex = steps_other_hex(&steps, point->hex);
-        waypoint before = {hex, steps.other, cost, line_deviation(trace->from, trace->to, hex)};
-        if (is_straighter(&before, &best) && may_be_on_path(trace, &before))
+        waypoint before = {place_step(&steps, trace->from, trace->to, point->place.hex, wraps),
+                           steps.other, cost};
+        if (is_straighter(before.place, best.place) && may_be_on_path(trace, &before, wraps))
             best = before;
     }
     return best;
 }
 
 /* Leaves the path in `trail`, which stays empty if that end costs more than the total. */
-static void trace_from(tracer *trace, waypoint end)
+static ALWAYS_INLINE void trace_from(tracer *trace, waypoint end, bool wraps)
 {
     search *work = trace->work;
-    trace->to = end.hex;
+    trace->to = end.place.hex = map_first_copy(work->rules.map, trace->from, end.place.hex);
     SEARCH_APPEND(work, work->trail, end);
     while (work->trail.count > 0 && search_poll(work, 1)) {
         const waypoint *point = &work->trail.items[work->trail.count - 1];
@@ -89,8 +89,8 @@ static void trace_from(tracer *trace, waypoint end)
         trace->all_settled =
             trace->all_settled ||
             point->cost + hexmap_heuristic_at(trace->heuristic, point->index) < trace->total;
-        waypoint before = best_before(trace, point);
-        if (before.deviation != INT64_MAX) {
+        waypoint before = best_before(trace, point, wraps);
+        if (before.place.deviation != INT64_MAX) {
             SEARCH_APPEND(work, work->trail, before);
         } else {
             search_zero_cost(work, point->index); /* so that it is not tried again */
@@ -106,16 +106,16 @@ static void rank_ends(const tracer *trace, const hexmap_hex *to)
     const goal *goals = work->goals.items;
     work->ends.count = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
-        waypoint end = {goals[i].hex, goals[i].index, trace->total,
-                        line_deviation(trace->from, to[goals[i].target], goals[i].hex)};
-        if (may_be_on_path(trace, &end))
+        waypoint end = {place_end(work->rules.map, trace->from, to[goals[i].target], goals[i].hex),
+                        goals[i].index, trace->total};
+        if (may_be_on_path(trace, &end, rules_wrap(&work->rules)))
             SEARCH_APPEND(work, work->ends, end);
     }
     if (work->ends.count > 1)
         qsort(work->ends.items, work->ends.count, sizeof(waypoint), compare_waypoints);
 }
 
-static void write_forward(search *work)
+static ALWAYS_INLINE void write_forward(search *work, bool wraps)
 {
     size_t count = work->trail.count;
     if (!search_reserve_result(work, count))
@@ -125,9 +125,19 @@ static void write_forward(search *work)
     hexmap_hex *hexes = work->result.hexes.items;
     hexmap_cost *costs = work->result.costs.items;
     for (size_t i = 0; i < count; i++) {
-        hexes[i] = backward[count - 1 - i].hex;
+        hexes[i] = own_hex_of(work, &backward[count - 1 - i], wraps);
         costs[i] = (hexmap_cost)backward[count - 1 - i].cost;
     }
+}
+
+static ALWAYS_INLINE void trace_best_end(tracer *trace, bool wraps)
+{
+    search *work = trace->work;
+    work->trail.count = 0;
+    for (size_t i = 0; i < work->ends.count && work->trail.count == 0 && work->status == HEXMAP_OK;
+         i++)
+        trace_from(trace, work->ends.items[i], wraps);
+    write_forward(work, wraps);
 }
 
 void hexmap_trace_path(search *work, const path_heuristic *heuristic,
@@ -137,9 +147,8 @@ void hexmap_trace_path(search *work, const path_heuristic *heuristic,
         .work = work, .heuristic = heuristic, .from = request->from, .total = work->open.last_key};
     trace.all_settled = !queue_has_tie(&work->open);
     rank_ends(&trace, request->to);
-    work->trail.count = 0;
-    for (size_t i = 0; i < work->ends.count && work->trail.count == 0 && work->status == HEXMAP_OK;
-         i++)
-        trace_from(&trace, work->ends.items[i]);
-    write_forward(work);
+    if (rules_wrap(&work->rules))
+        trace_best_end(&trace, true);
+    else
+        trace_best_end(&trace, false);
 }

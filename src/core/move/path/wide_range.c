@@ -17,12 +17,13 @@ typedef struct wide_search {
 } wide_search;
 
 /* Which `to` is nearest; the first of them, if several are. */
-static uint32_t nearest_target(const hexmap_path_request *request, hexmap_hex hex)
+static uint32_t nearest_target(const hexmap_map *map, const hexmap_path_request *request,
+                               hexmap_hex hex)
 {
     uint32_t nearest = 0;
     int32_t least = INT32_MAX;
     for (uint32_t i = 0; i < request->to_count; i++) {
-        int32_t range = hexmap_range(hex, request->to[i]);
+        int32_t range = map_own_range(map, hex, request->to[i]);
         if (range < least) {
             least = range;
             nearest = i;
@@ -31,9 +32,10 @@ static uint32_t nearest_target(const hexmap_path_request *request, hexmap_hex he
     return nearest;
 }
 
-static wide_search plan_search(const hexmap_path_request *request, const frame *grid)
+static wide_search plan_search(const hexmap_path_request *request, const hexmap_map *map)
 {
-    hexmap_hex nearest = request->to[nearest_target(request, request->from)];
+    const frame *grid = &map->frame;
+    hexmap_hex nearest = request->to[nearest_target(map, request, request->from)];
     int64_t disk = 3 * (int64_t)request->within * (request->within + 1);
     int64_t goals = request->to_count < (size_t)(grid->size / disk)
                         ? (int64_t)request->to_count * disk
@@ -42,21 +44,22 @@ static wide_search plan_search(const hexmap_path_request *request, const frame *
     int64_t effort = request->sight ? 1 + (request->within < SIGHT_EFFORT_MAX ? request->within
                                                                               : SIGHT_EFFORT_MAX)
                                     : 1;
-    return (wide_search){request, hexmap_range(request->from, nearest) - request->within,
+    return (wide_search){request, map_own_range(map, request->from, nearest) - request->within,
                          goals * effort / GOALS_FOR_EACH_HEX};
 }
 
 static void note_if_goal(wide_search *wide, search *work, uint32_t index)
 {
     const hexmap_path_request *request = wide->request;
-    hexmap_hex hex = frame_hex(&work->rules.map->frame, index);
+    const hexmap_map *map = work->rules.map;
+    hexmap_hex hex = frame_hex(&map->frame, index);
     size_t effort = request->to_count / RANGES_FOR_EACH_HEX;
-    if (hexmap_range(request->from, hex) < wide->clearance || (work->flags[index] & FLAG_NO_STOP) ||
-        !search_poll(work, effort))
+    if (map_own_range(map, request->from, hex) < wide->clearance ||
+        (work->flags[index] & FLAG_NO_STOP) || !search_poll(work, effort))
         return;
     wide->allowance -= (int64_t)effort;
-    uint32_t target = nearest_target(request, hex);
-    if (hexmap_range(hex, request->to[target]) > request->within)
+    uint32_t target = nearest_target(map, request, hex);
+    if (map_own_range(map, hex, request->to[target]) > request->within)
         return;
     if (goal_is_selective(&work->goal) && !hexmap_goal_is_met(work, hex))
         return;
@@ -87,7 +90,7 @@ outcome hexmap_search_wide_range(search *work, const hexmap_path_request *reques
 {
     if (request->within == 0 || request->to_count == 0)
         return OUTCOME_GAVE_UP;
-    wide_search wide = plan_search(request, &work->rules.map->frame);
+    wide_search wide = plan_search(request, work->rules.map);
     if (wide.allowance < wide.clearance)
         return OUTCOME_GAVE_UP;
     hexmap_search_start_move(work, &request->mover, start);

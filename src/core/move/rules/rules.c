@@ -18,7 +18,8 @@ static inline step_cost surcharge_between(const move_rules *rules, uint32_t from
                                        map_cell_at(rules->map, to).terrain));
 }
 
-static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index, direction way,
+static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index,
+                                     const int32_t *offsets, direction way,
                                      step_cost costs[restrict HEXMAP_HEXTORS])
 {
     const plane cells = rules->map->cells;
@@ -26,35 +27,36 @@ static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index, di
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         int32_t rise =
-            rules_cell_beside(rules, &cells, here, index, hextor)->elevation - here->elevation;
+            rules_cell_beside(&cells, here, index, offsets[hextor])->elevation - here->elevation;
         costs[hextor] =
             step_sum(costs[hextor], rules_slope_cost(rules, way == FORWARD ? rise : -rise));
     }
 }
 
 static __attribute__((noinline)) void add_surcharges(const move_rules *rules, uint32_t index,
-                                                     direction way, step_cost costs[HEXMAP_HEXTORS])
+                                                     const int32_t *offsets, direction way,
+                                                     step_cost costs[HEXMAP_HEXTORS])
 {
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         if (costs[hextor] == STEP_CLOSED)
             continue;
-        uint32_t other = frame_neighbor(&rules->map->frame, index, hextor);
+        uint32_t other = index + (uint32_t)offsets[hextor];
         costs[hextor] =
             step_sum(costs[hextor], way == FORWARD ? surcharge_between(rules, index, other)
                                                    : surcharge_between(rules, other, index));
     }
 }
 
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
-                               step_cost costs[restrict HEXMAP_HEXTORS])
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const int32_t *offsets,
+                               direction way, step_cost costs[restrict HEXMAP_HEXTORS])
 {
     /* The constant arguments give each direction a specialised loop. */
     if (rules->has_slope_rules && way == FORWARD)
-        add_slopes(rules, index, FORWARD, costs);
+        add_slopes(rules, index, offsets, FORWARD, costs);
     else if (rules->has_slope_rules)
-        add_slopes(rules, index, BACKWARD, costs);
+        add_slopes(rules, index, offsets, BACKWARD, costs);
     if (rules->transitions || rules->extra)
-        add_surcharges(rules, index, way, costs);
+        add_surcharges(rules, index, offsets, way, costs);
 }
 
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
@@ -98,7 +100,7 @@ static step_cost least_with_roads(const move_rules *rules, uint32_t from, uint32
 
 step_cost hexmap_rules_step_toward(const move_rules *rules, uint32_t from, int hextor)
 {
-    uint32_t to = frame_neighbor(&rules->map->frame, from, hextor);
+    uint32_t to = rules_neighbor(rules, from, hextor);
     step_cost walk =
         step_sum(rules_terrain_cost(rules, to), rules_barrier_cost(rules, from, hextor));
     if (rules->adjusts_walks && walk != STEP_CLOSED)
@@ -110,7 +112,7 @@ step_cost hexmap_rules_step_toward(const move_rules *rules, uint32_t from, int h
 step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to)
 {
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        if (frame_neighbor(&rules->map->frame, from, hextor) == to)
+        if (rules_neighbor(rules, from, hextor) == to)
             return hexmap_rules_step_toward(rules, from, hextor);
     return least_with_roads(rules, from, to, STEP_CLOSED);
 }

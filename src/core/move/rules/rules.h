@@ -6,6 +6,7 @@
 #define CORE_MOVE_RULES_RULES_H
 
 #include "core/map/profile.h"
+#include "core/map/wrap.h"
 #include "core/move/rules/surcharges.h"
 
 /* For the inner loops, whose callers pass constants that remove most of their branches. */
@@ -26,7 +27,8 @@ typedef struct move_rules {
     const step_cost *terrain_costs, *barrier_costs; /* by id */
     step_cost least_terrain_cost;                   /* a lower bound */
     int32_t climb, descend, max_up, max_down;
-    ptrdiff_t steps[HEXMAP_HEXTORS];       /* what to add to an index to reach each neighbour */
+    int32_t steps[HEXMAP_HEXTORS];         /* the frame's; see rules_steps_at */
+    const seam *seam;                      /* NULL unless the map wraps */
     const surcharges *transitions, *extra; /* NULL if there are none; `extra` may be cleared */
 
     const road_network *roads;   /* NULL unless the map has some and the profile uses them */
@@ -82,6 +84,26 @@ static inline void rules_add_extra(move_rules *rules, const surcharges *extra)
     rules->is_plain = false;
 }
 
+static inline bool rules_wrap(const move_rules *rules)
+{
+    return rules->seam != NULL;
+}
+
+/*
+ * What to add to a hex's index to reach each neighbour. `wraps` is what rules_wrap gives. The inner
+ * loops pass it down as a constant, so that a map that does not wrap pays nothing for the seam.
+ */
+static ALWAYS_INLINE const int32_t *rules_steps_at(const move_rules *rules, uint32_t index,
+                                                   bool wraps)
+{
+    return wraps ? seam_kind_at(rules->seam, index)->steps : rules->steps;
+}
+
+static inline uint32_t rules_neighbor(const move_rules *rules, uint32_t index, int hextor)
+{
+    return index + (uint32_t)rules_steps_at(rules, index, rules_wrap(rules))[hextor];
+}
+
 /* Given a lower bound on what some roads say that their steps cost, one on what they do cost. */
 static inline step_cost rules_least_road_cost(const move_rules *rules, step_cost least)
 {
@@ -127,43 +149,43 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
 }
 
 /* Adds to a hex's walks their slopes and surcharges, or the barriers on some of its sides. */
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
-                               step_cost costs[HEXMAP_HEXTORS]);
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const int32_t *offsets,
+                               direction way, step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
                                step_cost costs[HEXMAP_HEXTORS]);
 
 /* The cell beside hex `index`, whose own is `here`. */
-static ALWAYS_INLINE const hexmap_cell *rules_cell_beside(const move_rules *rules,
-                                                          const plane *cells,
-                                                          const hexmap_cell *here, uint32_t index,
-                                                          int hextor)
+static ALWAYS_INLINE const hexmap_cell *
+rules_cell_beside(const plane *cells, const hexmap_cell *here, uint32_t index, int32_t offset)
 {
-    return cells->directory
-               ? plane_at(cells, frame_neighbor(&rules->map->frame, index, hextor), sizeof *here)
-               : here + rules->steps[hextor];
+    return cells->directory ? plane_at(cells, index + (uint32_t)offset, sizeof *here)
+                            : here + offset;
 }
 
+/* Here and below, `offsets` are what rules_steps_at gives for the hex. */
 static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t index,
-                                              direction way, step_cost costs[HEXMAP_HEXTORS])
+                                              const int32_t *offsets, direction way,
+                                              step_cost costs[HEXMAP_HEXTORS])
 {
     const step_cost *terrain_costs = rules->terrain_costs;
     const plane cells = rules->map->cells;
     const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        const hexmap_cell *there = rules_cell_beside(rules, &cells, here, index, hextor);
+        const hexmap_cell *there = rules_cell_beside(&cells, here, index, offsets[hextor]);
         bool enters_here = way == BACKWARD && there->terrain != HEXMAP_NONE;
         costs[hextor] = terrain_costs[enters_here ? here->terrain : there->terrain];
     }
 }
 
 /* What it costs to walk, without roads, between a hex of the map and each of its neighbours. */
-static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index, direction way,
+static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index,
+                                      const int32_t *offsets, direction way,
                                       step_cost costs[HEXMAP_HEXTORS])
 {
-    rules_terrain_walks(rules, index, way, costs);
+    rules_terrain_walks(rules, index, offsets, way, costs);
     if (rules->adjusts_walks)
-        hexmap_rules_adjust_walks(rules, index, way, costs);
+        hexmap_rules_adjust_walks(rules, index, offsets, way, costs);
     unsigned sides = map_marks_at(rules->map, index) & MARKS_OF_BARRIERS;
     if (sides != 0)
         hexmap_rules_add_barriers(rules, index, sides, costs);
@@ -246,6 +268,7 @@ typedef struct step_list {
 
     const move_rules *rules;
     uint32_t index;
+    const int32_t *offsets;
     direction way;
     step_cost walks[HEXMAP_HEXTORS];
     const road_link *link;
@@ -259,7 +282,8 @@ static ALWAYS_INLINE void steps_start(step_list *steps, const move_rules *rules,
     steps->way = way;
     steps->sides = (1U << HEXMAP_HEXTORS) - 1;
     steps->link = rules_first_link(rules, index);
-    rules_walks(rules, index, way, steps->walks);
+    steps->offsets = rules_steps_at(rules, index, rules_wrap(rules));
+    rules_walks(rules, index, steps->offsets, way, steps->walks);
 }
 
 /* Moves to the first or next step. False if there is none. */
@@ -268,7 +292,7 @@ static ALWAYS_INLINE bool steps_next(step_list *steps)
     while (steps->sides != 0) {
         steps->hextor = __builtin_ctz(steps->sides);
         steps->sides &= steps->sides - 1;
-        steps->other = frame_neighbor(&steps->rules->map->frame, steps->index, steps->hextor);
+        steps->other = steps->index + (uint32_t)steps->offsets[steps->hextor];
         steps->cost = steps->walks[steps->hextor];
         if (steps->cost != STEP_CLOSED)
             return true;
@@ -282,14 +306,6 @@ static ALWAYS_INLINE bool steps_next(step_list *steps)
             return true;
     }
     return false;
-}
-
-/* The hex at the other end of the current step, where `hex` is the one whose steps are listed. */
-static inline hexmap_hex steps_other_hex(const step_list *steps, hexmap_hex hex)
-{
-    if (steps->hextor == HEXMAP_NO_HEXTOR)
-        return frame_hex(&steps->rules->map->frame, steps->other);
-    return hexmap_add(hex, steps->rules->map->frame.hex_steps[steps->hextor]);
 }
 
 #endif

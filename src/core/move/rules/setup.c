@@ -110,6 +110,7 @@ static bool start_rules(move_rules *rules, const hexmap_map *map, const hexmap_p
     bool has_transitions = profile->transition_count > 0;
     *rules = (move_rules){
         .map = map,
+        .seam = map->frame.seam,
         .terrain_costs = table->entries,
         .barrier_costs = table->entries + table->first_barrier,
         .least_terrain_cost = table->entries[table->cheapest_terrain],

@@ -2,6 +2,7 @@
 #include "core/move/rules/surcharges.h"
 
 #include "core/map/profile.h"
+#include "core/map/wrap.h"
 
 #include <stdlib.h>
 
@@ -63,7 +64,7 @@ static bool add_hexes(surcharges *table, const hexmap_map *map, const hexmap_hex
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t index;
-        if (map_find_hex(map, hexes[i], &index) && !add_key(table, index, role, entry, cost))
+        if (map_find_wrapped(map, hexes[i], &index) && !add_key(table, index, role, entry, cost))
             return false;
     }
     return true;

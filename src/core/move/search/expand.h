@@ -41,7 +41,7 @@ static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
 }
 
 /* Relaxes the walks from one hex. Returns a bit for each neighbour whose label improved. */
-static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_t *steps,
+static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const int32_t *steps,
                                         const step_cost *walks, uint64_t *restrict tentatives)
 {
     uint64_t here = *label;
@@ -59,20 +59,21 @@ static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_
 
 /* If `is_plain` is the constant true, this compiles to a loop with no branch in its body. */
 static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken, direction way,
-                                          bool is_plain, uint64_t *restrict tentatives)
+                                          bool is_plain, bool wraps, uint64_t *restrict tentatives)
 {
     uint64_t improved = 0;
     for (size_t i = 0; i < taken->count; i++) {
         uint32_t index = taken->entries[i].index;
+        const int32_t *offsets = rules_steps_at(&work->rules, index, wraps);
         step_cost walks[HEXMAP_HEXTORS];
         if (is_plain)
-            rules_terrain_walks(&work->rules, index, way, walks);
+            rules_terrain_walks(&work->rules, index, offsets, way, walks);
         else if (!search_is_dead_end(work, index))
-            rules_walks(&work->rules, index, way, walks);
+            rules_walks(&work->rules, index, offsets, way, walks);
         else
             continue;
         uint64_t sides =
-            relax_hex(&work->labels[index], work->rules.steps, walks, &tentatives[i * BATCH_SIDES]);
+            relax_hex(&work->labels[index], offsets, walks, &tentatives[i * BATCH_SIDES]);
         improved |= sides << i * BATCH_SIDES;
     }
     return improved;
@@ -94,20 +95,24 @@ static inline void search_queue(search *work, queue_entry entry)
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
                                heuristic_function *estimate, const void *heuristic);
 
-/* Queues each hex that is reached more cheaply through one of the batch. */
-static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, direction way,
-                                       heuristic_function *estimate, const void *heuristic)
+/* Queues each hex that is reached more cheaply through one of the batch. See rules_steps_at for
+ * `wraps`. */
+static ALWAYS_INLINE void batch_expand_on(search *work, const batch *taken, direction way,
+                                          bool wraps, heuristic_function *estimate,
+                                          const void *heuristic)
 {
     uint64_t tentatives[BATCH_MAX * BATCH_SIDES];
-    uint64_t improved = search_is_plain(work) ? relax_batch(work, taken, way, true, tentatives)
-                                              : relax_batch(work, taken, way, false, tentatives);
+    uint64_t improved = search_is_plain(work)
+                            ? relax_batch(work, taken, way, true, wraps, tentatives)
+                            : relax_batch(work, taken, way, false, wraps, tentatives);
 
     queue_entry reached[BATCH_MAX * HEXMAP_HEXTORS + 1];
     size_t count = 0;
     for (; improved != 0; improved &= improved - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(improved);
-        uint32_t index = taken->entries[bit / BATCH_SIDES].index +
-                         (uint32_t)work->rules.steps[bit % BATCH_SIDES];
+        uint32_t from = taken->entries[bit / BATCH_SIDES].index;
+        uint32_t index =
+            from + (uint32_t)rules_steps_at(&work->rules, from, wraps)[bit % BATCH_SIDES];
         reached[count++] = search_entry(work, index, tentatives[bit], estimate, heuristic);
     }
 
@@ -121,6 +126,16 @@ static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, directi
     }
     if (work->rules.roads)
         hexmap_batch_expand_roads(work, taken, way, estimate, heuristic);
+}
+
+/* The same for any map, at the price of a test for each batch. */
+static ALWAYS_INLINE void batch_expand(search *work, const batch *taken, direction way,
+                                       heuristic_function *estimate, const void *heuristic)
+{
+    if (rules_wrap(&work->rules))
+        batch_expand_on(work, taken, way, true, estimate, heuristic);
+    else
+        batch_expand_on(work, taken, way, false, estimate, heuristic);
 }
 
 #endif

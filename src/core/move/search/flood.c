@@ -22,19 +22,28 @@ static ALWAYS_INLINE void list_batch(search *work, const batch *taken, direction
     work->result.count = count;
 }
 
-static ALWAYS_INLINE bool flood(search *work, direction way, size_t enough)
+static ALWAYS_INLINE bool flood(search *work, direction way, bool wraps, size_t enough)
 {
     for (batch taken; batch_take(work, &taken);) {
         list_batch(work, &taken, way);
         if (work->open.last_key < work->budget)
-            batch_expand(work, &taken, way, NULL, NULL);
+            batch_expand_on(work, &taken, way, wraps, NULL, NULL);
         if (work->result.count > enough)
             return true;
     }
     return false;
 }
 
+static __attribute__((noinline)) bool flood_wrapped(search *work, direction way, size_t enough)
+{
+    return way == FORWARD ? flood(work, FORWARD, true, enough)
+                          : flood(work, BACKWARD, true, enough);
+}
+
 bool hexmap_flood(search *work, direction way, size_t enough)
 {
-    return way == FORWARD ? flood(work, FORWARD, enough) : flood(work, BACKWARD, enough);
+    if (rules_wrap(&work->rules))
+        return flood_wrapped(work, way, enough);
+    return way == FORWARD ? flood(work, FORWARD, false, enough)
+                          : flood(work, BACKWARD, false, enough);
 }

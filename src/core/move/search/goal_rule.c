@@ -36,10 +36,22 @@ static hexmap_status begin_sight(search *work, const hexmap_sight *options, hexm
     return hexmap_sight_begin(&sight->context, work->rules.map, &sight->options, scratch);
 }
 
+static bool take_targets_round(search *work, goal_terms *terms)
+{
+    if (!array_reserve(&work->own_to, terms->to_count + 1))
+        return false;
+    for (size_t i = 0; i < terms->to_count; i++)
+        work->own_to.items[i] = map_own_hex(work->rules.map, terms->to[i]);
+    terms->to = work->own_to.items;
+    return true;
+}
+
 hexmap_status hexmap_goal_begin(search *work, goal_terms terms, hexmap_scratch *scratch)
 {
     if (terms.min_within < 0 || terms.min_within > terms.within)
         return HEXMAP_BAD_VALUE;
+    if (rules_wrap(&work->rules) && !take_targets_round(work, &terms))
+        return HEXMAP_NO_MEMORY;
     uint32_t index;
     for (size_t i = 0; i < terms.to_count; i++)
         if (!map_find_hex(work->rules.map, terms.to[i], &index))
@@ -98,6 +110,13 @@ typedef struct target_run {
     size_t first, end;
 } target_run;
 
+/* Whether a hex in range of this one can be in a distant row, because the seam lies between. */
+static bool range_meets_far_rows(const periods *world, hexmap_hex hex, int32_t range)
+{
+    return (world->shorter.r != 0 || world->longer.r != 0) &&
+           hexmap_periods_clearance(world, hex) < range;
+}
+
 /* The targets in the rows that are within range of a hex. None once the search has failed. */
 static target_run targets_near(search *work, hexmap_hex hex, int32_t range)
 {
@@ -105,6 +124,8 @@ static target_run targets_near(search *work, hexmap_hex hex, int32_t range)
         return (target_run){0, 0};
     target_run run = {first_in_row(work, (int64_t)hex.r - range),
                       first_in_row(work, (int64_t)hex.r + range + 1)};
+    if (rules_wrap(&work->rules) && range_meets_far_rows(&work->rules.map->periods, hex, range))
+        run = (target_run){0, work->targets.count};
     return search_poll(work, (run.end - run.first) / TARGETS_FOR_EACH_HEX) ? run
                                                                            : (target_run){0, 0};
 }
@@ -121,9 +142,10 @@ static bool can_see(search *work, hexmap_hex from, hexmap_hex to)
 bool hexmap_goal_is_met(search *work, hexmap_hex hex)
 {
     const goal_terms *terms = &work->goal;
+    hex = map_own_hex(work->rules.map, hex);
     target_run run = targets_near(work, hex, terms->within);
     for (size_t i = run.first; i < run.end; i++) {
-        int32_t range = hexmap_range(hex, work->targets.items[i]);
+        int32_t range = map_own_range(work->rules.map, hex, work->targets.items[i]);
         if (range < terms->min_within || range > terms->within)
             continue;
         if (!terms->sight || can_see(work, hex, work->targets.items[i]))
@@ -138,7 +160,7 @@ int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit)
 {
     target_run run = targets_near(work, hex, limit);
     for (size_t i = run.first; i < run.end; i++) {
-        int32_t range = hexmap_range(hex, work->targets.items[i]);
+        int32_t range = map_own_range(work->rules.map, hex, work->targets.items[i]);
         limit = range < limit ? range : limit;
     }
     return limit;

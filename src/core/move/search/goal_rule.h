@@ -34,7 +34,7 @@ bool hexmap_goal_copy_targets(search *work);
 /* The hex need not be on the map. This counts as work, and is false once the search has failed. */
 bool hexmap_goal_is_met(search *work, hexmap_hex hex);
 
-/* The range from a hex to the nearest `to`, or `limit` if that is less. */
+/* The range from one of the map's own hexes to the nearest `to`, or `limit` if that is less. */
 int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit);
 
 #endif

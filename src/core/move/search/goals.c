@@ -10,11 +10,14 @@ static void add_goal(search *work, goal candidate)
 static void add_neighbors(search *work, goal inner)
 {
     const frame *grid = &work->rules.map->frame;
+    const int32_t *offsets = rules_steps_at(&work->rules, inner.index, rules_wrap(&work->rules));
+    const hexmap_hex *hex_steps =
+        grid->seam ? seam_kind_at(grid->seam, inner.index)->hex_steps : grid->hex_steps;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        uint32_t index = frame_neighbor(grid, inner.index, hextor);
+        uint32_t index = inner.index + (uint32_t)offsets[hextor];
         if (work->flags[index] & FLAG_IN_RANGE)
             continue;
-        hexmap_hex hex = hexmap_neighbor(inner.hex, hextor);
+        hexmap_hex hex = hexmap_add(inner.hex, hex_steps[hextor]);
         if (frame_contains(grid, hex))
             add_goal(work, (goal){hex, index, inner.target});
     }

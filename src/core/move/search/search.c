@@ -13,6 +13,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
     const growing blocks[] = {{work->labels, work->capacity * sizeof *work->labels},
                               {work->flags, work->capacity * sizeof *work->flags},
                               work->flagged.memory,
+                              work->own_to.memory,
                               work->targets.memory,
                               work->sight.memory,
                               work->goals.memory,
@@ -169,7 +170,7 @@ static void flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t index;
-        if (map_find_hex(work->rules.map, hexes[i], &index))
+        if (map_find_wrapped(work->rules.map, hexes[i], &index))
             search_flag(work, index, flag);
     }
 }

@@ -75,11 +75,12 @@ typedef struct search {
 
     rules_memory profile_memory; /* what `rules` points to */
     surcharges extra;
-    goal_terms goal; /* set by hexmap_goal_begin */
+    goal_terms goal; /* set by hexmap_goal_begin. Its `to` are the map's own hexes */
     LIST_OF(struct goal) goals;
     search_result result;
 
     /* Each of these belongs to one file, and is kept here so that its memory is reused. */
+    ARRAY_OF(hexmap_hex) own_to;       /* goal_rule.c: the `to`, taken round a map that wraps */
     LIST_OF(hexmap_hex) targets;       /* goal_rule.c: the `to`, sorted; empty until needed */
     ARRAY_OF(struct goal_sight) sight; /* goal_rule.c: one, followed by its `opaque` hexes */
     index_list around_goals;           /* enclosure.c: its breadth-first queue */
@@ -204,7 +205,7 @@ static inline bool search_is_dead_end(const search *work, uint32_t index)
 static ALWAYS_INLINE void search_keep_tight_walks(const search *work, step_list *steps,
                                                   uint64_t cost)
 {
-    const ptrdiff_t *offsets = work->rules.steps;
+    const int32_t *offsets = steps->offsets;
     const uint64_t *label = &work->labels[steps->index];
     unsigned tight = 0;
 #pragma GCC unroll 6

@@ -9,10 +9,11 @@ enum {
 
 static const hexmap_hex anchor = {0, 0};
 
-static bool has_part(const body_part *parts, int count, hexmap_hex offset)
+/* On a small world a body can meet itself the other way round. */
+static bool has_part(const hexmap_map *map, const body_part *parts, int count, hexmap_hex offset)
 {
     for (int part = 0; part < count; part++)
-        if (hexmap_equal(parts[part].offset, offset))
+        if (hexmap_equal(map_own_hex(map, parts[part].offset), map_own_hex(map, offset)))
             return true;
     return false;
 }
@@ -33,7 +34,8 @@ static void lay_out(body *shape, int facing)
         return;
     for (int part = 1; part < shape->count; part++)
         for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-            if (has_part(parts, part, hexmap_neighbor(parts[part].offset, hextor)))
+            if (has_part(shape->rules.map, parts, part,
+                         hexmap_neighbor(parts[part].offset, hextor)))
                 parts[part].inner_sides |= (uint8_t)(1U << hextor);
 }
 
@@ -68,6 +70,15 @@ void hexmap_body_init(body *shape, search *work, pose start)
         forget_open_sides(work);
 }
 
+uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part)
+{
+    const hexmap_map *map = shape->rules.map;
+    hexmap_hex offset = shape->parts[at.facing][part].offset;
+    uint32_t index;
+    map_find_wrapped(map, hexmap_add(frame_hex(&map->frame, at.index), offset), &index);
+    return index;
+}
+
 int hexmap_body_cover(const body *shape, pose at, uint32_t indices[BODY_HEXES_MAX])
 {
     const hexmap_map *map = shape->rules.map;
@@ -75,8 +86,8 @@ int hexmap_body_cover(const body *shape, pose at, uint32_t indices[BODY_HEXES_MA
     int count = 1;
     indices[0] = at.index;
     for (int part = 1; part < shape->count; part++)
-        count += map_find_hex(map, hexmap_add(hex, shape->parts[at.facing][part].offset),
-                              &indices[count]);
+        count += map_find_wrapped(map, hexmap_add(hex, shape->parts[at.facing][part].offset),
+                                  &indices[count]);
     return count;
 }
 

@@ -40,15 +40,19 @@ typedef struct body {
     body_part parts[HEXMAP_HEXTORS][BODY_HEXES_MAX]; /* by facing */
 } body;
 
+PURE uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part);
+
 /* The index of one hex of a body that is on the map. */
 static inline uint32_t body_hex(const body *shape, pose at, int part)
 {
+    if (rules_wrap(&shape->rules))
+        return hexmap_body_wrapped_hex(shape, at, part);
     return at.index + (uint32_t)shape->parts[at.facing][part].index_offset;
 }
 
 static inline uint32_t body_neighbor(const body *shape, uint32_t index, int hextor)
 {
-    return index + (uint32_t)shape->rules.steps[hextor];
+    return rules_neighbor(&shape->rules, index, hextor);
 }
 
 /* The facing after one rotation. `sense` is 1 for counter-clockwise, and -1 for clockwise. */
@@ -67,7 +71,7 @@ static inline int opposite_hextor(int hextor)
 static ALWAYS_INLINE void cheapest_steps(const move_rules *rules, uint32_t index,
                                          step_cost costs[HEXMAP_HEXTORS])
 {
-    rules_walks(rules, index, FORWARD, costs);
+    rules_walks(rules, index, rules_steps_at(rules, index, rules_wrap(rules)), FORWARD, costs);
     for (const road_link *link = rules_first_link(rules, index); link;
          link = road_next_link(link)) {
         if (link->hextor == HEXMAP_NO_HEXTOR)

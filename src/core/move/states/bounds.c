@@ -52,8 +52,9 @@ void hexmap_bounds_complete(state_bounds *bounds)
     bool loses_points = turns_are_counted(turns) && turns->per_turn % bounds->least_step != 0;
     bounds->counts_costs = !overdraws;
     bounds->counts_steps = !jumps && (overdraws || loses_points);
-    bounds->counts_rotations =
-        !jumps && !overdraws && unit_has_facing(mover) && mover->rotate_cost > 0;
+    /* Round a map that wraps, any heading may lead to the goal. */
+    bounds->counts_rotations = !jumps && !rules_wrap(rules) && !overdraws &&
+                               unit_has_facing(mover) && mover->rotate_cost > 0;
 }
 
 /* The fewest rotations from a facing that pass facings which serve all the headings. */
@@ -97,7 +98,8 @@ uint16_t hexmap_bounds_steps_from(const state_bounds *bounds, hexmap_hex hex)
 {
     uint64_t steps = UINT16_MAX;
     for (uint32_t i = 0; i < bounds->for_hexes.group_count; i++)
-        steps = lesser(steps, range_to(&bounds->for_hexes.groups[i], hex));
+        steps = lesser(steps, range_to(&bounds->for_hexes, &bounds->for_hexes.groups[i], hex,
+                                       bounds->for_hexes.world != NULL));
     return (uint16_t)steps;
 }
 

@@ -58,8 +58,9 @@ static ALWAYS_INLINE rest_of_move bounds_at(state_bounds *bounds, uint32_t index
     const path_heuristic *heuristic = &bounds->for_hexes;
     rest_of_move rest = {0};
     if (bounds->counts_costs) {
-        bool is_usual = heuristic->group_count == 1 && !heuristic->landmarks.rows;
-        uint64_t cost = is_usual ? heuristic_by_range(heuristic, heuristic->groups, index)
+        bool is_usual =
+            !heuristic->world && heuristic->group_count == 1 && !heuristic->landmarks.rows;
+        uint64_t cost = is_usual ? heuristic_by_range(heuristic, heuristic->groups, index, false)
                                  : hexmap_heuristic_at(heuristic, index);
         rest.cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX;
     }

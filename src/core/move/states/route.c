@@ -6,19 +6,12 @@
 #include "core/move/states/route.h"
 
 #include "core/move/path/trace.h"
-#include "core/move/search/flood.h"
 
 /* The straightest hex so far. Its `deviation` is INT64_MAX until there is one. */
 typedef struct choice {
     uint32_t index;
-    hexmap_hex hex;
-    int64_t deviation;
+    placement place;
 } choice;
-
-static bool is_straighter(choice a, choice b)
-{
-    return a.deviation != b.deviation ? a.deviation < b.deviation : hex_precedes(a.hex, b.hex);
-}
 
 static bool state_equal(const state *a, const state *b)
 {
@@ -50,7 +43,8 @@ static hexmap_hex nearest_target(search *work, hexmap_hex hex)
     const goal_terms *terms = &work->goal;
     hexmap_hex nearest = terms->to[0];
     for (size_t i = 1; i < terms->to_count && search_poll(work, 1); i++)
-        if (hexmap_range(hex, terms->to[i]) < hexmap_range(hex, nearest))
+        if (map_own_range(work->rules.map, hex, terms->to[i]) <
+            map_own_range(work->rules.map, hex, nearest))
             nearest = terms->to[i];
     return nearest;
 }
@@ -62,13 +56,13 @@ static bool ends_at_cost(const unit *mover, const end_rule *ends, uint32_t numbe
            is_end(mover, ends, (pose){mover->memory->places.items[number].index, facing});
 }
 
-/* Puts the states of the straightest end in `traced`, and returns its hex. */
+/* Puts the states of the straightest end in `traced`, and returns its copy nearest to `from`. */
 static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t total,
                             hexmap_hex from)
 {
     search *work = mover->work;
     state_memory *memory = mover->memory;
-    choice best = {.deviation = INT64_MAX};
+    choice best = {.place.deviation = INT64_MAX};
     for (uint32_t number = 0; number < memory->places.count; number++) {
         const place *here = &memory->places.items[number];
         if (!rest_is_nothing(here->rest) || !search_poll(work, 1))
@@ -76,9 +70,10 @@ static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t to
         for (pose at = {here->index, 0}; at.facing < mover->facing_count; at.facing++) {
             if (!ends_at_cost(mover, ends, number, at.facing, total))
                 continue;
-            choice end = {at.index, frame_hex(&work->rules.map->frame, at.index), 0};
-            end.deviation = line_deviation(from, nearest_target(work, end.hex), end.hex);
-            if (is_straighter(end, best)) {
+            hexmap_hex hex = frame_hex(&work->rules.map->frame, at.index);
+            choice end = {at.index,
+                          place_end(work->rules.map, from, nearest_target(work, hex), hex)};
+            if (is_straighter(end.place, best.place)) {
                 best = end;
                 memory->traced.count = 0;
             }
@@ -87,7 +82,7 @@ static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t to
                     add_traced(mover, 0, &list.current);
         }
     }
-    return best.hex;
+    return map_first_copy(work->rules.map, from, best.place.hex);
 }
 
 static void trace_rotations(const unit *mover)
@@ -107,14 +102,14 @@ static void trace_rotations(const unit *mover)
 
 /*
  * Appends to `traced` the states from which a step leads to the one at position `i`, and which are
- * at the straightest hex so far. Those begin at position `first`.
+ * at the straightest hex so far. Those begin at position `first`. `hex` is where the
+ * trace has placed the present hex.
  */
 static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_hex line[2],
-                       choice *best)
+                       hexmap_hex hex, choice *best)
 {
     search *work = mover->work;
     state to = mover->memory->traced.items[i];
-    hexmap_hex hex = frame_hex(&work->rules.map->frame, to.at.index);
     bool pays_in_full = !turns_allow_overdraw(&mover->turns);
     uint64_t most_lost = turns_are_counted(&mover->turns) ? mover->turns.per_turn : 0;
     uint64_t most_added =
@@ -131,12 +126,12 @@ static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_h
             if (cost + (pays_in_full ? steps.cost : 1) > to.now.cost ||
                 cost + steps.cost + most_added < to.now.cost)
                 continue;
-            choice before = {from.index, steps_other_hex(&steps, hex), 0};
-            before.deviation = line_deviation(line[0], line[1], before.hex);
-            if (is_straighter(*best, before) ||
+            choice before = {from.index,
+                             place_step(&steps, line[0], line[1], hex, rules_wrap(&work->rules))};
+            if (is_straighter(best->place, before.place) ||
                 !leads_to(mover, &list.current, hexmap_unit_step(mover, from, to.at.index), &to))
                 continue;
-            if (is_straighter(before, *best))
+            if (is_straighter(before.place, best->place))
                 mover->memory->traced.count = first;
             *best = before;
             add_traced(mover, first, &list.current);
@@ -168,15 +163,17 @@ void hexmap_route_trace(const unit *mover, const end_rule *ends, uint64_t total)
     memory->route.count = memory->traced.count = 0;
     hexmap_hex line[2] = {frame_hex(&work->rules.map->frame, mover->start.index)};
     line[1] = trace_end(mover, ends, total, line[0]);
+    hexmap_hex hex = line[1];
     while (search_poll(work, 1)) {
         if (unit_has_facing(mover))
             trace_rotations(mover);
         if (extend_route(mover))
             return;
         size_t count = memory->traced.count;
-        choice best = {.deviation = INT64_MAX};
+        choice best = {.place.deviation = INT64_MAX};
         for (size_t i = 0; i < count; i++)
-            trace_step(mover, i, count, line, &best);
+            trace_step(mover, i, count, line, hex, &best);
+        hex = best.place.hex;
         memory->traced.count -= count;
         /* Every state has one before it. Were that ever not so, this loop would not end. */
         if (memory->traced.count == 0 && work->status == HEXMAP_OK)
