@@ -39,7 +39,7 @@ void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *are
         ring->start[lane] = area->center;
         ring->outward[lane] = grid->hex_steps[wedge_hextor(wedge, 0)];
         ring->along[lane] = grid->hex_steps[wedge_hextor(wedge, 2)];
-        ring->start_index[lane] = ring->places[0].index[lane] = index;
+        ring->start_index[lane] = index;
         ring->outward_step[lane] = (uint32_t)grid->steps[wedge_hextor(wedge, 0)];
         ring->along_step[lane] = (uint32_t)grid->steps[wedge_hextor(wedge, 2)];
         ring->slant_hextor[lane] = (uint8_t)wedge_hextor(wedge, 1);
@@ -55,6 +55,8 @@ void hexmap_wedges_start(wedges *ring, const frame *grid, const hexmap_area *are
         lane++;
     }
     ring->count = lane;
+    for (int w = 0; w < WEDGES; w++) /* spare lanes are read too */
+        ring->places[0].index[w] = index;
     ring->range = 0;
     ring->place_count = 1;
     close_spare_lanes(ring);
