@@ -8,7 +8,8 @@ export const METHODS = ["get", "post", "put", "patch", "delete"];
 /** Strict, so that a mistyped keyword is an error and not a rule that is silently dropped. */
 export function newValidator(options = {}) {
   const lenient = { strictTypes: false, strictTuples: false };
-  return new Ajv({ ...lenient, inlineRefs: false, code: { optimize: false }, ...options });
+  const formats = { "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/ };
+  return new Ajv({ ...lenient, formats, inlineRefs: false, code: { optimize: false }, ...options });
 }
 
 /** The parameters as a query string has them: a hex is "3,-2", and an object is its JSON. */

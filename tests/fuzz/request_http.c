@@ -41,7 +41,8 @@ static void start_server(void)
     if (!settings_read(&config, COUNT_OF(arguments), arguments, &error))
         abort();
     free(state);
-    shared.token_digest = digest_of(token, strlen(token));
+    shared.tokens = (token_set)EMPTY_TOKEN_SET;
+    shared.tokens.digests[shared.tokens.count++] = digest_of(token, strlen(token));
     shared.files = file_maps_new((const char *const *)config.maps.items, config.maps.count, false);
     if (load_and_report(shared.files) > 0 || !server_start(&shared, &error))
         abort();
