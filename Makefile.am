@@ -96,6 +96,7 @@ include src/daemon/openapi/local.am
 include src/web/local.am
 include src/tool/local.am
 include src/tool/align.am
+include js/local.am
 include tests/fuzz/local.am
 
 endif

@@ -4,7 +4,7 @@ import globals from "globals";
 const textOnly = "Names from maps must stay text: build elements instead.";
 
 export default [
-  { ignores: ["build/"] },
+  { ignores: ["build/", "js/dist/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   {

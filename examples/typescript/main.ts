@@ -1,94 +1,90 @@
-// Shows a shot and a move on the demo island, and follows a live copy of it as it is edited.
-// The page's address says where to look: #daemon=URL&map=NAME&key=KEY
+// Previews a move and a shot at the hex under the mouse, from a local copy of the daemon's map. A
+// click asks the daemon itself. The page's address says where to look: #daemon=URL&map=NAME&key=KEY
 
+import { connect, type ConnectedMap, type Hex } from "hexmap";
 import createClient from "openapi-fetch";
-import type { components, paths } from "./api.js";
-
-type Schemas = components["schemas"];
+import type { paths } from "./api.js";
 
 const options = new URLSearchParams(location.hash.slice(1));
 const daemon = options.get("daemon") ?? "http://127.0.0.1:8066";
-const map = options.get("map") ?? "demo";
+const name = options.get("map") ?? "demo";
 const key = options.get("key") ?? undefined;
 
-const client = createClient<paths>({ baseUrl: daemon });
-const from: Schemas["Hex"] = [23, 17];
-const to: Schemas["Hex"] = [26, 17];
+const board = document.querySelector("svg")!;
+const unit = { from: [23, 17], budget: 10 };
+let target: Hex = unit.from;
 
 function show(id: string, text: string): void {
   document.getElementById(id)!.textContent = text;
 }
 
-let etag: string | undefined;
-let version = 0;
+function showError(error: unknown): void {
+  show("error", String(error));
+}
 
-/** A GET, in which a hex is text. Gives false if the map has not changed since the last one. */
-async function showShot(): Promise<boolean> {
-  const { data, error, response } = await client.GET("/v1/maps/{map}/line-of-fire", {
-    params: {
-      path: { map },
-      query: { from: from.join(), to: to.join(), key },
-      header: { "If-None-Match": etag },
-    },
+function outline(map: ConnectedMap, hexes: Hex[]): string {
+  const { rings } = map.ask("outline", { hexes });
+  return rings.map((ring) => `M${ring.join(" ")}Z`).join("");
+}
+
+function drawGround(map: ConnectedMap): void {
+  const { hexes, terrains } = map.ask("cells", {});
+  const shapes = Object.entries(map.export().terrains ?? {}).map(([terrain, { color }]) => {
+    const shape = document.createElementNS(board.namespaceURI, "path");
+    const own = hexes.filter((_, index) => terrains[index] === terrain);
+    shape.setAttribute("d", own.length > 0 ? outline(map, own) : "");
+    shape.setAttribute("fill", color ?? "gray");
+    return shape;
   });
-  if (response.status === 304) return false;
-  if (!data) throw new Error(error.detail);
-  etag = response.headers.get("ETag") ?? undefined;
-  version = Number(response.headers.get("Map-Version"));
-  const obstacle = data.blocked_by;
+  board.querySelector("#ground")!.replaceChildren(...shapes);
+  board.querySelector("#reach")!.setAttribute("d", outline(map, map.ask("reach", unit).hexes));
+  const [x, y] = map.ask("centers", { hexes: [unit.from] }).points[0]!;
+  board.setAttribute("viewBox", `${x! - 450} ${y! - 300} 900 600`);
+  show("version", `Version ${map.version}`);
+}
+
+/** It makes no request, so it can run on every move of the mouse. */
+function drawPreview(map: ConnectedMap): void {
+  const move = map.ask("path", { ...unit, to: target });
+  const points = move.hexes ? map.ask("centers", { hexes: move.hexes }).points : [];
+  board.querySelector("#path")!.setAttribute("points", points.join(" "));
+  show("move", move.found ? `Costs ${move.cost}` : "Too far");
+  const obstacle = map.ask("line-of-fire", { from: unit.from, to: target }).blocked_by;
   show("shot", obstacle ? `Blocked at ${obstacle.hex} (${obstacle.cause})` : "Clear");
-  return true;
 }
 
-/** A POST, in which a hex is an array. */
-async function showMove(): Promise<void> {
-  const { data, error } = await client.POST("/v1/maps/{map}/path", {
-    params: { path: { map }, query: { key } },
-    body: { from, to: [to], budget: 10 },
-  });
+function hover(map: ConnectedMap, event: PointerEvent): void {
+  const toBoard = board.getScreenCTM()!.inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toBoard);
+  target = map.ask("locate", { points: [[x, y]] }).hexes[0] ?? target;
+  drawPreview(map);
+}
+
+/** A game would send the move to its own server, which would ask this. */
+async function askReferee(): Promise<void> {
+  const { data, error } = await createClient<paths>({ baseUrl: daemon }).POST(
+    "/v1/maps/{map}/path",
+    {
+      params: { path: { map: name }, query: { key } },
+      body: { ...unit, to: [target] },
+    },
+  );
   if (!data) throw new Error(error.detail);
-  show("move", data.found ? `Costs ${data.cost}` : "Too far");
+  show("referee", data.found ? `Costs ${data.cost}` : "Too far");
 }
 
-let latest = Promise.resolve();
-
-/** Waits for the one before, so that an old reply never replaces a newer one. */
-function refresh(): Promise<void> {
-  latest = latest.then(async () => {
-    try {
-      const hasChanged = await showShot();
-      if (hasChanged) await showMove();
-      show("version", `Version ${version}${hasChanged ? "" : ", unchanged"}`);
-      show("error", "");
-    } catch (error) {
-      etag = undefined;
-      show("error", String(error));
-    }
-  });
-  return latest;
+async function start(): Promise<void> {
+  const map = await connect(`${daemon}/v1/maps/${encodeURIComponent(name)}`, { key });
+  const draw = () => {
+    drawGround(map);
+    drawPreview(map);
+  };
+  map.addEventListener("change", draw);
+  map.addEventListener("statechange", () => show("state", map.state));
+  board.addEventListener("pointermove", (event) => hover(map, event));
+  board.addEventListener("click", () => askReferee().catch(showError));
+  draw();
+  show("state", map.state);
 }
 
-/** EventSource cannot send headers, so the key goes in the query string. */
-function listen(key: string): void {
-  const query = new URLSearchParams({ key, since: etag ?? "0" });
-  const events = new EventSource(`${daemon}/v1/maps/${encodeURIComponent(map)}/events?${query}`);
-  events.addEventListener("open", () => show("events", "Listening"));
-  events.addEventListener("error", () => show("events", "Not listening"));
-  events.addEventListener("patch", (event) => {
-    const patch: Schemas["Patch"] = JSON.parse(event.data);
-    show(
-      "events",
-      `Patch ${parseInt(event.lastEventId)} changed ${Object.keys(patch).join(" and ")}`,
-    );
-    void refresh();
-  });
-  events.addEventListener("reset", refresh);
-  events.addEventListener("deleted", () => {
-    events.close();
-    show("events", "The map was deleted");
-  });
-}
-
-document.getElementById("refresh")!.addEventListener("click", refresh);
-await refresh();
-if (key) listen(key);
+start().catch(showError);

@@ -92,7 +92,8 @@ export class CheckedClient {
     for (const [name, header] of Object.entries(declared.headers ?? {})) {
       const { schema } = this.resolve(header);
       const text = response.headers.get(name) ?? undefined;
-      this.check(schema, schema.type === "integer" ? Number(text) : text, `${what} ${name}`);
+      const isNumber = ["integer", "number"].includes(schema.type);
+      this.check(schema, isNumber ? Number(text) : text, `${what} ${name}`);
     }
     if (!declared.content) return assert.equal(await response.text(), "");
     const type = response.headers.get("Content-Type").split(";")[0];

@@ -1,32 +1,10 @@
 // A real EventSource of another origin, through conf/nginx.conf, while the daemon restarts.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import path from "node:path";
 import { it } from "node:test";
 import { TOKEN, eventually, plainMap } from "./explorer-support.js";
-import { ROOT, makeFolder, openPage, startBrowser, startDaemon } from "./support.js";
-
-// Prints its port, and runs until its input ends.
-const RUN_NGINX = `
-import pathlib, sys, types
-from nginx_support import Front
-with Front(pathlib.Path(sys.argv[1]), types.SimpleNamespace(port=sys.argv[2])) as front:
-    print(front.port, flush=True)
-    sys.stdin.read()
-`;
-
-async function startNginx(daemonPort) {
-  const runner = spawn("python3", ["-c", RUN_NGINX, makeFolder(), daemonPort], {
-    cwd: path.join(ROOT, "tests/blackbox"),
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  const closed = once(runner, "close");
-  const [port] = await Promise.race([once(runner.stdout, "data"), closed]);
-  assert.equal(runner.exitCode, null, "nginx did not start");
-  return { url: `https://127.0.0.1:${Number(port)}`, stop: () => runner.stdin.end() && closed };
-}
+import { startNginx } from "./nginx-support.js";
+import { makeFolder, openPage, startBrowser, startDaemon } from "./support.js";
 
 it("a listener behind nginx misses nothing over a restart, and ends with its map", async (t) => {
   const [site, browser] = await Promise.all([startDaemon(), startBrowser()]);

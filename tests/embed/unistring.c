@@ -1,17 +1,22 @@
 /* The WebAssembly build's stand-in for libunistring, against the real one. */
 #include "support/suite.h"
 
+#include <string.h>
 #include <unicase.h>
 #include <uninorm.h>
 #include <unistr.h>
 
 #define u8_check our_check
 #define u8_next our_next
+#define u8_mbsnlen our_mbsnlen
+#define u8_uctomb our_uctomb
 #define uc_tolower our_tolower
 #define uc_composition our_composition
 #include "embed/wasm/unistring.c" // NOLINT(bugprone-suspicious-include)
 #undef u8_check
 #undef u8_next
+#undef u8_mbsnlen
+#undef u8_uctomb
 #undef uc_tolower
 #undef uc_composition
 
@@ -20,6 +25,20 @@ START_TEST(every_character_has_the_same_lower_case)
     for (ucs4_t code = 0; code < CODE_POINT_COUNT; code++)
         if (our_tolower(code) != uc_tolower(code))
             ck_abort_msg("U+%04X", code);
+}
+END_TEST
+
+START_TEST(every_character_is_written_and_counted_the_same)
+{
+    for (ucs4_t code = 0; code < CODE_POINT_COUNT; code++) {
+        uint8_t ours[SEQUENCE_MAX] = {0};
+        uint8_t theirs[SEQUENCE_MAX] = {0};
+        int length = u8_uctomb(theirs, code, SEQUENCE_MAX);
+        if (length > 0 &&
+            (our_uctomb(ours, code, length - 1) != -2 || our_uctomb(ours, code, length) != length ||
+             memcmp(ours, theirs, sizeof ours) != 0 || our_mbsnlen(ours, (size_t)length) != 1))
+            ck_abort_msg("U+%04X", code);
+    }
 }
 END_TEST
 
@@ -65,6 +84,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_character_has_the_same_lower_case);
+    tcase_add_test(tests, every_character_is_written_and_counted_the_same);
     tcase_add_test(tests, every_pair_that_composes_and_its_neighbours_compose_the_same);
     tcase_add_test(tests, valid_and_broken_bytes_decode_the_same);
 }

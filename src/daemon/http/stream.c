@@ -3,6 +3,7 @@
  */
 #include "daemon/http/stream.h"
 
+#include "base/number.h"
 #include "daemon/http/failure.h"
 #include "daemon/http/raw_reply.h"
 #include "daemon/http/reply.h"
@@ -115,8 +116,11 @@ void stream_free(event_stream *events)
 /* The response only gathers the headers, and is never queued. */
 static bool write_head(event_stream *events, exchange *request)
 {
+    char heartbeat[NUMBER_TEXT_MAX + 1];
+    *put_real(heartbeat, (double)request->server->options->heartbeat / SECOND) = '\0';
     struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
     response = with_header(response, "Content-Type", EVENT_STREAM_TYPE);
+    response = with_header(response, "Heartbeat", heartbeat);
     response = with_header(response, "X-Accel-Buffering", "no");
     if (!response)
         return false;

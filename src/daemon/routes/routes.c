@@ -229,7 +229,7 @@ static bool is_events_target(const char *target)
 
 const http_handler routes_handler = {
     .request_size = sizeof(api_request),
-    .exposed_headers = "ETag, Map-Version, Retry-After",
+    .exposed_headers = "ETag, Map-Version, Retry-After, Heartbeat",
     .route = choose_route,
     .on_problem = count_problem,
     .on_reply = record_reply,

@@ -72,6 +72,26 @@ const uint8_t *u8_next(ucs4_t *code, const uint8_t *text)
     return used > 0 && *code != 0 ? text + used : NULL;
 }
 
+size_t u8_mbsnlen(const uint8_t *text, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += (text[i] & 0xc0) != 0x80;
+    return count;
+}
+
+int u8_uctomb(uint8_t *text, ucs4_t code, ptrdiff_t room)
+{
+    static const uint8_t lead_of_length[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    int length = 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    if (length > room)
+        return -2;
+    for (int i = length - 1; i > 0; i--, code >>= 6)
+        text[i] = (uint8_t)(0x80 | (code & 0x3f));
+    text[0] = (uint8_t)(lead_of_length[length] | code);
+    return length;
+}
+
 static ucs4_t look_up(ucs4_t first, ucs4_t second, ucs4_t otherwise)
 {
     const unicode_mapping wanted = {.first = first, .second = second};

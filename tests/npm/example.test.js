@@ -2,31 +2,16 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import path from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import createClient from "openapi-fetch";
-import { makeFolder, openPage, ROOT, startBrowser, startDaemon } from "./support.js";
+import { TOKEN } from "../browser/explorer-support.js";
+import { makeFolder, openPage, ROOT, startBrowser, startDaemon } from "../browser/support.js";
+import { serveFolder } from "./support.js";
 
-const TOKEN = "a-token-for-these-tests";
 const site = makeFolder();
-
-/** Gives the origin. */
-async function serveSite() {
-  const server = createServer((request, response) => {
-    const name = request.url.slice(1) || "index.html";
-    if (!readdirSync(site).includes(name)) return response.writeHead(404).end();
-    response.setHeader("Content-Type", name.endsWith(".js") ? "text/javascript" : "text/html");
-    response.end(readFileSync(path.join(site, name)));
-  });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
-const [allowed, stranger] = [await serveSite(), await serveSite()];
+const [allowed, stranger] = [await serveFolder(site), await serveFolder(site)];
 const folder = makeFolder({ token: TOKEN });
 const daemon = await startDaemon(
   ...["--demo", "--cors", allowed, "--state", path.join(folder, "state")],
@@ -55,28 +40,33 @@ test("the example compiles against the generated types", async () => {
   await build.catch((error) => assert.fail(error.stdout + error.stderr));
 });
 
-test("it revalidates with ETags, and follows a private map's events", async () => {
+test("it previews moves with no request, and follows a private map's edits", async () => {
   const params = { path: { map: "match" } };
   const { data } = await writer.PUT("/v1/maps/{map}", { params, body: { fork: "demo" } });
   const page = await visit(allowed, { map: "match", key: data.key });
   await shows(page, "version", "Version 1");
-  await shows(page, "shot", "Clear");
-  await shows(page, "move", "Costs 3");
-  await shows(page, "events", "Listening");
+  await shows(page, "state", "live");
 
-  await page.click("#refresh");
-  await shows(page, "version", "Version 1, unchanged");
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  const threeHexesEast = { position: { x: 450 + 3 * 32 * Math.sqrt(3), y: 300 } };
+  await page.hover("svg", threeHexesEast);
+  await shows(page, "move", "Costs 3");
+  await shows(page, "shot", "Clear");
+  assert.equal((await page.getAttribute("#path", "points")).split(" ").length, 4);
+  assert.deepEqual(requests, []);
+  await page.click("svg", threeHexesEast);
+  await shows(page, "referee", "Costs 3");
 
   const body = { cells: [{ hex: [24, 17], terrain: "peak" }], roads: { "Old Bridge": null } };
   await writer.PATCH("/v1/maps/{map}", { params, body });
-  await shows(page, "events", "Patch 2 changed cells and roads");
   await shows(page, "version", "Version 2");
   await shows(page, "shot", "Blocked at 24,17 (opaque)");
   await shows(page, "move", "Too far");
 
   await writer.DELETE("/v1/maps/{map}", { params });
-  await shows(page, "events", "The map was deleted");
-  await page.click("#refresh");
+  await shows(page, "state", "gone");
+  await page.click("svg", threeHexesEast);
   await shows(page, "error", /there is no map "match"/);
   assert.deepEqual(page.faults, []);
 });
