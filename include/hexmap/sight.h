@@ -8,6 +8,9 @@
  * adds that to a side instead, and the side is blocked once the sum passes `max_cover`.
  *
  * Sight is mutual: A sees B exactly when B sees A, with `eye` and `target` swapped.
+ *
+ * On a map that wraps, any copy may name a hex. A line goes to the nearest copy of its target, and
+ * of copies that tie, to a clear one with the least cover. Obstacles and views name the map's own.
  */
 #ifndef HEXMAP_SIGHT_H
 #define HEXMAP_SIGHT_H
@@ -52,7 +55,9 @@ typedef struct hexmap_shot {
     int32_t range;
     hexmap_bearing bearing;
     HEXMAP_ALIGNED int64_t cover; /* the least of a clear side, or the greater if strict; else 0 */
-    HEXMAP_ALIGNED uint64_t reserved[4];
+    HEXMAP_ALIGNED hexmap_hex
+        aimed_at; /* the target, or on a map that wraps the copy of it that all this is about */
+    HEXMAP_ALIGNED uint64_t reserved[3];
 } hexmap_shot;
 
 typedef enum hexmap_side {
@@ -115,13 +120,15 @@ HEXMAP_API hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers
 
 /*
  * Writes the chain of hexes that one side of a line crosses, both ends included, and returns how
- * many there are: at most twice the range, plus one.
+ * many there are: at most twice the range, plus one. It knows no map, so give it a shot's
+ * `aimed_at`.
  */
 HEXMAP_API size_t hexmap_trace(hexmap_hex from, hexmap_hex to, hexmap_side side, hexmap_hex *hexes);
 
 /*
  * The direction from the eye to the target, in the layout's space. The ground off the map is at
- * elevation 0. There are no angles if the sight's `reserved` is not zero.
+ * elevation 0. There are no angles if the sight's `reserved` is not zero. Where copies of the
+ * target tie, give it a shot's `aimed_at`.
  */
 HEXMAP_API hexmap_angles hexmap_aim(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                                     const hexmap_sight *sight, const hexmap_layout *layout);

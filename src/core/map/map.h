@@ -50,6 +50,8 @@ struct hexmap_map {
     cost_table *costs;
     road_network *roads;
 
+    const hexmap_map *window_on; /* NULL, except in the copies of core/sight/window.h */
+
     /* Opaque here. It belongs to this map alone, and is the only part of it that can change. */
     struct index_slots *indexes;
     void (*clear_indexes)(void *indexes);

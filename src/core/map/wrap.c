@@ -1,4 +1,4 @@
-/* Takes a map's hexes round, picks among their nearest copies, and unrolls rows of them. */
+/* Takes a map's hexes round, picks among their nearest copies, and unrolls routes. */
 #include "core/map/wrap.h"
 
 static const hexmap_hex ORIGIN = {0, 0};
@@ -103,20 +103,4 @@ hexmap_status hexmap_wrap_unroll(const hexmap_map *map, hexmap_hex *hexes, size_
             return HEXMAP_TOO_LARGE;
     }
     return HEXMAP_OK;
-}
-
-void hexmap_map_unroll(const hexmap_map *map, hexmap_hex first, int hextor, size_t count,
-                       uint32_t *indices)
-{
-    const frame *grid = &map->frame;
-    hexmap_hex hex = map_own_hex(map, first);
-    for (size_t i = 0; i < count; i++) {
-        if (frame_contains(grid, hex)) {
-            indices[i] = frame_index(grid, hex);
-            hex = hexmap_add(hex, seam_kind_at(grid->seam, indices[i])->hex_steps[hextor]);
-        } else {
-            indices[i] = MAP_VOID_INDEX;
-            hex = map_own_hex(map, hexmap_add(hex, grid->hex_steps[hextor]));
-        }
-    }
 }

@@ -19,9 +19,6 @@
 
 #include "core/map/map.h"
 
-/* An index on the rim, which has no terrain and no marks. */
-#define MAP_VOID_INDEX 0U
-
 static inline hexmap_hex map_own_hex(const hexmap_map *map, hexmap_hex hex)
 {
     /* Only a hexagon's box holds copies. */
@@ -54,11 +51,15 @@ static inline hexmap_hex map_first_copy(const hexmap_map *map, hexmap_hex from, 
     return map->frame.seam ? hexmap_map_first_copy(map, from, to) : to;
 }
 
-/*
- * Unrolls a row of a window on a map that wraps: writes the indices of `count` hexes, from any
- * `first` towards `hextor`. Past the ends of a cylinder they are MAP_VOID_INDEX.
- */
-void hexmap_map_unroll(const hexmap_map *map, hexmap_hex first, int hextor, size_t count,
-                       uint32_t *indices);
+/* Whether no other copy of `to` is nearer to `from`. */
+static inline bool map_is_nearest_copy(const hexmap_map *map, hexmap_hex from, hexmap_hex to)
+{
+    hexmap_hex copies[HEXMAP_COPIES_MAX];
+    size_t count = hexmap_wrap_copies(map, from, to, copies);
+    for (size_t i = 0; i < count; i++)
+        if (hexmap_equal(copies[i], to))
+            return true;
+    return false;
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Beginning and ending a sight query, and the memory that sight keeps in a scratch. */
 #include "core/sight/context.h"
 
+#include "core/map/wrap.h"
+
 #include <stdlib.h>
 
 uint64_t *hexmap_bits_reserve(bit_set *set, const hexmap_map *map)
@@ -32,25 +34,44 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               {memory->listed.words, memory->listed.word_count * sizeof(uint64_t)},
                               memory->seen.memory,
                               memory->earlier_seen.memory,
+                              memory->own_opaque.memory,
                               memory->spans.horizon.memory,
                               memory->spans.raised.memory,
                               memory->spans.shadows.memory,
                               memory->horizons.memory,
+                              memory->window,
                               {memory->trie, memory->trie_bytes},
                               {memory, sizeof *memory}};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);
 }
 
+/* Where the map wraps, the set is made from a copy of the list, with its hexes taken round. */
+static bool take_opaque_round(sight_context *context)
+{
+    seen_list *own = &context->memory->own_opaque;
+    if (!array_reserve(own, context->sight->opaque_count))
+        return false;
+    for (size_t i = 0; i < context->sight->opaque_count; i++)
+        own->items[i] = map_own_hex(context->map, context->sight->opaque[i]);
+    return true;
+}
+
+static const hexmap_hex *own_opaque_hexes(const sight_context *context)
+{
+    return context->map->frame.seam ? context->memory->own_opaque.items : context->sight->opaque;
+}
+
 static bool fill_opaque_set(sight_context *context)
 {
     const frame *grid = &context->map->frame;
     uint64_t *opaque = hexmap_bits_reserve(&context->memory->opaque, context->map);
-    if (!opaque)
+    if (!opaque || (grid->seam && !take_opaque_round(context)))
         return false;
+    const hexmap_hex *hexes = own_opaque_hexes(context);
     for (size_t i = 0; i < context->sight->opaque_count; i++)
-        if (is_in_frame_or_rim(grid, context->sight->opaque[i]))
-            bits_add(opaque, frame_index(grid, context->sight->opaque[i]));
+        if (is_in_frame_or_rim(grid, hexes[i]))
+            bits_add(opaque, frame_index(grid, hexes[i]));
     context->opaque = opaque;
     return true;
 }
@@ -71,6 +92,7 @@ hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
 
 void hexmap_sight_end(const sight_context *context)
 {
-    hexmap_bits_clear(context->memory->opaque.words, context->map, context->sight->opaque,
-                      context->sight->opaque_count);
+    if (context->opaque)
+        hexmap_bits_clear(context->memory->opaque.words, context->map, own_opaque_hexes(context),
+                          context->sight->opaque_count);
 }

@@ -35,10 +35,12 @@ typedef struct sight_memory {
     bit_set listed;         /* the hexes that earlier viewers of a team saw */
     seen_list seen;         /* the result of the view */
     seen_list earlier_seen; /* the previous view's result, when it is this view's input */
+    seen_list own_opaque;   /* the sight's `opaque` hexes, taken round a map that wraps */
     horizon_lists spans;
     LIST_OF(struct slopes) horizons; /* the arrays of horizons.h */
     struct trie_memory *trie;        /* one block, made on first use */
     size_t trie_bytes;
+    growing window; /* the planes of window.h */
 } sight_memory;
 
 typedef struct sight_context {
@@ -61,9 +63,17 @@ hexmap_status hexmap_sight_begin(sight_context *context, const hexmap_map *map,
                                  const hexmap_sight *sight, hexmap_scratch *scratch);
 void hexmap_sight_end(const sight_context *context);
 
-/* Whether one line of fire is clear, for a query that tests many with the same sight. */
+/*
+ * Whether one line of fire is clear, for a query that tests many with the same sight. Where the map
+ * wraps, that is the line to any of the nearest copies of `to`.
+ */
 hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
                                     bool *clear);
+
+/* The same on a map that wraps, from the centre of an area, to the nearest copies that are in it.
+ */
+hexmap_status hexmap_sight_is_clear_in(sight_context *context, const hexmap_area *area,
+                                       hexmap_hex to, bool *clear);
 
 /* Whether cover can block a line. */
 static inline bool sight_counts_cover(const sight_context *context)
@@ -103,13 +113,21 @@ static inline const plane *sight_barrier_plane(const hexmap_map *map)
     return map->barrier_screens || !map_has_wall_plane(map) ? &map->marks : &map->walls;
 }
 
+/* map_barrier_at for a window, which has no table of edges. */
+hexmap_id hexmap_window_barrier_at(const hexmap_map *copy, uint32_t index, int hextor);
+
 /* The screen on a side of a hex, with the elevation of its top as its height. */
 static inline screen edge_screen(const hexmap_map *map, uint32_t index, int hextor)
 {
-    screen barrier = map->barrier_screens[map_barrier_at(map, index, hextor)];
+    if (!(map_marks_at(map, index) & (MARK_BARRIER << hextor)))
+        return map->barrier_screens[HEXMAP_NONE];
+    screen barrier =
+        map->barrier_screens[map->window_on ? hexmap_window_barrier_at(map, index, hextor)
+                                            : map_barrier_at(map, index, hextor)];
     if (barrier.height != OBSTACLE_NONE) {
         int32_t here = map_cell_at(map, index).elevation;
-        int32_t beyond = map_cell_at(map, frame_neighbor(&map->frame, index, hextor)).elevation;
+        int32_t beyond =
+            map_cell_at(map, frame_wrapped_neighbor(&map->frame, index, hextor)).elevation;
         barrier.height += here > beyond ? here : beyond;
     }
     return barrier;

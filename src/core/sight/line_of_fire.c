@@ -2,9 +2,14 @@
  * Line of fire: walks each side of the line, hex by hex, to its first obstacle. This is the rule of
  * sight in its plainest form, and every view must agree with it.
  */
+#include "core/map/wrap.h"
 #include "core/reserved.h"
 #include "core/sight/context.h"
 #include "core/sight/walk.h"
+
+/* Marks a function that is compiled twice, so that a map that does not wrap never tests for that.
+ */
+#define FOR_ANY_MAP static inline __attribute__((always_inline))
 
 typedef struct line {
     hexmap_hex from, to;
@@ -35,8 +40,8 @@ static hexmap_cause add_cover(const sight_context *context, int64_t *cover, int3
 }
 
 /* Why the edge by which the line leaves a hex blocks it, if it does. */
-static hexmap_cause cross_edge(const sight_context *context, const line *ray, hexmap_hex hex,
-                               uint32_t index, const step *taken, int64_t *cover)
+FOR_ANY_MAP hexmap_cause cross_edge(const sight_context *context, const line *ray, hexmap_hex hex,
+                                    uint32_t index, const step *taken, int64_t *cover)
 {
     const hexmap_map *map = context->map;
     if (map_walls_at(map, index) & wall_bit(taken->hextor))
@@ -52,8 +57,8 @@ static hexmap_cause cross_edge(const sight_context *context, const line *ray, he
 }
 
 /* Why a hex between the two ends blocks the line, if it does. */
-static hexmap_cause cross_hex(const sight_context *context, const line *ray, hexmap_hex hex,
-                              uint32_t index, int64_t *cover)
+FOR_ANY_MAP hexmap_cause cross_hex(const sight_context *context, const line *ray, hexmap_hex hex,
+                                   uint32_t index, int64_t *cover)
 {
     const hexmap_map *map = context->map;
     hexmap_cell cell = map_cell_at(map, index);
@@ -73,8 +78,10 @@ static hexmap_cause cross_hex(const sight_context *context, const line *ray, hex
                : HEXMAP_CAUSE_NONE;
 }
 
-static hexmap_status walk_side(sight_context *context, const line *ray, hexmap_side shift,
-                               outcome *met)
+/* Where the map wraps, the hexes are the copies along the line, and only the index is taken round.
+ */
+FOR_ANY_MAP hexmap_status walk_side(sight_context *context, const line *ray, hexmap_side shift,
+                                    bool wraps, outcome *met)
 {
     hexmap_hex hex = ray->from;
     uint32_t index = ray->from_index;
@@ -85,7 +92,8 @@ static hexmap_status walk_side(sight_context *context, const line *ray, hexmap_s
         hexmap_cause cause = cross_edge(context, ray, hex, index, taken, &met->cover);
         hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
-        index = frame_neighbor(&context->map->frame, index, taken->hextor);
+        index = wraps ? frame_index(&context->map->frame, map_own_hex(context->map, hex))
+                      : frame_neighbor(&context->map->frame, index, taken->hextor);
         if (cause == HEXMAP_CAUSE_NONE && !hexmap_equal(hex, ray->to))
             cause = cross_hex(context, ray, hex, index, &met->cover);
         if (cause != HEXMAP_CAUSE_NONE) {
@@ -96,6 +104,21 @@ static hexmap_status walk_side(sight_context *context, const line *ray, hexmap_s
             return HEXMAP_INTERRUPTED;
     }
     return HEXMAP_OK;
+}
+
+typedef hexmap_status side_walker(sight_context *context, const line *ray, hexmap_side shift,
+                                  outcome *met);
+
+static hexmap_status walk_plain_side(sight_context *context, const line *ray, hexmap_side shift,
+                                     outcome *met)
+{
+    return walk_side(context, ray, shift, false, met);
+}
+
+static hexmap_status walk_wrapped_side(sight_context *context, const line *ray, hexmap_side shift,
+                                       outcome *met)
+{
+    return walk_side(context, ray, shift, true, met);
 }
 
 /* The nearer of two obstacles, or the left one if their ranges are equal. */
@@ -122,14 +145,15 @@ static outcome join_sides(const line *ray, const outcome *left, const outcome *r
     return (outcome){.obstacle = nearer(ray->from, left->obstacle, right->obstacle)};
 }
 
-static hexmap_status walk_line(sight_context *context, const line *ray, outcome *met)
+FOR_ANY_MAP hexmap_status walk_line(sight_context *context, const line *ray, side_walker *walker,
+                                    outcome *met)
 {
     bool strict = context->sight->strict;
-    hexmap_status status = walk_side(context, ray, HEXMAP_SIDE_LEFT, met);
+    hexmap_status status = walker(context, ray, HEXMAP_SIDE_LEFT, met);
     if (status != HEXMAP_OK || (is_clear(met) && met->cover == 0 && !strict))
         return status;
     outcome right;
-    status = walk_side(context, ray, HEXMAP_SIDE_RIGHT, &right);
+    status = walker(context, ray, HEXMAP_SIDE_RIGHT, &right);
     *met = join_sides(ray, met, &right, strict);
     return status;
 }
@@ -146,9 +170,72 @@ static inline line line_between(const sight_context *context, hexmap_hex from, u
                   .hextor = hextor};
 }
 
+/* A clear line beats a blocked one, which beats one outside the arc. Less cover beats more. */
+static bool is_better(const outcome *met, const outcome *best)
+{
+    if (is_clear(met))
+        return !is_clear(best) || met->cover < best->cover;
+    return best->obstacle.cause == HEXMAP_CAUSE_ARC;
+}
+
+/*
+ * On a map that wraps, walks the line to each nearest copy of `*to` that is in the arc, if there is
+ * an arc, and moves `*to` to the best. Of equally good ones, it takes hexmap_wrap_nearest's.
+ */
+static hexmap_status walk_to_copies(sight_context *context, hexmap_hex from, const hexmap_area *arc,
+                                    hexmap_hex *to, outcome *best)
+{
+    const hexmap_map *map = context->map;
+    uint32_t from_index, to_index;
+    if (!map_find_wrapped(map, from, &from_index) || !map_find_wrapped(map, *to, &to_index))
+        return HEXMAP_OFF_MAP;
+    hexmap_hex copies[HEXMAP_COPIES_MAX];
+    size_t count = hexmap_wrap_copies(map, from, *to, copies);
+    *to = count == 1 ? copies[0] : hexmap_wrap_nearest(map, from, *to);
+    for (size_t i = 1; i < count; i++) {
+        if (hexmap_equal(copies[i], *to)) {
+            copies[i] = copies[0];
+            copies[0] = *to;
+        }
+    }
+
+    *best = (outcome){.obstacle = {HEXMAP_CAUSE_ARC, *to, from}};
+    for (size_t i = 0; i < count; i++) {
+        if (arc && !hexmap_area_contains(arc, copies[i]))
+            continue;
+        const line ray = line_between(context, from, from_index, copies[i], to_index,
+                                      hexmap_hextor(from, copies[i]).hextor);
+        outcome met;
+        if (walk_line(context, &ray, walk_wrapped_side, &met) != HEXMAP_OK)
+            return HEXMAP_INTERRUPTED;
+        if (is_better(&met, best)) {
+            *best = met;
+            *to = copies[i];
+        }
+    }
+    return HEXMAP_OK;
+}
+
+static hexmap_status is_any_copy_clear(sight_context *context, hexmap_hex from,
+                                       const hexmap_area *arc, hexmap_hex to, bool *clear)
+{
+    outcome met;
+    hexmap_status status = walk_to_copies(context, from, arc, &to, &met);
+    *clear = status == HEXMAP_OK && is_clear(&met);
+    return status;
+}
+
+hexmap_status hexmap_sight_is_clear_in(sight_context *context, const hexmap_area *area,
+                                       hexmap_hex to, bool *clear)
+{
+    return is_any_copy_clear(context, area->center, area, to, clear);
+}
+
 hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
                                     bool *clear)
 {
+    if (context->map->frame.seam)
+        return is_any_copy_clear(context, from, NULL, to, clear);
     uint32_t from_index, to_index;
     if (!map_find_hex(context->map, from, &from_index) ||
         !map_find_hex(context->map, to, &to_index))
@@ -156,15 +243,44 @@ hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hex
     const line ray =
         line_between(context, from, from_index, to, to_index, hexmap_hextor(from, to).hextor);
     outcome met;
-    hexmap_status status = walk_line(context, &ray, &met);
+    hexmap_status status = walk_line(context, &ray, walk_plain_side, &met);
     *clear = is_clear(&met);
     return status;
+}
+
+static hexmap_status fire_on_wrapped_map(const hexmap_map *map, hexmap_hex from,
+                                         const hexmap_area *arc, hexmap_hex to,
+                                         const hexmap_sight *sight, hexmap_scratch *scratch,
+                                         hexmap_shot *shot)
+{
+    if (HAS_UNKNOWN_FIELD(sight))
+        return HEXMAP_UNKNOWN_FIELD;
+    sight_context context;
+    hexmap_status status = hexmap_sight_begin(&context, map, sight, scratch);
+    if (status != HEXMAP_OK)
+        return status;
+    outcome met;
+    status = walk_to_copies(&context, from, arc, &to, &met);
+    hexmap_sight_end(&context);
+    if (status != HEXMAP_OK)
+        return status;
+    *shot = (hexmap_shot){.clear = is_clear(&met),
+                          .range = hexmap_range(from, to),
+                          .bearing = hexmap_hextor(from, to),
+                          .cover = met.cover,
+                          .aimed_at = to};
+    if (!shot->clear)
+        shot->blocked_by = (hexmap_obstacle){met.obstacle.cause, map_own_hex(map, met.obstacle.hex),
+                                             map_own_hex(map, met.obstacle.before)};
+    return HEXMAP_OK;
 }
 
 hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                                   const hexmap_sight *sight, hexmap_scratch *scratch,
                                   hexmap_shot *shot)
 {
+    if (map->frame.seam)
+        return fire_on_wrapped_map(map, from, NULL, to, sight, scratch, shot);
     if (HAS_UNKNOWN_FIELD(sight))
         return HEXMAP_UNKNOWN_FIELD;
     uint32_t from_index, to_index;
@@ -175,10 +291,11 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
     if (status != HEXMAP_OK)
         return status;
 
-    hexmap_shot result = {.range = hexmap_range(from, to), .bearing = hexmap_hextor(from, to)};
+    hexmap_shot result = {
+        .range = hexmap_range(from, to), .bearing = hexmap_hextor(from, to), .aimed_at = to};
     const line ray = line_between(&context, from, from_index, to, to_index, result.bearing.hextor);
     outcome met;
-    status = walk_line(&context, &ray, &met);
+    status = walk_line(&context, &ray, walk_plain_side, &met);
     hexmap_sight_end(&context);
     result.clear = is_clear(&met);
     result.blocked_by = met.obstacle;
@@ -194,6 +311,8 @@ hexmap_status hexmap_line_of_fire_in(const hexmap_map *map, const hexmap_area *a
 {
     if (!hexmap_area_is_valid(arc))
         return HAS_UNKNOWN_FIELD(arc) ? HEXMAP_UNKNOWN_FIELD : HEXMAP_BAD_VALUE;
+    if (map->frame.seam)
+        return fire_on_wrapped_map(map, arc->center, arc, to, sight, scratch, shot);
     hexmap_status status = hexmap_line_of_fire(map, arc->center, to, sight, scratch, shot);
     if (status == HEXMAP_OK && !hexmap_area_contains(arc, to)) {
         shot->clear = false;

@@ -1,4 +1,5 @@
 /* The small functions of <hexmap/sight.h>: defaults, the names of causes, and aiming. */
+#include "core/map/wrap.h"
 #include "core/reserved.h"
 
 #include <hexmap/sight.h>
@@ -50,6 +51,8 @@ hexmap_angles hexmap_aim(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
 {
     if (HAS_UNKNOWN_FIELD(sight))
         return (hexmap_angles){0};
+    if (map->frame.seam && !map_is_nearest_copy(map, from, to))
+        to = hexmap_wrap_nearest(map, from, to);
     return hexmap_angles_between(point_above(map, from, sight->eye, layout),
                                  point_above(map, to, sight->target, layout));
 }

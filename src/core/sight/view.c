@@ -2,7 +2,9 @@
 #include "core/sight/view.h"
 
 #include "core/geometry/cone.h"
+#include "core/map/wrap.h"
 #include "core/reserved.h"
+#include "core/sight/window.h"
 
 /* A cone's edges in twelfths of a circle, and so the sextants that it touches. */
 typedef struct cone_edges {
@@ -97,6 +99,68 @@ static hexmap_status look_over(sight_context *context, const hexmap_area *area)
     return missed_screen && status == HEXMAP_OK ? keep_clear(context, area->center, start) : status;
 }
 
+/* No hex's nearest copy is further than this from any other hex. */
+static int32_t greatest_range(const hexmap_map *map)
+{
+    const hexmap_wrap *wrap = &map->periods.wrap;
+    if (wrap->radius > 0)
+        return wrap->radius;
+    hexmap_box box = hexmap_map_box(map, map->periods.coords);
+    return (wrap->columns > 0 ? wrap->columns / 2 : box.columns) +
+           (wrap->rows > 0 ? wrap->rows / 2 : box.rows);
+}
+
+/* For a view too large for a window: walks the line to every hex of the map that is in the area. */
+static hexmap_status look_along_lines(sight_context *context, const hexmap_area *area)
+{
+    const hexmap_map *map = context->map;
+    hexmap_hex *hexes = sight_reserve(context, map->hex_count);
+    if (!hexes)
+        return HEXMAP_NO_MEMORY;
+    size_t count = hexmap_map_hexes(map, &map->settings.layout, NULL, hexes, map->hex_count);
+    seen_list *seen = &context->memory->seen;
+    hexmap_status status = HEXMAP_OK;
+    for (size_t i = 0; i < count && status == HEXMAP_OK; i++) {
+        bool clear;
+        status = hexmap_sight_is_clear_in(context, area, hexes[i], &clear);
+        if (clear)
+            seen->items[seen->count++] = hexes[i];
+        if (status == HEXMAP_OK)
+            status = sight_poll(context, 0);
+    }
+    return status;
+}
+
+/* As look_over, on a map that wraps. Past periods_unique_radius, it may list a hex again. */
+static hexmap_status look_over_seam(sight_context *context, hexmap_area area)
+{
+    const hexmap_map *map = context->map;
+    area.center = map_own_hex(map, area.center);
+    if (area.radius <= hexmap_periods_clearance(&map->periods, area.center))
+        return look_over(context, &area);
+    if (area.radius > periods_unique_radius(&map->periods) && area.radius > greatest_range(map))
+        area.radius = greatest_range(map);
+
+    window unrolled;
+    hexmap_status status = hexmap_window_open(&unrolled, context, &area);
+    if (status != HEXMAP_OK)
+        return status == HEXMAP_TOO_LARGE ? look_along_lines(context, &area) : status;
+    seen_list *seen = &context->memory->seen;
+    size_t start = seen->count;
+    sight_context inside = *context;
+    inside.map = &unrolled.map;
+    inside.opaque = unrolled.opaque;
+    status = look_over(&inside, &area);
+    context->work = inside.work;
+    if (status != HEXMAP_OK) {
+        seen->count = start;
+        return status;
+    }
+    seen->count =
+        start + hexmap_window_take_round(map, &area, seen->items + start, seen->count - start);
+    return sight_poll(context, unrolled.map.frame.size);
+}
+
 /* The area that one of the viewers looks over. It is not valid if the viewer's facing is not. */
 static hexmap_area area_of(const hexmap_viewers *viewers, size_t number)
 {
@@ -124,7 +188,8 @@ static hexmap_status look_from(sight_context *context, const hexmap_viewers *vie
         context->sight = &own;
     }
     hexmap_area area = area_of(viewers, number);
-    hexmap_status status = look_over(context, &area);
+    hexmap_status status =
+        context->map->frame.seam ? look_over_seam(context, area) : look_over(context, &area);
     context->sight = shared;
     return status;
 }
@@ -180,6 +245,12 @@ static hexmap_status check_viewers(const hexmap_map *map, const hexmap_viewers *
     return HEXMAP_OK;
 }
 
+static bool may_see_twice(const hexmap_map *map, const hexmap_viewers *viewers)
+{
+    return viewers->count != 1 ||
+           (map->frame.seam && area_of(viewers, 0).radius > periods_unique_radius(&map->periods));
+}
+
 static bool is_in_list(const seen_list *list, const hexmap_hex *hex)
 {
     return (uintptr_t)hex - (uintptr_t)list->items < list->memory.bytes;
@@ -209,8 +280,8 @@ hexmap_status hexmap_view(const hexmap_map *map, const hexmap_viewers *viewers,
     if (status != HEXMAP_OK)
         return status;
     start_result(context.memory, viewers, sight);
-    status =
-        viewers->count == 1 ? look_from(&context, viewers, 0) : look_from_each(&context, viewers);
+    status = may_see_twice(map, viewers) ? look_from_each(&context, viewers)
+                                         : look_from(&context, viewers, 0);
     hexmap_sight_end(&context);
     if (status == HEXMAP_OK)
         *seen =

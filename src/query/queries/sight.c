@@ -138,7 +138,7 @@ static bool answer_line_of_fire(query_call *call)
     static const parameter_limit limit = {"max-fire-range", offsetof(query_limits, fire_range)};
     hexmap_hex from = call->in[FROM].hex;
     hexmap_hex to = call->in[TO].hex;
-    int32_t range = hexmap_range(from, to);
+    int32_t range = hexmap_range(from, call_nearest(call, from, to));
     hexmap_sight sight;
     hexmap_shot shot;
     hexmap_area arc = hexmap_area_disk(from, range);
@@ -157,8 +157,8 @@ static bool answer_line_of_fire(query_call *call)
     reply_integer_if(call, "cover", shot.clear, shot.cover);
     reply_integer(call, "range", shot.range);
     reply_bearing(call, shot.bearing);
-    reply_angles(call, hexmap_aim(call->map, from, to, &sight, &call->layout));
-    return !call->in[TRACE].boolean || reply_sides(call, from, to);
+    reply_angles(call, hexmap_aim(call->map, from, shot.aimed_at, &sight, &call->layout));
+    return !call->in[TRACE].boolean || reply_sides(call, from, shot.aimed_at);
 }
 
 const query line_of_fire_query = {

@@ -114,13 +114,6 @@ static void check_sides(const hexmap_map *map, hexmap_hex hex)
         EXPECT((map_walls_at(map, index) >> hextor & 1) ==
                    (barrier && hexmap_map_barrier(map, barrier)->opaque),
                "wall");
-
-        uint32_t indices[3 * SIZE];
-        hexmap_hex next = hex;
-        hexmap_map_unroll(map, hex, hextor, COUNT_OF(indices), indices);
-        for (size_t i = 0; i < COUNT_OF(indices); i++, next = hexmap_neighbor(next, hextor))
-            EXPECT(map_cell_at(map, indices[i]).terrain == hexmap_map_cell(map, next).terrain,
-                   "unrolled");
     }
     if (!(map_marks_at(map, index) & MARK_ROAD))
         return;

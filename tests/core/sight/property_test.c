@@ -94,7 +94,7 @@ static bool any_viewer_sees(const trial *test, const hexmap_viewers *viewers, he
     return false;
 }
 
-static bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexmap_scratch *scratch)
+bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexmap_scratch *scratch)
 {
     static hexmap_hex expected[TRIAL_HEXES_MAX], found[TRIAL_HEXES_MAX];
     size_t count = 0;

@@ -27,10 +27,10 @@ static bool is_left_of(point start, hexmap_hex heading, point at)
     return heading.r * (at.q - start.q) - heading.q * (at.r - start.r) > 0;
 }
 
-static bool is_listed(const hexmap_sight *sight, hexmap_hex hex)
+static bool is_listed(const hexmap_map *map, const hexmap_sight *sight, hexmap_hex hex)
 {
     for (size_t i = 0; i < sight->opaque_count; i++)
-        if (hexmap_equal(sight->opaque[i], hex))
+        if (hexmap_equal(hexmap_wrap_hex(map, sight->opaque[i]), hexmap_wrap_hex(map, hex)))
             return true;
     return false;
 }
@@ -78,7 +78,7 @@ static hexmap_cause cause_in_hex(side *line, hexmap_hex hex)
     const hexmap_terrain *terrain = hexmap_map_terrain(line->map, cell.terrain);
     if (!terrain && !hexmap_map_settings(line->map)->void_clear)
         return HEXMAP_CAUSE_VOID;
-    if (is_listed(line->sight, hex) || (terrain && terrain->opaque))
+    if (is_listed(line->map, line->sight, hex) || (terrain && terrain->opaque))
         return HEXMAP_CAUSE_OPAQUE;
     if (!terrain)
         return HEXMAP_CAUSE_NONE;

@@ -26,6 +26,9 @@ typedef struct trial {
 /* The map has at most `size` columns and rows. The caller releases it. */
 void trial_start(trial *test, uint64_t seed, int32_t size);
 
+/* The same as a cylinder, a torus or a wrapped hexagon. */
+void trial_start_wrapped(trial *test, uint64_t seed, int32_t size);
+
 /* Gives some of its terrains and barriers cover or a height, and often sets `max_cover`. */
 void trial_add_screens(trial *test);
 
@@ -37,11 +40,15 @@ hexmap_viewers trial_viewers(trial *test, hexmap_hex hexes[4]);
 /* For ranges up to 100. The next hex on a side of the line; `turn` is 1 for left, -1 for right. */
 hexmap_hex reference_next(hexmap_hex from, hexmap_hex to, int turn, hexmap_hex hex);
 
-/* Fills in `clear`, `blocked_by` and `cover`. */
+/* Fills in `clear`, `blocked_by` and `cover`, for the line to this very copy of `to`. */
 hexmap_shot reference_shot(const hexmap_map *map, hexmap_hex from, hexmap_hex to,
                            const hexmap_sight *sight);
 
+/* Whether the view lists just the hexes to which a viewer has a clear line of fire, each once. */
+bool view_is_right(const trial *test, const hexmap_viewers *viewers, hexmap_scratch *scratch);
+
 void add_memory_tests(TCase *tests);
 void add_property_tests(TCase *tests);
+void add_wrap_tests(TCase *tests);
 
 #endif

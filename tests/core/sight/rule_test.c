@@ -239,6 +239,7 @@ void add_tests(TCase *tests)
 {
     add_memory_tests(tests);
     add_property_tests(tests);
+    add_wrap_tests(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, worked_example, 0, COUNT_OF(examples));
     tcase_add_loop_test(tests, a_wall_blocks_neighbours_at_any_height, 0, 3);

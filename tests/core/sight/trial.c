@@ -28,9 +28,10 @@ static int32_t some_height(uint64_t *random, int32_t most)
     return random_between(random, 0, random_chance(random, 10) ? most : 3);
 }
 
-static hexmap_draft *start_draft(uint64_t *random, hexmap_coords coords)
+static hexmap_draft *start_draft(uint64_t *random, hexmap_coords coords, hexmap_wrap wrap)
 {
     hexmap_settings settings = hexmap_settings_defaults(coords);
+    settings.wrap = wrap;
     settings.void_clear = random_chance(random, 50);
     hexmap_draft *draft = NULL;
     ASSERT_OK(hexmap_draft_new(&settings, &draft));
@@ -73,7 +74,8 @@ static void add_cells(trial *test, hexmap_draft *draft, hexmap_box box)
             terrain = random_between(random, WOOD, TOWER);
         if (random_chance(random, rocks))
             terrain = ROCK;
-        if (i > 0 && random_chance(random, holes))
+        hexmap_hex own = hexmap_wrap_hex(hexmap_draft_peek(draft), hex);
+        if (!hexmap_equal(own, hex) || (test->hex_count > 0 && random_chance(random, holes)))
             continue;
         hexmap_cell cell = {(uint16_t)terrain, (int16_t)elevation};
         EXPECT(hexmap_draft_set_cell(draft, hex, cell) == HEXMAP_OK, "a cell was refused");
@@ -124,7 +126,28 @@ static void choose_sight(trial *test)
     }
 }
 
-void trial_start(trial *test, uint64_t seed, int32_t size)
+/* Picks a wrap of about the box's size, and fits the box to it. */
+static hexmap_wrap some_wrap(uint64_t *random, hexmap_box *box)
+{
+    int32_t kind = random_between(random, 0, 3);
+    if (kind == 0) {
+        int32_t radius = (box->columns + 1) / 2;
+        *box = (hexmap_box){box->coords, -radius, -radius, 2 * radius + 1, 2 * radius + 1};
+        return (hexmap_wrap){.radius = radius};
+    }
+    hexmap_wrap wrap = {.column = box->column, .row = box->row};
+    if (kind & 1) {
+        wrap.columns = box->columns + 2;
+        box->columns = wrap.columns += hexmap_wrap_check(wrap, box->coords) != HEXMAP_WRAP_OK;
+    }
+    if (kind & 2) {
+        wrap.rows = box->rows + 2;
+        box->rows = wrap.rows += hexmap_wrap_check(wrap, box->coords) != HEXMAP_WRAP_OK;
+    }
+    return wrap;
+}
+
+static void start(trial *test, uint64_t seed, int32_t size, bool wraps)
 {
     static const hexmap_coords grids[] = {HEXMAP_AXIAL,  HEXMAP_CANON, HEXMAP_ODD_R,
                                           HEXMAP_EVEN_R, HEXMAP_ODD_Q, HEXMAP_EVEN_Q};
@@ -132,15 +155,16 @@ void trial_start(trial *test, uint64_t seed, int32_t size)
     test->random = seed;
     test->hex_count = 0;
     test->level = random_chance(random, 25);
-    int32_t spread = random_chance(random, 20) ? HEXMAP_COORD_MAX - size : size;
+    int32_t spread = random_chance(random, 20) ? HEXMAP_COORD_MAX - size - 3 * wraps : size;
     hexmap_box box = {.coords = grids[seed % COUNT_OF(grids)]};
     box.column = random_between(random, -spread, spread);
     box.row = random_between(random, -spread, spread);
     box.columns = random_between(random, 1, size);
     box.rows = random_between(random, 1, size);
 
-    hexmap_draft *draft = start_draft(random, box.coords);
-    if (random_chance(random, 70))
+    hexmap_wrap wrap = wraps ? some_wrap(random, &box) : (hexmap_wrap){0};
+    hexmap_draft *draft = start_draft(random, box.coords, wrap);
+    if (random_chance(random, 70) && !wraps)
         ASSERT_OK(hexmap_draft_reserve(draft, box));
     add_cells(test, draft, box);
     add_edges(test, draft);
@@ -148,6 +172,16 @@ void trial_start(trial *test, uint64_t seed, int32_t size)
     if (random_chance(random, 25))
         edit(test);
     choose_sight(test);
+}
+
+void trial_start(trial *test, uint64_t seed, int32_t size)
+{
+    start(test, seed, size, false);
+}
+
+void trial_start_wrapped(trial *test, uint64_t seed, int32_t size)
+{
+    start(test, seed, size, true);
 }
 
 static int32_t some_cover(uint64_t *random, int32_t unit)
