@@ -173,6 +173,21 @@ typedef struct hexmap_edge {
     hexmap_id barrier;
 } hexmap_edge;
 
+/* One step of a road. A road of one hex has a step from that hex to itself, which is not one-way.
+ */
+typedef struct hexmap_road_step {
+    hexmap_hex from, to;
+    const char *kind; /* never NULL */
+    int32_t cost;
+    bool one_way, bridge;
+} hexmap_road_step;
+
+/* The bits of a hex's features. */
+enum {
+    HEXMAP_HAS_BARRIER = 1 << 0, /* shifted left by the hextor of the side */
+    HEXMAP_HAS_ROAD = 1 << 6
+};
+
 /*
  * How a map wraps; all zero if it does not. Columns or rows make a cylinder, both a torus, and a
  * radius a hexagon about (0, 0). Functions that take a map and a hex accept any copy of the hex,
@@ -195,7 +210,8 @@ typedef struct hexmap_settings {
     HEXMAP_ALIGNED bool has_max_cover;
     HEXMAP_ALIGNED int32_t max_cover; /* the default for hexmap_sight's: 0 or more */
     HEXMAP_ALIGNED hexmap_wrap wrap;
-    HEXMAP_ALIGNED uint64_t reserved[11];
+    HEXMAP_ALIGNED const char *hidden; /* only stored: the terrain of unexplored hexes, or NULL */
+    HEXMAP_ALIGNED uint64_t reserved[10];
 } hexmap_settings;
 
 /* A block of columns and rows in a grid system (see hexmap_coords_is_grid). */
@@ -273,6 +289,17 @@ HEXMAP_API bool hexmap_map_normal(const hexmap_map *map, hexmap_hex hex, hexmap_
 
 /* The barrier on the side of `hex` that faces `hextor`, or HEXMAP_NONE. */
 HEXMAP_API hexmap_id hexmap_map_edge(const hexmap_map *map, hexmap_hex hex, int hextor);
+
+/* Writes a byte for each hex, which tells where looking for barriers and roads is worthwhile. */
+HEXMAP_API void hexmap_map_features(const hexmap_map *map, const hexmap_hex *hexes, size_t count,
+                                    uint8_t *features);
+
+/*
+ * Lists the road steps that start or end at a hex, in no set order. One that goes both ways is
+ * listed as starting there. Writes at most `capacity` of them, and returns how many there are.
+ */
+HEXMAP_API size_t hexmap_map_road_steps(const hexmap_map *map, hexmap_hex hex,
+                                        hexmap_road_step *steps, size_t capacity);
 
 HEXMAP_API size_t hexmap_map_edge_count(const hexmap_map *map);
 

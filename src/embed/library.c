@@ -31,15 +31,6 @@ hexmap_map *hexmap_json_load(const char *document, char **problem_text)
     return host_call_end_with_map(&call, map, problem_text);
 }
 
-static bool refuse_reveal(const field *patch)
-{
-    field reveal = field_member(patch, "reveal");
-    return field_is_absent(&reveal) ||
-           field_fail(&reveal, PROBLEM_BAD_VALUE,
-                      "only hexmapd can reveal, since no other map is known here; send this patch "
-                      "there, and apply the patch that its listeners get");
-}
-
 static hexmap_map *apply_patch(hexmap_map *map, const char *text, arena *memory, problem *error)
 {
     text_span body;
@@ -47,7 +38,7 @@ static hexmap_map *apply_patch(hexmap_map *map, const char *text, arena *memory,
         !read_body(text, MAX_BODY_DEFAULT, "max-body", &body, error))
         return NULL;
     field patch = field_root(parse_json(body.start, body.length, error), error);
-    if (!patch.json || !refuse_reveal(&patch))
+    if (!patch.json)
         return NULL;
     /* Nobody reads the echo, but asking for one has the patch checked as a new one is. */
     writer echo = {.quota = memory->quota};

@@ -8,6 +8,7 @@ import test_live
 import test_live_crash
 import test_live_edits
 import test_live_events
+import test_live_fog
 import test_live_lifecycle
 from postgres_support import PostgresCase
 from support import wait_until
@@ -40,6 +41,11 @@ class Edits(PostgresCase, test_live_edits.Edits):
 
 class Events(PostgresCase, test_live_events.Events):
     pass
+
+
+class Fog(PostgresCase, test_live_fog.Fog):
+    def start_two(self):
+        return self.start(), self.start()
 
 
 class Crashes(PostgresCase, test_live_crash.Crashes):

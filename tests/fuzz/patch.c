@@ -1,4 +1,4 @@
-/* The input is a patch to a small map. Its echo must make the same change. */
+/* The input is a patch to a small map. Its echo must make the same change, also by a reveal. */
 #include "fuzz.h"
 
 static void check_echo(hexmap_map *map, const writer *echo, const hexmap_map *patched)
@@ -10,6 +10,34 @@ static void check_echo(hexmap_map *map, const writer *echo, const hexmap_map *pa
     hexmap_map_release(replayed);
 }
 
+/* Releases the copy. A second reveal must find nothing to do. */
+static hexmap_map *check_reveal(hexmap_map *copy, const hexmap_map *source)
+{
+    problem error;
+    writer echo = {0}, second_echo = {0};
+    hexmap_map *revealed = reveal_corner(copy, source, "{}", &echo, &error);
+    if (!revealed || reveal_corner(revealed, source, "{}", &second_echo, &error) != revealed)
+        abort();
+    hexmap_map_release(revealed);
+    if (revealed != copy) {
+        writer_finish(&echo);
+        check_echo(copy, &echo, revealed);
+    }
+    writer_free(&echo);
+    hexmap_map_release(copy);
+    return revealed;
+}
+
+/* The team sees the map before the patch, after it, and as it was again. */
+static void check_fog(const hexmap_map *map, const hexmap_map *patched)
+{
+    problem error;
+    if (hexmap_map_find(patched, HEXMAP_TERRAINS, "fog") != HEXMAP_NONE)
+        return;
+    hexmap_map *copy = check_reveal(fog_blank(map, "fog", &error), map);
+    hexmap_map_release(check_reveal(check_reveal(copy, patched), map));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static hexmap_map *map;
@@ -18,8 +46,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
     writer echo = {0};
     hexmap_map *patched = patch_with_text(map, (const char *)data, size, &echo, &error);
-    if (patched && is_quick_to_export(patched))
+    if (patched && is_quick_to_export(patched)) {
         check_echo(map, &echo, patched);
+        check_fog(map, patched);
+    }
     writer_free(&echo);
     check_outcome(patched, &error);
     return 0;

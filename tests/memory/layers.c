@@ -91,6 +91,20 @@ static bool patch_and_export(const char *text, writer *out, problem *error)
     return export_map(patch_with_text(map, text, strlen(text), out, error), out, error);
 }
 
+/* Reveals the map, and then what the patch makes of it. */
+static bool hide_and_reveal(const char *text, writer *out, problem *error)
+{
+    static const char marker[] = "{\"markers\": {\"scout\": {\"hex\": [0, 0]}}}";
+    hexmap_map *later = patch_with_text(map, text, strlen(text), NULL, error);
+    hexmap_map *blank = later ? fog_blank(map, "fog", error) : NULL;
+    hexmap_map *first = blank ? reveal_corner(blank, map, marker, out, error) : NULL;
+    hexmap_map *second = first ? reveal_corner(first, later, "{}", out, error) : NULL;
+    hexmap_map_release(later);
+    hexmap_map_release(blank);
+    hexmap_map_release(first);
+    return export_map(second, out, error);
+}
+
 static bool list_folder(const char *path, writer *out, problem *error)
 {
     text_list list = {0};
@@ -148,6 +162,7 @@ START_TEST(patches)
     problem error;
     map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
     try_seeds("tests/fuzz/seeds/patch/*", "", patch_and_export);
+    try_seeds("tests/fuzz/seeds/patch/*", "", hide_and_reveal);
     hexmap_map_release(map);
 }
 END_TEST

@@ -85,6 +85,11 @@ static hexmap_status set_wrap(hexmap_draft *draft, hexmap_wrap wrap, hexmap_coor
     return is_same ? HEXMAP_OK : HEXMAP_BAD_VALUE;
 }
 
+static char *share_text(const char *text)
+{
+    return text ? hexmap_shared_copy(text, strlen(text) + 1) : NULL;
+}
+
 hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settings *settings)
 {
     if (HAS_UNKNOWN_FIELD(settings) || settings->wrap.reserved != 0)
@@ -93,21 +98,21 @@ hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settin
         settings->eye < 1 || settings->eye > HEXMAP_HEIGHT_MAX || settings->max_cover < 0)
         return HEXMAP_BAD_VALUE;
 
-    char *description = NULL;
-    if (settings->description) {
-        size_t size = strlen(settings->description) + 1;
-        if (!(description = hexmap_shared_new(size)))
-            return HEXMAP_NO_MEMORY;
-        memcpy(description, settings->description, size);
-    }
-    hexmap_status status = set_wrap(draft, settings->wrap, settings->coords);
+    char *description = share_text(settings->description);
+    char *hidden = share_text(settings->hidden);
+    bool is_copied = (description || !settings->description) && (hidden || !settings->hidden);
+    hexmap_status status =
+        is_copied ? set_wrap(draft, settings->wrap, settings->coords) : HEXMAP_NO_MEMORY;
     if (status != HEXMAP_OK) {
         hexmap_shared_release(description, NULL);
+        hexmap_shared_release(hidden, NULL);
         return status;
     }
     hexmap_shared_release((char *)draft->map->settings.description, NULL);
+    hexmap_shared_release((char *)draft->map->settings.hidden, NULL);
     draft->map->settings = *settings;
     draft->map->settings.description = description;
+    draft->map->settings.hidden = hidden;
     draft->settings_changed = true;
     return HEXMAP_OK;
 }

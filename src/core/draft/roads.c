@@ -60,7 +60,10 @@ static sortable_link link_of(const frame *grid, const hexmap_road *road, hexmap_
 static sortable_link link_of_lone_hex(const frame *grid, const hexmap_road *road)
 {
     uint32_t index = frame_index(grid, road->hexes[0]);
-    return (sortable_link){.link = {.index = index, .other = index, .bridge = road->bridge},
+    return (sortable_link){.link = {.index = index,
+                                    .other = index,
+                                    .cost = (uint16_t)road->cost,
+                                    .bridge = road->bridge},
                            .there = road->hexes[0]};
 }
 

@@ -19,6 +19,7 @@ hexmap_map *hexmap_map_clone(const hexmap_map *map)
     if (!clone)
         return NULL;
     hexmap_shared_retain((char *)map->settings.description);
+    hexmap_shared_retain((char *)map->settings.hidden);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         hexmap_shared_retain(map->catalogs[kind]);
     hexmap_shared_retain(map->frame.seam);
@@ -43,6 +44,7 @@ size_t hexmap_map_bytes(const hexmap_map *map, const hexmap_map *other)
         other = &nothing;
     size_t bytes = hexmap_shared_bytes(map, other) +
                    hexmap_shared_bytes(map->settings.description, other->settings.description) +
+                   hexmap_shared_bytes(map->settings.hidden, other->settings.hidden) +
                    hexmap_shared_bytes(map->frame.seam, other->frame.seam) +
                    hexmap_plane_bytes(&map->cells, &other->cells) +
                    hexmap_plane_bytes(&map->marks, &other->marks) +
@@ -72,6 +74,7 @@ static void clear_map(void *block)
 {
     hexmap_map *map = block;
     hexmap_shared_release((char *)map->settings.description, NULL);
+    hexmap_shared_release((char *)map->settings.hidden, NULL);
     for (int kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         hexmap_catalog_release(map->catalogs[kind]);
     hexmap_map_release_planes(map);

@@ -73,6 +73,10 @@ static void describe_map(writer *out, const map_version *held)
         write_key(out, "max_cover");
         write_integer(out, own->max_cover);
     }
+    if (own->hidden) {
+        write_key(out, "hidden");
+        write_string(out, own->hidden);
+    }
     document_write_definitions(out, held->map, own->coords);
     write_close(out, '}');
 }

@@ -1,7 +1,4 @@
-/*
- * Serves a request that only reads. It is tried on its event loop first, for a moment. If that is
- * not enough, it starts again on a worker.
- */
+/* Serves a request that only reads. */
 #ifndef DAEMON_ROUTES_READING_H
 #define DAEMON_ROUTES_READING_H
 

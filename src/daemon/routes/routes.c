@@ -6,6 +6,7 @@
 #include "daemon/routes/descriptions.h"
 #include "daemon/routes/live/events.h"
 #include "daemon/routes/live/feed.h"
+#include "daemon/routes/live/revealing.h"
 #include "daemon/routes/live/writing.h"
 #include "daemon/routes/map_list.h"
 #include "daemon/routes/maps.h"
@@ -218,6 +219,7 @@ static void record_reply(exchange *http, unsigned status, size_t size, nanosecon
 static void release_request(exchange *http)
 {
     map_version_release(request_of(http)->map);
+    revealing_release(request_of(http));
 }
 
 /* The target may be a whole URL. */

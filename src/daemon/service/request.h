@@ -17,6 +17,8 @@ typedef struct api_request {
     map_version *map;  /* the version that it is about; released when the exchange ends */
     bool may_wait;     /* the map was not found, but waiting could give it */
     struct feed *feed; /* of a request for events; the exchange's stream owns it */
+    const struct computation *computation;
+    struct revealing *revealing;   /* of a patch that may have a reveal */
     char key[LIVE_KEY_LENGTH + 1]; /* that a PUT made */
 
     /* Room for the text that other members point to. */
@@ -45,6 +47,16 @@ static inline void request_set_map(api_request *request, map_version *map)
     request->http.is_private = map->is_private;
     request->http.extra_header.name = "Map-Version";
     request->http.extra_header.value = request->version_text;
+}
+
+/* Undoes request_set_map, and gives the reference to the caller. */
+static inline map_version *request_take_map(api_request *request)
+{
+    map_version *map = request->map;
+    request->map = NULL;
+    request->http.etag = request->http.extra_header.name = request->http.extra_header.value = NULL;
+    request->http.is_private = false;
+    return map;
 }
 
 #endif

@@ -60,19 +60,19 @@ static definition starting_record(const editor *edit, hexmap_kind kind, const ch
     return record;
 }
 
-static hexmap_status set_definition(hexmap_draft *draft, hexmap_kind kind, const definition *record)
+hexmap_status set_definition(hexmap_draft *draft, hexmap_kind kind, const void *record)
 {
     switch (kind) {
     case HEXMAP_TERRAINS:
-        return hexmap_draft_set_terrain(draft, &record->terrain, NULL);
+        return hexmap_draft_set_terrain(draft, record, NULL);
     case HEXMAP_BARRIERS:
-        return hexmap_draft_set_barrier(draft, &record->barrier, NULL);
+        return hexmap_draft_set_barrier(draft, record, NULL);
     case HEXMAP_ROADS:
-        return hexmap_draft_set_road(draft, &record->road);
+        return hexmap_draft_set_road(draft, record);
     case HEXMAP_MARKERS:
-        return hexmap_draft_set_marker(draft, &record->marker);
+        return hexmap_draft_set_marker(draft, record);
     default:
-        return hexmap_draft_set_profile(draft, &record->profile);
+        return hexmap_draft_set_profile(draft, record);
     }
 }
 

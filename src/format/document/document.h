@@ -23,6 +23,9 @@ hexmap_map *document_read(const field *document, arena *memory);
 hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, size_t max_work,
                            writer *echo);
 
+/* Whether any part of the patch has an item in it. */
+bool patch_has_edits(const field *patch);
+
 /*
  * Reads what document_write wrote, with little more memory than the map itself takes. It refuses a
  * document whose members are in another order.

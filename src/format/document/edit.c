@@ -162,9 +162,27 @@ static void explain_fault(const editor *edit, hexmap_status status, const hexmap
                    fault->kind == HEXMAP_TERRAINS ? "cells" : "edges");
 }
 
+static bool check_hidden(const editor *edit, problem *error)
+{
+    const hexmap_map *map = edited_map(edit);
+    const char *hidden = hexmap_map_settings(map)->hidden;
+    if (!hidden || hexmap_map_find(map, HEXMAP_TERRAINS, hidden) != HEXMAP_NONE)
+        return true;
+    field root = field_root(NULL, error);
+    field terrains = field_child(&root, "terrains", NULL);
+    field place =
+        field_child(edit->original ? &terrains : &root, edit->original ? hidden : "hidden", NULL);
+    if (edit->original)
+        return field_fail(&place, PROBLEM_BAD_MAP,
+                          "cannot be removed while it is the map's \"hidden\" terrain; PUT the "
+                          "map's export without either");
+    return field_fail(&place, PROBLEM_BAD_MAP,
+                      "there is no terrain \"%.100s\"; add it to \"terrains\"", hidden);
+}
+
 hexmap_map *finish_edit(const editor *edit, bool valid, problem *error)
 {
-    if (valid) {
+    if (valid && check_hidden(edit, error)) {
         hexmap_map *map;
         hexmap_fault fault = {0};
         hexmap_status status = hexmap_draft_finish(edit->draft, &map, &fault);

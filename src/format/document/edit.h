@@ -40,6 +40,9 @@ bool blame_the_map(problem *error);
 bool apply_definitions(const editor *edit, const field *document, hexmap_kind kind);
 bool apply_removals(const editor *edit, const field *patch);
 
+/* The record is a hexmap_terrain, a hexmap_barrier and so on, as the kind says. */
+hexmap_status set_definition(hexmap_draft *draft, hexmap_kind kind, const void *record);
+
 /* Each of these applies one item. A definition's name is its field's key. */
 bool apply_definition(const editor *edit, const field *value, hexmap_kind kind);
 bool apply_cell(const editor *edit, const field *item);

@@ -245,6 +245,8 @@ static const field_spec document_fields[] = {
     {"max_cover", &optional_integer_type, MEMBER(hexmap_settings, max_cover),
      .count = MEMBER(hexmap_settings, has_max_cover), .max = INT32_MAX,
      .description = "The most cover that a clear line of sight may have; no limit by default."},
+    {"hidden", &text_type, MEMBER(hexmap_settings, hidden),
+     .description = "The name of the terrain that stands for hexes not yet revealed."},
     {"public", &boolean_type, .written_first = true,
      .description = "In a PUT, lets anyone read the map."},
     {"ttl", &real_type, .min = TTL_SECONDS_MIN, .max = TTL_SECONDS_MAX,
@@ -255,7 +257,11 @@ static const field_spec document_fields[] = {
 };
 DEFINE_TABLE(document, "MapDocument");
 
+/* The daemon reads a reveal, and turns it into the other parts. */
+static const value_type reveal_type = {.name = "Reveal"};
+
 static const field_spec patch_fields[] = {
+    {"reveal", .type = &reveal_type},
     {"cells", &list_type, .items = &cell_table},
     {"edges", &list_type, .items = &edge_table},
     {"terrains", &definitions_type, .items = &terrain_table,

@@ -2,7 +2,7 @@
 #include "format/document/edit.h"
 #include "format/document/symbols.h"
 
-static bool has_edits(const field *patch)
+bool patch_has_edits(const field *patch)
 {
     FOR_EACH_MEMBER (part, patch) {
         bool is_note = strcmp(part.key, "description") == 0 || strcmp(part.key, "$schema") == 0;
@@ -15,7 +15,7 @@ static bool has_edits(const field *patch)
 /* With no edits, `description` or `coords` can only be an attempt to change the map's own. */
 static bool check_purpose(const editor *edit, const field *patch)
 {
-    if (has_edits(patch))
+    if (patch_has_edits(patch))
         return true;
     field description = field_member(patch, "description");
     field coords = field_member(patch, "coords");
@@ -41,6 +41,15 @@ static bool check_no_wrap(const field *patch)
                "a patch cannot change how a map wraps; PUT its export with the new \"wrap\"");
 }
 
+static bool check_no_reveal(const field *patch)
+{
+    field reveal = field_member(patch, "reveal");
+    return field_is_absent(&reveal) ||
+           field_fail(&reveal, PROBLEM_BAD_VALUE,
+                      "only hexmapd can reveal, since no other map is known here; send this patch "
+                      "there, and apply the patch that its listeners get");
+}
+
 static bool check_new_symbols(const editor *edit, const field *patch)
 {
     const hexmap_map *map = edited_map(edit);
@@ -60,7 +69,7 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, s
                    .max_work = max_work,
                    .is_new_patch = echo != NULL};
     field coords = field_member(patch, "coords");
-    if (!check_no_wrap(patch) || !check_fields(patch, &patch_table) ||
+    if (!check_no_wrap(patch) || !check_no_reveal(patch) || !check_fields(patch, &patch_table) ||
         !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
         (edit.is_new_patch && !check_purpose(&edit, patch)) ||
         !check_status(patch, hexmap_draft_from(map, &edit.draft)))

@@ -25,8 +25,7 @@ const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind)
 }
 
 /* A profile that extends another is written with just the fields that it gave. */
-static void write_definition(writer *out, hexmap_kind kind, const void *record,
-                             write_options options)
+void write_definition(writer *out, hexmap_kind kind, const void *record, write_options options)
 {
     const hexmap_profile *profile = kind == HEXMAP_PROFILES ? record : NULL;
     uint32_t given = 0;
@@ -66,15 +65,17 @@ void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coord
         write_named(out, map, kind, coords);
 }
 
-static void write_edge(writer *out, const hexmap_map *map, hexmap_edge edge)
+void write_edge(writer *out, const hexmap_map *map, hexmap_edge edge, hexmap_coords coords)
 {
     hexmap_hex sides[] = {edge.hex, hexmap_wrap_hex(map, hexmap_neighbor(edge.hex, edge.hextor))};
     begin_line(out, 2);
     write_open(out, '{');
     write_key(out, "between");
-    write_hexes(out, sides, COUNT_OF(sides), hexmap_map_settings(map)->coords);
+    write_hexes(out, sides, COUNT_OF(sides), coords);
     write_key(out, "barrier");
-    write_string(out, hexmap_map_barrier(map, edge.barrier)->label.name);
+    write_string(out, edge.barrier == HEXMAP_NONE
+                          ? NULL
+                          : hexmap_map_barrier(map, edge.barrier)->label.name);
     write_close(out, '}');
 }
 
@@ -87,7 +88,7 @@ static void write_listed_edges(writer *out, const hexmap_map *map, size_t count)
     }
     hexmap_map_edges(map, edges);
     for (size_t i = 0; i < count; i++)
-        write_edge(out, map, edges[i]);
+        write_edge(out, map, edges[i], hexmap_map_settings(map)->coords);
     free(edges);
 }
 
@@ -100,7 +101,8 @@ static void write_edges_in_box(writer *out, const hexmap_map *map, hexmap_box ax
                 hexmap_hex hex = {q, r};
                 hexmap_id barrier = hexmap_map_edge(map, hex, hextor);
                 if (barrier != HEXMAP_NONE && hexmap_equal(hex, hexmap_wrap_hex(map, hex)))
-                    write_edge(out, map, (hexmap_edge){hex, hextor, barrier});
+                    write_edge(out, map, (hexmap_edge){hex, hextor, barrier},
+                               hexmap_map_settings(map)->coords);
             }
         }
     }

@@ -3,6 +3,7 @@
 #define FORMAT_DOCUMENT_WRITE_H
 
 #include "format/document/document.h"
+#include "format/document/field_table.h"
 
 enum {
     INDENT = 2 /* spaces for each level of nesting */
@@ -41,6 +42,10 @@ static inline void close_block(writer *out, size_t depth, char bracket)
  * The caller frees the list, which is NULL when out of memory.
  */
 const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind);
+
+/* Each of these writes one object. An edge with no barrier is written as a patch clears it. */
+void write_definition(writer *out, hexmap_kind kind, const void *record, write_options options);
+void write_edge(writer *out, const hexmap_map *map, hexmap_edge edge, hexmap_coords coords);
 
 /* Writes the member that lists the definitions of one kind. */
 void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_coords coords);

@@ -121,6 +121,7 @@ typedef struct live_request {
     struct live_listener *listener;
     const char *body;
     size_t body_length;
+    const struct fog_reveal *reveal; /* unless NULL, a LIVE_PATCH applies this before its body */
     tag_list must_match, must_not_match; /* conditions on the version that a write replaces */
 
     /* Called once, on any thread, perhaps before live_submit returns. Must be quick. */

@@ -1,5 +1,5 @@
 /* Applying patches, new and stored. */
-#include "format/document/document.h"
+#include "format/fog/fog.h"
 #include "store/live/state.h"
 
 /* A patch's work is its text, its row, and its time: a short one may still touch every hex. */
@@ -8,13 +8,16 @@ enum {
     NANOSECONDS_PER_DOCUMENT_BYTE = 64
 };
 
-hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *memory,
-                        writer *echo, backlog *behind, problem *error)
+hexmap_map *apply_patch(hexmap_map *map, const fog_reveal *reveal, text_span text, size_t max_work,
+                        arena *memory, writer *echo, backlog *behind, problem *error)
 {
     nanoseconds started = clock_now();
     arena_enter(memory);
     field edits = field_root(parse_json(text.start, text.length, error), error);
-    hexmap_map *edited = edits.json ? document_patch(map, &edits, memory, max_work, echo) : NULL;
+    hexmap_map *edited = NULL;
+    if (edits.json)
+        edited = reveal ? fog_patch(map, reveal, &edits, memory, max_work, echo)
+                        : document_patch(map, &edits, memory, max_work, echo);
     arena_leave(memory);
     if (edited) {
         size_t time = (size_t)(clock_now() - started) / NANOSECONDS_PER_DOCUMENT_BYTE;
@@ -38,7 +41,7 @@ map_version *replay(const char *name, const stored_map *stored, hexmap_map *map,
         version++;
         if (patch_is_key_change(next))
             continue;
-        hexmap_map *edited = apply_patch(map, (text_span){next->text, next->length}, max_work,
+        hexmap_map *edited = apply_patch(map, NULL, (text_span){next->text, next->length}, max_work,
                                          &memory, NULL, behind, error);
         hexmap_map_release(map);
         map = edited;

@@ -26,9 +26,9 @@ static void apply(job *self, arena *memory)
     live_request *request = patching->request;
     slow_patch *applied = request->slow_patch;
     applied->before = patching->before->stamp;
-    applied->edited =
-        apply_patch(patching->before->map, (text_span){request->body, request->body_length},
-                    NO_WORK_LIMIT, memory, &applied->echo, &applied->cost, &request->error);
+    applied->edited = apply_patch(patching->before->map, request->reveal,
+                                  (text_span){request->body, request->body_length}, NO_WORK_LIMIT,
+                                  memory, &applied->echo, &applied->cost, &request->error);
     self->ok = applied->edited != NULL;
 }
 

@@ -96,16 +96,11 @@ static map_version *latest_of(const slot *place)
     return place->latest ? place->latest : place->map->current;
 }
 
-static void restart_ttl(live_store *store, slot *place)
-{
-    place->change.head.modified = time_of_write(store, &place->change.head);
-}
-
-void stage_renewal(live_store *store, slot *place, live_request *request)
+/* A reveal that changes nothing restarts the ttl, but keeps the version and sends no event. */
+static void stage_renewal(slot *place, live_request *request)
 {
     request->result = map_version_retain(latest_of(place));
     place->change.kind = CHANGE_PATCH;
-    restart_ttl(store, place);
 }
 
 /* `head` is the slot's, but for any new terms. */
@@ -138,6 +133,10 @@ static bool stage_key_change(slot *place, live_request *request)
 static bool stage_edit(slot *place, live_request *request, hexmap_map *edited, writer *echo,
                        backlog cost)
 {
+    if (echo->length == 0 && !echo->failed) {
+        stage_renewal(place, request);
+        return true;
+    }
     writer_finish(echo);
     if (echo->failed)
         return problem_out_of_memory(&request->error);
@@ -158,9 +157,9 @@ static bool stage_quick_patch(live_store *store, slot *place, live_request *requ
         writer_free(echo);
     echo->length = 0;
     backlog cost = {0};
-    hexmap_map *edited =
-        apply_patch(latest_of(place)->map, (text_span){request->body, request->body_length},
-                    QUICK_PATCH_WORK, &store->memory, echo, &cost, &request->error);
+    hexmap_map *edited = apply_patch(
+        latest_of(place)->map, request->reveal, (text_span){request->body, request->body_length},
+        QUICK_PATCH_WORK, &store->memory, echo, &cost, &request->error);
     request->is_slow = !edited && request->error.code == PROBLEM_TIMED_OUT;
     bool is_staged = edited && stage_edit(place, request, edited, echo, cost);
     hexmap_map_release(edited);
@@ -204,6 +203,6 @@ staging stage_write(live_store *store, slot *place, live_request *request)
 {
     staging outcome = stage_action(store, place, request);
     if (outcome == STAGED)
-        restart_ttl(store, place);
+        place->change.head.modified = time_of_write(store, &place->change.head);
     return outcome;
 }

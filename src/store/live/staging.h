@@ -25,12 +25,6 @@ typedef enum staging {
 /* Unless the write is staged, the slot stays as it was. A refusal is in the request's `error`. */
 staging stage_write(live_store *store, slot *place, live_request *request);
 
-/*
- * Stages a patch that changes nothing, once its conditions hold and the map is loaded. The map's
- * ttl starts again, but its version and ETag stay, and its listeners hear nothing.
- */
-void stage_renewal(live_store *store, slot *place, live_request *request);
-
 void stage_delete(slot *place);
 
 #endif

@@ -262,9 +262,13 @@ enum {
     QUICK_PATCH_WORK = 20000 /* what the committer does itself, while every other write waits */
 };
 
-/* A new map, with what the patch cost added to `behind`. `echo` may be NULL. */
-hexmap_map *apply_patch(hexmap_map *map, text_span text, size_t max_work, arena *memory,
-                        writer *echo, backlog *behind, problem *error);
+/*
+ * A new map, with what the patch cost added to `behind`. `reveal` and `echo` may be NULL. If a
+ * reveal leaves nothing to do, the echo stays empty.
+ */
+hexmap_map *apply_patch(hexmap_map *map, const struct fog_reveal *reveal, text_span text,
+                        size_t max_work, arena *memory, writer *echo, backlog *behind,
+                        problem *error);
 
 /* The stored map's version, made from its map at version `from`. */
 map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,

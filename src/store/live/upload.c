@@ -1,8 +1,8 @@
 /* Reading a PUT's body, and the jobs that make its snapshot. */
 #include "store/live/upload.h"
 
-#include "format/document/document.h"
 #include "format/document/fields.h"
+#include "format/fog/fog.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,12 +12,13 @@ enum {
     SHORT_BODY_BYTES = 1024
 };
 
-/* Makes the snapshot of an uploaded document, or of the map that is forked. */
+/* Makes the snapshot of an uploaded document, of the map that is forked, or of its blank. */
 typedef struct upload_job {
     job common;
     live_request *request;
     map_version *source; /* NULL for a document */
     packed_map content;
+    snapshot_source blank_key; /* if the source is to be hidden */
 } upload_job;
 
 void upload_free(live_store *store, upload *freed)
@@ -26,21 +27,23 @@ void upload_free(live_store *store, upload *freed)
         return;
     hexmap_map_release(freed->map);
     cached_snapshot_release(&store->snapshots, freed->origin);
+    free(freed->hidden);
     free(freed);
 }
 
 static bool read_fork(upload *given, const field *body)
 {
-    static const char *const members[] = {"fork", "public", "ttl", "keep_key", NULL};
+    static const char *const members[] = {"fork", "hide", "public", "ttl", "keep_key", NULL};
     field source = field_member(body, "fork");
-    const char *name;
-    if (!read_object(body, members) || !read_text(&source, &name))
+    const char *name, *hidden = NULL;
+    if (!read_object(body, members) || !read_text(&source, &name) ||
+        !optional_text(body, "hide", &hidden))
         return false;
     problem cause;
     if (!map_name_check(name, &cause))
         return field_fail(&source, cause.code, "%s", cause.detail);
     memcpy(given->source, name, strlen(name) + 1);
-    return true;
+    return !hidden || (given->hidden = strdup(hidden)) || problem_out_of_memory(body->error);
 }
 
 static bool read_terms(upload *given, const field *body)
@@ -96,6 +99,24 @@ static void pack_source(job *self, arena *memory)
     self->ok = packed_map_make(packing->source->map, &packing->content, &packing->request->error);
 }
 
+static void pack_blank(job *self, arena *memory)
+{
+    (void)memory;
+    upload_job *packing = (upload_job *)self;
+    live_request *request = packing->request;
+    hexmap_map *blank = fog_blank(packing->source->map, request->upload->hidden, &request->error);
+    self->ok = blank && packed_map_make(blank, &packing->content, &request->error);
+    hexmap_map_release(blank);
+}
+
+static bool take_cached_blank(live_store *store, upload *given, snapshot_source key)
+{
+    given->origin = snapshot_cache_find_blank(&store->snapshots, key);
+    if (given->origin)
+        given->map = hexmap_map_retain(given->origin->content.map);
+    return given->origin != NULL;
+}
+
 /* False unless the cache has the source's snapshot. A fork shares its source's map and indexes. */
 static bool take_cached_source(live_store *store, upload *given, const map_version *source)
 {
@@ -109,21 +130,26 @@ static bool take_cached_source(live_store *store, upload *given, const map_versi
 static bool start_fork(job *self)
 {
     upload_job *packing = (upload_job *)self;
-    self->ok = take_cached_source(self->store, packing->request->upload, packing->source);
+    upload *given = packing->request->upload;
+    self->ok = given->hidden ? take_cached_blank(self->store, given, packing->blank_key)
+                             : take_cached_source(self->store, given, packing->source);
     return !self->ok;
 }
 
-/* Uploads of one document share a map. */
+/* Uploads of one document share a map. So do blanks, even of sources that differ under the fog. */
 static bool take_content(upload_job *packing)
 {
     snapshot_cache *cache = &packing->common.store->snapshots;
     upload *given = packing->request->upload;
-    if (packing->source && take_cached_source(packing->common.store, given, packing->source))
+    const map_version *copied = given->hidden ? NULL : packing->source;
+    if (copied && take_cached_source(packing->common.store, given, copied))
         return true;
-    if (!packing->source)
+    if (!copied)
         given->origin = snapshot_cache_find_digest(cache, packing->content.packed.digest);
     if (!given->origin)
-        given->origin = snapshot_cache_add(cache, &packing->content, packing->source);
+        given->origin = snapshot_cache_add(cache, &packing->content, copied);
+    if (given->origin && given->hidden)
+        snapshot_cache_list_blank(cache, given->origin, packing->blank_key);
     if (given->origin)
         given->map = hexmap_map_retain(given->origin->content.map);
     return given->origin || problem_out_of_memory(&packing->request->error);
@@ -160,23 +186,34 @@ static bool submit_document(live_store *store, live_request *request)
     upload_job *packing = malloc(sizeof *packing);
     if (!packing)
         return refuse_for_memory(store, request);
-    *packing =
-        (upload_job){.common = {.run = parse_and_pack, .finish = finish, .store = store}, request};
+    *packing = (upload_job){.common = {.run = parse_and_pack, .finish = finish, .store = store},
+                            .request = request};
     job_submit(&packing->common, JOBS_OF_DOCUMENTS, NULL);
     return false;
 }
 
-/* `stored` is NULL if the source is a file's map. */
-static bool submit_fork(live_store *store, live_request *request, map_version *source,
-                        entry *stored)
+/* Takes the snapshot from the cache, or has it packed. `stored` is NULL for a file's map. */
+static bool fork_version(live_store *store, live_request *request, map_version *source,
+                         entry *stored)
 {
+    upload *given = request->upload;
+    snapshot_source key = {0};
+    if (given->hidden)
+        key = blank_key(source, stored && stored->behind.bytes == 0 ? stored->origin : NULL,
+                        given->hidden);
+    if (given->hidden ? take_cached_blank(store, given, key)
+                      : take_cached_source(store, given, source))
+        return true;
     upload_job *packing = malloc(sizeof *packing);
     if (!packing)
         return refuse_for_memory(store, request);
-    *packing = (upload_job){
-        .common = {.start = start_fork, .run = pack_source, .finish = finish, .store = store},
-        request,
-        map_version_retain(source)};
+    *packing = (upload_job){.common = {.start = start_fork,
+                                       .run = given->hidden ? pack_blank : pack_source,
+                                       .finish = finish,
+                                       .store = store},
+                            .request = request,
+                            .source = map_version_retain(source),
+                            .blank_key = key};
     if (stored)
         job_pin(&packing->common, stored);
     job_submit(&packing->common, job_queue_for((int64_t)hexmap_map_hex_count(source->map)),
@@ -210,9 +247,8 @@ static bool fork_stored(live_store *store, live_request *request)
         load_then(store, source, request);
         return false;
     }
-    if (source->behind.bytes > 0)
-        return take_cached_source(store, given, source->current) ||
-               submit_fork(store, request, source->current, source);
+    if (source->behind.bytes > 0 || given->hidden)
+        return fork_version(store, request, source->current, source);
     given->map = hexmap_map_retain(source->current->map);
     given->origin = cached_snapshot_retain(source->origin);
     return true;
@@ -230,8 +266,7 @@ bool upload_prepare(live_store *store, live_request *request)
                             : store->options.find_file(store->options.context, given->source);
     if (!file)
         return fork_stored(store, request);
-    bool is_prepared =
-        take_cached_source(store, given, file) || submit_fork(store, request, file, NULL);
+    bool is_prepared = fork_version(store, request, file, NULL);
     map_version_release(file);
     return is_prepared;
 }

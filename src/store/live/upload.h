@@ -8,6 +8,7 @@ typedef struct upload {
     bool is_read, is_public, keeps_key;
     nanoseconds ttl;               /* 0 if none is given */
     char source[MAP_NAME_MAX + 1]; /* empty unless it is a fork */
+    char *hidden;                  /* the terrain that the fork is hidden under, or NULL */
 
     /* Once it is prepared, unless it only changes a key. */
     hexmap_map *map;
@@ -17,7 +18,8 @@ typedef struct upload {
 /* A map that is forked onto its own name keeps its content, so it is written like a patch. */
 static inline bool is_key_change(const live_request *request)
 {
-    return request->upload && strcmp(request->upload->source, request->name) == 0;
+    return request->upload && !request->upload->hidden &&
+           strcmp(request->upload->source, request->name) == 0;
 }
 
 /*

@@ -65,6 +65,27 @@ cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const map_ver
     return cached_snapshot_retain(table_find(cache->by_source, &key, sizeof key));
 }
 
+snapshot_source blank_key(const map_version *source, const cached_snapshot *unedited,
+                          const char *terrain)
+{
+    digest128 parts[] = {unedited ? unedited->content.packed.digest : source->stamp,
+                         digest_of(terrain, strlen(terrain))};
+    return (snapshot_source){digest_of(parts, sizeof parts), unedited ? 0 : (uintptr_t)source->map};
+}
+
+cached_snapshot *snapshot_cache_find_blank(snapshot_cache *cache, snapshot_source key)
+{
+    return cached_snapshot_retain(table_find(cache->by_blank_of, &key, sizeof key));
+}
+
+void snapshot_cache_list_blank(snapshot_cache *cache, cached_snapshot *blank, snapshot_source key)
+{
+    table_remove(&cache->by_blank_of, &blank->by_blank_of);
+    blank->blank_of = key;
+    list_unless_taken(&cache->by_blank_of, &blank->by_blank_of, blank, &blank->blank_of,
+                      sizeof key);
+}
+
 cached_snapshot *cached_snapshot_retain(cached_snapshot *held)
 {
     if (held)
@@ -78,6 +99,7 @@ void cached_snapshot_release(snapshot_cache *cache, cached_snapshot *held)
         return;
     cache->bytes -= held->bytes;
     table_remove(&cache->by_source, &held->by_source);
+    table_remove(&cache->by_blank_of, &held->by_blank_of);
     table_remove(&cache->by_digest, &held->by_digest);
     packed_map_free(&held->content);
     free(held);

@@ -34,23 +34,34 @@ typedef struct cached_snapshot {
     size_t bytes;
     size_t unedited_users; /* loaded maps that are still `content.map` itself */
     bool may_have_indexes;
-    snapshot_source source;
-    table_link by_source, by_digest;
+    snapshot_source source, blank_of;
+    table_link by_source, by_blank_of, by_digest;
 } cached_snapshot;
 
 /* Starts zeroed. */
 typedef struct snapshot_cache {
-    table_link *by_source, *by_digest;
+    table_link *by_source, *by_blank_of, *by_digest;
     size_t bytes;
 } snapshot_cache;
 
-/* These three give a reference, or NULL. */
+/* These four give a reference, or NULL. */
 
 /* Takes over the content. `source` is the version that it was packed from, or NULL. */
 cached_snapshot *snapshot_cache_add(snapshot_cache *cache, packed_map *content,
                                     const map_version *source);
 cached_snapshot *snapshot_cache_find_digest(snapshot_cache *cache, digest128 digest);
 cached_snapshot *snapshot_cache_find_source(snapshot_cache *cache, const map_version *source);
+cached_snapshot *snapshot_cache_find_blank(snapshot_cache *cache, snapshot_source key);
+
+/*
+ * The key of the blank that hides a version under a terrain. If the version is just a snapshot,
+ * pass that as `unedited`, and every fork of it has the same key.
+ */
+snapshot_source blank_key(const map_version *source, const cached_snapshot *unedited,
+                          const char *terrain);
+
+/* Has the snapshot found by that key from now on, in place of any other. */
+void snapshot_cache_list_blank(snapshot_cache *cache, cached_snapshot *blank, snapshot_source key);
 
 /* NULL is passed over. */
 cached_snapshot *cached_snapshot_retain(cached_snapshot *held);

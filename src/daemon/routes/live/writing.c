@@ -3,6 +3,7 @@
 
 #include "daemon/http/reply.h"
 #include "daemon/routes/live/conditions.h"
+#include "daemon/routes/live/revealing.h"
 #include "daemon/service/access.h"
 #include "daemon/service/parameters.h"
 #include "daemon/service/store_call.h"
@@ -56,6 +57,7 @@ static void reply_version(exchange *http)
         write_key(out, "key");
         write_string(out, request->key);
     }
+    revealing_write_hexes(request, out);
     write_close(out, '}');
     writer_finish(out);
     reply_written(&request->http);
@@ -66,17 +68,24 @@ static void reply_deleted(exchange *http)
     reply_empty(http, MHD_HTTP_NO_CONTENT);
 }
 
-void writing_serve(exchange *http)
+static void submit(exchange *http)
 {
     api_request *request = request_of(http);
-    if (!conditions_check_trailers(&request->http)) {
-        reply_problem(&request->http);
-        return;
-    }
     live_request asked = {.action = request->http.method == METHOD_PUT ? LIVE_PUT : LIVE_PATCH,
                           .body = request->http.body.data,
                           .body_length = request->http.body.length};
     if (request->http.method == METHOD_DELETE)
         asked.action = LIVE_DELETE;
+    revealing_fill_request(request, &asked);
     store_call_start(request, &asked, asked.action == LIVE_DELETE ? reply_deleted : reply_version);
+}
+
+void writing_serve(exchange *http)
+{
+    if (!conditions_check_trailers(http))
+        reply_problem(http);
+    else if (http->method == METHOD_PATCH && revealing_is_possible(&http->body))
+        revealing_serve(request_of(http), submit);
+    else
+        submit(http);
 }
