@@ -1,7 +1,7 @@
 /*
  * Movement: where a unit can go, by which way, and whether a move is legal.
  *
- * The four queries share one rule for a step's cost, so they always agree. Each gives
+ * The queries share one rule for a step's cost, so they always agree. Each gives
  * HEXMAP_OFF_MAP if a `from` or `to` is not on the map, HEXMAP_BAD_VALUE for a negative `budget` or
  * `within` or another value out of range, HEXMAP_UNKNOWN_NAME if a profile names what the map
  * lacks, and HEXMAP_TOO_LARGE as soon as the result passes `max_hexes`. A result's lists are stored
@@ -41,6 +41,9 @@ typedef enum hexmap_overdraw {
     HEXMAP_OVERDRAW_COUNT
 } hexmap_overdraw;
 
+/* A mover's lists, looked up in a map once for many queries. See hexmap_prepare_lists. */
+typedef struct hexmap_prepared_lists hexmap_prepared_lists;
+
 /* The unit that moves, and what is in its way. The lists do not apply where a move starts. */
 typedef struct hexmap_mover {
     /* One of the map's, or the caller's own. NULL means the map's "default", if it has one. */
@@ -73,8 +76,21 @@ typedef struct hexmap_mover {
      * take more bytes than this, the query gives HEXMAP_NO_MEMORY. 0 sets no limit.
      */
     HEXMAP_ALIGNED size_t max_state_bytes;
-    HEXMAP_ALIGNED uint64_t reserved[8];
+    HEXMAP_ALIGNED const hexmap_prepared_lists *prepared; /* may be NULL; it only saves time */
+    HEXMAP_ALIGNED uint64_t reserved[7];
 } hexmap_mover;
+
+/*
+ * Looks up a mover's `blocked`, `no_stop`, `must_stop` and `extra`, for any mover's `prepared`. A
+ * query on this map then skips that work for each of its lists that is the very same array, of the
+ * same length, and reads its other lists as usual. The map and those arrays must stay as they are
+ * until `prepared` is freed. Any number of threads may use it at once. It is NULL after a failure.
+ */
+HEXMAP_API hexmap_status hexmap_prepare_lists(const hexmap_map *map, const hexmap_mover *mover,
+                                              hexmap_prepared_lists **prepared);
+
+/* Takes NULL too. */
+HEXMAP_API void hexmap_prepared_lists_free(hexmap_prepared_lists *prepared);
 
 /*
  * A request's goal is its `to`, `within`, `min_within` and `sight`. A move meets it if, for some
@@ -100,7 +116,16 @@ typedef struct hexmap_reach_request {
     HEXMAP_ALIGNED int32_t within;
     HEXMAP_ALIGNED int32_t min_within;
     HEXMAP_ALIGNED const hexmap_sight *sight;
-    HEXMAP_ALIGNED uint64_t reserved[9];
+
+    /*
+     * Unless it is NULL, `sources` replaces `from`. The result then merges the reach from each of
+     * them, at the least cost. The lists spare each only where it starts itself.
+     */
+    HEXMAP_ALIGNED const hexmap_hex *sources;
+    HEXMAP_ALIGNED size_t source_count;           /* at most INT32_MAX */
+    HEXMAP_ALIGNED const int32_t *source_facings; /* beside `sources`, or NULL for the mover's */
+    HEXMAP_ALIGNED bool lists_fringe;             /* the fringe counts towards `max_hexes` */
+    HEXMAP_ALIGNED uint64_t reserved[5];
 } hexmap_reach_request;
 
 /*
@@ -113,7 +138,14 @@ typedef struct hexmap_reach_result {
     const hexmap_cost *costs;
     HEXMAP_ALIGNED const int64_t *turns;
     HEXMAP_ALIGNED const int *facings;
-    HEXMAP_ALIGNED uint64_t reserved[5];
+
+    /* If the request has `sources`: for each hex, the index of the first that has that cost. */
+    HEXMAP_ALIGNED const int32_t *sources;
+
+    /* With `lists_fringe`: the map's hexes that are beside a listed hex and are not listed. */
+    HEXMAP_ALIGNED const hexmap_hex *fringe;
+    HEXMAP_ALIGNED size_t fringe_count;
+    HEXMAP_ALIGNED uint64_t reserved[2];
 } hexmap_reach_result;
 
 typedef struct hexmap_path_request {
@@ -221,6 +253,27 @@ typedef struct hexmap_flow_result {
     HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_flow_result;
 
+#define HEXMAP_NO_REGION (-1)
+
+/*
+ * Two hexes are in one region if a unit of one hex can go from each to the other. Of the mover,
+ * only the profile, `blocked` and `extra` bear on that, and `max_state_bytes` limits the search.
+ */
+typedef struct hexmap_regions_request {
+    const hexmap_hex *hexes; /* those to report on */
+    size_t hex_count;
+    hexmap_mover mover;
+    HEXMAP_ALIGNED uint64_t reserved[8];
+} hexmap_regions_request;
+
+/* Regions are numbered from 0, as they first appear among the request's hexes. */
+typedef struct hexmap_regions_result {
+    const int32_t *regions; /* HEXMAP_NO_REGION if a hex is blocked, impassable or off the map */
+    size_t region_count;
+    const size_t *sizes; /* by region: its hexes on the whole map */
+    HEXMAP_ALIGNED uint64_t reserved[4];
+} hexmap_regions_result;
+
 HEXMAP_API hexmap_reach_request hexmap_reach_defaults(void);
 HEXMAP_API hexmap_path_request hexmap_path_defaults(void);
 HEXMAP_API hexmap_check_path_request hexmap_check_path_defaults(void);
@@ -241,6 +294,11 @@ HEXMAP_API hexmap_status hexmap_check_path(const hexmap_map *map,
 
 HEXMAP_API hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                                      hexmap_scratch *scratch, hexmap_flow_result *result);
+
+/* Its request has no defaults function, and starts zeroed. */
+HEXMAP_API hexmap_status hexmap_regions(const hexmap_map *map,
+                                        const hexmap_regions_request *request,
+                                        hexmap_scratch *scratch, hexmap_regions_result *result);
 
 /* "off_map", "not_adjacent" and so on. NULL for HEXMAP_REASON_NONE or an unknown reason. */
 HEXMAP_API const char *hexmap_reason_name(hexmap_reason reason);

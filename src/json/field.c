@@ -226,6 +226,13 @@ bool read_hex(const field *value, hexmap_coords coords, hexmap_hex *result)
                               hexmap_coords_name(coords));
     int32_t numbers[3] = {0, 0, 0};
     for (size_t i = 0; i < count; i++) {
+        /* Requests are mostly hexes, so a plain integer in range takes a short cut. */
+        json_node *json = json_array_get(value->json, i);
+        json_int_t whole = json_is_integer(json) ? json_integer_value(json) : INT32_MAX;
+        if (whole >= -HEXMAP_COORD_MAX && whole <= HEXMAP_COORD_MAX) {
+            numbers[i] = (int32_t)whole;
+            continue;
+        }
         field number = field_element(value, i);
         if (!read_int32(&number, -HEXMAP_COORD_MAX, HEXMAP_COORD_MAX, &numbers[i]))
             return false;

@@ -8,7 +8,7 @@
 
 enum {
     HEX_TEXT_MAX = 3 * NUMBER_TEXT_MAX,
-    HEXES_AT_ONCE = 128
+    VALUES_AT_ONCE = 128
 };
 
 static char last_byte(const writer *out)
@@ -82,6 +82,10 @@ static void write_quoted(writer *out, const char *text, char last)
         return;
     *at++ = '"';
     for (; *text; text++) {
+        if ((unsigned char)*text > '\\') { /* past all that need an escape, as small letters are */
+            *at++ = *text;
+            continue;
+        }
         if ((unsigned char)*text < ' ') {
             at += snprintf(at, longest_escape + 1, "\\u%04x", (unsigned char)*text);
             continue;
@@ -130,6 +134,25 @@ void write_integer(writer *out, int64_t value)
     char *at = begin_value(out, NUMBER_TEXT_MAX);
     if (at)
         end_with(out, put_integer(at, value), ',');
+}
+
+void write_integers(writer *out, const int64_t *values, size_t count)
+{
+    write_open(out, '[');
+    for (size_t next = 0; next < count;) {
+        size_t end = count - next > VALUES_AT_ONCE ? next + VALUES_AT_ONCE : count;
+        char *at = writer_reserve(out, (end - next) * NUMBER_TEXT_MAX);
+        if (!at)
+            return;
+        for (bool is_spaced = out->spaced; next < end; next++) {
+            if (is_spaced && next > 0)
+                *at++ = ' ';
+            at = put_integer(at, values[next]);
+            *at++ = ',';
+        }
+        out->length = (size_t)(at - out->data);
+    }
+    write_close(out, ']');
 }
 
 static inline char *put_real_or_null(char *at, double value)
@@ -198,7 +221,7 @@ void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coor
 {
     write_open(out, '[');
     for (size_t next = 0; next < count;) {
-        size_t end = count - next > HEXES_AT_ONCE ? next + HEXES_AT_ONCE : count;
+        size_t end = count - next > VALUES_AT_ONCE ? next + VALUES_AT_ONCE : count;
         char *at = writer_reserve(out, (end - next) * HEX_TEXT_MAX);
         if (!at)
             return;

@@ -43,6 +43,7 @@ void write_integer(writer *out, int64_t value);
 /* Reads back as the same double. Null if it is not finite. */
 void write_real(writer *out, double value);
 
+void write_integers(writer *out, const int64_t *values, size_t count);
 void write_reals(writer *out, const double *values, size_t count);
 void write_point(writer *out, hexmap_point point);
 void write_points(writer *out, const hexmap_point *points, size_t count);

@@ -24,7 +24,8 @@ const parameter *parameter_at(const query *asked, int index)
                                   : &common_parameters[index - PARAMETERS_MAX];
 }
 
-static void refuse_unknown(const query *asked, const char *name, problem *error)
+static __attribute__((cold)) void refuse_unknown(const query *asked, const char *name,
+                                                 problem *error)
 {
     suggestion best = suggestion_for(name);
     char names[320] = "";
@@ -46,15 +47,39 @@ static void refuse_unknown(const query *asked, const char *name, problem *error)
                     "%.100s: unknown parameter; %s takes %s", name, asked->name, names);
 }
 
+int parameter_index(const query *asked, const char *name)
+{
+    for (int i = 0; i < PARAMETERS_MAX; i++)
+        if (asked->parameters[i].name && is_same_name(asked->parameters[i].name, name))
+            return i;
+    for (int i = 0; i < COMMON_COUNT; i++)
+        if (is_same_name(common_parameters[i].name, name))
+            return PARAMETERS_MAX + i;
+    return -1;
+}
+
 int parameter_find(const query *asked, const char *name, problem *error)
 {
-    for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
-        const char *known = parameter_at(asked, i)->name;
-        if (known && known[0] == name[0] && strcmp(known, name) == 0)
-            return i;
-    }
-    refuse_unknown(asked, name, error);
-    return -1;
+    int index = parameter_index(asked, name);
+    if (index < 0)
+        refuse_unknown(asked, name, error);
+    return index;
+}
+
+bool are_read_alike(const parameter *a, const parameter *b)
+{
+    return a == b || (a->type == b->type && a->on_map == b->on_map && a->as_given == b->as_given &&
+                      a->or_list == b->or_list && a->min == b->min && a->max == b->max &&
+                      a->multiple == b->multiple && a->limit.setting == b->limit.setting &&
+                      a->choices == b->choices);
+}
+
+parameter_set required_parameters(const query *asked)
+{
+    parameter_set required = 0;
+    for (int i = 0; i < PARAMETERS_MAX; i++)
+        required |= asked->parameters[i].required ? parameter_bit(i) : 0;
+    return required;
 }
 
 static bool read_declared_hex(const query_call *call, const parameter *declared, const field *value,
@@ -74,7 +99,7 @@ static bool read_declared_hex(const query_call *call, const parameter *declared,
 bool read_list_argument(query_call *call, const parameter *declared, const field *value,
                         argument *result)
 {
-    bool of_hexes = declared->type == PARAMETER_HEXES;
+    bool of_hexes = declared->type != PARAMETER_POINTS;
     if (!field_is(value, NODE_LIST))
         return field_expected(value, "a list of %s", of_hexes ? "hexes" : "points");
     /* One hex or point may be given without a list around it. */
@@ -84,14 +109,16 @@ bool read_list_argument(query_call *call, const parameter *declared, const field
         call_allocate(call, result->count, of_hexes ? sizeof(hexmap_hex) : sizeof(hexmap_point));
     if (!items)
         return false;
+    hexmap_hex *hexes = items;
+    hexmap_point *points = items;
     if (of_hexes)
-        result->hexes = items;
+        result->hexes = hexes;
     else
-        result->points = items;
+        result->points = points;
     for (size_t i = 0; i < result->count; i++) {
         field item = is_single ? *value : field_element(value, i);
-        if (of_hexes ? !read_declared_hex(call, declared, &item, &result->hexes[i])
-                     : !read_point(&item, &result->points[i]))
+        if (of_hexes ? !read_declared_hex(call, declared, &item, &hexes[i])
+                     : !read_point(&item, &points[i]))
             return false;
     }
     return true;
@@ -140,7 +167,6 @@ static bool read_cone_facing(const field *value, double *facing)
 static bool read_number_list(query_call *call, int index, const field *list, argument *result)
 {
     bool of_facings = call->asked->parameters[index].type == PARAMETER_CONE_FACING;
-    result->is_list = true;
     result->count = node_element_count(list->json);
     void *items = call_allocate(call, result->count, of_facings ? sizeof(double) : sizeof(int32_t));
     if (of_facings)
@@ -187,13 +213,15 @@ static bool read_road(const query_call *call, const field *value, const hexmap_r
     return true;
 }
 
-static bool read_argument(query_call *call, int index, const field *value)
+static bool convert_argument(query_call *call, int index, const field *value)
 {
     const parameter *declared = &call->asked->parameters[index];
     argument *result = &call->in[index];
     result->given = true;
-    if (declared->or_list && field_is(value, NODE_LIST))
-        return read_number_list(call, index, value, result);
+    result->is_list = declared->or_list && is_list_form(declared, value->json);
+    if (result->is_list)
+        return declared->type == PARAMETER_HEX ? read_list_argument(call, declared, value, result)
+                                               : read_number_list(call, index, value, result);
     switch (declared->type) {
     case PARAMETER_HEX:
         return read_declared_hex(call, declared, value, &result->hex);
@@ -244,33 +272,37 @@ static bool read_call_layout(query_call *call, const field *value)
     return true;
 }
 
-bool arguments_read(query_call *call, const given_values *given)
+bool read_common_values(query_call *call, const given_values *given)
 {
     field request = field_root(NULL, call->job->error);
     json_node *const *common = &given->json[PARAMETERS_MAX];
 
-    call->wraps = call->map && hexmap_map_wraps(call->map);
     field coords = field_child(&request, "coords", common[COMMON_COORDS]);
     call->coords = call->map ? hexmap_map_settings(call->map)->coords : HEXMAP_AXIAL;
     if (!field_is_absent(&coords) && !read_coords(&coords, &call->coords))
         return false;
 
     field layout = field_child(&request, "layout", common[COMMON_LAYOUT]);
-    if (!read_call_layout(call, &layout))
-        return blame_parameter(&layout);
+    return read_call_layout(call, &layout) || blame_parameter(&layout);
+}
 
-    for (int i = 0; i < PARAMETERS_MAX; i++) {
-        const parameter *declared = &call->asked->parameters[i];
-        if (!given->json[i] && !declared->required)
-            continue;
-        if (given->json[i]) {
-            field value = field_child(&request, declared->name, given->json[i]);
-            if (!field_is_absent(&value) && !read_argument(call, i, &value))
-                return blame_parameter(&value);
-        }
-        if (declared->required && !call->in[i].given)
-            return call_fail(call, i, PROBLEM_MISSING_PARAMETER, "missing; %s needs it. %s",
-                             call->asked->name, declared->summary);
+bool read_argument(query_call *call, int index, json_node *json)
+{
+    field request = field_root(NULL, call->job->error);
+    field value = field_child(&request, call->asked->parameters[index].name, json);
+    return field_is_absent(&value) || convert_argument(call, index, &value) ||
+           blame_parameter(&value);
+}
+
+bool read_arguments(query_call *call, const given_values *given, parameter_set required)
+{
+    for (parameter_set rest = (given->named & OWN_PARAMETERS) | required; rest != 0;) {
+        int index = take_parameter(&rest);
+        if (!read_argument(call, index, given->json[index]))
+            return false;
+        if (!call->in[index].given && (required & parameter_bit(index)))
+            return call_fail(call, index, PROBLEM_MISSING_PARAMETER, "missing; %s needs it. %s",
+                             call->asked->name, call->asked->parameters[index].summary);
     }
     return true;
 }

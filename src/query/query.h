@@ -16,7 +16,7 @@ typedef struct text_parameter {
 bool query_run_text(query_job *job, const query *asked, const text_parameter *given, size_t count);
 bool query_run_json(query_job *job, const query *asked, json_node *object);
 
-/* Runs {"queries": [...]}. A query that fails has its problem in place of its reply. */
+/* Runs {"defaults": {...}, "queries": [...]}. A query that fails has its problem for a reply. */
 bool query_run_batch(query_job *job, json_node *object);
 
 #endif

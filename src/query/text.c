@@ -120,7 +120,7 @@ static bool add_to_list(const parameter *declared, const char *text, json_node *
 static bool add_repeat(const parameter *declared, const char *text, json_node **value,
                        problem *error)
 {
-    if (!node_is(*value, NODE_LIST)) {
+    if (!is_list_form(declared, *value)) {
         json_node *first = *value;
         *value = new_list();
         if (!node_append(*value, first))
@@ -139,6 +139,7 @@ bool values_from_text(const query *asked, const text_parameter *texts, size_t co
             return false;
         const parameter *declared = parameter_at(asked, index);
         json_node **value = &given->json[index];
+        given->named |= parameter_bit(index);
         if (parameter_is_list(declared)) {
             if (!add_to_list(declared, texts[i].value, value, error))
                 return false;

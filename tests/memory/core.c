@@ -61,6 +61,27 @@ static uint64_t hash_moves(uint64_t hash, const hexmap_map *map, const question 
     PERSIST(hexmap_reach(map, &reach_request, scratch, &reach));
     hash = mix(hash, reach.costs, reach.count * sizeof *reach.costs);
 
+    hexmap_prepared_lists *prepared;
+    PERSIST(hexmap_prepare_lists(map, &ask->path.mover, &prepared));
+    const hexmap_hex sources[] = {ask->path.from, ask->path.from};
+    reach_request.mover.prepared = prepared;
+    reach_request.sources = sources;
+    reach_request.source_count = 2;
+    reach_request.lists_fringe = true;
+    for (int32_t per_turn = 0; per_turn <= 3; per_turn += 3) {
+        reach_request.mover.per_turn = per_turn;
+        reach_request.mover.left = 0;
+        reach_request.mover.overdraw = HEXMAP_OVERDRAW_NEVER;
+        PERSIST(hexmap_reach(map, &reach_request, scratch, &reach));
+        hash = mix(hash, reach.fringe, reach.fringe_count * sizeof *reach.fringe);
+    }
+    hexmap_prepared_lists_free(prepared);
+
+    hexmap_regions_request parts = {.hexes = sources, .hex_count = 2, .mover = ask->path.mover};
+    hexmap_regions_result regions;
+    PERSIST(hexmap_regions(map, &parts, scratch, &regions));
+    hash = mix(hash, regions.sizes, regions.region_count * sizeof *regions.sizes);
+
     hexmap_flow_request flow_request = question_flow(ask);
     hexmap_flow_result flow;
     PERSIST(hexmap_flow(map, &flow_request, scratch, &flow));

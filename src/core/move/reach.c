@@ -1,4 +1,5 @@
 /* The reach query: Dijkstra's algorithm from the start, until the budget runs out. */
+#include "core/move/reach_many.h"
 #include "core/move/search/flood.h"
 #include "core/move/search/goal_rule.h"
 #include "core/move/states/queries.h"
@@ -39,23 +40,53 @@ static void flood_hexes(search *work, const hexmap_reach_request *request, uint3
         hexmap_flood(work, FORWARD, request->max_hexes);
 }
 
+static void list_fringe(search *work, size_t max_hexes)
+{
+    const hexmap_map *map = work->rules.map;
+    search_result *result = &work->result;
+    for (size_t i = 0; i < result->count && search_poll(work, 1); i++)
+        search_flag(work, frame_index(&map->frame, result->hexes.items[i]), FLAG_LISTED);
+    for (size_t i = 0; i < result->count && search_poll(work, 1); i++) {
+        uint32_t index = frame_index(&map->frame, result->hexes.items[i]);
+        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+            uint32_t beside = frame_wrapped_neighbor(&map->frame, index, hextor);
+            if ((work->flags[beside] & FLAG_LISTED) ||
+                map_cell_at(map, beside).terrain == HEXMAP_NONE)
+                continue;
+            search_flag(work, beside, FLAG_LISTED);
+            SEARCH_APPEND(work, result->fringe, frame_hex(&map->frame, beside));
+        }
+        if (result->count + result->fringe.count > max_hexes)
+            search_fail(work, HEXMAP_TOO_LARGE);
+    }
+}
+
 static hexmap_status find_reach(search *work, const hexmap_reach_request *request, uint32_t start,
                                 hexmap_reach_result *result)
 {
-    if (hexmap_move_has_states(work, &request->mover))
+    if (request->sources)
+        hexmap_reach_many(work, request);
+    else if (hexmap_move_has_states(work, &request->mover))
         hexmap_states_reach(work, request, start);
     else
         flood_hexes(work, request, start);
     if (work->result.count > request->max_hexes)
         search_fail(work, HEXMAP_TOO_LARGE);
+    work->result.fringe.count = 0;
+    if (request->lists_fringe)
+        list_fringe(work, request->max_hexes);
     const int64_t *turns =
         hexmap_list_turns(work, &request->mover, work->result.costs.items, work->result.count);
     if (work->status == HEXMAP_OK)
-        *result = (hexmap_reach_result){.count = work->result.count,
-                                        .hexes = work->result.hexes.items,
-                                        .costs = work->result.costs.items,
-                                        .turns = turns,
-                                        .facings = listed_facings(work)};
+        *result = (hexmap_reach_result){
+            .count = work->result.count,
+            .hexes = work->result.hexes.items,
+            .costs = work->result.costs.items,
+            .turns = turns,
+            .facings = listed_facings(work),
+            .sources = request->sources ? work->result.groups.items : NULL,
+            .fringe = request->lists_fringe ? work->result.fringe.items : NULL,
+            .fringe_count = work->result.fringe.count};
     return work->status;
 }
 
@@ -64,15 +95,16 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
-    if (request->end_facings > ALL_FACINGS || (!request->has_goal && request->to_count > 0))
+    if (request->end_facings > ALL_FACINGS || (!request->has_goal && request->to_count > 0) ||
+        request->source_count > (request->sources ? INT32_MAX : 0))
         return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
         hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
     if (status != HEXMAP_OK)
         return status;
-    uint32_t start;
-    if (!map_find_wrapped(map, request->from, &start))
+    uint32_t start = 0;
+    if (!request->sources && !map_find_wrapped(map, request->from, &start))
         return HEXMAP_OFF_MAP;
     status =
         request->has_goal ? hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch) : HEXMAP_OK;

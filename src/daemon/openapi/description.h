@@ -55,6 +55,9 @@ void describe_parameter(description *api, const parameter *declared, parameter_f
 /* Writes three members of "schemas": the query's POST body, its entry in a batch, and its reply. */
 void describe_query_schemas(description *api, const query *asked);
 
+/* Fills the open schema of an object that may have any query's parameters, each of them or null. */
+void describe_any_parameters(description *api, bool names_query);
+
 /* operations.c */
 
 /* Writes the members of "paths" for one query. */

@@ -89,6 +89,16 @@ static void fill_any_plane_query(description *api)
     put_union(api->out, "oneOf", "Query", true);
 }
 
+static void fill_defaults(description *api)
+{
+    describe_any_parameters(api, false);
+}
+
+static void fill_partial_query(description *api)
+{
+    describe_any_parameters(api, true);
+}
+
 static void fill_any_reply(description *api)
 {
     put_union(api->out, "anyOf", "Reply", false);
@@ -144,6 +154,8 @@ static const struct {
     {"@schemas", fill_schemas},
     {"@any-query", fill_any_query},
     {"@any-plane-query", fill_any_plane_query},
+    {"@defaults", fill_defaults},
+    {"@partial-query", fill_partial_query},
     {"@any-reply", fill_any_reply},
     {"@directions", fill_directions},
     {"@causes", fill_causes},

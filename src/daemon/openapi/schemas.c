@@ -187,6 +187,71 @@ static void describe_request(description *api, const query *asked, bool in_batch
     close_object_schema(out);
 }
 
+/* The declaration that a query has under that name, or NULL. */
+static const parameter *parameter_named(const query *asked, const char *name)
+{
+    int index = parameter_index(asked, name);
+    return index < 0 ? NULL : parameter_at(asked, index);
+}
+
+/* Whether a query before this one has a parameter of that name, and if `alike`, of that form. */
+static bool is_declared_before(int kind, const parameter *declared, bool alike)
+{
+    for (int earlier = 0; earlier < kind; earlier++) {
+        const parameter *other = parameter_named(queries[earlier], declared->name);
+        if (other && (!alike || are_read_alike(other, declared)))
+            return true;
+    }
+    return false;
+}
+
+static void describe_every_form(description *api, const char *name)
+{
+    writer *out = api->out;
+    write_open_member(out, name, '{');
+    write_open_member(out, "anyOf", '[');
+    for (int kind = 0; queries[kind]; kind++) {
+        const parameter *declared = parameter_named(queries[kind], name);
+        if (!declared || is_declared_before(kind, declared, true))
+            continue;
+        write_open(out, '{');
+        describe_parameter(api, declared, IN_BODY);
+        write_close(out, '}');
+    }
+    write_json_text(out, "{\"type\":\"null\"}");
+    write_close(out, ']');
+    write_close(out, '}');
+}
+
+void describe_any_parameters(description *api, bool names_query)
+{
+    writer *out = api->out;
+    put_type(out, "object");
+    put_boolean(out, "additionalProperties", false);
+    if (names_query) {
+        write_key(out, "required");
+        write_json_text(out, "[\"query\"]");
+    }
+    write_open_member(out, "properties", '{');
+    if (names_query) {
+        write_open_member(out, "query", '{');
+        put_type(out, "string");
+        write_open_member(out, "enum", '[');
+        for (int kind = 0; queries[kind]; kind++)
+            write_string(out, queries[kind]->name);
+        write_close(out, ']');
+        close_property(out, "The query's name.");
+    }
+    for (int kind = 0; queries[kind]; kind++) {
+        for (int i = 0; i < PARAMETERS_MAX + COMMON_COUNT; i++) {
+            const parameter *declared = parameter_at(queries[kind], i);
+            if (declared->name && !is_declared_before(kind, declared, false))
+                describe_every_form(api, declared->name);
+        }
+    }
+    write_close(out, '}');
+}
+
 static void describe_reply_member(writer *out, const reply_member *member)
 {
     write_open_member(out, member->name, '{');

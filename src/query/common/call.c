@@ -34,6 +34,16 @@ bool call_check_limit(const query_call *call, int index, const char *what, int64
                                       what, value, most, limit.setting);
 }
 
+bool call_check_beside(const query_call *call, int index, size_t from_count, const char *noun)
+{
+    const argument *list = &call->in[index];
+    return !list->is_list || list->count == from_count ||
+           call_fail(
+               call, index, PROBLEM_BAD_VALUE,
+               "the list has %zu, and from has %zu; give one for each %s, or one number for all",
+               list->count, from_count, noun);
+}
+
 /* A map of a few hexes can have a box of millions. Skipping a place costs less than listing it. */
 bool call_scan(query_call *call, double most_places)
 {

@@ -33,6 +33,9 @@ bool blame_parameter(const field *value);
 bool call_check_limit(const query_call *call, int index, const char *what, int64_t value,
                       parameter_limit limit);
 
+/* Fails if a parameter with `or_list` is a list of another length than `from`, a list of nouns. */
+bool call_check_beside(const query_call *call, int index, size_t from_count, const char *noun);
+
 /* Counts the work of scanning the map's bounding box, or at most that many of its places. */
 bool call_scan(query_call *call, double most_places);
 

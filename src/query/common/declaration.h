@@ -51,7 +51,7 @@ typedef struct parameter {
     bool required;
     bool on_map;                /* if the query has a map, these hexes must be on it */
     bool as_given;              /* these hexes are not taken round a map that wraps */
-    bool or_list;               /* an integer or a cone's facing may also be a list of them */
+    bool or_list;               /* a hex, integer or cone's facing may also be a list */
     int64_t min, max, multiple; /* of an integer; `max` is 0 for none */
     parameter_limit limit;
     const char *const *choices; /* ends with NULL */
@@ -67,16 +67,16 @@ typedef struct reply_member {
     bool optional;
 } reply_member;
 
-/* A parameter's value. All zero if it was not given. */
+/* A parameter's value. All zero if it was not given. A batch's queries may share its lists. */
 typedef struct argument {
     bool given;
-    bool is_list; /* whether a parameter with `or_list` is one, in `integers` or `reals` */
+    bool is_list; /* whether one with `or_list` is a list: `hexes`, `integers` or `reals` */
     size_t count; /* of a list */
     union {
         hexmap_rect rect;
         hexmap_hex hex;
-        hexmap_hex *hexes;
-        hexmap_point *points;
+        const hexmap_hex *hexes;
+        const hexmap_point *points;
         hexmap_point3 point3;
         json_node *place;
         int64_t integer;
@@ -99,6 +99,31 @@ enum {
     REPLY_MEMBERS_MAX = 10
 };
 
+/* A bit for each index among a query's parameters, with the common ones after PARAMETERS_MAX. */
+typedef uint32_t parameter_set;
+
+/* All but the common ones. */
+#define OWN_PARAMETERS (parameter_bit(PARAMETERS_MAX) - 1)
+
+static inline parameter_set parameter_bit(int index)
+{
+    return (parameter_set)1 << index;
+}
+
+/* Removes the lowest index from a set that is not empty, and returns it. */
+static inline int take_parameter(parameter_set *set)
+{
+    int index = __builtin_ctz(*set);
+    *set &= *set - 1;
+    return index;
+}
+
+/* The lists of a mover that a batch's queries have taken from its defaults. It starts zeroed. */
+typedef struct shared_lists {
+    hexmap_mover mover;
+    hexmap_prepared_lists *prepared;
+} shared_lists;
+
 typedef struct query query;
 
 /* One query being answered. */
@@ -112,6 +137,8 @@ typedef struct query_call {
     hexmap_layout layout;
     bool frees_scratch;          /* after the reply, since no quota counts what a scratch keeps */
     argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */
+    parameter_set defaulted;     /* those that a batch's defaults gave */
+    shared_lists *shared;        /* NULL outside a batch */
 } query_call;
 
 struct query {
@@ -125,6 +152,15 @@ struct query {
     /* Writes the reply's members into an open object, or fails with the job's problem set. */
     bool (*answer)(query_call *call);
 };
+
+/* For the short names of queries and parameters, this is faster than a call of strcmp. */
+static inline bool is_same_name(const char *a, const char *b)
+{
+    for (; *a == *b; a++, b++)
+        if (*a == '\0')
+            return true;
+    return false;
+}
 
 /* Every query takes these as well. */
 enum {

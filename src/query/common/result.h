@@ -24,6 +24,8 @@ typedef struct query_result {
     RESULT_LIST(hexmap_hex) next;   /* one for each hex; it means nothing where the cost is 0 */
     RESULT_LIST(int64_t) turns;     /* beside the costs */
     RESULT_LIST(int) facings;       /* one for each hex */
+    RESULT_LIST(int32_t) groups;    /* for each hex, its source or its region; negative for none */
+    RESULT_LIST(hexmap_hex) fringe;
     RESULT_LIST(hexmap_point) curve;
     RESULT_LIST(hexmap_hex) stopped_at; /* the hex where a shot was blocked, or a move failed */
 } query_result;

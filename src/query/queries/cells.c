@@ -1,4 +1,6 @@
 /* The cells and edges queries, which list what is on a part of the map. */
+#include "query/queries/cells.h"
+
 #include "query/common/hex_set.h"
 #include "query/common/reply.h"
 
@@ -8,11 +10,6 @@ enum {
     HEXES,
     VIEWPORT
 };
-
-typedef struct hex_list {
-    hexmap_hex *hexes;
-    size_t count;
-} hex_list;
 
 /* An upper bound. Rows and columns are at least half a hex apart, and a few more overlap the rim.
  */
@@ -85,16 +82,25 @@ static bool drop_repeats(query_call *call, hex_list *list)
     return true;
 }
 
+bool list_asked_hexes(query_call *call, const argument *asked, hex_list *chosen)
+{
+    if (!asked->given)
+        return list_viewport(call, &(argument){0}, chosen);
+    chosen->hexes = call_copy(call, asked->hexes, asked->count, sizeof *asked->hexes);
+    if (!chosen->hexes)
+        return false;
+    chosen->count = hexmap_map_filter(call->map, chosen->hexes, asked->count);
+    return !call->wraps || drop_repeats(call, chosen);
+}
+
 static bool choose_hexes(query_call *call, hex_list *chosen)
 {
     const argument *in = call->in;
-    if (!in[HEXES].given)
-        return list_viewport(call, &in[VIEWPORT], chosen);
-    if (in[VIEWPORT].given)
+    if (!in[VIEWPORT].given)
+        return list_asked_hexes(call, &in[HEXES], chosen);
+    if (in[HEXES].given)
         return call_fail(call, VIEWPORT, PROBLEM_BAD_VALUE, "give hexes or a viewport, not both");
-    *chosen =
-        (hex_list){in[HEXES].hexes, hexmap_map_filter(call->map, in[HEXES].hexes, in[HEXES].count)};
-    return !call->wraps || drop_repeats(call, chosen);
+    return list_viewport(call, &in[VIEWPORT], chosen);
 }
 
 /* Where a terrain's name stands in the reply, to be copied instead of escaped again. */

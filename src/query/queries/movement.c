@@ -64,6 +64,39 @@ static bool check_turns(const query_call *call)
                      in[LEFT].integer, in[PER_TURN].integer);
 }
 
+/* Notes a list if it is one of the batch's defaults. True if it had not been noted before. */
+static bool share_list(const query_call *call, int index, const hexmap_hex **hexes, size_t *count)
+{
+    if (!(call->defaulted & parameter_bit(index)) || *hexes)
+        return false;
+    *hexes = call->in[index].hexes;
+    *count = call->in[index].count;
+    return true;
+}
+
+/* Has the core look up the lists of a batch's defaults once, for all the queries that take them. */
+static bool use_shared_lists(const query_call *call, hexmap_mover *mover)
+{
+    shared_lists *shared = call->shared;
+    hexmap_mover *lists = &shared->mover;
+    bool has_grown = share_list(call, BLOCKED, &lists->blocked, &lists->blocked_count);
+    has_grown |= share_list(call, NO_STOP, &lists->no_stop, &lists->no_stop_count);
+    has_grown |= share_list(call, MUST_STOP, &lists->must_stop, &lists->must_stop_count);
+    if ((call->defaulted & parameter_bit(EXTRA)) && !lists->extra) {
+        lists->extra = mover->extra;
+        lists->extra_count = mover->extra_count;
+        has_grown = true;
+    }
+    if (has_grown) {
+        hexmap_prepared_lists_free(shared->prepared);
+        /* The lists have been checked, so only memory can be lacking. */
+        if (hexmap_prepare_lists(call->map, lists, &shared->prepared) != HEXMAP_OK)
+            return job_out_of_memory(call->job);
+    }
+    mover->prepared = shared->prepared;
+    return true;
+}
+
 bool read_mover(const query_call *call, hexmap_mover *mover)
 {
     const argument *in = call->in;
@@ -81,9 +114,10 @@ bool read_mover(const query_call *call, hexmap_mover *mover)
     mover->overdraw = (hexmap_overdraw)in[OVERDRAW].choice;
     if (in[FACING].given && call->asked->parameters[FACING].type == PARAMETER_INTEGER) {
         mover->has_facing = true;
-        mover->facing = (int)in[FACING].integer;
+        mover->facing = in[FACING].is_list ? 0 : (int)in[FACING].integer;
     }
-    return check_turns(call) && check_profile(call);
+    return check_turns(call) && check_profile(call) &&
+           (!call->defaulted || use_shared_lists(call, mover));
 }
 
 bool check_goal(const query_call *call)
@@ -120,10 +154,8 @@ hexmap_cost read_budget(const argument *in)
 
 static void reply_integers(query_call *call, const char *key, const int64_t *values, size_t count)
 {
-    write_open_member(call->out, key, '[');
-    for (size_t i = 0; i < count; i++)
-        write_integer(call->out, values[i]);
-    write_close(call->out, ']');
+    write_key(call->out, key);
+    write_integers(call->out, values, count);
 }
 
 void reply_costs(query_call *call, const hexmap_cost *costs, size_t count)

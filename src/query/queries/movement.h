@@ -24,7 +24,8 @@ enum {
     FACING,
     FACINGS = FACING,
     END_FACING,
-    CLOSEST
+    CLOSEST,
+    FRINGE = CLOSEST
 };
 
 extern const char *const overdraw_names[];
@@ -46,10 +47,12 @@ extern const char *const overdraw_names[];
                 .required = (is_required)}
 
 /* What a step costs, and which hexes are open. */
-#define STEP_PARAMETERS \
+#define GROUND_PARAMETERS \
     [PROFILE] = {"profile", PARAMETER_PROFILE, \
                  .summary = "How the unit moves: a profile's name, or one written out."}, \
-    [BLOCKED] = {"blocked", PARAMETER_HEXES, .summary = "Hexes that cannot be entered: enemies."}, \
+    [BLOCKED] = {"blocked", PARAMETER_HEXES, .summary = "Hexes that cannot be entered: enemies."}
+#define STEP_PARAMETERS \
+    GROUND_PARAMETERS, \
     [NO_STOP] = {"no_stop", PARAMETER_HEXES, \
                  .summary = "Hexes that can be crossed, but where no move ends: friends."}, \
     [MUST_STOP] = {"must_stop", PARAMETER_HEXES, \
@@ -67,13 +70,18 @@ extern const char *const overdraw_names[];
                   "When a step may cost more than is left; never by default.", \
                   .choices = overdraw_names}
 
-/* All that a search from one place takes, apart from that place, its goal and its budget. */
-#define MOVE_PARAMETERS \
+/*
+ * All that a search takes, apart from where it starts, its goal and its budget. With `for_many`,
+ * `facing` may be a list beside `from`.
+ */
+#define MOVE_PARAMETERS(for_many) \
     STEP_PARAMETERS, \
     TURN_PARAMETERS, \
     [FACING] = {"facing", PARAMETER_INTEGER, \
-                "The hextor that the unit faces; needed if its profile has rotate_cost.", \
-                .max = HEXMAP_HEXTORS - 1}, \
+                (for_many) ? "The hextor that the units face, or a list beside from; needed if " \
+                             "their profile has rotate_cost." \
+                           : "The hextor that the unit faces; needed if its profile has rotate_cost.", \
+                .or_list = (for_many), .max = HEXMAP_HEXTORS - 1}, \
     [END_FACING] = {"end_facing", PARAMETER_HEXTORS, \
                     .summary = "The facings in which the move may end; any by default."}
 

@@ -52,7 +52,7 @@ const query path_query = {
         {[FROM] = HEX_ON_MAP("from", "Where the unit stands."),
          GOAL_PARAMETERS(true),
          BUDGET_PARAMETER(false),
-         MOVE_PARAMETERS,
+         MOVE_PARAMETERS(false),
          [CLOSEST] = {"closest", PARAMETER_BOOLEAN,
                       .summary = "Whether to get as near as it can, if no move meets the goal."}},
     .reply = {{"found", "boolean", .summary = "Whether there is such a move."},

@@ -189,22 +189,14 @@ const query line_of_fire_query = {
     .answer = answer_line_of_fire,
 };
 
-static bool check_beside_from(const query_call *call, int index)
-{
-    const argument *in = call->in;
-    return !in[index].is_list || in[index].count == in[FROM].count ||
-           call_fail(call, index, PROBLEM_BAD_VALUE,
-                     "the list has %zu, and from has %zu; give one for each viewer, or one number "
-                     "for all",
-                     in[index].count, in[FROM].count);
-}
-
 static bool read_viewers(const query_call *call, hexmap_viewers *viewers)
 {
     const argument *in = call->in;
     hexmap_area cone = {0};
-    if (!check_beside_from(call, RADIUS) || !check_beside_from(call, EYE) ||
-        !check_beside_from(call, FACING) || !call_cone(call, FACING, &cone))
+    if (!call_check_beside(call, RADIUS, in[FROM].count, "viewer") ||
+        !call_check_beside(call, EYE, in[FROM].count, "viewer") ||
+        !call_check_beside(call, FACING, in[FROM].count, "viewer") ||
+        !call_cone(call, FACING, &cone))
         return false;
     *viewers = (hexmap_viewers){.hexes = in[FROM].hexes,
                                 .count = in[FROM].count,

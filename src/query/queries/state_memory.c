@@ -27,11 +27,11 @@ static size_t share_of(memory_quota *quota, size_t wanted)
     return wanted < most ? wanted : most;
 }
 
-bool search_within_quota(query_call *call, core_search *search, const void *request,
-                         hexmap_mover *mover, void *result)
+bool search_in_shares(query_call *call, core_search *search, const void *request,
+                      hexmap_mover *mover, void *result)
 {
     memory_quota *quota = call->job->memory->quota;
-    if (!quota || !has_states(call, mover))
+    if (!quota)
         return call_status(call, search(call, request, result));
 
     size_t share = share_of(quota, quota->limit / FIRST_SHARES_IN_QUOTA);
@@ -48,4 +48,11 @@ bool search_within_quota(query_call *call, core_search *search, const void *requ
     return problem_set(call->job->error, PROBLEM_OVERLOADED, NULL,
                        "the search needs more memory than is free; give a smaller budget, try "
                        "again later, or raise the setting request-memory");
+}
+
+bool search_within_quota(query_call *call, core_search *search, const void *request,
+                         hexmap_mover *mover, void *result)
+{
+    return has_states(call, mover) ? search_in_shares(call, search, request, mover, result)
+                                   : call_status(call, search(call, request, result));
 }

@@ -11,4 +11,8 @@ typedef hexmap_status core_search(const query_call *call, const void *request, v
 bool search_within_quota(query_call *call, core_search *search, const void *request,
                          hexmap_mover *mover, void *result);
 
+/* The same for a search that takes such memory whatever its mover. */
+bool search_in_shares(query_call *call, core_search *search, const void *request,
+                      hexmap_mover *mover, void *result);
+
 #endif

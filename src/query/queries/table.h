@@ -15,4 +15,7 @@ enum {
 /* NULL, with the nearest name in the problem, if there is none. */
 const query *query_find(const char *name, problem *error);
 
+/* Its place in `queries`, or -1. The name may be NULL. */
+int query_index(const char *name);
+
 #endif

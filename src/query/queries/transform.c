@@ -16,13 +16,16 @@ static bool answer_transform(query_call *call)
         return false;
     hexmap_hex center = call->in[CENTER].hex;
     int turns = (int)(call->in[ROTATE].integer % HEXMAP_HEXTORS);
+    hexmap_hex *moved = call_allocate(call, list->count, sizeof *moved);
+    if (!moved)
+        return false;
     for (size_t i = 0; i < list->count; i++) {
         hexmap_hex hex = call_nearest(call, center, list->hexes[i]);
         if (call->in[MIRROR].given)
             hex = hexmap_mirror(hex, center, (hexmap_axis)call->in[MIRROR].choice);
-        list->hexes[i] = call_own_hex(call, hexmap_rotate(hex, center, turns));
+        moved[i] = call_own_hex(call, hexmap_rotate(hex, center, turns));
     }
-    reply_hexes(call, list->hexes, list->count);
+    reply_hexes(call, moved, list->count);
     return true;
 }
 

@@ -35,10 +35,12 @@ static hex_list hexes_given(const query_result *answer, const char *name)
 {
     const argument *one = argument_named(answer, name, PARAMETER_HEX);
     const argument *list = argument_named(answer, name, PARAMETER_HEXES);
+    if (one->is_list)
+        return (hex_list){one->hexes, one->count};
     return one->given ? (hex_list){&one->hex, 1} : (hex_list){list->hexes, list->count};
 }
 
-static void draw_area(picture *canvas, hex_list area)
+static void draw_tinted_area(picture *canvas, hex_list area, const char *fill)
 {
     hexmap_hex *tiles = require_memory(calloc(area.count + 1, sizeof *tiles));
     size_t count = 0;
@@ -48,10 +50,32 @@ static void draw_area(picture *canvas, hex_list area)
             picture_shows(canvas, hex))
             tiles[count++] = (hexmap_hex){hex.q / canvas->stride, hex.r / canvas->stride};
     }
-    path_begin(canvas, "fill='#f3e6ff' fill-opacity='.45' stroke-width='%.0f'", 14 * canvas->zoom);
+    path_begin(canvas, "fill='%s' fill-opacity='.45' stroke-width='%.0f'", fill, 14 * canvas->zoom);
     path_region(canvas, tiles, count);
     path_end(canvas, NULL);
     free(tiles);
+}
+
+static void draw_area(picture *canvas, hex_list area)
+{
+    draw_tinted_area(canvas, area, "#f3e6ff");
+}
+
+/* Tints each source's or region's hexes. With more groups than tints, some share one. */
+static void draw_groups(picture *canvas, hex_list area, const int32_t *groups)
+{
+    static const char *const tints[] = {"#f3e6ff", "#ff9d5c", "#5cc8ff", "#ffe95c",
+                                        "#ff7ab8", "#6dffb0", "#9d8cff", "#8a5a2b"};
+    hexmap_hex *chosen = require_memory(calloc(area.count + 1, sizeof *chosen));
+    for (size_t tint = 0; tint < COUNT_OF(tints); tint++) {
+        size_t count = 0;
+        for (size_t i = 0; i < area.count; i++)
+            if (groups[i] >= 0 && (size_t)groups[i] % COUNT_OF(tints) == tint)
+                chosen[count++] = area.hexes[i];
+        if (count > 0)
+            draw_tinted_area(canvas, (hex_list){chosen, count}, tints[tint]);
+    }
+    free(chosen);
 }
 
 static void draw_route(picture *canvas, hex_list route, const char *color)
@@ -221,7 +245,12 @@ static void draw_attempt(picture *canvas, hex_list route, const query_result *an
 
 static void draw_listed_hexes(picture *canvas, hex_list listed, const query_result *answer)
 {
-    draw_area(canvas, listed);
+    if (answer->fringe.count > 0)
+        draw_tinted_area(canvas, (hex_list){answer->fringe.items, answer->fringe.count}, ALARM);
+    if (answer->groups.items)
+        draw_groups(canvas, listed, answer->groups.items);
+    else
+        draw_area(canvas, listed);
     if (canvas->stride > 1 || listed.count > ANNOTATIONS_MAX)
         return;
     if (answer->next.items)

@@ -43,7 +43,7 @@ export async function fetchDeclarations() {
     const name = /^\/v1\/maps\/\{map\}\/(.+)/.exec(path)?.[1];
     if (!name || !post) continue;
     const { schema, example } = post.requestBody.content["application/json"];
-    const { properties, required = [] } = resolve(schema);
+    const { properties, required = [] } = resolve(schema.anyOf?.[0] ?? schema);
     const parameters = Object.entries(properties).map(([name, property]) => ({
       name,
       description: resolve(property).description,

@@ -2,6 +2,7 @@
 #include "core/move/search/search.h"
 
 #include "core/move/search/huge_pages.h"
+#include "core/move/search/prepared.h"
 #include "core/reserved.h"
 
 #include <stdlib.h>
@@ -20,6 +21,15 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               work->result.hexes.memory,
                               work->result.costs.memory,
                               work->result.next.memory,
+                              work->result.groups.memory,
+                              work->result.fringe.memory,
+                              work->result.sizes.memory,
+                              work->starts.memory,
+                              work->by_hex.memory,
+                              work->merged.memory,
+                              work->visits.memory,
+                              work->unassigned.memory,
+                              work->components.memory,
                               work->around_goals.memory,
                               work->on_path.memory,
                               work->ends.memory,
@@ -90,8 +100,10 @@ static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
 
 static void clear_flags_and_lists(search *work)
 {
-    for (size_t i = 0; i < work->flagged.count; i++)
-        work->flags[work->flagged.items[i]] = 0;
+    uint8_t *flags = work->flags;
+    const uint32_t *flagged = work->flagged.items;
+    for (size_t i = work->flagged.count; i-- > 0;)
+        flags[flagged[i]] = 0;
     work->flagged.count = work->goals.count = work->result.count = 0;
 }
 
@@ -142,6 +154,18 @@ static bool has_valid_numbers(const hexmap_mover *mover)
            (unsigned)mover->facing < HEXMAP_HEXTORS;
 }
 
+static hexmap_status add_extra(search *work, const hexmap_mover *mover)
+{
+    const hexmap_map *map = work->rules.map;
+    const hexmap_prepared_lists *prepared = hexmap_prepared_for(mover, map);
+    if (prepared->extra == mover->extra && prepared->extra_count == mover->extra_count) {
+        rules_add_extra(&work->rules, &prepared->extra_table);
+        return HEXMAP_OK;
+    }
+    rules_add_extra(&work->rules, &work->extra);
+    return hexmap_surcharges_of_extra(&work->extra, map, mover->extra, mover->extra_count);
+}
+
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_mover *mover, hexmap_cost budget, search **work)
 {
@@ -157,17 +181,37 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     (*work)->budget = (uint64_t)budget;
     hexmap_status status =
         hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_memory);
-    if (status == HEXMAP_OK && mover->extra_count > 0) {
-        status = hexmap_surcharges_of_extra(&(*work)->extra, map, mover->extra, mover->extra_count);
-        rules_add_extra(&(*work)->rules, &(*work)->extra);
-    }
+    if (status == HEXMAP_OK && mover->extra_count > 0)
+        status = add_extra(*work, mover);
     if (status == HEXMAP_OK)
         hexmap_search_restart(*work);
     return status;
 }
 
-static void flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint8_t flag)
+/* Does what search_flag does for each, in a loop without branches. */
+static void flag_indices(search *work, const uint32_t *indices, size_t count, uint8_t flag)
 {
+    if (!SEARCH_RESERVE(work, work->flagged, work->flagged.count + count))
+        return;
+    uint8_t *flags = work->flags;
+    uint32_t *end = work->flagged.items + work->flagged.count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = indices[i];
+        uint8_t before = flags[index];
+        flags[index] = before | flag;
+        *end = index;
+        end += before == 0;
+    }
+    work->flagged.count = (size_t)(end - work->flagged.items);
+}
+
+static inline void flag_hexes(search *work, const hexmap_hex *hexes, size_t count,
+                              const prepared_list *prepared, uint8_t flag)
+{
+    if (count > 0 && prepared->hexes == hexes && prepared->hex_count == count) {
+        flag_indices(work, prepared->indices, prepared->count, flag);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         uint32_t index;
         if (map_find_wrapped(work->rules.map, hexes[i], &index))
@@ -177,19 +221,29 @@ static void flag_hexes(search *work, const hexmap_hex *hexes, size_t count, uint
 
 void hexmap_search_flag_mover(search *work, const hexmap_mover *mover)
 {
-    flag_hexes(work, mover->blocked, mover->blocked_count, FLAG_BLOCKED);
-    flag_hexes(work, mover->no_stop, mover->no_stop_count, FLAG_NO_STOP);
-    flag_hexes(work, mover->must_stop, mover->must_stop_count, FLAG_MUST_STOP);
+    if (mover->blocked_count + mover->no_stop_count + mover->must_stop_count == 0)
+        return;
+    const hexmap_prepared_lists *prepared = hexmap_prepared_for(mover, work->rules.map);
+    flag_hexes(work, mover->blocked, mover->blocked_count, &prepared->blocked, FLAG_BLOCKED);
+    flag_hexes(work, mover->no_stop, mover->no_stop_count, &prepared->no_stop, FLAG_NO_STOP);
+    flag_hexes(work, mover->must_stop, mover->must_stop_count, &prepared->must_stop,
+               FLAG_MUST_STOP);
+}
+
+void hexmap_search_reset(search *work)
+{
+    clear_flags_and_lists(work);
+    hexmap_search_restart(work);
 }
 
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start)
 {
-    clear_flags_and_lists(work);
-    hexmap_search_restart(work);
+    hexmap_search_reset(work);
     hexmap_search_flag_mover(work, mover);
-    for (size_t i = 0; i < work->flagged.count; i++)
-        if (work->flags[work->flagged.items[i]] & FLAG_BLOCKED)
-            search_zero_cost(work, work->flagged.items[i]);
+    /* The blocked hexes were flagged first. */
+    const uint32_t *flagged = work->flagged.items;
+    for (size_t i = 0; i < work->flagged.count && (work->flags[flagged[i]] & FLAG_BLOCKED); i++)
+        search_zero_cost(work, flagged[i]);
     work->dead_ends = mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0;
     work->flags[start] = 0;
     search_add_source(work, start);

@@ -24,7 +24,8 @@ enum {
     FLAG_WANTED = 1 << 3,        /* a path's goal, or one of a flow's `from` */
     FLAG_IN_RANGE = 1 << 4,      /* within range of a `to` */
     FLAG_LEADS_TO_GOAL = 1 << 5, /* reached by the check for enclosed goals */
-    FLAG_ARRIVED = 1 << 6        /* a flow's goal that is `no_stop` */
+    FLAG_ARRIVED = 1 << 6,       /* a flow's goal that is `no_stop` */
+    FLAG_LISTED = 1 << 7         /* in a reach, or in its fringe */
 };
 
 typedef LIST_OF(uint32_t) index_list;
@@ -38,6 +39,9 @@ typedef struct search_result {
     ARRAY_OF(hexmap_hex) hexes;
     ARRAY_OF(hexmap_cost) costs;
     ARRAY_OF(hexmap_hex) next; /* only for a flow */
+    ARRAY_OF(int32_t) groups;  /* a reach's sources, or the regions of some hexes */
+    LIST_OF(hexmap_hex) fringe;
+    LIST_OF(size_t) sizes; /* of regions */
 } search_result;
 
 /* A request's goal. */
@@ -89,6 +93,12 @@ typedef struct search {
     LIST_OF(struct waypoint) ends;     /* trace.c: the goals to try, best first */
     LIST_OF(struct waypoint) trail;    /* trace.c: the path so far, from its end */
     ARRAY_OF(struct destination) destinations; /* flow.c: by index, where the flow leads */
+    LIST_OF(struct pose) starts;               /* reach_many.c: the sources */
+    ARRAY_OF(uint32_t) by_hex;         /* reach_many.c: by index, a source or a merged end */
+    LIST_OF(struct merged_end) merged; /* reach_many.c: the ends from all the sources so far */
+    LIST_OF(struct visit) visits;      /* regions.c: the depth-first search's stack */
+    index_list unassigned; /* regions.c: hexes that were visited, and have no component yet */
+    LIST_OF(struct component) components; /* regions.c: those that are complete */
     state_memory states;
 } search;
 
@@ -107,6 +117,9 @@ search *hexmap_search_open_backward(search *forward);
 
 /* Forgets every label, and keeps the rules and flags. */
 void hexmap_search_restart(search *work);
+
+/* Forgets the flags, the goals and the result as well. */
+void hexmap_search_reset(search *work);
 
 /* Records the first failure. Always returns false. */
 static inline bool search_fail(search *work, hexmap_status status)
