@@ -5,11 +5,12 @@ hide    Resident memory for each of 10,000 hidden copies of a generated 256² le
         hexes, so there are 2,000 of those.
 reveal  wrk, 64 connections, 64 teams. Each team has twenty units within 24 hexes of each other,
         which see 4 hexes far. In each request one of them has moved a step, and what all twenty
-        see is revealed. The ground has been seen before, so a reveal alone changes nothing; with a
-        marker, every request is a stored patch. The kinds of request take turns: medians of 3.
+        see is revealed. To keep a little of that new, a team's source changes from one request to
+        the next, to a fork in which five hexes differ. The kinds take turns: medians of 3.
 """
 
 import functools
+import itertools
 import statistics
 import time
 from pathlib import Path
@@ -18,7 +19,7 @@ import harness
 from matches import Daemon, Request, any_edit, chance, level, live_daemon, match_names
 
 TEAMS, UNITS, MOVES = 64, 20, 20
-SPREAD, RADIUS = 24, 4
+SPREAD, RADIUS, NEW_HEXES = 24, 4, 5
 
 
 def hide(folder: Path) -> None:
@@ -47,7 +48,7 @@ def hide(folder: Path) -> None:
 
 def play(daemon: Daemon, size: int) -> tuple[dict[str, list[Request]], float]:
     """Each kind of request, and how many hexes a reveal covers."""
-    kinds: dict[str, list[Request]] = {"cell": [], "marker": [], "reveal": [], "both": []}
+    kinds: dict[str, list[Request]] = {"cell": [], "marker": [], "same": [], "news": []}
     covered = []
     match, teams = f"match{size}", [f"team{size}-{number}" for number in range(TEAMS)]
     daemon.send("PUT", match, {"fork": f"level{size}"})
@@ -56,14 +57,19 @@ def play(daemon: Daemon, size: int) -> tuple[dict[str, list[Request]], float]:
         daemon.send("PUT", team, {"fork": match, "hide": "fog"})
         corner = [chance.randrange(size - SPREAD) for _ in range(2)]
         armies[team] = [[at + chance.randrange(SPREAD) for at in corner] for _ in range(UNITS)]
-    for team in teams * MOVES:
+        cells = [{"hex": at, "terrain": "trail"} for at in armies[team][:NEW_HEXES]]
+        daemon.send("PUT", f"{team}-other", {"fork": match})
+        daemon.send("PATCH", f"{team}-other", {"terrains": {"trail": {}}, "cells": cells})
+    for move, team in itertools.product(range(MOVES), teams):
         unit = chance.randrange(UNITS)
         column, row = armies[team][unit]
         armies[team][unit] = [abs(column - 1), row]
-        sight = {"reveal": {"map": match, "view": {"from": [*armies[team]], "radius": RADIUS}}}
+        view = {"from": [*armies[team]], "radius": RADIUS}
+        same = {"reveal": {"map": match, "view": view}}
+        news = {"reveal": {"map": f"{team}-other" if move % 2 else match, "view": view}}
         marker = {"markers": {f"unit {unit}": {"hex": armies[team][unit]}}}
-        covered.append(len(daemon.send("PATCH", team, sight)["hexes"]))
-        for kind, body in ("marker", marker), ("reveal", sight), ("both", sight | marker):
+        covered.append(len(daemon.send("PATCH", team, same)["hexes"]))
+        for kind, body in ("marker", marker), ("same", same), ("news", news | marker):
             kinds[kind].append(("PATCH", team, body))
         kinds["cell"].append(("PATCH", f"{team}-plain", any_edit(size)))
     daemon.fork(Path(match), [f"{team}-plain" for team in teams])
@@ -78,8 +84,8 @@ def reveal(folder: Path, size: int) -> None:
     harness.print_headings(f"Work on {size}² / one-cell patches", "Result", "Target")
     for kind, work, target in [
         ("marker", "Moving a marker", "about 1"),
-        ("reveal", f"A reveal of {covered:.0f} hexes, none new", "at least 0.33"),
-        ("both", "The same, and moving a marker", "at least 0.33"),
+        ("same", f"A reveal of {covered:.0f} hexes, none new", "at least 0.33"),
+        ("news", "The same with five new, and a marker", "at least 0.33"),
     ]:
         ours, cells = rates[kind], rates["cell"]
         result = f"{ours:,.0f} / {cells:,.0f} a second = {ours / cells:.2f}"
