@@ -53,21 +53,27 @@ static inline hexmap_map *patch_with_text(hexmap_map *map, const char *text, siz
     return patch_within(map, text, length, 0, echo, error);
 }
 
-/* Reveals the hexes from (-2, -2) to (7, 7). The echo is left unfinished. */
+/* The echo is left unfinished. */
+static inline hexmap_map *reveal_with_text(hexmap_map *copy, const fog_reveal *reveal,
+                                           const char *rest, writer *echo, problem *error)
+{
+    arena memory = {0};
+    arena_enter(&memory);
+    field parsed = field_root(parse_json(rest, strlen(rest), error), error);
+    hexmap_map *revealed = parsed.json ? fog_patch(copy, reveal, &parsed, &memory, 0, echo) : NULL;
+    arena_leave(&memory);
+    arena_free(&memory);
+    return revealed;
+}
+
+/* Reveals the hexes from (-2, -2) to (7, 7). */
 static inline hexmap_map *reveal_corner(hexmap_map *copy, const hexmap_map *source,
                                         const char *rest, writer *echo, problem *error)
 {
     hexmap_hex hexes[100];
     for (int i = 0; i < 100; i++)
         hexes[i] = (hexmap_hex){i % 10 - 2, i / 10 - 2};
-    fog_reveal reveal = {source, hexes, COUNT_OF(hexes)};
-    arena memory = {0};
-    arena_enter(&memory);
-    field parsed = field_root(parse_json(rest, strlen(rest), error), error);
-    hexmap_map *revealed = parsed.json ? fog_patch(copy, &reveal, &parsed, &memory, 0, echo) : NULL;
-    arena_leave(&memory);
-    arena_free(&memory);
-    return revealed;
+    return reveal_with_text(copy, &(fog_reveal){source, hexes, COUNT_OF(hexes)}, rest, echo, error);
 }
 
 /* To free(). */
