@@ -26,6 +26,7 @@ class BoostGraph
         : hexes(hexmap_map_hex_count(map)), costs(hexes.size(), unreached), ranks(hexes.size()),
           before(hexes.size()), heap_places(hexes.size()), colors(hexes.size())
     {
+        wrap = hexmap_map_settings(map)->wrap;
         hexmap_map_hexes(map, &hexmap_map_settings(map)->layout, nullptr, hexes.data(),
                          hexes.size());
         for (Vertex vertex = 0; vertex < hexes.size(); vertex++)
@@ -49,7 +50,7 @@ class BoostGraph
                 return;
             ends.emplace_back(vertex_of(step[reversed]), vertex_of(step[!reversed]));
             edges.push_back({static_cast<Cost>(result.cost)});
-            least_step = std::min(least_step, edges.back().cost / hexmap_range(from, to));
+            least_step = std::min(least_step, edges.back().cost / hexmap_wrap_range(map, from, to));
         });
         hexmap_scratch_free(scratch);
         graph = Graph(boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), edges.begin(),
@@ -95,7 +96,16 @@ class BoostGraph
     // six.
     Cost path(Vertex from, Vertex to)
     {
-        auto heuristic = [&](Vertex at) { return least_step * hexmap_range(hexes[at], hexes[to]); };
+        hexmap_hex end = hexes[to];
+        if (wrap.columns > 0 || wrap.rows > 0)
+            return search(from, to,
+                          [&](Vertex at) { return least_step * wrapped_range(hexes[at], end); });
+        return search(from, to,
+                      [&](Vertex at) { return least_step * hexmap_range(hexes[at], end); });
+    }
+
+    template <typename Heuristic> Cost search(Vertex from, Vertex to, Heuristic heuristic)
+    {
         try {
             boost::astar_search(graph, from, heuristic,
                                 boost::visitor(GoalVisitor{{}, &to, facings})
@@ -175,6 +185,18 @@ class BoostGraph
         }
     };
 
+    // For an odd-r cylinder or torus, as a game would write it.
+    Cost wrapped_range(hexmap_hex a, hexmap_hex b) const
+    {
+        Cost rows = std::abs(a.r - b.r);
+        Cost half_columns = std::abs(2 * (a.q - b.q) + a.r - b.r);
+        if (wrap.rows > 0)
+            rows = std::min(rows, wrap.rows - rows);
+        if (wrap.columns > 0)
+            half_columns = std::min(half_columns, 2 * wrap.columns - half_columns);
+        return std::max(rows, (rows + half_columns) / 2);
+    }
+
     static uint64_t key(hexmap_hex hex)
     {
         return uint64_t{static_cast<uint32_t>(hex.r)} << 32 | static_cast<uint32_t>(hex.q);
@@ -184,7 +206,7 @@ class BoostGraph
     {
         for (hexmap_hex hex : hexes)
             for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-                visit(hex, hexmap_neighbor(hex, hextor));
+                visit(hex, hexmap_wrap_hex(map, hexmap_neighbor(hex, hextor)));
         for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_ROADS); id++) {
             const hexmap_road *road = hexmap_map_road(map, id);
             for (size_t i = 1; i < road->hex_count; i++) {
@@ -197,6 +219,7 @@ class BoostGraph
     }
 
     Graph graph;
+    hexmap_wrap wrap = {};
     Vertex facings = 1;
     std::unordered_map<uint64_t, Vertex> vertices;
     Cost least_step = HEXMAP_COST_MAX; // for each hex of range

@@ -77,18 +77,56 @@ void compare_floods(const std::string &name, const char *target, Bench &bench, B
                 boost / hexmap, target);
 }
 
+hexmap_reach_result reach_from(const Bench &bench, hexmap_hex from)
+{
+    hexmap_reach_request request = hexmap_reach_defaults();
+    request.from = from;
+    request.budget = reach_budget;
+    hexmap_reach_result result;
+    terrain_require(hexmap_reach(bench.map, &request, bench.scratch, &result));
+    return result;
+}
+
 void compare_reach(const std::string &name, const char *target, hexmap_map *map)
 {
     Bench bench(map);
     BoostGraph rival(map, bench.mover);
-    compare_floods(name, target, bench, rival, 2000, reach_budget, [&](hexmap_hex from) {
-        hexmap_reach_request request = hexmap_reach_defaults();
-        request.from = from;
-        request.budget = reach_budget;
-        hexmap_reach_result result;
-        terrain_require(hexmap_reach(map, &request, bench.scratch, &result));
-        return total_cost(result);
-    });
+    compare_floods(name, target, bench, rival, 2000, reach_budget,
+                   [&](hexmap_hex from) { return total_cost(reach_from(bench, from)); });
+}
+
+// Nanoseconds for each hex that is listed.
+double time_reach_for_each_hex(hexmap_map *map, int32_t size, bool at_seam)
+{
+    Bench bench(map);
+    std::vector<hexmap_hex> starts(2000);
+    for (hexmap_hex &start : starts) {
+        start = terrain_random_hex(&bench.state, size);
+        if (at_seam)
+            start = hexmap_hex_at(0, start.r, HEXMAP_ODD_R);
+    }
+    auto count_hexes = [&](hexmap_hex from) { return reach_from(bench, from).count; };
+    size_t hexes =
+        std::transform_reduce(starts.begin(), starts.end(), size_t{0}, std::plus<>(), count_hexes);
+    return time_each(starts, count_hexes) * 1e3 * static_cast<double>(starts.size()) /
+           static_cast<double>(hexes);
+}
+
+// From the seam a wrapped reach has twice the hexes, so this compares the time for each hex.
+void compare_wrapped_reach(int32_t size)
+{
+    std::puts("\n| reach 20 | Unwrapped ns a hex | Wrapped ns a hex | Speed | Target "
+              "|\n|---|--:|--:|--:|--:|");
+    for (bool is_torus : {false, true}) {
+        for (bool at_seam : {false, true}) {
+            double flat = time_reach_for_each_hex(noise_map(size), size, false);
+            double wrapped = time_reach_for_each_hex(
+                is_torus ? torus_map(size) : cylinder_map(size), size, at_seam);
+            std::printf("| %s %d², %s | %.1f | %.1f | %.0f%% | 80%% |\n",
+                        is_torus ? "torus" : "cylinder", size, at_seam ? "at the seam" : "anywhere",
+                        flat, wrapped, 100 * flat / wrapped);
+        }
+    }
 }
 
 void compare_flow(const std::string &name, hexmap_map *map)
@@ -148,6 +186,8 @@ void compare_all(const char *only, const std::vector<std::string> &files)
     const PathWork paths[] = {{"path, noise 64²", noise_map, 64, "3; 10"},
                               {"path, noise 256²", noise_map, 256, "3; 12"},
                               {"path, noise 1024²", noise_map, 1024, "3; 25"},
+                              {"path, wrapped cylinder 256²", cylinder_map, 256, "4; 15"},
+                              {"path, wrapped torus 256²", torus_map, 256, "4; 15"},
                               {"path, edited 64²", edited_map, 64, "3"},
                               {"path, edited 256²", edited_map, 256, "3"},
                               {"path, 200 blocked 256²", noise_map, 256, "", blocked_hexes},
@@ -169,6 +209,8 @@ void compare_all(const char *only, const std::vector<std::string> &files)
         compare_reach(name, "3", noise_map(256));
     if (const char *name = "reach 20, roads, barriers and slopes 256²"; wanted(name))
         compare_reach(name, "", roads_map(256));
+    if (const char *name = "reach 20, wrapped torus 256²"; wanted(name))
+        compare_reach(name, "", torus_map(256));
     if (const char *name = "flow, noise 256²"; wanted(name))
         compare_flow(name, noise_map(256));
     for (int32_t size : {64, 2048})
@@ -181,6 +223,8 @@ void compare_all(const char *only, const std::vector<std::string> &files)
         if (std::string name = "reach 20, " + base; wanted(name))
             compare_reach(name, "", bench_map_load(file.c_str()));
     }
+    if (wanted("wrapped reach"))
+        compare_wrapped_reach(256);
 }
 
 } // namespace

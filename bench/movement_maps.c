@@ -37,6 +37,17 @@ hexmap_map *noise_map(int32_t size)
     return terrain_make((terrain_options){.size = size, .seed = SEED});
 }
 
+hexmap_map *cylinder_map(int32_t size)
+{
+    return terrain_make((terrain_options){.size = size, .seed = SEED, .wrap.columns = size});
+}
+
+hexmap_map *torus_map(int32_t size)
+{
+    return terrain_make(
+        (terrain_options){.size = size, .seed = SEED, .wrap = {.columns = size, .rows = size}});
+}
+
 hexmap_map *with_lake_at(hexmap_map *map, hexmap_hex hex)
 {
     hexmap_draft *draft = edit(hexmap_map_retain(map));

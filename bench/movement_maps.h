@@ -8,6 +8,10 @@ HEXMAP_BEGIN_DECLS
 
 hexmap_map *noise_map(int32_t size);
 
+/* The same terrain, on maps that wrap. */
+hexmap_map *cylinder_map(int32_t size);
+hexmap_map *torus_map(int32_t size);
+
 /* After `size` edits of one cell each, so that its cells lie in scattered pages. */
 hexmap_map *edited_map(int32_t size);
 

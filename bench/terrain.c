@@ -161,6 +161,7 @@ hexmap_map *terrain_make(terrain_options options)
         {.label = {.name = "lake", .symbol = "~"}, .cost = HEXMAP_IMPASSABLE},
         {.label = {.name = "rock", .symbol = "#"}, .cost = HEXMAP_IMPASSABLE, .opaque = true}};
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_ODD_R);
+    settings.wrap = options.wrap;
     settings.has_max_cover = options.cover;
     settings.max_cover = options.cover ? 2 : 0;
     hexmap_draft *draft = NULL;

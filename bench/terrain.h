@@ -13,6 +13,7 @@ typedef struct terrain_options {
     bool barriers; /* short walls (impassable, opaque) and rivers (cost 2), on 4% of edges */
     bool cover;    /* woods have cover 1, walls are 1 level high, and `max_cover` is 2 */
     bool roads;    /* winding roads of cost 1, some of them bridges */
+    hexmap_wrap wrap;
 } terrain_options;
 
 /*
