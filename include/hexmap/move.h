@@ -6,6 +6,8 @@
  * `within` or another value out of range, HEXMAP_UNKNOWN_NAME if a profile names what the map
  * lacks, and HEXMAP_TOO_LARGE as soon as the result passes `max_hexes`. A result's lists are stored
  * in the scratch: see hexmap/scratch.h.
+ *
+ * On a map that wraps, a request may name any copy of a hex, and results name the map's own.
  */
 #ifndef HEXMAP_MOVE_H
 #define HEXMAP_MOVE_H

@@ -303,6 +303,27 @@ class Writes(LiveCase):
                 self.assertIn(cure, reply.json["detail"])
 
 
+class Movement(Case):
+    def test_a_step_across_the_seam_pays_for_its_terrain(self):
+        terrains = {"grass": {"symbol": "."}, "forest": {"symbol": "f", "cost": 3}}
+        daemon = self.serve_for_class(
+            globe={**GLOBE, "terrains": terrains, "grid": {"terrain": [".......f"] * 3}}
+        )
+
+        def ask(query, parameters):
+            return daemon.post(f"/v1/maps/globe/{query}", parameters).json
+
+        path = ask("path", {"from": [0, 1], "to": [7, 1]})
+        self.assertEqual((path["cost"], path["hexes"]), (3, [[0, 1], [7, 1]]))
+        self.assertEqual(ask("path", {"from": [16, 1], "to": [-1, 1]}), path)
+        danger = [{"hexes": [[-1, 1]], "cost": 2}]
+        self.assertEqual(ask("check-path", {"hexes": path["hexes"], "extra": danger})["cost"], 5)
+        reach = ask("reach", {"from": [0, 1], "budget": 1000, "blocked": [[11, 1]]})
+        self.assertEqual((len(reach["hexes"]), len(set(tuples(reach["hexes"])))), (23, 23))
+        flow = ask("flow", {"to": [0, 1]})
+        self.assertEqual(flow["next"][flow["hexes"].index([7, 1])], [0, 1])
+
+
 class Tool(ToolTest):
     def test_a_wrapper_wraps_an_imported_map(self):
         (self.here / "level.tmx").write_text(LEVEL)

@@ -35,6 +35,14 @@ hexmap_wrap_fault hexmap_wrap_check(hexmap_wrap wrap, hexmap_coords coords)
     return HEXMAP_WRAP_OK;
 }
 
+static periods with_measures(periods world)
+{
+    world.half_shorter = offset_dot(world.shorter, world.shorter) / 2;
+    world.half_longer = offset_dot(world.longer, world.longer) / 2;
+    world.is_slanted = offset_dot(world.shorter, world.longer) != 0;
+    return world;
+}
+
 periods hexmap_periods_of(hexmap_wrap wrap, hexmap_coords coords)
 {
     periods world = {.wrap = wrap, .coords = coords};
@@ -42,7 +50,7 @@ periods hexmap_periods_of(hexmap_wrap wrap, hexmap_coords coords)
         world.count = 2;
         world.shorter = (hexmap_hex){2 * wrap.radius + 1, -wrap.radius};
         world.longer = (hexmap_hex){wrap.radius + 1, -2 * wrap.radius - 1};
-        return world;
+        return with_measures(world);
     }
     hexmap_hex across = hexmap_hex_at(wrap.columns, 0, coords);
     hexmap_hex down = hexmap_hex_at(0, wrap.rows, coords);
@@ -50,7 +58,7 @@ periods hexmap_periods_of(hexmap_wrap wrap, hexmap_coords coords)
     world.count = (wrap.columns > 0) + (wrap.rows > 0);
     world.shorter = across_is_shorter ? across : down;
     world.longer = across_is_shorter ? down : across;
-    return world;
+    return with_measures(world);
 }
 
 static int64_t divide_down(int64_t numerator, int64_t denominator)
@@ -101,6 +109,32 @@ size_t hexmap_periods_shortest(const periods *world, hexmap_hex offset,
         }
     }
     return count;
+}
+
+static hexmap_hex period_or_opposite(hexmap_hex period, bool is_forward)
+{
+    return is_forward ? period : (hexmap_hex){-period.q, -period.r};
+}
+
+/* The range of an offset, or of that offset less a period if that is shorter. */
+static int32_t range_with_or_without(hexmap_hex offset, hexmap_hex period)
+{
+    int32_t direct = hexmap_range(ORIGIN, offset);
+    int32_t round = hexmap_range(period, offset);
+    return direct < round ? direct : round;
+}
+
+/* The nearest copy is at a corner of the lattice's cell in which the offset lies. */
+int32_t hexmap_periods_slanted_range(const periods *world, hexmap_hex offset)
+{
+    bool turns_left = offset_cross(world->shorter, world->longer) > 0;
+    hexmap_hex first =
+        period_or_opposite(world->shorter, (offset_cross(offset, world->longer) > 0) == turns_left);
+    hexmap_hex second =
+        period_or_opposite(world->longer, (offset_cross(world->shorter, offset) > 0) == turns_left);
+    int32_t direct = range_with_or_without(offset, first);
+    int32_t round = range_with_or_without(hexmap_subtract(offset, second), first);
+    return direct < round ? direct : round;
 }
 
 static int32_t take_round(int32_t number, int32_t first, int32_t period)

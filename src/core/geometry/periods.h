@@ -10,8 +10,10 @@
 typedef struct periods {
     hexmap_wrap wrap;
     hexmap_coords coords;
-    int count;                  /* 0 if the map does not wrap, 1 for a cylinder, or else 2 */
-    hexmap_hex shorter, longer; /* a cylinder has only `shorter` */
+    int count;                         /* 0 if the map does not wrap, 1 for a cylinder, or else 2 */
+    hexmap_hex shorter, longer;        /* a cylinder has only `shorter` */
+    int64_t half_shorter, half_longer; /* half of each one's offset_dot with itself */
+    bool is_slanted;                   /* there are two, and they are not at right angles */
 } periods;
 
 /* The wrap must pass hexmap_wrap_check. */
@@ -44,37 +46,32 @@ static inline int64_t offset_cross(hexmap_hex a, hexmap_hex b)
     return (int64_t)a.q * b.r - (int64_t)a.r * b.q;
 }
 
-static inline hexmap_hex period_or_opposite(hexmap_hex period, bool is_forward)
+/* Takes a period off an offset, or adds one, if the offset goes more than half way round. */
+static inline hexmap_hex within_half_period(hexmap_hex offset, hexmap_hex period, int64_t half_way)
 {
-    return is_forward ? period : (hexmap_hex){-period.q, -period.r};
+    int64_t along = offset_dot(offset, period);
+    int32_t count = (along > half_way) - (along < -half_way);
+    return (hexmap_hex){offset.q - count * period.q, offset.r - count * period.r};
 }
 
-/* The range of an offset, or of that offset less a period if that is shorter. */
-static inline int32_t range_with_or_without(hexmap_hex offset, hexmap_hex period)
-{
-    int32_t direct = hexmap_range((hexmap_hex){0, 0}, offset);
-    int32_t round = hexmap_range(period, offset);
-    return direct < round ? direct : round;
-}
+/* The part of periods_own_range for periods that are not at right angles. */
+int32_t hexmap_periods_slanted_range(const periods *world, hexmap_hex offset) __attribute__((pure));
 
 /*
  * The range between two of a wrapped map's own hexes, with no division, for searches. The shortest
- * way between them takes off each period at most once, in the direction in which they differ.
+ * way between them takes off each period at most once. Periods at right angles lie along the
+ * grid's axes of symmetry, so each can be settled alone.
  */
-static inline int32_t periods_own_range(const periods *world, hexmap_hex from, hexmap_hex to)
+static inline __attribute__((always_inline)) int32_t
+periods_own_range(const periods *world, hexmap_hex from, hexmap_hex to)
 {
     hexmap_hex offset = hexmap_subtract(to, from);
-    hexmap_hex first = world->shorter;
-    hexmap_hex second = world->longer;
-    if (world->count == 1)
-        return range_with_or_without(offset,
-                                     period_or_opposite(first, offset_dot(offset, first) > 0));
-    bool turns_left = offset_cross(first, second) > 0;
-    first = period_or_opposite(first, (offset_cross(offset, world->longer) > 0) == turns_left);
-    second = period_or_opposite(second, (offset_cross(world->shorter, offset) > 0) == turns_left);
-    int32_t direct = range_with_or_without(offset, first);
-    int32_t round = range_with_or_without(hexmap_subtract(offset, second), first);
-    return direct < round ? direct : round;
+    if (world->is_slanted)
+        return hexmap_periods_slanted_range(world, offset);
+    offset = within_half_period(offset, world->shorter, world->half_shorter);
+    if (world->count == 2)
+        offset = within_half_period(offset, world->longer, world->half_longer);
+    return hexmap_range((hexmap_hex){0, 0}, offset);
 }
 
 #endif

@@ -65,7 +65,7 @@ static const struct {
 static ALWAYS_INLINE next_step best_walk(const search *work, hexmap_hex from, uint32_t index,
                                          const destination *destinations, bool is_plain, bool wraps)
 {
-    const int32_t *offsets = rules_steps_at(&work->rules, index, wraps);
+    const ptrdiff_t *offsets = rules_steps_at(&work->rules, index, wraps);
     step_cost walks[HEXMAP_HEXTORS];
     if (is_plain)
         rules_terrain_walks(&work->rules, index, offsets, FORWARD, walks);
@@ -156,6 +156,11 @@ static ALWAYS_INLINE void choose_for_equal_costs(search *work, size_t first, siz
     }
 }
 
+static __attribute__((noinline)) void choose_across_seam(search *work, size_t first, size_t count)
+{
+    choose_for_equal_costs(work, first, count, work->destinations.items, false, true);
+}
+
 /* Goes from cheap hexes to costly ones, so the destination of each possible next hex is known. */
 static void choose_next_hexes(search *work, size_t first)
 {
@@ -173,7 +178,7 @@ static void choose_next_hexes(search *work, size_t first)
             end++;
         /* The constant arguments give each of these cases a specialised loop. */
         if (wraps)
-            choose_for_equal_costs(work, first, end - first, destinations, false, true);
+            choose_across_seam(work, first, end - first);
         else if (has_several_goals && search_is_plain(work))
             choose_for_equal_costs(work, first, end - first, destinations, true, false);
         else if (has_several_goals)

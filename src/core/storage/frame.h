@@ -56,12 +56,12 @@ static inline uint32_t frame_neighbor(const frame *grid, uint32_t index, int hex
 /* The same, but across the seam where the map wraps. */
 static inline uint32_t frame_wrapped_neighbor(const frame *grid, uint32_t index, int hextor)
 {
-    const int32_t *steps = grid->seam ? seam_kind_at(grid->seam, index)->steps : grid->steps;
-    return index + (uint32_t)steps[hextor];
+    return grid->seam ? index + (uint32_t)seam_kind_at(grid->seam, index)->steps[hextor]
+                      : frame_neighbor(grid, index, hextor);
 }
 
 /* For the index of a hex in the box. */
-static inline hexmap_hex frame_hex(const frame *grid, uint32_t index)
+static inline __attribute__((always_inline)) hexmap_hex frame_hex(const frame *grid, uint32_t index)
 {
     uint32_t offset = index - grid->first_index;
     int32_t line = (int32_t)((2 * offset + grid->parity) / grid->two_lines);

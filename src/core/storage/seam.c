@@ -34,7 +34,8 @@ seam *hexmap_seam_new(const frame *grid, const periods *world)
     seam *joined = hexmap_shared_new(sizeof *joined + grid->size);
     if (!joined)
         return NULL;
-    memcpy(joined->kinds[SEAM_NONE].steps, grid->steps, sizeof grid->steps);
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        joined->kinds[SEAM_NONE].steps[hextor] = grid->steps[hextor];
     memcpy(joined->kinds[SEAM_NONE].hex_steps, grid->hex_steps, sizeof grid->hex_steps);
     uint8_t count = 1;
 

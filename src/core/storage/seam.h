@@ -10,13 +10,15 @@
 
 #include "core/geometry/periods.h"
 
+#include <stddef.h>
+
 enum {
     SEAM_NONE = 0,      /* the kind of every hex that is not on the seam */
     SEAM_KINDS_MAX = 32 /* sides and corners, each in two staggers, make fewer */
 };
 
 typedef struct seam_kind {
-    int32_t steps[HEXMAP_HEXTORS];        /* what each hextor adds to an index */
+    ptrdiff_t steps[HEXMAP_HEXTORS];      /* what each hextor adds to an index */
     hexmap_hex hex_steps[HEXMAP_HEXTORS]; /* and to a hex, to give the map's own */
     uint8_t crossings;                    /* a bit for each hextor that crosses the seam */
 } seam_kind;

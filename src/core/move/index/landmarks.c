@@ -130,6 +130,12 @@ void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_
         choose_round_rim(work, sectors, region, count, chosen);
 }
 
+static ALWAYS_INLINE void settle_all(search *work, direction way, bool wraps)
+{
+    for (batch taken; batch_take(work, &taken);)
+        batch_expand_on(work, &taken, way, wraps, NULL, NULL);
+}
+
 /* Labels every hex with its cost from or to the sector's landmarks. */
 static void search_from(search *work, const landmark_list *chosen, uint32_t sector, direction way)
 {
@@ -137,8 +143,10 @@ static void search_from(search *work, const landmark_list *chosen, uint32_t sect
     for (size_t i = 0; i < chosen->count; i++)
         if (chosen->items[i].sector == sector)
             search_add_source(work, chosen->items[i].index);
-    for (batch taken; batch_take(work, &taken);)
-        batch_expand(work, &taken, way, NULL, NULL);
+    if (rules_wrap(&work->rules))
+        settle_all(work, way, true);
+    else
+        settle_all(work, way, false);
 }
 
 static void store_lane(search *work, landmarks *table, uint32_t lane, direction way)

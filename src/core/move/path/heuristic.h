@@ -49,7 +49,7 @@ void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const 
 void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work,
                                     const hexmap_path_request *request);
 
-static inline uint64_t range_to_hexagon(const goal_group *group, hexmap_hex hex)
+static ALWAYS_INLINE uint64_t range_to_hexagon(const goal_group *group, hexmap_hex hex)
 {
     const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};
     int32_t range = 0;

@@ -58,7 +58,7 @@ static ALWAYS_INLINE waypoint best_before(const tracer *trace, const waypoint *p
     search *work = trace->work;
     waypoint best = {.place.deviation = INT64_MAX};
     step_list steps;
-    steps_start(&steps, &work->rules, point->index, BACKWARD);
+    steps_start_on(&steps, &work->rules, point->index, BACKWARD, wraps);
     if (trace->all_settled)
         search_keep_tight_walks(work, &steps, point->cost);
     while (steps_next(&steps)) {

@@ -19,7 +19,7 @@ static inline step_cost surcharge_between(const move_rules *rules, uint32_t from
 }
 
 static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index,
-                                     const int32_t *offsets, direction way,
+                                     const ptrdiff_t *offsets, direction way,
                                      step_cost costs[restrict HEXMAP_HEXTORS])
 {
     const plane cells = rules->map->cells;
@@ -34,7 +34,7 @@ static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index,
 }
 
 static __attribute__((noinline)) void add_surcharges(const move_rules *rules, uint32_t index,
-                                                     const int32_t *offsets, direction way,
+                                                     const ptrdiff_t *offsets, direction way,
                                                      step_cost costs[HEXMAP_HEXTORS])
 {
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
@@ -47,7 +47,7 @@ static __attribute__((noinline)) void add_surcharges(const move_rules *rules, ui
     }
 }
 
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const int32_t *offsets,
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const ptrdiff_t *offsets,
                                direction way, step_cost costs[restrict HEXMAP_HEXTORS])
 {
     /* The constant arguments give each direction a specialised loop. */

@@ -27,7 +27,7 @@ typedef struct move_rules {
     const step_cost *terrain_costs, *barrier_costs; /* by id */
     step_cost least_terrain_cost;                   /* a lower bound */
     int32_t climb, descend, max_up, max_down;
-    int32_t steps[HEXMAP_HEXTORS];         /* the frame's; see rules_steps_at */
+    ptrdiff_t steps[HEXMAP_HEXTORS];       /* the frame's; see rules_steps_at */
     const seam *seam;                      /* NULL unless the map wraps */
     const surcharges *transitions, *extra; /* NULL if there are none; `extra` may be cleared */
 
@@ -93,15 +93,20 @@ static inline bool rules_wrap(const move_rules *rules)
  * What to add to a hex's index to reach each neighbour. `wraps` is what rules_wrap gives. The inner
  * loops pass it down as a constant, so that a map that does not wrap pays nothing for the seam.
  */
-static ALWAYS_INLINE const int32_t *rules_steps_at(const move_rules *rules, uint32_t index,
-                                                   bool wraps)
+static ALWAYS_INLINE const ptrdiff_t *rules_steps_at(const move_rules *rules, uint32_t index,
+                                                     bool wraps)
 {
     return wraps ? seam_kind_at(rules->seam, index)->steps : rules->steps;
 }
 
+static ALWAYS_INLINE const ptrdiff_t *rules_offsets(const move_rules *rules, uint32_t index)
+{
+    return rules_steps_at(rules, index, rules_wrap(rules));
+}
+
 static inline uint32_t rules_neighbor(const move_rules *rules, uint32_t index, int hextor)
 {
-    return index + (uint32_t)rules_steps_at(rules, index, rules_wrap(rules))[hextor];
+    return index + (uint32_t)rules_offsets(rules, index)[hextor];
 }
 
 /* Given a lower bound on what some roads say that their steps cost, one on what they do cost. */
@@ -149,14 +154,14 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
 }
 
 /* Adds to a hex's walks their slopes and surcharges, or the barriers on some of its sides. */
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const int32_t *offsets,
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const ptrdiff_t *offsets,
                                direction way, step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
                                step_cost costs[HEXMAP_HEXTORS]);
 
 /* The cell beside hex `index`, whose own is `here`. */
 static ALWAYS_INLINE const hexmap_cell *
-rules_cell_beside(const plane *cells, const hexmap_cell *here, uint32_t index, int32_t offset)
+rules_cell_beside(const plane *cells, const hexmap_cell *here, uint32_t index, ptrdiff_t offset)
 {
     return cells->directory ? plane_at(cells, index + (uint32_t)offset, sizeof *here)
                             : here + offset;
@@ -164,7 +169,7 @@ rules_cell_beside(const plane *cells, const hexmap_cell *here, uint32_t index, i
 
 /* Here and below, `offsets` are what rules_steps_at gives for the hex. */
 static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t index,
-                                              const int32_t *offsets, direction way,
+                                              const ptrdiff_t *offsets, direction way,
                                               step_cost costs[HEXMAP_HEXTORS])
 {
     const step_cost *terrain_costs = rules->terrain_costs;
@@ -180,7 +185,7 @@ static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t 
 
 /* What it costs to walk, without roads, between a hex of the map and each of its neighbours. */
 static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index,
-                                      const int32_t *offsets, direction way,
+                                      const ptrdiff_t *offsets, direction way,
                                       step_cost costs[HEXMAP_HEXTORS])
 {
     rules_terrain_walks(rules, index, offsets, way, costs);
@@ -268,22 +273,28 @@ typedef struct step_list {
 
     const move_rules *rules;
     uint32_t index;
-    const int32_t *offsets;
+    const ptrdiff_t *offsets;
     direction way;
     step_cost walks[HEXMAP_HEXTORS];
     const road_link *link;
 } step_list;
 
-static ALWAYS_INLINE void steps_start(step_list *steps, const move_rules *rules, uint32_t index,
-                                      direction way)
+static ALWAYS_INLINE void steps_start_on(step_list *steps, const move_rules *rules, uint32_t index,
+                                         direction way, bool wraps)
 {
     steps->rules = rules;
     steps->index = index;
     steps->way = way;
     steps->sides = (1U << HEXMAP_HEXTORS) - 1;
     steps->link = rules_first_link(rules, index);
-    steps->offsets = rules_steps_at(rules, index, rules_wrap(rules));
+    steps->offsets = rules_steps_at(rules, index, wraps);
     rules_walks(rules, index, steps->offsets, way, steps->walks);
+}
+
+static ALWAYS_INLINE void steps_start(step_list *steps, const move_rules *rules, uint32_t index,
+                                      direction way)
+{
+    steps_start_on(steps, rules, index, way, rules_wrap(rules));
 }
 
 /* Moves to the first or next step. False if there is none. */

@@ -41,7 +41,7 @@ static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
 }
 
 /* Relaxes the walks from one hex. Returns a bit for each neighbour whose label improved. */
-static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const int32_t *steps,
+static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_t *steps,
                                         const step_cost *walks, uint64_t *restrict tentatives)
 {
     uint64_t here = *label;
@@ -64,7 +64,7 @@ static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken
     uint64_t improved = 0;
     for (size_t i = 0; i < taken->count; i++) {
         uint32_t index = taken->entries[i].index;
-        const int32_t *offsets = rules_steps_at(&work->rules, index, wraps);
+        const ptrdiff_t *offsets = rules_steps_at(&work->rules, index, wraps);
         step_cost walks[HEXMAP_HEXTORS];
         if (is_plain)
             rules_terrain_walks(&work->rules, index, offsets, way, walks);

@@ -10,7 +10,7 @@ static void add_goal(search *work, goal candidate)
 static void add_neighbors(search *work, goal inner)
 {
     const frame *grid = &work->rules.map->frame;
-    const int32_t *offsets = rules_steps_at(&work->rules, inner.index, rules_wrap(&work->rules));
+    const ptrdiff_t *offsets = rules_offsets(&work->rules, inner.index);
     const hexmap_hex *hex_steps =
         grid->seam ? seam_kind_at(grid->seam, inner.index)->hex_steps : grid->hex_steps;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {

@@ -218,7 +218,7 @@ static inline bool search_is_dead_end(const search *work, uint32_t index)
 static ALWAYS_INLINE void search_keep_tight_walks(const search *work, step_list *steps,
                                                   uint64_t cost)
 {
-    const int32_t *offsets = steps->offsets;
+    const ptrdiff_t *offsets = steps->offsets;
     const uint64_t *label = &work->labels[steps->index];
     unsigned tight = 0;
 #pragma GCC unroll 6

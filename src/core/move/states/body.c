@@ -128,13 +128,20 @@ static bool straddles_barrier(const body *shape, pose at)
     return false;
 }
 
+static ALWAYS_INLINE unsigned sides_open_to_all(const body *shape, pose at, bool wraps)
+{
+    unsigned open = ALL_SIDES;
+    for (int part = 0; part < shape->count; part++)
+        open &= open_sides(shape, body_hex_on(shape, at, part, wraps));
+    return open;
+}
+
 unsigned hexmap_body_open_sides(const body *shape, pose at)
 {
     if (!shape->is_on_map)
         return 0;
-    unsigned open = ALL_SIDES;
-    for (int part = 0; part < shape->count; part++)
-        open &= open_sides(shape, body_hex(shape, at, part));
+    unsigned open = rules_wrap(&shape->rules) ? sides_open_to_all(shape, at, true)
+                                              : sides_open_to_all(shape, at, false);
     if (shape->rules.map->edges.count == 0)
         return open;
     for (unsigned sides = open; sides != 0; sides &= sides - 1) {

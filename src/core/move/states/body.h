@@ -1,6 +1,5 @@
 /*
- * Where a unit of several hexes fits, and which steps and rotations the ground allows it. Only
- * body_hex and body_neighbor know how to get from one hex to another.
+ * Where a unit of several hexes fits, and which steps and rotations the ground allows it.
  */
 #ifndef CORE_MOVE_STATES_BODY_H
 #define CORE_MOVE_STATES_BODY_H
@@ -43,11 +42,16 @@ typedef struct body {
 PURE uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part);
 
 /* The index of one hex of a body that is on the map. */
-static inline uint32_t body_hex(const body *shape, pose at, int part)
+static ALWAYS_INLINE uint32_t body_hex_on(const body *shape, pose at, int part, bool wraps)
 {
-    if (rules_wrap(&shape->rules))
+    if (wraps)
         return hexmap_body_wrapped_hex(shape, at, part);
     return at.index + (uint32_t)shape->parts[at.facing][part].index_offset;
+}
+
+static inline uint32_t body_hex(const body *shape, pose at, int part)
+{
+    return body_hex_on(shape, at, part, rules_wrap(&shape->rules));
 }
 
 static inline uint32_t body_neighbor(const body *shape, uint32_t index, int hextor)
@@ -71,7 +75,7 @@ static inline int opposite_hextor(int hextor)
 static ALWAYS_INLINE void cheapest_steps(const move_rules *rules, uint32_t index,
                                          step_cost costs[HEXMAP_HEXTORS])
 {
-    rules_walks(rules, index, rules_steps_at(rules, index, rules_wrap(rules)), FORWARD, costs);
+    rules_walks(rules, index, rules_offsets(rules, index), FORWARD, costs);
     for (const road_link *link = rules_first_link(rules, index); link;
          link = road_next_link(link)) {
         if (link->hextor == HEXMAP_NO_HEXTOR)

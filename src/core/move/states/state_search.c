@@ -161,20 +161,20 @@ static ALWAYS_INLINE void offer_all_steps(state_search *states, const state *fro
     const unit *mover = &states->mover;
     uint64_t left = from->now.left;
     bool overdraws = turns_allow_overdraw(&mover->turns);
+    const ptrdiff_t *offsets = rules_offsets(&mover->work->rules, from->at.index);
     unsigned sides = 0;
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         step_cost price = costs[hextor];
         uint64_t when_short = left + (overdraws ? price & STEP_CLOSED : price);
-        pose to = {body_neighbor(&mover->shape, from->at.index, hextor), 0};
+        pose to = {from->at.index + (uint32_t)offsets[hextor], 0};
         sides |= is_promising(states, to, from->now.cost + (price <= left ? price : when_short),
                               has_lists)
                  << hextor;
     }
     for (; sides != 0; sides &= sides - 1) {
         int hextor = __builtin_ctz(sides);
-        offer_step(states, from, body_neighbor(&mover->shape, from->at.index, hextor),
-                   costs[hextor]);
+        offer_step(states, from, from->at.index + (uint32_t)offsets[hextor], costs[hextor]);
     }
 }
 
@@ -248,6 +248,7 @@ static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t numb
     const unit *mover = &states->mover;
     uint64_t *labels = main_label(mover, number, 0);
     uint64_t rotated[HEXMAP_HEXTORS];
+    const ptrdiff_t *offsets = rules_offsets(&mover->work->rules, from->at.index);
     unsigned sides = 0;
 #pragma GCC unroll 6
     for (int facing = 0; facing < HEXMAP_HEXTORS; facing++) {
@@ -255,7 +256,7 @@ static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t numb
             from->now.cost + rotations_to[facing] * mover->rotate_cost;
         unsigned is_best = (cost <= labels[facing]) & (cost <= states->limit);
         labels[facing] = is_best ? cost : labels[facing];
-        pose to = {body_neighbor(&mover->shape, from->at.index, facing), facing};
+        pose to = {from->at.index + (uint32_t)offsets[facing], facing};
         sides |= (is_best & is_promising(states, to, cost + costs[facing], has_lists)) << facing;
     }
     state ready = *from;
@@ -269,8 +270,7 @@ static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t numb
     for (; sides != 0; sides &= sides - 1) {
         int facing = ready.at.facing = __builtin_ctz(sides);
         ready.now = moment_at(&mover->turns, rotated[facing]);
-        offer_step(states, &ready, body_neighbor(&mover->shape, ready.at.index, facing),
-                   costs[facing]);
+        offer_step(states, &ready, ready.at.index + (uint32_t)offsets[facing], costs[facing]);
     }
 }
 
