@@ -50,8 +50,9 @@ static inline int64_t offset_cross(hexmap_hex a, hexmap_hex b)
 static inline hexmap_hex within_half_period(hexmap_hex offset, hexmap_hex period, int64_t half_way)
 {
     int64_t along = offset_dot(offset, period);
-    int32_t count = (along > half_way) - (along < -half_way);
-    return (hexmap_hex){offset.q - count * period.q, offset.r - count * period.r};
+    if (along > half_way)
+        return hexmap_subtract(offset, period);
+    return along < -half_way ? hexmap_add(offset, period) : offset;
 }
 
 /* The part of periods_own_range for periods that are not at right angles. */

@@ -47,9 +47,10 @@ static __attribute__((noinline)) void add_surcharges(const move_rules *rules, ui
     }
 }
 
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const ptrdiff_t *offsets,
-                               direction way, step_cost costs[restrict HEXMAP_HEXTORS])
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
+                               step_cost costs[restrict HEXMAP_HEXTORS])
 {
+    const ptrdiff_t *offsets = rules_offsets(rules, index);
     /* The constant arguments give each direction a specialised loop. */
     if (rules->has_slope_rules && way == FORWARD)
         add_slopes(rules, index, offsets, FORWARD, costs);

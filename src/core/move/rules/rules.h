@@ -154,8 +154,8 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
 }
 
 /* Adds to a hex's walks their slopes and surcharges, or the barriers on some of its sides. */
-void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, const ptrdiff_t *offsets,
-                               direction way, step_cost costs[HEXMAP_HEXTORS]);
+void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
+                               step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
                                step_cost costs[HEXMAP_HEXTORS]);
 
@@ -190,7 +190,7 @@ static ALWAYS_INLINE void rules_walks(const move_rules *rules, uint32_t index,
 {
     rules_terrain_walks(rules, index, offsets, way, costs);
     if (rules->adjusts_walks)
-        hexmap_rules_adjust_walks(rules, index, offsets, way, costs);
+        hexmap_rules_adjust_walks(rules, index, way, costs);
     unsigned sides = map_marks_at(rules->map, index) & MARKS_OF_BARRIERS;
     if (sides != 0)
         hexmap_rules_add_barriers(rules, index, sides, costs);
