@@ -145,6 +145,36 @@ class Queries(Case):
             wanted = [at for at in world.hexes if plane & set(world.nearest(center, at))]
             self.assertCountEqual(tuples(self.ask(world, "area", **area)["hexes"]), wanted)
 
+    def test_a_spiral_goes_by_the_first_nearest_copy_in_the_cone(self):
+        for world, center, _ in self.cases(6):
+            area = {"center": center, "radius": self.chance.choice([1, 2, 3, 9]), "order": "spiral"}
+            if self.chance.random() < 0.7:
+                area.update(facing=self.chance.randrange(12) / 2, arc=self.chance.choice([60, 240]))
+            copies = {copy: at for at in world.hexes for copy in world.nearest(center, at)}
+            plane = tuples(self.ask(None, "area", **area)["hexes"])
+            wanted = list(dict.fromkeys(copies[at] for at in plane if at in copies))
+            self.assertEqual(tuples(self.ask(world, "area", **area)["hexes"]), wanted, area)
+
+    def test_a_shot_is_traced_to_a_nearest_copy_and_agrees_with_the_view(self):
+        for world, a, b in self.cases(8):
+            sight = {"from": self.any_copy(world, a), "facing": self.chance.randrange(12) / 2}
+            sight.update(arc=300, opaque=[self.any_copy(world, self.chance.choice(world.hexes))])
+            shot = self.ask(world, "line-of-fire", to=self.any_copy(world, b), trace=True, **sight)
+            seen = tuples(self.ask(world, "view", radius=50, **sight)["hexes"])
+            self.assertEqual(seen.count(b), shot["clear"])
+            self.assertLessEqual(set(seen), set(world.hexes))
+
+            ends = [{"from": a, "to": copy} for copy in world.nearest(a, b)]
+            self.assertEqual(shot["range"], self.ask(None, "range", **ends[0])["range"])
+            self.assertIn(shot["hextor"], [self.ask(None, "hextor", **e)["hextor"] for e in ends])
+            for side in shot["sides"]:
+                chain = tuples(side["hexes"])
+                self.assertEqual((chain[0], chain[-1]), (a, b))
+                self.assertEqual(chain, world.taken_round(chain))
+                for edge, barrier in zip(zip(chain, chain[1:]), side["barriers"][1:]):
+                    has_wall = edge in world.walls or edge[::-1] in world.walls
+                    self.assertEqual(barrier, "wall" if has_wall else None)
+
     def test_neighbours_and_listed_cells_come_once_each(self):
         for (world, at, _), diagonal in itertools.product(self.cases(2), (False, True)):
             plane = self.ask(None, "neighbors", hex=at, diagonal=diagonal)["hexes"]
@@ -352,6 +382,29 @@ class Tool(ToolTest):
         self.assertEqual(
             self.answer("generate", "--wrap=hexagon", "--radius=1")["wrap"], {"radius": 1}
         )
+
+    def shoot(self, terrain, *asked):
+        document = {**GLOBE, "grid": {"terrain": [terrain] * 3}}
+        document["terrains"] = {"grass": {"symbol": "."}, "rock": {"symbol": "#", "opaque": True}}
+        data = json.dumps(document).encode()
+        reply = self.run_tool("query", "-", "line-of-fire", *asked, data=data)
+        drawn = self.run_tool("render", "-", "line-of-fire", *asked, data=data)
+        path = layer(ElementTree.fromstring(drawn.stdout), "answer")[0]
+        return json.loads(reply.stdout), path.get("d").count("M")
+
+    def test_a_shot_crosses_the_seam(self):
+        shot, pieces = self.shoot("...#....", "from=1,1", "to=6,1")
+        self.assertEqual((shot["clear"], shot["cover"], shot["range"], pieces), (True, 0, 3, 2))
+        shot, _ = self.shoot(".......#", "from=1,1", "to=6,1")
+        self.assertEqual(shot["blocked_by"], {"hex": [7, 1], "cause": "opaque"})
+
+    def test_half_way_round_a_shot_takes_the_open_way(self):
+        east, east_pieces = self.shoot(".......#", "from=1,1", "to=5,1")
+        west, west_pieces = self.shoot("...#....", "from=1,1", "to=5,1")
+        self.assertTrue(east["clear"] and west["clear"])
+        self.assertEqual(abs(east["hextor"] - west["hextor"]), 3)
+        self.assertNotEqual(east["yaw"], west["yaw"])
+        self.assertEqual((east_pieces, west_pieces), (1, 2))
 
     def test_a_picture_cuts_what_crosses_the_seam(self):
         crossing = [[6, 1], [7, 1], [0, 1], [1, 1]]

@@ -1,6 +1,6 @@
 /*
- * Fills a window. Its frame runs the same way as the map's, so each of its lines is a few runs of
- * the map's consecutive indices, with the seam between them.
+ * Fills a window. Its frame runs the same way as the map's, so it is made of a few rectangles of
+ * the map, which the seam divides, and each line of those is a run of consecutive indices.
  */
 #include "core/sight/window.h"
 
@@ -49,31 +49,47 @@ static int32_t steps_within(int32_t radius, int32_t coordinate, int32_t step, in
     return step != 0 && room < most ? room : most;
 }
 
-/* How many hexes of a line, from one of the map's own, come before the seam; at most `most`. */
-static int32_t run_length(const hexmap_map *map, hexmap_hex own, int32_t most)
+/* How many columns or rows, from this one, come before the seam; at most `most`. */
+static int32_t room_in_period(int32_t number, int32_t first, int32_t period, int32_t most)
+{
+    int32_t room = first + period - number;
+    return period > 0 && room < most ? room : most;
+}
+
+/* A number of lines, and the hexes in each. */
+typedef struct rectangle {
+    int32_t lines, length;
+} rectangle;
+
+/*
+ * Shrinks a rectangle that starts at one of the map's own hexes, so that it ends at the seam. A
+ * hexagon's seam slants, so there it is one line.
+ */
+static rectangle cut_at_seam(const hexmap_map *map, hexmap_hex own, rectangle most)
 {
     const hexmap_wrap *wrap = &map->periods.wrap;
     if (wrap->radius > 0) {
         hexmap_hex along = map->frame.along_line;
-        most = steps_within(wrap->radius, own.q, along.q, most);
-        most = steps_within(wrap->radius, own.r, along.r, most);
-        return steps_within(wrap->radius, own.q + own.r, along.q + along.r, most);
+        int32_t length = steps_within(wrap->radius, own.q, along.q, most.length);
+        length = steps_within(wrap->radius, own.r, along.r, length);
+        return (rectangle){1, steps_within(wrap->radius, own.q + own.r, along.q + along.r, length)};
     }
     hexmap_position at = hexmap_to_coords(own, map->frame.box.coords);
-    bool is_row = lines_are_rows(&map->frame);
-    int32_t period = is_row ? wrap->columns : wrap->rows;
-    int32_t room = period - (is_row ? at.x - wrap->column : at.y - wrap->row);
-    return period > 0 && room < most ? room : most;
+    if (lines_are_rows(&map->frame))
+        return (rectangle){room_in_period(at.y, wrap->row, wrap->rows, most.lines),
+                           room_in_period(at.x, wrap->column, wrap->columns, most.length)};
+    return (rectangle){room_in_period(at.x, wrap->column, wrap->columns, most.lines),
+                       room_in_period(at.y, wrap->row, wrap->rows, most.length)};
 }
 
-/* As map_own_hex, but it first tries the shift that served last time, which is much quicker. */
+/* As map_own_hex, but on a hexagon it first tries the shift that served last, which is quicker. */
 static inline hexmap_hex take_round(const hexmap_map *map, hexmap_hex hex, hexmap_hex *shift)
 {
     int32_t radius = map->periods.wrap.radius;
     hexmap_hex own = hexmap_add(hex, *shift);
-    if (radius > 0 ? hexmap_range(ORIGIN, own) <= radius : frame_contains(&map->frame, own))
+    if (radius > 0 && hexmap_range(ORIGIN, own) <= radius)
         return own;
-    own = hexmap_periods_own(&map->periods, hex);
+    own = map_own_hex(map, hex);
     *shift = hexmap_subtract(own, hex);
     return own;
 }
@@ -85,12 +101,13 @@ typedef struct run {
 
 static inline void copy_elements(const plane *copy, const plane *source, run part, size_t size)
 {
-    while (part.count > 0) {
-        uint32_t in_page = PLANE_PAGE_ELEMENTS - part.from % PLANE_PAGE_ELEMENTS;
-        uint32_t count = source->directory && in_page < part.count ? in_page : part.count;
+    while (source->directory &&
+           part.from % PLANE_PAGE_ELEMENTS + part.count > PLANE_PAGE_ELEMENTS) {
+        uint32_t count = PLANE_PAGE_ELEMENTS - part.from % PLANE_PAGE_ELEMENTS;
         memcpy(copy->dense + part.to * size, plane_at(source, part.from, size), count * size);
         part = (run){part.from + count, part.to + count, part.count - count};
     }
+    memcpy(copy->dense + part.to * size, plane_at(source, part.from, size), part.count * size);
 }
 
 static void copy_bits(uint64_t *copy, const uint64_t *source, run part)
@@ -120,25 +137,47 @@ static void copy_run(const hexmap_map *copy, uint64_t *opaque, const sight_conte
         copy_bits(opaque, context->opaque, part);
 }
 
-static void copy_lines(const hexmap_map *copy, uint64_t *opaque, const sight_context *context)
+static hexmap_hex line_start(const frame *grid, int32_t line)
 {
-    const hexmap_map *map = context->map;
-    const hexmap_box box = copy->frame.box;
-    const hexmap_hex along = copy->frame.along_line;
-    const bool is_row = lines_are_rows(&copy->frame);
+    const hexmap_box *box = &grid->box;
+    return lines_are_rows(grid) ? hexmap_hex_at(box->column, box->row + line, box->coords)
+                                : hexmap_hex_at(box->column + line, box->row, box->coords);
+}
+
+/* Copies the rectangle at `hex`, which is a copy of `own`. Its second line starts `down` further.
+ */
+static void copy_rectangle(const hexmap_map *copy, uint64_t *opaque, const sight_context *context,
+                           hexmap_hex hex, hexmap_hex own, hexmap_hex down, rectangle size)
+{
+    const frame *source = &context->map->frame;
+    run part = {frame_index(source, own), frame_index(&copy->frame, hex), (uint32_t)size.length};
+    run next = {frame_index(source, hexmap_add(own, down)),
+                frame_index(&copy->frame, hexmap_add(hex, down)), part.count};
+    for (int32_t line = 0; line < size.lines; line++) {
+        copy_run(copy, opaque, context, part);
+        run after = {part.from + source->two_lines, part.to + copy->frame.two_lines, part.count};
+        part = next;
+        next = after;
+    }
+}
+
+static void fill(const hexmap_map *copy, uint64_t *opaque, const sight_context *context)
+{
+    const frame *grid = &copy->frame;
+    const rectangle whole = lines_are_rows(grid) ? (rectangle){grid->box.rows, grid->box.columns}
+                                                 : (rectangle){grid->box.columns, grid->box.rows};
     hexmap_hex shifts[2] = {ORIGIN, ORIGIN}; /* of a line's first run, and of the others */
-    for (int32_t line = 0; line < (is_row ? box.rows : box.columns); line++) {
-        hexmap_hex hex = is_row ? hexmap_hex_at(box.column, box.row + line, box.coords)
-                                : hexmap_hex_at(box.column + line, box.row, box.coords);
-        hexmap_hex *shift = &shifts[0];
-        for (int32_t left = is_row ? box.columns : box.rows; left > 0; shift = &shifts[1]) {
-            hexmap_hex own = take_round(map, hex, shift);
-            int32_t count = run_length(map, own, left);
-            copy_run(copy, opaque, context,
-                     (run){frame_index(&map->frame, own), frame_index(&copy->frame, hex),
-                           (uint32_t)count});
-            hex = hexmap_add(hex, (hexmap_hex){count * along.q, count * along.r});
-            left -= count;
+    rectangle size = {1, 1};
+    for (int32_t line = 0; line < whole.lines; line += size.lines) {
+        hexmap_hex hex = line_start(grid, line);
+        hexmap_hex down = hexmap_subtract(line_start(grid, line + 1), hex);
+        for (int32_t place = 0; place < whole.length; place += size.length) {
+            hexmap_hex own = take_round(context->map, hex, &shifts[place > 0]);
+            size = cut_at_seam(context->map, own,
+                               (rectangle){whole.lines - line, whole.length - place});
+            copy_rectangle(copy, opaque, context, hex, own, down, size);
+            hex.q += size.length * grid->along_line.q;
+            hex.r += size.length * grid->along_line.r;
         }
     }
 }
@@ -188,7 +227,7 @@ hexmap_status hexmap_window_open(window *opened, const sight_context *context,
     memset(start, 0, (size_t)(end - start));
 
     uint64_t *opaque = context->opaque ? memory->data : NULL;
-    copy_lines(copy, opaque, context);
+    fill(copy, opaque, context);
     opened->opaque = opaque;
     return HEXMAP_OK;
 }
@@ -200,18 +239,71 @@ hexmap_id hexmap_window_barrier_at(const hexmap_map *copy, uint32_t index, int h
     return map_barrier_at(map, frame_index(&map->frame, own), hextor);
 }
 
+/* Adds `shift` to each hex whose dot product with `normal` is at least `limit`. */
+static void shift_half_plane(hexmap_hex *hexes, size_t count, hexmap_hex normal, int32_t limit,
+                             hexmap_hex shift)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        int32_t mask = -(hexes[i].q * normal.q + hexes[i].r * normal.r >= limit);
+        hexes[i] = (hexmap_hex){hexes[i].q + (shift.q & mask), hexes[i].r + (shift.r & mask)};
+    }
+}
+
+/* The hex at a column and a row, or with `by_rows`, at a row and a column. */
+static hexmap_hex hex_across(hexmap_coords coords, bool by_rows, int32_t number, int32_t other)
+{
+    return by_rows ? hexmap_hex_at(other, number, coords) : hexmap_hex_at(number, other, coords);
+}
+
+static int32_t number_across(hexmap_coords coords, bool by_rows, hexmap_hex hex)
+{
+    hexmap_position at = hexmap_to_coords(hex, coords);
+    return by_rows ? at.y : at.x;
+}
+
+/*
+ * Takes the hexes of a disk round the columns, or the rows, if the disk is no wider than the
+ * period. Twice a column's number is linear in q and r, apart from rounding, so the hexes on each
+ * side of the seam are a half plane. Moving those takes no branch.
+ */
+static void take_disk_round(const periods *world, bool by_rows, const hexmap_area *disk,
+                            hexmap_hex *hexes, size_t count)
+{
+    const hexmap_coords coords = world->coords;
+    int32_t first = by_rows ? world->wrap.row : world->wrap.column;
+    int32_t period = by_rows ? world->wrap.rows : world->wrap.columns;
+    int32_t middle = number_across(coords, by_rows, disk->center);
+    bool passes_first = middle - disk->radius < first;
+    if (period == 0 || (!passes_first && middle + disk->radius < first + period))
+        return;
+
+    int32_t sign = passes_first ? -1 : 1;
+    int32_t beyond = passes_first ? first - 1 : first + period;
+    hexmap_hex normal = {sign * number_across(coords, by_rows, (hexmap_hex){2, 0}),
+                         sign * number_across(coords, by_rows, (hexmap_hex){0, 2})};
+    int32_t limit = INT32_MAX;
+    for (int32_t stagger = 0; stagger < 2; stagger++) {
+        hexmap_hex hex = hex_across(coords, by_rows, beyond, stagger);
+        int32_t product = hex.q * normal.q + hex.r * normal.r;
+        limit = product < limit ? product : limit;
+    }
+    shift_half_plane(hexes, count, normal, limit, hex_across(coords, by_rows, -sign * period, 0));
+}
+
 size_t hexmap_window_take_round(const hexmap_map *map, const hexmap_area *disk, hexmap_hex *hexes,
                                 size_t count)
 {
-    if (disk->radius > periods_unique_radius(&map->periods)) {
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++)
-            if (map_is_nearest_copy(map, disk->center, hexes[i]))
-                hexes[kept++] = hexes[i];
-        count = kept;
+    bool is_small = disk->radius <= periods_unique_radius(&map->periods);
+    if (is_small && map->periods.wrap.radius == 0) {
+        take_disk_round(&map->periods, false, disk, hexes, count);
+        take_disk_round(&map->periods, true, disk, hexes, count);
+        return count;
     }
     hexmap_hex shift = ORIGIN;
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        hexes[i] = take_round(map, hexes[i], &shift);
-    return count;
+        if (is_small || map_is_nearest_copy(map, disk->center, hexes[i]))
+            hexes[kept++] = take_round(map, hexes[i], &shift);
+    return kept;
 }

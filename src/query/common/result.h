@@ -27,6 +27,7 @@ typedef struct query_result {
     RESULT_LIST(int32_t) groups;    /* for each hex, its source or its region; negative for none */
     RESULT_LIST(hexmap_hex) fringe;
     RESULT_LIST(hexmap_point) curve;
+    RESULT_LIST(hexmap_hex) aimed_at; /* a shot's target, or the copy of it that the shot goes to */
     RESULT_LIST(hexmap_hex) stopped_at; /* the hex where a shot was blocked, or a move failed */
 } query_result;
 

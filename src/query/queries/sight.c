@@ -148,6 +148,7 @@ static bool answer_line_of_fire(query_call *call)
             call, hexmap_line_of_fire_in(call->map, &arc, to, &sight, call->job->scratch, &shot)))
         return false;
 
+    KEEP_RESULT(call, aimed_at, &shot.aimed_at, 1);
     reply_boolean(call, "clear", shot.clear);
     write_key(call->out, "blocked_by");
     if (shot.clear)

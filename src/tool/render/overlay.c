@@ -78,12 +78,17 @@ static void draw_groups(picture *canvas, hex_list area, const int32_t *groups)
     free(chosen);
 }
 
-static void draw_route(picture *canvas, hex_list route, const char *color)
+/* A shot also gives the copy of its target that it is aimed at, and any other route NULL. */
+static void draw_route(picture *canvas, hex_list route, const hexmap_hex *aimed_at,
+                       const char *color)
 {
     for (int pass = 0; pass < 2 && route.count > 0; pass++) {
         path_begin(canvas, "stroke='%s' stroke-width='%.0f'", pass ? color : "#fff",
                    (pass ? 32 : 54) * canvas->zoom);
-        path_route(canvas, route.hexes, route.count);
+        if (aimed_at)
+            path_shot(canvas, route.hexes[0], *aimed_at);
+        else
+            path_route(canvas, route.hexes, route.count);
         path_end(canvas, NULL);
     }
 }
@@ -238,7 +243,7 @@ static void draw_given_hexes(picture *canvas, const query_result *answer)
 static void draw_attempt(picture *canvas, hex_list route, const query_result *answer)
 {
     const hexmap_hex *stop = answer->stopped_at.items;
-    draw_route(canvas, route, stop ? ALARM : ACCENT);
+    draw_route(canvas, route, answer->aimed_at.items, stop ? ALARM : ACCENT);
     if (stop)
         draw_pin(canvas, *stop, ALARM, "#fff");
 }
@@ -286,7 +291,7 @@ static void draw_answer(picture *canvas, const query_result *answer)
     hex_list from = hexes_given(answer, "from");
     hex_list to = hexes_given(answer, "to");
     if (is_query(answer, "path"))
-        draw_route(canvas, listed, ACCENT);
+        draw_route(canvas, listed, NULL, ACCENT);
     else if (is_query(answer, "check-path"))
         draw_attempt(canvas, hexes_given(answer, "hexes"), answer);
     else if (is_query(answer, "centers"))

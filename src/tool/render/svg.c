@@ -140,6 +140,15 @@ void path_route(picture *canvas, const hexmap_hex *hexes, size_t count)
     free(part);
 }
 
+void path_shot(picture *canvas, hexmap_hex from, hexmap_hex aimed_at)
+{
+    hexmap_hex to = hexmap_wrap_hex(canvas->map, aimed_at);
+    path_unbroken_route(canvas, (hexmap_hex[]){from, aimed_at}, 2);
+    if (!hexmap_equal(to, aimed_at))
+        path_unbroken_route(canvas,
+                            (hexmap_hex[]){hexmap_add(from, hexmap_subtract(to, aimed_at)), to}, 2);
+}
+
 void path_edge(picture *canvas, hexmap_hex tile, int hextor)
 {
     int first = (hextor + HEXMAP_HEXTORS - 1) % HEXMAP_HEXTORS;

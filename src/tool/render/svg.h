@@ -24,6 +24,9 @@ void path_curve(picture *canvas, const hexmap_curve *curve);
 /* Adds the curve through the map's hexes. */
 void path_route(picture *canvas, const hexmap_hex *hexes, size_t count);
 
+/* A straight line to a copy of a hex. Across a seam, it is drawn both leaving and arriving. */
+void path_shot(picture *canvas, hexmap_hex from, hexmap_hex aimed_at);
+
 /* Adds the side of a tile that faces a hextor. */
 void path_edge(picture *canvas, hexmap_hex tile, int hextor);
 

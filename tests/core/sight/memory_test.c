@@ -23,9 +23,9 @@ static bool fail_once(const trial *test, const hexmap_viewers *viewers, hexmap_s
 START_TEST(a_view_survives_any_failed_allocation)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    for (unsigned seed = 0; seed < 60; seed++) {
+    for (unsigned seed = 0; seed < 120; seed++) {
         trial test;
-        trial_start(&test, seed, 24);
+        (seed < 60 ? trial_start : trial_start_wrapped)(&test, seed, 24);
         hexmap_hex hexes[4];
         hexmap_viewers viewers = trial_viewers(&test, hexes);
         hexmap_seen truth;
