@@ -20,7 +20,7 @@ static bool parse_imported(parsed_file *file, const field *name)
 
 static hexmap_map *load_wrapper(const map_source *wrapper, const field *document, arena *memory)
 {
-    static const char *const known[] = {"file", "rules", NULL};
+    static const char *const known[] = {"file", "layer", "rules", NULL};
     field import = field_member(document, "import");
     field name = field_member(&import, "file");
     const char *relative_path;
@@ -66,7 +66,8 @@ hexmap_map *map_file_load(const char *path, note_sink notes, problem *error)
 {
     writer text = {0};
     if (read_named_file(path, &text, error))
-        return map_text_load(&(map_source){path, read_regular_file, notes}, &text, error);
+        return map_text_load(&(map_source){path, read_regular_file, notes, find_files_above}, &text,
+                             error);
     writer_free(&text);
     name_the_file(path, error);
     return NULL;
@@ -77,12 +78,12 @@ bool map_file_write_starter(writer *out, const char *path, const char *destinati
 {
     arena memory = {0};
     arena_enter(&memory);
-    parsed_file file = {.source = &(map_source){path, read_regular_file, notes}};
+    parsed_file file = {.source = &(map_source){path, read_regular_file, notes, find_files_above}};
     bool is_importable =
         parse_map_file(&file, error) &&
         (file.reader ||
          problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file"));
-    hexmap_map *map = is_importable ? import_bare(&file, &memory, error) : NULL;
+    hexmap_map *map = is_importable ? import_for_starter(&file, &memory, error) : NULL;
     arena_leave(&memory);
     arena_free(&memory);
     if (!map)

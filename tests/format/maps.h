@@ -28,7 +28,7 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
         problem_out_of_memory(error);
         return NULL;
     }
-    map_source source = {"map", read_file ? read_file : read_no_file, {.say = ignore_line}};
+    map_source source = {"map", read_file ? read_file : read_no_file, {.say = ignore_line}, NULL};
     return map_text_load(&source, &copy, error);
 }
 

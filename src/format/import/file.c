@@ -1,8 +1,12 @@
 /* Reads files with plain read() calls, so that pipes work too. */
 #include "format/import/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,6 +74,51 @@ bool read_regular_file(const char *path, size_t limit, writer *text, problem *er
         return problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a regular file; name one that is");
     /* Should a pipe take the file's place meanwhile, the load still does not hang. */
     return open_and_read(path, O_NONBLOCK, limit, text, error);
+}
+
+char *absolute_folder_of(const char *path)
+{
+    size_t length = (size_t)(basename(path) - path);
+    char *folder = length > 0 ? strndup(path, length) : strdup(".");
+    char *absolute = folder ? realpath(folder, NULL) : NULL;
+    free(folder);
+    if (absolute && strcmp(absolute, "/") == 0)
+        absolute[0] = '\0';
+    return absolute;
+}
+
+static bool find_files_in(const char *folder, const char *extension, text_list *found,
+                          problem *error)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder[0] ? folder : "/", &entries, NULL, alphasort);
+    bool valid = count >= 0 || errno != ENOMEM || problem_out_of_memory(error);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        /* macOS leaves a "._" file of metadata beside each file that it copies. */
+        if (valid && has_extension(name, extension) && !starts_with(name, "._")) {
+            char path[PATH_MAX + sizeof entries[i]->d_name + 1];
+            snprintf(path, sizeof path, "%s/%s", folder, name);
+            valid = text_list_add(found, path, error);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return valid;
+}
+
+bool find_files_above(const char *path, const char *extension, text_list *found, problem *error)
+{
+    char *folder = absolute_folder_of(path);
+    if (!folder)
+        return errno != ENOMEM || problem_out_of_memory(error);
+    bool valid = find_files_in(folder, extension, found, error);
+    for (char *slash; valid && found->count == 0 && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        valid = find_files_in(folder, extension, found, error);
+    }
+    free(folder);
+    return valid;
 }
 
 const char *path_beside(const char *referrer, const char *path, arena *memory)

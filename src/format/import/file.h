@@ -20,6 +20,17 @@ bool read_regular_file(const char *path, size_t limit, writer *text, problem *er
 
 typedef bool file_reader(const char *path, size_t limit, writer *text, problem *error);
 
+/*
+ * Lists, in order, the files with that extension in the folder of `path` or, if it has none, in the
+ * nearest folder above that has any. Folders that cannot be listed count as empty.
+ */
+bool find_files_above(const char *path, const char *extension, text_list *found, problem *error);
+
+typedef bool file_finder(const char *path, const char *extension, text_list *found, problem *error);
+
+/* A file's absolute folder, with no slash at its end. The caller frees it. NULL on failure. */
+char *absolute_folder_of(const char *path);
+
 /* Resolves a path that the file `referrer` gives, from its folder. NULL when out of memory. */
 const char *path_beside(const char *referrer, const char *path, arena *memory);
 

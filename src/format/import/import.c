@@ -61,7 +61,7 @@ static void say_unmatched_rules(const importer *import, const map_source *wrappe
         const char *when = json_as_text(import->rules[i].when, import->model.memory);
         say_note(wrapper,
                  "import.rules[%zu] matches nothing: no tile has %.300s; keys are name, kind, "
-                 "layer, tileset, id or a property, and letter case counts",
+                 "layer, tileset, id, image or a property, and letter case counts",
                  i, when ? when : "all that it asks");
     }
 }
@@ -120,11 +120,13 @@ static bool fill_draft(importer *import)
     arena *outer = import->model.memory;
     import->model.memory = &capped;
     arena_enter(&capped);
-    bool filled = import_hexes(import) && import_objects(import);
+    bool filled = import_hexes(import) && check_unreadable_tiles(import) && say_doubts(import) &&
+                  import_objects(import);
     arena_leave(&capped);
     arena_free(&capped);
     import->model.memory = outer;
     import->tiles = NULL;
+    import->spellings = NULL;
     if (!filled && import->model.error->code == PROBLEM_OVERLOADED)
         problem_set(import->model.error, PROBLEM_OVERLOADED, NULL,
                     "its tiles and objects need more memory than is free, or than the limit of %d "
@@ -133,22 +135,25 @@ static bool fill_draft(importer *import)
     return filled;
 }
 
-hexmap_map *import_wrapped(const parsed_file *file, const map_source *wrapper,
-                           const field *document, arena *memory)
+static hexmap_map *run_import(const parsed_file *file, const map_source *wrapper,
+                              const field *document, bool is_for_starter, arena *memory)
 {
     importer import = {
         .reader = file->reader,
         .model = {.source = file->source, .memory = memory, .error = document->error},
+        .is_for_starter = is_for_starter,
         .wrapper_terrains = field_member(document, "terrains")};
     field options = field_member(document, "import");
     field rules = field_member(&options, "rules");
+    field layer = field_member(&options, "layer");
     editor edit;
     if (!(file->reader->read(&import.model, file->content) ||
           blame_imported_file(&import, wrapper)) ||
         !document_begin(document, &import.model.settings, memory, &edit))
         return NULL;
     import.draft = edit.draft;
-    bool valid = read_rules(&import, &rules) &&
+    bool valid = learn_spellings(&import, document) && read_ground(&import, &layer) &&
+                 read_rules(&import, &rules) &&
                  (fill_draft(&import) || blame_imported_file(&import, wrapper)) &&
                  check_rule_terrains(&import, &rules);
     if (valid) {
@@ -163,11 +168,28 @@ hexmap_map *import_wrapped(const parsed_file *file, const map_source *wrapper,
     return map;
 }
 
-hexmap_map *import_bare(const parsed_file *file, arena *memory, problem *error)
+hexmap_map *import_wrapped(const parsed_file *file, const map_source *wrapper,
+                           const field *document, arena *memory)
+{
+    return run_import(file, wrapper, document, false, memory);
+}
+
+static hexmap_map *import_unwrapped(const parsed_file *file, bool is_for_starter, arena *memory,
+                                    problem *error)
 {
     field document = field_root(OBJECT_OF({"format", new_text(DOCUMENT_FORMAT)}), error);
     if (document.json)
-        return import_wrapped(file, file->source, &document, memory);
+        return run_import(file, file->source, &document, is_for_starter, memory);
     problem_out_of_memory(error);
     return NULL;
+}
+
+hexmap_map *import_bare(const parsed_file *file, arena *memory, problem *error)
+{
+    return import_unwrapped(file, false, memory, error);
+}
+
+hexmap_map *import_for_starter(const parsed_file *file, arena *memory, problem *error)
+{
+    return import_unwrapped(file, true, memory, error);
 }

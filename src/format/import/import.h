@@ -11,8 +11,14 @@ typedef struct parsed_file {
     void *content;            /* what the reader's `parse` gave, or else the json_node */
 } parsed_file;
 
-/* Both are called inside the arena that holds the parsed file, and give NULL on failure. */
+/* These are called inside the arena that holds the parsed file, and give NULL on failure. */
 hexmap_map *import_bare(const parsed_file *file, arena *memory, problem *error);
+
+/*
+ * Gives a map whose terrains are those that a new wrapper should list. They include tiles whose
+ * tileset cannot be read, and have their images as descriptions.
+ */
+hexmap_map *import_for_starter(const parsed_file *file, arena *memory, problem *error);
 
 /* Applies a wrapper, which is a document that has an `import`, over the file that it names. */
 hexmap_map *import_wrapped(const parsed_file *file, const map_source *wrapper,

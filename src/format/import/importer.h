@@ -16,6 +16,13 @@ typedef struct terrain_traits {
     int32_t cost, height, opaque, cover;
 } terrain_traits;
 
+/* What a tile's properties, or the wrapper's entry for its terrain, say about entering it. */
+typedef enum passage {
+    PASSAGE_UNSAID,
+    PASSAGE_OPEN,
+    PASSAGE_CLOSED
+} passage;
+
 /* A tile as one layer uses it, and what it means. */
 typedef struct used_tile {
     const model_layer *layer;
@@ -23,9 +30,11 @@ typedef struct used_tile {
     model_tile tile;
     const char *terrain_name;
     terrain_traits traits;
+    passage passage;
     bool gives_cost, gives_elevation;
-    bool is_meaningful; /* it has a class, or a property that the importer knows */
-    bool gives_terrain; /* at least one hex takes its terrain from this tile */
+    bool is_meaningful;    /* it has a class, or a property that the importer knows */
+    bool gives_terrain;    /* at least one hex takes its terrain from this tile */
+    bool opens_impassable; /* it does so over an impassable tile, and says nothing of cost */
     int16_t elevation;
     uint16_t rule; /* the first that matches it */
     hexmap_id terrain;
@@ -44,7 +53,11 @@ typedef struct importer {
     const map_reader *reader;
     map_model model;
     hexmap_draft *draft;
+    bool is_for_starter;       /* the map will only be listed in a new wrapper */
+    const model_layer *ground; /* NULL if no layer has a tile */
+    bool is_ground_named;      /* by the wrapper, so that no other layer gives hexes */
     field wrapper_terrains;
+    json_node *spellings;     /* of the names that are not ASCII, by their composed forms */
     json_node *rule_terrains; /* its keys are the terrains that rules name */
     import_rule *rules;
     size_t rule_count;
@@ -59,6 +72,30 @@ bool add_used_tile(importer *import, const model_layer *layer, uint32_t number);
 /* Fails because one of a tile's properties is not what is `wanted`. */
 bool fail_tile(const importer *import, const model_tile *tile, const char *property,
                const char *wanted);
+
+/* ground.c: takes the layer that a wrapper's `import.layer` names, if it names one. */
+bool read_ground(importer *import, const field *name);
+
+/* Once the layers' tiles are counted: the one that has most, and the upper in a tie. */
+const model_layer *fullest_layer(const map_model *model);
+
+/* Likewise, the layer that is most like the ground. */
+const model_layer *choose_ground(const map_model *model);
+
+/* names.c. Each gives false or NULL when out of memory. This one gives Unicode's form NFC. */
+const char *composed(const char *text, arena *memory);
+
+/* Records how the wrapper spells its names. */
+bool learn_spellings(importer *import, const field *document);
+
+/* Gives the name as the wrapper spells it or, failing that, as it was first seen. */
+const char *usual_spelling(const importer *import, const char *name);
+
+/* doubts.c: once the terrains are defined, reports the choices that the file left open. */
+bool say_doubts(const importer *import);
+
+/* Fails if a tile's tileset cannot be read, and the wrapper does not say what the tile is. */
+bool check_unreadable_tiles(const importer *import);
 
 /* rules.c */
 bool read_rules(importer *import, const field *list);

@@ -27,9 +27,12 @@ typedef struct model_layer {
     hexmap_point offset; /* in pixels */
     bool is_tile_layer;
     model_chunk *first_chunk, *last_chunk;
-    size_t places;     /* in all its chunks, whether or not they hold a tile */
-    size_t tile_count; /* set by the importer, once it has decoded the layer */
-    void *content;     /* the reader's own */
+    size_t places; /* in all its chunks, whether or not they hold a tile */
+    void *content; /* the reader's own */
+
+    /* The importer sets these, once it has decoded the layer. */
+    size_t tile_count;
+    json_node *ordinals; /* a member for each different tile */
 } model_layer;
 
 typedef struct model_tile {
@@ -39,6 +42,9 @@ typedef struct model_tile {
     const char *class_name; /* NULL if it has none */
     const char *image;      /* the file of its own picture; NULL if it has none */
     json_node *properties;  /* an object of names and values */
+
+    /* NULL, or why its tileset cannot be read. A wrapper must then say what the tile is. */
+    const char *unreadable;
 } model_tile;
 
 typedef struct model_object {
@@ -95,6 +101,9 @@ typedef struct map_reader {
     bool (*describe_tile)(const map_model *model, const model_layer *layer, uint32_t number,
                           model_tile *tile);
     bool (*list_objects)(const map_model *model, object_sink sink);
+
+    /* Optional. Names the file that would give classes their properties, if it was not found. */
+    const char *(*missing_class_file)(const map_model *model);
 } map_reader;
 
 /* Adds a layer above the others. */

@@ -12,9 +12,10 @@ enum {
 };
 
 typedef struct object_importer {
+    const importer *whole;
     const map_model *model;
     hexmap_draft *draft;
-    hexmap_point ground; /* the offset of the fullest tile layer, which is where the hexes lie */
+    hexmap_point ground; /* the offset of the ground layer, which is where the hexes lie */
     json_node *marker_names, *road_names;
     size_t road_hexes;
 } object_importer;
@@ -133,26 +134,22 @@ static bool import_object(void *context, const model_layer *layer, const model_o
     model_object object = *given;
     object.position.x += layer->offset.x - import->ground.x;
     object.position.y += layer->offset.y - import->ground.y;
+    object.name = usual_spelling(import->whole, given->name);
+    if (given->name && !object.name)
+        return problem_out_of_memory(import->model->error);
     if (!is_road(&object))
         return !object.name || add_marker(import, &object);
     object.name = object.name ? object.name : "road";
     return add_road(import, &object);
 }
 
-static hexmap_point ground_offset(const model_layer *bottom)
-{
-    const model_layer *fullest = NULL;
-    for (const model_layer *layer = bottom; layer; layer = layer->above)
-        if (!fullest || layer->tile_count > fullest->tile_count)
-            fullest = layer;
-    return fullest ? fullest->offset : (hexmap_point){0, 0};
-}
-
 bool import_objects(importer *import)
 {
-    object_importer objects = {.model = &import->model,
+    object_importer objects = {.whole = import,
+                               .model = &import->model,
                                .draft = import->draft,
-                               .ground = ground_offset(import->model.bottom),
+                               .ground =
+                                   import->ground ? import->ground->offset : (hexmap_point){0, 0},
                                .marker_names = new_object(),
                                .road_names = new_object()};
     return import->reader->list_objects(&import->model, (object_sink){import_object, &objects});

@@ -15,15 +15,41 @@ bool parse_number(const char *text, double *number)
     return end != text && end[strspn(end, " ")] == '\0' && isfinite(*number);
 }
 
-json_node *find_property(json_node *properties, const char *name)
+static bool spells(const char *key, const char *name)
+{
+    for (; *name; name++) {
+        if (*name == '_')
+            key += *key == '_' || *key == ' ' || *key == '-';
+        else if (strncasecmp(key++, name, 1) != 0)
+            return false;
+    }
+    return *key == '\0';
+}
+
+static const char *key_that_spells(json_node *properties, const char *name)
 {
     field all = field_root(properties, NULL);
     FOR_EACH_MEMBER (property, &all) {
         const char *text = node_text(property.json);
-        if (strcasecmp(property.key, name) == 0 && (!text || text[0]))
-            return property.json;
+        if (spells(property.key, name) && (!text || text[0]))
+            return property.key;
     }
     return NULL;
+}
+
+const char *find_property_key(json_node *properties, const char *name)
+{
+    static const char *const other_costs[] = {"move_cost", "movement_cost"};
+    const char *key = key_that_spells(properties, name);
+    for (size_t i = 0; !key && strcmp(name, "cost") == 0 && i < COUNT_OF(other_costs); i++)
+        key = key_that_spells(properties, other_costs[i]);
+    return key;
+}
+
+json_node *find_property(json_node *properties, const char *name)
+{
+    const char *key = find_property_key(properties, name);
+    return key ? node_member(properties, key) : NULL;
 }
 
 json_node *find_nested_property(json_node *properties, const char *path)

@@ -12,8 +12,14 @@ enum {
 /* The whole text must be one finite number, apart from spaces around it. */
 bool parse_number(const char *text, double *number);
 
-/* Finds a name in any letter case. NULL if the property is missing, or is empty text. */
+/*
+ * Finds a name in any letter case, whose underscores may be spaces or hyphens, or left out. The
+ * name "cost" also finds the other usual words for it. NULL if it is missing, or is empty text.
+ */
 json_node *find_property(json_node *properties, const char *name);
+
+/* The same property's name, as its user spelt it. */
+const char *find_property_key(json_node *properties, const char *name);
 
 /* Finds an exact name, in which a dot leads to a member of a property. */
 json_node *find_nested_property(json_node *properties, const char *path);

@@ -17,7 +17,8 @@ static bool read_pattern(const field *value, arena *memory, json_node *patterns)
     if (!is_pattern(value->json))
         return field_expected(value, "a pattern such as \"Forest*\", a number, true or false, or a "
                                      "list of those; reach into a class with dots, as in \"a.b\"");
-    return node_append(patterns, new_text(property_text(value->json, memory))) ||
+    const char *text = property_text(value->json, memory);
+    return (text && node_append(patterns, new_text(composed(text, memory)))) ||
            problem_out_of_memory(value->error);
 }
 
@@ -39,7 +40,8 @@ static bool read_when(const field *when, arena *memory, import_rule *rule)
     rule->when = new_object();
     FOR_EACH_MEMBER (value, when) {
         json_node *patterns = new_list();
-        if (!node_put(rule->when, value.key, patterns))
+        const char *key = composed(value.key, memory);
+        if (!key || !node_put(rule->when, key, patterns))
             return problem_out_of_memory(when->error);
         if (!read_patterns(&value, memory, patterns))
             return false;
@@ -76,27 +78,68 @@ bool read_rules(importer *import, const field *list)
         if (!read_rule(&rule, import->model.memory, &import->rules[i]))
             return false;
         const char *name = import->rules[i].terrain_name;
-        if (name && !node_put(import->rule_terrains, name, new_null()))
+        if (!name)
+            continue;
+        name = import->rules[i].terrain_name = usual_spelling(import, name);
+        if (!name || !node_put(import->rule_terrains, name, new_null()))
             return problem_out_of_memory(list->error);
     }
     return import->rules != NULL;
 }
 
-/* A tile, with the texts that rules compare. */
+/* A tile, with the texts that rules compare. Their accents are composed, as the patterns' are. */
 typedef struct tile_texts {
-    const used_tile *used;
+    const char *name, *kind, *layer, *tileset, *image;
     char id[12];
     const char *numbered_name; /* what its terrain is called if another has the plain name */
+    json_node *values;         /* its properties */
     json_node *properties;     /* those that rules have asked for so far, as text */
     bool out_of_memory;
 } tile_texts;
 
+static const char *compose_for(tile_texts *texts, const char *text, arena *memory)
+{
+    const char *result = text ? composed(text, memory) : NULL;
+    texts->out_of_memory |= text && !result;
+    return result;
+}
+
+/* NULL when out of memory. */
+static json_node *with_composed_keys(json_node *value, arena *memory)
+{
+    if (node_member_count(value) == 0)
+        return value;
+    json_node *copy = new_object();
+    field all = field_root(value, NULL);
+    FOR_EACH_MEMBER (member, &all) {
+        const char *key = composed(member.key, memory);
+        if (!key || !node_put(copy, key, with_composed_keys(member.json, memory)))
+            return NULL;
+    }
+    return copy;
+}
+
+static tile_texts texts_of(const used_tile *used, arena *memory)
+{
+    tile_texts texts = {.values = with_composed_keys(used->tile.properties, memory),
+                        .properties = new_object()};
+    texts.name = compose_for(&texts, used->terrain_name, memory);
+    texts.kind = compose_for(&texts, used->tile.class_name, memory);
+    texts.layer = compose_for(&texts, used->layer->name, memory);
+    texts.tileset = compose_for(&texts, used->tile.tileset, memory);
+    texts.image = compose_for(&texts, used->tile.image, memory);
+    snprintf(texts.id, sizeof texts.id, "%u", used->tile.id);
+    texts.numbered_name = texts.name ? arena_format(memory, "%s#%s", texts.name, texts.id) : NULL;
+    texts.out_of_memory |= !texts.numbered_name || (used->tile.properties && !texts.values);
+    return texts;
+}
+
 static const char *property_of(tile_texts *texts, const char *key, arena *memory)
 {
     json_node *text = node_member(texts->properties, key);
-    json_node *value = text ? NULL : find_nested_property(texts->used->tile.properties, key);
+    json_node *value = text ? NULL : find_nested_property(texts->values, key);
     if (value) {
-        text = new_text(property_text(value, memory));
+        text = new_text(compose_for(texts, property_text(value, memory), memory));
         texts->out_of_memory |= !node_put(texts->properties, key, text);
     }
     return node_text(text);
@@ -104,11 +147,10 @@ static const char *property_of(tile_texts *texts, const char *key, arena *memory
 
 static const char *text_of(tile_texts *texts, const char *key, arena *memory)
 {
-    const used_tile *used = texts->used;
-    const char *const built_in[][2] = {{"name", used->terrain_name},
-                                       {"kind", used->tile.class_name},
-                                       {"layer", used->layer->name},
-                                       {"tileset", used->tile.tileset},
+    const char *const built_in[][2] = {{"name", texts->name},
+                                       {"kind", texts->kind},
+                                       {"layer", texts->layer},
+                                       {"tileset", texts->tileset},
                                        {"id", texts->id}};
     for (size_t i = 0; i < COUNT_OF(built_in); i++)
         if (strcmp(key, built_in[i][0]) == 0)
@@ -116,14 +158,25 @@ static const char *text_of(tile_texts *texts, const char *key, arena *memory)
     return property_of(texts, key, memory);
 }
 
+static bool text_matches(const char *pattern, const char *text)
+{
+    return text && fnmatch(pattern, text, 0) == 0;
+}
+
+static bool image_matches(const char *pattern, const char *path)
+{
+    return path && (text_matches(pattern, path) || text_matches(pattern, basename(path)));
+}
+
 static bool key_matches(tile_texts *texts, const char *key, const json_node *patterns,
                         arena *memory)
 {
     const char *text = text_of(texts, key, memory);
-    for (size_t i = 0; text && i < node_element_count(patterns); i++) {
+    for (size_t i = 0; i < node_element_count(patterns); i++) {
         const char *pattern = node_text(node_element(patterns, i));
-        if (fnmatch(pattern, text, 0) == 0 ||
-            (strcmp(key, "name") == 0 && strcmp(pattern, texts->numbered_name) == 0))
+        if (text_matches(pattern, text) ||
+            (strcmp(key, "name") == 0 && strcmp(pattern, texts->numbered_name) == 0) ||
+            (strcmp(key, "image") == 0 && image_matches(pattern, texts->image)))
             return true;
     }
     return false;
@@ -144,10 +197,7 @@ bool match_rules(importer *import, used_tile *used)
     used->rule = NO_RULE;
     if (import->rule_count == 0)
         return true;
-    tile_texts texts = {.used = used, .properties = new_object()};
-    snprintf(texts.id, sizeof texts.id, "%u", used->tile.id);
-    texts.numbered_name = arena_format(import->model.memory, "%s#%s", used->terrain_name, texts.id);
-    texts.out_of_memory = !texts.numbered_name;
+    tile_texts texts = texts_of(used, import->model.memory);
     for (size_t i = 0; i < import->rule_count && !texts.out_of_memory; i++) {
         import_rule *rule = &import->rules[i];
         bool matters = used->rule == NO_RULE || !rule->matched;

@@ -14,6 +14,7 @@ typedef struct map_source {
     const char *path;       /* for messages, and to find the files that this one refers to */
     file_reader *read_file; /* the only way that a load reaches another file */
     note_sink notes;
+    file_finder *find_above; /* for a project's file, whose name is not known; NULL finds none */
 } map_source;
 
 /* Sends the source's sink a note, which begins with the file's name. */

@@ -3,24 +3,14 @@
 
 #include "format/document/edit.h"
 #include "format/document/write.h"
+#include "format/import/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistr.h>
 
-/* A file's absolute folder, with no slash at its end. The caller frees it. NULL on failure. */
-static char *folder_of(const char *path)
-{
-    size_t length = (size_t)(basename(path) - path);
-    char *folder = length > 0 ? strndup(path, length) : strdup(".");
-    char *absolute = folder ? realpath(folder, NULL) : NULL;
-    free(folder);
-    if (absolute && strcmp(absolute, "/") == 0)
-        absolute[0] = '\0';
-    return absolute;
-}
-
-/* Writes the relative path between two folders that folder_of gave, ending with a slash. */
+/* Writes the relative path between two folders that absolute_folder_of gave, ending with a slash.
+ */
 static void write_relative_path(writer *out, const char *from, const char *to)
 {
     size_t shared = 0;
@@ -37,8 +27,8 @@ static void write_relative_path(writer *out, const char *from, const char *to)
 static bool find_import_path(writer *relative, const char *path, const char *destination,
                              problem *error)
 {
-    char *from = folder_of(destination ? destination : path);
-    char *to = from ? folder_of(path) : NULL;
+    char *from = absolute_folder_of(destination ? destination : path);
+    char *to = from ? absolute_folder_of(path) : NULL;
     if (to)
         write_relative_path(relative, from, to);
     else

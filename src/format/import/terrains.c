@@ -98,13 +98,18 @@ static bool define_group(const importer *import, tile_group *group)
     if (group->same_properties && node_member_count(properties) > 0 &&
         !(terrain.label.properties = json_as_text(properties, import->model.memory)))
         return problem_out_of_memory(import->model.error);
+    const char *image = import->is_for_starter ? group->first->tile.image : NULL;
+    if (image &&
+        !(terrain.label.description = arena_format(import->model.memory, "image: %s", image)))
+        return problem_out_of_memory(import->model.error);
     return add_terrain(import, &terrain, &group->terrain);
 }
 
-static bool is_asked_for(const importer *import, const char *name)
+static bool is_asked_for(const importer *import, const tile_group *group)
 {
-    return node_member(import->wrapper_terrains.json, name) ||
-           node_member(import->rule_terrains, name);
+    return node_member(import->wrapper_terrains.json, group->name) ||
+           node_member(import->rule_terrains, group->name) ||
+           (import->is_for_starter && group->first->tile.unreadable);
 }
 
 /*
@@ -154,8 +159,7 @@ bool define_terrains(importer *import)
         return false;
     for (size_t i = 0; i < list.count; i++) {
         tile_group *group = &list.groups[i];
-        if ((group->gives_terrain || is_asked_for(import, group->name)) &&
-            !define_group(import, group))
+        if ((group->gives_terrain || is_asked_for(import, group)) && !define_group(import, group))
             return false;
     }
     for (size_t i = 0; i < count; i++) {

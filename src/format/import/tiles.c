@@ -15,8 +15,8 @@ bool fail_tile(const importer *import, const model_tile *tile, const char *prope
     if (!value)
         return problem_out_of_memory(import->model.error);
     return problem_set(import->model.error, PROBLEM_BAD_MAP, NULL,
-                       "tile %u of the tileset \"%.100s\" has %s %.60s; make it %s", tile->id,
-                       tile->tileset, property, value, wanted);
+                       "tile %u of the tileset \"%.100s\" has %.60s %.60s; make it %s", tile->id,
+                       tile->tileset, find_property_key(tile->properties, property), value, wanted);
 }
 
 static const char *terrain_name_of(const model_tile *tile, json_node *property, arena *memory)
@@ -28,24 +28,54 @@ static const char *terrain_name_of(const model_tile *tile, json_node *property, 
     return tile->name ? tile->name : arena_format(memory, "%s:%u", tile->tileset, tile->id);
 }
 
+/* One property that closes a tile is enough, since another may be only its class's default. */
+static bool read_passage(const importer *import, used_tile *used)
+{
+    static const struct {
+        const char *name;
+        bool closes_if;
+    } flags[] = {{"impassable", true}, {"walkable", false}, {"passable", false}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        json_node *property = find_property(used->tile.properties, flags[i].name);
+        int32_t flag = property_flag(property, false);
+        if (flag == PROPERTY_INVALID)
+            return fail_tile(import, &used->tile, flags[i].name, "true or false");
+        if (property && used->passage != PASSAGE_CLOSED)
+            used->passage = flag == flags[i].closes_if ? PASSAGE_CLOSED : PASSAGE_OPEN;
+    }
+    if (used->passage == PASSAGE_UNSAID && find_property(used->tile.properties, "cost"))
+        used->passage = PASSAGE_OPEN;
+    return true;
+}
+
+static void apply_wrapper_cost(const importer *import, used_tile *used)
+{
+    json_node *cost =
+        node_member(node_member(import->wrapper_terrains.json, used->terrain_name), "cost");
+    if (!cost)
+        return;
+    used->passage = node_is(cost, NODE_NULL) ? PASSAGE_CLOSED : PASSAGE_OPEN;
+    /* The wrapper stands in for a lost tileset. A cost of 1 is only what `hexmap rules` wrote. */
+    used->is_meaningful |= used->tile.unreadable && node_number(cost) != 1;
+}
+
 static bool interpret(const importer *import, used_tile *used)
 {
     const model_tile *tile = &used->tile;
     json_node *terrain = find_property(tile->properties, "terrain");
     json_node *named = terrain ? terrain : find_property(tile->properties, "type");
     json_node *cost = find_property(tile->properties, "cost");
-    json_node *impassable = find_property(tile->properties, "impassable");
     json_node *opaque = find_property(tile->properties, "opaque");
     json_node *height = find_property(tile->properties, "height");
     json_node *cover = find_property(tile->properties, "cover");
     json_node *elevation = find_property(tile->properties, "elevation");
 
-    int32_t closed = property_flag(impassable, false);
     int32_t level = property_integer(elevation, INT16_MIN, INT16_MAX, 0);
-    if (closed == PROPERTY_INVALID)
-        return fail_tile(import, tile, "impassable", "true or false");
+    if (!read_passage(import, used))
+        return false;
     if (level == PROPERTY_INVALID)
         return fail_tile(import, tile, "elevation", "a whole number from -32768 to 32767");
+    bool closed = used->passage == PASSAGE_CLOSED;
     used->traits = (terrain_traits){.cost = closed ? HEXMAP_IMPASSABLE
                                                    : property_integer(cost, 1, HEXMAP_COST_MAX, 1),
                                     .height = property_integer(height, 0, HEXMAP_HEIGHT_MAX, 0),
@@ -53,11 +83,14 @@ static bool interpret(const importer *import, used_tile *used)
                                     .cover = property_integer(cover, 0, HEXMAP_COVER_MAX, 0)};
     used->elevation = (int16_t)level;
     used->gives_elevation = elevation != NULL;
-    used->gives_cost = cost || impassable;
+    used->gives_cost = used->passage != PASSAGE_UNSAID;
     used->is_meaningful =
         tile->class_name || named || used->gives_cost || opaque || height || cover || elevation;
-    used->terrain_name = terrain_name_of(tile, named, import->model.memory);
-    return used->terrain_name || problem_out_of_memory(import->model.error);
+    used->terrain_name = usual_spelling(import, terrain_name_of(tile, named, import->model.memory));
+    if (!used->terrain_name)
+        return problem_out_of_memory(import->model.error);
+    apply_wrapper_cost(import, used);
+    return true;
 }
 
 static bool make_room(importer *import)
