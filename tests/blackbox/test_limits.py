@@ -72,7 +72,9 @@ class LimitTest(Case):
             ("cells", {}),
             ("view", {"from": [0, 0], "radius": 3}),
             ("reach", {"from": [0, 0], "budget": 3}),
+            ("reach", {"from": [[0, 0], [3, 0]], "budget": 1, "fringe": True}),
             ("flow", {"to": [0, 0]}),
+            ("regions", {}),
             ("batch", {"queries": [{"query": "neighbors", "hex": [0, 0]}] * 4}),
         ]:
             reply = daemon.post(f"/v1/maps/field/{query}", parameters)

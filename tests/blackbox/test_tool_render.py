@@ -71,6 +71,8 @@ class Render(ToolTest):
         for line in [
             "view from=17,12 radius=9",
             "flow to=34,23 budget=9",
+            "reach from=23,17 from=27,18 budget=4 fringe=true",
+            "regions",
             "line-of-fire from=28,23 to=34,22",
             "hextor from=3,3 to=3,3",
             "check-path hexes=24,16 hexes=25,16",

@@ -62,6 +62,8 @@ START_TEST(movement_refuses_unknown_fields)
     check.hex_count = 1;
     ASSERT_CHECKS_REQUEST(reach, hexmap_reach(map, &reach, scratch, &(hexmap_reach_result){0}));
     ASSERT_CHECKS_REQUEST(path, hexmap_path(map, &path, scratch, &(hexmap_path_result){0}));
+    hexmap_regions_request parts = {0};
+    ASSERT_CHECKS_REQUEST(parts, hexmap_regions(map, &parts, scratch, &(hexmap_regions_result){0}));
     ASSERT_CHECKS_REQUEST(flow, hexmap_flow(map, &flow, scratch, &(hexmap_flow_result){0}));
     ASSERT_CHECKS_REQUEST(check,
                           hexmap_check_path(map, &check, scratch, &(hexmap_check_path_result){0}));

@@ -35,7 +35,7 @@ static void put_budget(const query_maker *maker, int32_t least_steps, int32_t mo
 static void put_mover(const query_maker *maker)
 {
     map_sample *sample = maker->sample;
-    size_t enemies = (size_t)pick_between(sample, 0, 6);
+    size_t enemies = maker->sides ? 0 : (size_t)pick_between(sample, 0, 6);
     if (enemies > 0)
         put_nearby_hexes(maker, "blocked", enemies);
     if (sample->profile_count > 0 && pick_between(sample, 1, 4) == 1)
@@ -95,7 +95,12 @@ static void make_reach(const query_maker *maker)
 static void make_path(const query_maker *maker)
 {
     put_hex(maker->out, "from", maker->unit);
-    put_hex(maker->out, "to", pick_near_unit(maker, 30));
+    if (maker->sides) {
+        put_hex(maker->out, "to", maker->sides->enemies[pick_index(maker->sample, ARMY_UNITS)]);
+        put_integer(maker->out, "within", 1);
+    } else {
+        put_hex(maker->out, "to", pick_near_unit(maker, 30));
+    }
     put_mover(maker);
 }
 
@@ -108,6 +113,8 @@ static void make_far_path(const query_maker *maker)
 static void make_flow(const query_maker *maker)
 {
     put_hex(maker->out, "to", maker->unit);
+    if (maker->sides)
+        put_integer(maker->out, "within", 1); /* since a friend stands there */
     put_budget(maker, 10, 20);
 }
 
@@ -129,11 +136,11 @@ const query_kind query_kinds[KIND_COUNT] = {
     {"road-curve", "road-curve", make_move, .web = 5},
     {"line-of-fire", "line-of-fire", make_pair, .game = 20, .web = 5},
     {"view", "view", make_view, .game = 15, .web = 7},
-    {"reach", "reach", make_reach, .game = 12, .web = 10},
-    {"path", "path", make_path, .game = 15, .web = 20},
-    {"far-path", "path", make_far_path, .game = 1},
-    {"check-path", "check-path", make_move, .game = 14},
-    {"flow", "flow", make_flow, .game = 2},
+    {"reach", "reach", make_reach, .game = 12, .web = 10, .moves = true},
+    {"path", "path", make_path, .game = 15, .web = 20, .moves = true},
+    {"far-path", "path", make_far_path, .game = 1, .moves = true},
+    {"check-path", "check-path", make_move, .game = 14, .moves = true},
+    {"flow", "flow", make_flow, .game = 2, .moves = true},
     {"cells", "cells", make_cells, .web = 12},
 };
 
@@ -155,7 +162,7 @@ static void parse_weights(const char *text, mix *shares)
 mix mix_parse(const char *text)
 {
     bool is_game = strcmp(text, "game") == 0;
-    mix shares = {.prefers_get = strcmp(text, "web") == 0};
+    mix shares = {.prefers_get = strcmp(text, "web") == 0, .has_armies = is_game};
     if (!is_game && !shares.prefers_get)
         parse_weights(text, &shares);
     for (size_t i = 0; i < KIND_COUNT; i++) {

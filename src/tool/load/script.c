@@ -12,39 +12,60 @@ enum {
     QUERIES_WANTED = 65536
 };
 
-static void write_query(parameter_writer *out, map_sample *sample, const query_kind *kind,
-                        bool in_batch)
+/* `shared` has a region only if it has armies, which all the request's queries then share. */
+static void write_query(const query_maker *shared, const query_kind *kind, bool in_batch)
 {
-    const hex_list *region = pick_region(sample);
+    query_maker maker = *shared;
+    parameter_writer *out = maker.out;
+    if (maker.sides) {
+        maker.unit = maker.sides->friends[pick_index(maker.sample, ARMY_UNITS)];
+    } else {
+        maker.region = pick_region(maker.sample);
+        maker.unit = pick_hex(maker.sample, maker.region);
+    }
     if (!out->in_url)
         write_open(&out->text, '{');
-    kind->make_parameters(&(query_maker){out, sample, region, pick_hex(sample, region)});
+    kind->make_parameters(&maker);
     if (in_batch)
         put_text(out, "query", kind->query);
+    else if (maker.sides)
+        put_armies(out, maker.sides);
     if (!out->in_url)
         write_close(&out->text, '}');
 }
 
-static void write_batch(parameter_writer *out, map_sample *sample, const query_kind *kind,
-                        size_t count)
+static void write_batch(const query_maker *maker, const query_kind *kind, size_t count)
 {
-    write_open(&out->text, '{');
-    write_open_member(&out->text, "queries", '[');
+    writer *text = &maker->out->text;
+    write_open(text, '{');
+    if (maker->sides) {
+        write_open_member(text, "defaults", '{');
+        put_armies(maker->out, maker->sides);
+        write_close(text, '}');
+    }
+    write_open_member(text, "queries", '[');
     for (size_t i = 0; i < count; i++)
-        write_query(out, sample, kind, true);
-    write_close(&out->text, ']');
-    write_close(&out->text, '}');
+        write_query(maker, kind, true);
+    write_close(text, ']');
+    write_close(text, '}');
 }
 
 static void fill_request(scripted_request *request, const client *daemon, map_sample *sample,
-                         size_t batch, bool use_get)
+                         const mix *shares, size_t batch, bool use_get)
 {
     const query_kind *kind = &query_kinds[request->kind];
     parameter_writer out = {.in_url = use_get, .coords = sample->coords};
+    query_maker maker = {.out = &out, .sample = sample};
+    armies sides;
+    if (shares->has_armies && kind->moves) {
+        maker.region = pick_region(sample);
+        sides = pick_armies(sample, maker.region);
+        maker.sides = &sides;
+    }
     if (batch)
-        write_batch(&out, sample, kind, batch);
+        write_batch(&maker, kind, batch);
     else
-        write_query(&out, sample, kind, false);
+        write_query(&maker, kind, false);
     char *text = take_parameters(&out);
     request->url = format_text("%s%s/%s%s", daemon->origin, daemon->map_path,
                                batch ? "batch" : kind->query, use_get ? text : "");
@@ -73,7 +94,7 @@ script script_make(const client *daemon, map_sample *sample, const mix *shares, 
     assign_kinds(&plan, sample, shares);
     for (size_t i = 0; i < count; i++) {
         progress_fraction("Making requests", (double)i / (double)count);
-        fill_request(&plan.requests[i], daemon, sample, batch, use_get);
+        fill_request(&plan.requests[i], daemon, sample, shares, batch, use_get);
     }
     return plan;
 }
