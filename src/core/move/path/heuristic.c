@@ -31,9 +31,9 @@ static void widen_disk(const periods *world, goal_group *group, bool is_new, hex
 {
     if (is_new)
         group->center = target;
-    int64_t radius = (int64_t)periods_own_range(world, group->center, hex) + within;
+    int32_t radius = periods_own_range(world, group->center, hex) + within;
     if (is_new || radius > group->radius)
-        group->radius = radius < INT32_MAX ? (int32_t)radius : INT32_MAX;
+        group->radius = radius;
 }
 
 static const periods *world_of(const move_rules *rules)
@@ -113,13 +113,13 @@ void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *wor
     heuristic->landmarks = (landmarks){0};
     heuristic->group_count = request->to_count <= GOAL_GROUPS_MAX ? (uint32_t)request->to_count : 1;
     heuristic->world = world_of(&work->rules);
+    int32_t within = useful_range(request->within);
     for (size_t i = 0; i < request->to_count; i++) {
         goal_group *group = &heuristic->groups[i % heuristic->group_count];
         bool is_new = i < heuristic->group_count;
-        widen_hexagon(group, is_new, request->to[i], request->within);
+        widen_hexagon(group, is_new, request->to[i], within);
         if (heuristic->world)
-            widen_disk(heuristic->world, group, is_new, request->to[i], request->to[i],
-                       request->within);
+            widen_disk(heuristic->world, group, is_new, request->to[i], request->to[i], within);
     }
     set_up_range_bound(heuristic, &work->rules);
 }

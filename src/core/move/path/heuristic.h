@@ -13,6 +13,12 @@ enum {
     CUBE_AXES = 3
 };
 
+/* Cuts a `within` down to one that still takes in any map, so that sums with it cannot overflow. */
+static inline int32_t useful_range(int32_t within)
+{
+    return within < 16 * HEXMAP_COORD_MAX ? within : 16 * HEXMAP_COORD_MAX;
+}
+
 /* The goals around one `to`. */
 typedef struct goal_group {
     landmark_bounds bounds;

@@ -36,7 +36,8 @@ static wide_search plan_search(const hexmap_path_request *request, const hexmap_
 {
     const frame *grid = &map->frame;
     hexmap_hex nearest = request->to[nearest_target(map, request, request->from)];
-    int64_t disk = 3 * (int64_t)request->within * (request->within + 1);
+    int64_t radius = useful_range(request->within);
+    int64_t disk = 3 * radius * (radius + 1);
     int64_t goals = request->to_count < (size_t)(grid->size / disk)
                         ? (int64_t)request->to_count * disk
                         : grid->size;
