@@ -80,7 +80,7 @@ def reveal(folder: Path, size: int) -> None:
     with live_daemon(folder, level(folder, size)) as daemon:
         kinds, covered = play(daemon, size)
         rounds = [[daemon.rate(each, TEAMS, 1) for each in kinds.values()] for _ in range(3)]
-    rates = dict(zip(kinds, map(statistics.median, zip(*rounds))))
+    rates = {kind: statistics.median(each[i] for each in rounds) for i, kind in enumerate(kinds)}
     harness.print_headings(f"Work on {size}² / one-cell patches", "Result", "Target")
     for kind, work, target in [
         ("marker", "Moving a marker", "about 1"),

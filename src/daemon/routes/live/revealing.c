@@ -28,11 +28,16 @@ typedef struct revealing {
     fog_reveal reveal;
 } revealing;
 
-/* A key may also be spelt with escapes. */
+static bool has_text(const writer *body, const char *text)
+{
+    return body->length > 0 && memmem(body->data, body->length, text, strlen(text));
+}
+
+/* The key's letters may also be written as escapes. */
 bool revealing_is_possible(const writer *body)
 {
-    return body->length > 0 && (memmem(body->data, body->length, "\"reveal\"", 8) ||
-                                memmem(body->data, body->length, "\\u00", 4));
+    return has_text(body, "\"reveal\"") ||
+           (has_text(body, "\\") && (has_text(body, "\\u006") || has_text(body, "\\u007")));
 }
 
 static bool read_source_name(api_request *request, const field *reveal)
