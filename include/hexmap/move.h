@@ -255,6 +255,34 @@ typedef struct hexmap_flow_result {
     HEXMAP_ALIGNED uint64_t reserved[4];
 } hexmap_flow_result;
 
+/* Each `to` is a goal of its own. A unit is spared from the mover's lists only at its own start. */
+typedef struct hexmap_cost_table_request {
+    const hexmap_hex *from;
+    size_t from_count;
+    const int *facings; /* beside `from`, or NULL to give every unit the mover's facing */
+    const hexmap_hex *to;
+    size_t to_count;
+    int32_t within, min_within;
+    const hexmap_sight *sight;
+    unsigned end_facings;
+    HEXMAP_ALIGNED hexmap_cost budget;
+    hexmap_mover mover;
+    size_t max_cells; /* a larger table gives HEXMAP_TOO_LARGE at once */
+    HEXMAP_ALIGNED uint64_t reserved[8];
+} hexmap_cost_table_request;
+
+#define HEXMAP_NO_PATH (-1)
+
+/* A table without states is faster with this much memory, but makes do with `max_state_bytes`. */
+#define HEXMAP_COST_TABLE_SPARE_BYTES (20 << 20)
+
+/* The cost of the path from `from[i]` to `to[j]`, or HEXMAP_NO_PATH, is at i * to_count + j. */
+typedef struct hexmap_cost_table_result {
+    size_t count;
+    const hexmap_cost *costs;
+    HEXMAP_ALIGNED uint64_t reserved[6];
+} hexmap_cost_table_result;
+
 #define HEXMAP_NO_REGION (-1)
 
 /*
@@ -280,6 +308,7 @@ HEXMAP_API hexmap_reach_request hexmap_reach_defaults(void);
 HEXMAP_API hexmap_path_request hexmap_path_defaults(void);
 HEXMAP_API hexmap_check_path_request hexmap_check_path_defaults(void);
 HEXMAP_API hexmap_flow_request hexmap_flow_defaults(void);
+HEXMAP_API hexmap_cost_table_request hexmap_cost_table_defaults(void);
 
 HEXMAP_API hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *request,
                                       hexmap_scratch *scratch, hexmap_reach_result *result);
@@ -296,6 +325,11 @@ HEXMAP_API hexmap_status hexmap_check_path(const hexmap_map *map,
 
 HEXMAP_API hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                                      hexmap_scratch *scratch, hexmap_flow_result *result);
+
+HEXMAP_API hexmap_status hexmap_cost_table(const hexmap_map *map,
+                                           const hexmap_cost_table_request *request,
+                                           hexmap_scratch *scratch,
+                                           hexmap_cost_table_result *result);
 
 /* Its request has no defaults function, and starts zeroed. */
 HEXMAP_API hexmap_status hexmap_regions(const hexmap_map *map,

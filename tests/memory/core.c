@@ -82,6 +82,18 @@ static uint64_t hash_moves(uint64_t hash, const hexmap_map *map, const question 
     PERSIST(hexmap_regions(map, &parts, scratch, &regions));
     hash = mix(hash, regions.sizes, regions.region_count * sizeof *regions.sizes);
 
+    hexmap_hex units[24];
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        units[i] = i % 2 || ask->path.to_count == 0 ? ask->path.from
+                                                    : ask->path.to[i % ask->path.to_count];
+    hexmap_cost_table_request table_request = hexmap_cost_table_defaults();
+    table_request.from = table_request.to = units;
+    table_request.from_count = table_request.to_count = COUNT_OF(units);
+    table_request.mover = ask->path.mover;
+    hexmap_cost_table_result table;
+    PERSIST(hexmap_cost_table(map, &table_request, scratch, &table));
+    hash = mix(hash, table.costs, table.count * sizeof *table.costs);
+
     hexmap_flow_request flow_request = question_flow(ask);
     hexmap_flow_result flow;
     PERSIST(hexmap_flow(map, &flow_request, scratch, &flow));

@@ -152,6 +152,15 @@ hexmap_cost read_budget(const argument *in)
     return in[BUDGET].given ? in[BUDGET].integer : HEXMAP_NO_BUDGET;
 }
 
+void ask_for_index(const query_call *call, const hexmap_profile *profile)
+{
+    const query_job *job = call->job;
+    hexmap_id id;
+    if (job->want_index && hexmap_index_is_wanted(call->map, profile, &id) &&
+        hexmap_index_is_due(call->map, id))
+        job->want_index(job->context, id);
+}
+
 static void reply_integers(query_call *call, const char *key, const int64_t *values, size_t count)
 {
     write_key(call->out, key);

@@ -34,6 +34,8 @@ extern const char *const overdraw_names[];
 #define GOAL_PARAMETERS(is_required) \
     [TO] = {"to", PARAMETER_HEXES, "The goals; any one will do.", .required = (is_required), \
             .on_map = true}, \
+    NEAR_GOAL_PARAMETERS
+#define NEAR_GOAL_PARAMETERS \
     [WITHIN] = {"within", PARAMETER_INTEGER, \
                 "How many steps from a goal is near enough; 0 by default.", \
                 .max = 4 * HEXMAP_COORD_MAX}, \
@@ -105,6 +107,9 @@ bool check_goal(const query_call *call);
 bool read_end_facings(const query_call *call, unsigned *end_facings);
 
 hexmap_cost read_budget(const argument *in);
+
+/* After a search by paths: has an index built, if one is now worth it. */
+void ask_for_index(const query_call *call, const hexmap_profile *profile);
 
 /* Sets the goal of any of the core's requests that has one. */
 #define SET_GOAL(request, in)                                                                      \

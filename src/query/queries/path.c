@@ -2,15 +2,6 @@
 #include "query/queries/movement.h"
 #include "query/queries/state_memory.h"
 
-static void ask_for_index(const query_call *call, const hexmap_profile *profile)
-{
-    const query_job *job = call->job;
-    hexmap_id id;
-    if (job->want_index && hexmap_index_is_wanted(call->map, profile, &id) &&
-        hexmap_index_is_due(call->map, id))
-        job->want_index(job->context, id);
-}
-
 static hexmap_status search_path(const query_call *call, const void *request, void *result)
 {
     return hexmap_path(call->map, request, call->job->scratch, result);

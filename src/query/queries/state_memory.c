@@ -56,3 +56,17 @@ bool search_within_quota(query_call *call, core_search *search, const void *requ
     return has_states(call, mover) ? search_in_shares(call, search, request, mover, result)
                                    : call_status(call, search(call, request, result));
 }
+
+bool search_with_spare_memory(query_call *call, core_search *search, const void *request,
+                              hexmap_mover *mover, void *result, size_t spare_bytes)
+{
+    memory_quota *quota = call->job->memory->quota;
+    if (!quota || has_states(call, mover))
+        return search_in_shares(call, search, request, mover, result);
+    size_t share = share_of(quota, spare_bytes);
+    share = quota_take(quota, share) ? share : 0;
+    mover->max_state_bytes = share > 0 ? share : 1; /* since 0 would set no limit */
+    hexmap_status status = search(call, request, result);
+    quota_give_back(quota, share);
+    return call_status(call, status);
+}

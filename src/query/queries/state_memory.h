@@ -15,4 +15,8 @@ bool search_within_quota(query_call *call, core_search *search, const void *requ
 bool search_in_shares(query_call *call, core_search *search, const void *request,
                       hexmap_mover *mover, void *result);
 
+/* The same for one that, without states, is faster with `spare_bytes` but does not need them. */
+bool search_with_spare_memory(query_call *call, core_search *search, const void *request,
+                              hexmap_mover *mover, void *result, size_t spare_bytes);
+
 #endif

@@ -9,32 +9,15 @@ extern const query centers_query, locate_query, outline_query, angles_query;
 extern const query road_curve_query;
 extern const query cells_query, edges_query, overview_query;
 extern const query line_of_fire_query, view_query;
-extern const query reach_query, path_query, check_path_query, flow_query, regions_query;
+extern const query reach_query, path_query, check_path_query, flow_query, cost_table_query,
+    regions_query;
 
 const query *const queries[] = {
-    &range_query,
-    &hextor_query,
-    &neighbors_query,
-    &area_query,
-    &line_query,
-    &transform_query,
-    &convert_query,
-    &centers_query,
-    &locate_query,
-    &outline_query,
-    &angles_query,
-    &road_curve_query,
-    &cells_query,
-    &edges_query,
-    &overview_query,
-    &line_of_fire_query,
-    &view_query,
-    &reach_query,
-    &path_query,
-    &check_path_query,
-    &flow_query,
-    &regions_query,
-    NULL,
+    &range_query,        &hextor_query,     &neighbors_query, &area_query,   &line_query,
+    &transform_query,    &convert_query,    &centers_query,   &locate_query, &outline_query,
+    &angles_query,       &road_curve_query, &cells_query,     &edges_query,  &overview_query,
+    &line_of_fire_query, &view_query,       &reach_query,     &path_query,   &check_path_query,
+    &flow_query,         &cost_table_query, &regions_query,   NULL,
 };
 
 _Static_assert(COUNT_OF(queries) <= QUERIES_MAX + 1, "raise QUERIES_MAX");

@@ -41,6 +41,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
     hexmap_surcharges_visit_blocks(&work->extra, visit, total);
     hexmap_queue_visit_blocks(&work->open, visit, total);
     state_memory_visit(&work->states, visit, total);
+    table_memory_visit(&work->table, visit, total);
     if (work->backward)
         visit_blocks(work->backward, visit, total);
     visit(work, sizeof *work, total);

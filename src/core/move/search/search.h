@@ -8,6 +8,7 @@
 #include "core/move/rules/rules.h"
 #include "core/move/search/queue.h"
 #include "core/move/search/state_memory.h"
+#include "core/move/search/table_memory.h"
 #include "core/storage/array.h"
 
 #include <hexmap/move.h>
@@ -100,6 +101,7 @@ typedef struct search {
     index_list unassigned; /* regions.c: hexes that were visited, and have no component yet */
     LIST_OF(struct component) components; /* regions.c: those that are complete */
     state_memory states;
+    table_memory table;
 } search;
 
 /*

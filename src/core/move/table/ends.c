@@ -1,0 +1,92 @@
+/*
+ * Lists the ends of each column of a cost table. They do not depend on where a move starts, so
+ * ranges and lines of fire are worked out once for all the rows.
+ */
+#include "core/move/states/ends.h"
+
+#include "core/move/search/goals.h"
+#include "core/move/table/table.h"
+
+enum {
+    ENDS_AT_A_TIME = 1 << 18 /* so that wide goals take no more memory than one map's hexes */
+};
+
+/* Only a unit that starts on a hex can end there if it is occupied or impassable. */
+static void list_hexes(const cost_table_part *table, size_t column)
+{
+    search *work = table->work;
+    hexmap_goals_find(work, SIZE_MAX);
+    for (size_t i = 0; i < work->goals.count; i++) {
+        uint32_t index = work->goals.items[i].index;
+        search_flag(work, index, FLAG_WANTED);
+        if (search_can_stand(work, index) && !(work->flags[index] & FLAG_NO_STOP))
+            SEARCH_APPEND(work, work->table.ends, ((table_end){index, 1}));
+    }
+    bool has_ends = work->table.ends.count > work->table.first_ends.items[column];
+    for (size_t row = 0; row < table->row_count; row++) {
+        bool is_there = work->flags[table->rows[row].start.index] & FLAG_WANTED;
+        *table_cell(table, row, column) = is_there ? 0 : has_ends ? UNKNOWN_COST : HEXMAP_NO_PATH;
+    }
+}
+
+/* The lists spare the hexes that a unit covers at its start, so each row applies them itself. */
+static void list_poses(const cost_table_part *table, size_t column, const unit *mover)
+{
+    search *work = table->work;
+    const end_rule ends = {.kind = ENDS_AT_GOAL};
+    unsigned allowed = unit_has_facing(mover) ? table->request->end_facings : 0;
+    int32_t within =
+        work->goal.within < 4 * HEXMAP_COORD_MAX ? work->goal.within : 4 * HEXMAP_COORD_MAX;
+    hexmap_goals_find_in_range(work, within > 0 ? within + mover->shape.radius : 0, SIZE_MAX);
+    for (size_t i = 0; i < work->goals.count && search_poll(work, 1); i++) {
+        table_end end = {work->goals.items[i].index, 0};
+        for (pose at = {end.index, 0}; at.facing < mover->facing_count; at.facing++)
+            if ((allowed == 0 || (allowed >> at.facing & 1)) &&
+                hexmap_is_near_enough(mover, &ends, at))
+                end.facings |= 1U << at.facing;
+        if (end.facings != 0)
+            SEARCH_APPEND(work, work->table.ends, end);
+    }
+    for (size_t row = 0; row < table->row_count; row++)
+        *table_cell(table, row, column) = UNKNOWN_COST;
+}
+
+/* Takes the flags that listing a column has set off its hexes, and keeps those of the mover. */
+static void forget_column(search *work, size_t flagged_before)
+{
+    for (size_t i = 0; i < work->flagged.count && i < flagged_before; i++)
+        work->flags[work->flagged.items[i]] &= FLAGS_OF_LISTS;
+    while (work->flagged.count > flagged_before)
+        work->flags[work->flagged.items[--work->flagged.count]] = 0;
+    work->goals.count = 0;
+}
+
+void hexmap_table_list_ends(cost_table_part *table)
+{
+    search *work = table->work;
+    table_memory *memory = &work->table;
+    if (!SEARCH_RESERVE(work, memory->first_ends, table->column_count + 1) ||
+        !SEARCH_RESERVE(work, memory->ends, 1))
+        return;
+    unit mover;
+    hexmap_search_reset(work);
+    if (table->has_states)
+        hexmap_unit_start(&mover, work, &table->request->mover, table->rows[0].start);
+    else
+        hexmap_search_flag_mover(work, &table->request->mover);
+
+    size_t flagged = work->flagged.count;
+    size_t column = 0;
+    memory->first_ends.items[0] = memory->ends.count = 0;
+    while (column < table->column_count && memory->ends.count < ENDS_AT_A_TIME &&
+           search_poll(work, 1 + (table->row_count + flagged) / CHEAP_ITEMS_FOR_A_HEX)) {
+        table_aim_at(table, column);
+        if (table->has_states)
+            list_poses(table, column, &mover);
+        else
+            list_hexes(table, column);
+        forget_column(work, flagged);
+        memory->first_ends.items[++column] = memory->ends.count;
+    }
+    table->column_count = column;
+}

@@ -1,0 +1,155 @@
+/* Fills a row or a column of a cost table by Dijkstra's algorithm, which stops at the last goal. */
+#include "core/move/search/expand.h"
+#include "core/move/states/state_search.h"
+#include "core/move/table/table.h"
+
+enum {
+    HEXES_BETWEEN_CHECKS = 32
+};
+
+typedef struct line_flood {
+    const cost_table_part *table;
+    table_line line;
+    state_search *states; /* NULL if the move has none */
+} line_flood;
+
+static uint64_t cost_of_hex(const search *work, uint32_t index)
+{
+    uint64_t cost = search_cost(work, index);
+    return cost < work->unreached ? cost : NO_COST;
+}
+
+static uint64_t cost_of_poses(const unit *mover, table_end end)
+{
+    uint32_t number = place_at(mover, end.index);
+    uint64_t least = NO_COST;
+    for (pose at = {end.index, 0}; number != NO_PLACE && at.facing < mover->facing_count;
+         at.facing++) {
+        uint64_t cost =
+            end.facings >> at.facing & 1 ? least_cost_at(mover, number, at.facing) : NO_COST;
+        if (cost < least && unit_may_end(mover, at))
+            least = cost;
+    }
+    return least;
+}
+
+/* The least cost so far for one of the line's cells. */
+static uint64_t least_cost(const line_flood *flood, size_t position)
+{
+    const cost_table_part *table = flood->table;
+    if (flood->line.way == BACKWARD)
+        return cost_of_hex(table->work, table->rows[position].start.index);
+    uint64_t least = NO_COST;
+    const table_end *last = table_first_end(table, position + 1);
+    for (const table_end *end = table_first_end(table, position); end < last; end++) {
+        uint64_t cost = flood->states ? cost_of_poses(&flood->states->mover, *end)
+                                      : cost_of_hex(table->work, end->index);
+        least = cost < least ? cost : least;
+    }
+    return least;
+}
+
+static size_t count_ends(const line_flood *flood, size_t position)
+{
+    const size_t *first_ends = flood->table->work->table.first_ends.items;
+    return flood->line.way == FORWARD ? first_ends[position + 1] - first_ends[position] : 1;
+}
+
+/* Fills the cell if its cost is final, given that the flood will find none below `settled`. */
+static bool try_cell(const line_flood *flood, size_t position, uint64_t settled)
+{
+    hexmap_cost *cell = line_cell(flood->table, flood->line, position);
+    if (*cell != UNKNOWN_COST)
+        return true;
+    uint64_t cost = least_cost(flood, position);
+    if (cost <= settled)
+        *cell = table_entry(flood->table, cost);
+    return search_poll(flood->table->work, count_ends(flood, position) / CHEAP_ITEMS_FOR_A_HEX) &&
+           cost <= settled;
+}
+
+static ALWAYS_INLINE bool expand_hexes(search *work, direction way, bool wraps, size_t count)
+{
+    uint64_t until = work->visited + count;
+    for (batch taken; work->visited < until;) {
+        if (!batch_take(work, &taken))
+            return false;
+        batch_expand_on(work, &taken, way, wraps, NULL, NULL);
+    }
+    return true;
+}
+
+/* Takes the flood about `count` hexes further. False once it is over. */
+static bool advance(const line_flood *flood, size_t count)
+{
+    search *work = flood->table->work;
+    if (flood->states)
+        return hexmap_states_run(flood->states, work->states.places.count + count);
+    if (rules_wrap(&work->rules))
+        return expand_hexes(work, flood->line.way, true, count);
+    return flood->line.way == FORWARD ? expand_hexes(work, FORWARD, false, count)
+                                      : expand_hexes(work, BACKWARD, false, count);
+}
+
+/* A move can start on a `blocked` or `must_stop` hex, so the flood reaches those and stops there.
+ */
+static void start_at_ends(const cost_table_part *table, size_t column)
+{
+    search *work = table->work;
+    const hexmap_mover *mover = &table->request->mover;
+    hexmap_search_flag_mover(work, mover);
+    work->dead_ends = (mover->blocked_count > 0 ? FLAG_BLOCKED : 0) |
+                      (mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0);
+    const table_end *last = table_first_end(table, column + 1);
+    for (const table_end *end = table_first_end(table, column); end < last; end++) {
+        work->flags[end->index] &= (uint8_t)~FLAG_MUST_STOP; /* the move ends here in any case */
+        search_add_source(work, end->index);
+    }
+}
+
+static bool start(const line_flood *flood)
+{
+    const cost_table_part *table = flood->table;
+    search *work = table->work;
+    if (!table_reset_search(table))
+        return false;
+    if (flood->line.way == BACKWARD) {
+        start_at_ends(table, flood->line.number);
+        return true;
+    }
+    hexmap_mover mover = table_mover(table, flood->line.number);
+    uint32_t index = table->rows[flood->line.number].start.index;
+    if (!flood->states) {
+        hexmap_search_start_move(work, &mover, index);
+    } else if (hexmap_unit_start_search(&flood->states->mover, work, &mover, index)) {
+        hexmap_bounds_clear(&flood->states->bounds, &flood->states->mover);
+        hexmap_states_start(flood->states, NULL);
+    }
+    return work->status == HEXMAP_OK;
+}
+
+/* It watches only the first cell that is not final, so the inner loop need not look for goals. */
+bool hexmap_table_flood(const cost_table_part *table, table_line line, uint64_t most_work)
+{
+    search *work = table->work;
+    size_t length = line_length(table, line);
+    size_t position = 0;
+    while (position < length && *line_cell(table, line, position) != UNKNOWN_COST)
+        position++;
+    state_search states;
+    line_flood flood = {table, line, table->has_states ? &states : NULL};
+    if (position == length || !start(&flood))
+        return true;
+
+    uint64_t before = work->visited;
+    bool is_over = false;
+    while (position < length && !is_over && work->visited - before < most_work) {
+        is_over = !advance(&flood, HEXES_BETWEEN_CHECKS + count_ends(&flood, position));
+        while (position < length && try_cell(&flood, position, work->open.last_key))
+            position++;
+    }
+    bool is_full = true;
+    for (; position < length && work->status == HEXMAP_OK; position++)
+        is_full &= try_cell(&flood, position, is_over ? NO_COST : work->open.last_key);
+    return is_full;
+}
