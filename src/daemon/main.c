@@ -52,6 +52,40 @@ static bool load(const service *shared, problem *error)
                        failures == 1 ? "it" : "them", failures == 1 ? "it" : "them");
 }
 
+static void find_empty_map(void *name, const map_version *each)
+{
+    if (hexmap_map_hex_count(each->map) == 0)
+        *(const char **)name = each->name;
+}
+
+static bool check_holds_maps(const char *path, problem *error)
+{
+    text_list found = {0};
+    bool valid =
+        map_files_find(path, &found, error) &&
+        (found.count > 0 ||
+         problem_set(error, PROBLEM_BAD_MAP, NULL,
+                     "%s: the folder holds no maps, and folders inside it are not searched; "
+                     "add one, or leave it out",
+                     path));
+    text_list_free(&found);
+    return valid;
+}
+
+/* A daemon may start like this, since a reload can bring the maps, but it is no good check. */
+static bool check_nothing_is_empty(const service *shared, problem *error)
+{
+    const text_list *paths = &shared->config->maps;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!check_holds_maps(paths->items[i], error))
+            return false;
+    const char *empty = NULL;
+    file_maps_each(shared->files, find_empty_map, (void *)&empty);
+    return !empty ||
+           problem_set(error, PROBLEM_BAD_MAP, NULL,
+                       "the map \"%s\" has no hexes; give it some, or leave it out", empty);
+}
+
 static int run(const settings *config)
 {
     problem error;
@@ -63,7 +97,8 @@ static int run(const settings *config)
     };
     bool succeeded =
         (!config->token_file || tokens_read(&shared.tokens, config->token_file, &error)) &&
-        load(&shared, &error) && (config->check || serve(&shared, &error));
+        load(&shared, &error) &&
+        (config->check ? check_nothing_is_empty(&shared, &error) : serve(&shared, &error));
     if (!succeeded)
         log_error("%s", error.detail);
     else if (config->check)

@@ -65,9 +65,9 @@ def as_gltf(faces, nodes=None):
     return json.dumps(document).encode()
 
 
-def as_glb(faces):
+def as_glb(faces, **members):
     data, document = gltf_parts(faces, None)
-    text = json.dumps(document).encode()
+    text = json.dumps({**document, **members}).encode()
     text += b" " * (-len(text) % 4)
     body = struct.pack("<I4s", len(text), b"JSON") + text
     body += struct.pack("<I4s", len(data), b"BIN") + data
@@ -186,6 +186,30 @@ class AlignTest(unittest.TestCase):
                 self.assertEqual(self.align(path), expected)
         for write in as_glb, as_obj, as_fbx:
             self.assertEqual(self.align("-", data=write(TERRACES)), expected)
+
+    def test_extensions_that_assimp_ignores_are_refused_by_name(self):
+        for key, extension in (
+            ("extensionsUsed", "EXT_mesh_gpu_instancing"),
+            ("extensionsRequired", "KHR_mesh_quantization"),
+            ("extensionsRequired", "EXT_meshopt_compression"),
+        ):
+            glb = as_glb(TERRACES, **{key: [extension]})
+            gltf = json.dumps({**json.loads(as_gltf(TERRACES)), key: [extension]}).encode()
+            for path in self.save("a.glb", glb), self.save("a.gltf", gltf), "-":
+                done = run("align", path, "--size", 1, data=glb)
+                self.assertEqual(done.returncode, 1)
+                self.assertIn(extension.encode(), done.stderr)
+        looks = as_glb(TERRACES, extensionsRequired=["KHR_materials_unlit"], extensionsUsed=["X_y"])
+        self.assertEqual(self.align("-", data=looks), self.align(self.obj(TERRACES)))
+
+    def test_an_fbx_file_says_which_way_is_up(self):
+        standing = [[(x, z, y) for x, y, z in face] for face in TERRACES]
+        axes = dict(UpAxis=2, UpAxisSign=1, FrontAxis=1, FrontAxisSign=-1)
+        settings = "".join(f'P: "{key}", "int", "Integer", "",{n}\n' for key, n in axes.items())
+        text = as_fbx(standing).replace(b'P: "Unit', settings.encode() + b'P: "Unit')
+        for options in [], ["--up", "z"]:
+            self.align(self.save("z.fbx", text), *options)
+            self.assertEqual(self.heights((3, 3), (13, 3)), [0, 2])
 
     def test_an_obj_saved_by_notepad(self):
         saved = b"\xef\xbb\xbf" + as_obj(TERRACES).replace(b"\n", b"\r\n")

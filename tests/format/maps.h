@@ -18,6 +18,13 @@ static inline void ignore_line(void *context, const char *line)
     (void)context, (void)line;
 }
 
+static inline bool find_one_project(const char *path, const char *extension, text_list *found,
+                                    problem *error)
+{
+    (void)path;
+    return text_list_add(found, extension, error);
+}
+
 /* A document or Tiled map. Files that it names come from `read_file`; with NULL, there are none. */
 static inline hexmap_map *load_text(const char *text, size_t length, file_reader *read_file,
                                     problem *error)
@@ -28,7 +35,10 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
         problem_out_of_memory(error);
         return NULL;
     }
-    map_source source = {"map", read_file ? read_file : read_no_file, {.say = ignore_line}, NULL};
+    map_source source = {"map",
+                         read_file ? read_file : read_no_file,
+                         {.say = ignore_line},
+                         read_file ? find_one_project : NULL};
     return map_text_load(&source, &copy, error);
 }
 

@@ -266,6 +266,57 @@ static bool check_rows(const grid_reader *reader, const field *rows)
            grid_check_row_count(reader, rows, count);
 }
 
+/* The runs of spaces that lie between two symbols in the rows. */
+typedef struct gap_counts {
+    size_t single, longer;
+} gap_counts;
+
+/* False unless the row has symbols, and they all stand in every second column. */
+static bool count_gaps(const char *row, gap_counts *gaps)
+{
+    const char *at = skip_spaces(row);
+    if (*at == '\0')
+        return false;
+    for (;;) {
+        ucs4_t code;
+        const char *end = (const char *)symbol_next((const uint8_t *)at, NULL, &code);
+        at = end ? skip_spaces(end) : "";
+        if (*at == '\0')
+            return true;
+        if ((at - end) % 2 == 0)
+            return false;
+        gaps->single += at - end == 1;
+        gaps->longer += at - end > 1;
+    }
+}
+
+/* An export always has a corner and a layout. Roads, cells and patches can fill or span holes. */
+static bool means_its_holes(const editor *edit, const field *grid)
+{
+    const json_node *document = grid->parent->json;
+    return edit->original ||
+           (node_member(grid->json, "corner") && node_member(document, "layout")) ||
+           node_member_count(node_member(document, "roads")) > 0 ||
+           node_element_count(node_member(document, "cells")) > 0;
+}
+
+/* Refuses rows that are spaced out like a diagram of hexes, since each space would be a hole. */
+static bool check_not_a_diagram(const field *rows)
+{
+    gap_counts gaps = {0, 0};
+    FOR_EACH_ELEMENT (row, rows) {
+        if (!field_is(&row, NODE_TEXT) || !count_gaps(node_text(row.json), &gaps))
+            return true;
+    }
+    size_t count = node_element_count(rows->json);
+    return count < 2 || gaps.single < count || gaps.single <= 2 * gaps.longer ||
+           field_fail(
+               rows, PROBLEM_BAD_VALUE,
+               "the rows have spaces between their symbols, as in a diagram, but each space is "
+               "a hole in the map; remove the spaces and the indents, as in \"ggg\", or, if the "
+               "holes are meant, write a row as a list with null for each");
+}
+
 static bool read_rows(grid_reader *reader, const field *grid)
 {
     field terrain = field_member(grid, "terrain");
@@ -277,7 +328,8 @@ static bool read_rows(grid_reader *reader, const field *grid)
         field row = field_element(&terrain, i);
         valid = grid_measure_row(reader, &row);
     }
-    valid = valid && grid_begin(reader, grid) && check_rows(reader, &elevation) &&
+    valid = valid && (means_its_holes(reader->edit, grid) || check_not_a_diagram(&terrain)) &&
+            grid_begin(reader, grid) && check_rows(reader, &elevation) &&
             check_rows(reader, &normals);
     for (size_t i = 0; valid && i < count; i++) {
         field terrain_row = field_element(&terrain, i);

@@ -144,6 +144,10 @@ char opening_character(text_span text)
 
 bool check_not_empty(text_span text, problem *error)
 {
+    static const char pointer[] = "version https://git-lfs.github.com/spec/";
+    if (text.length >= strlen(pointer) && memcmp(text.start, pointer, strlen(pointer)) == 0)
+        return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                           "the file is only a Git LFS pointer; fetch it with `git lfs pull`");
     return text.length > 0 ||
            problem_set(error, PROBLEM_BAD_MAP, NULL, "the file is empty; save it again");
 }

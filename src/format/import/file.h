@@ -39,6 +39,7 @@ bool has_extension(const char *path, const char *extension);
 /* The first character after any byte-order mark and white space; 0 if there is none. */
 char opening_character(text_span text);
 
+/* A Git LFS pointer holds nothing either. */
 bool check_not_empty(text_span text, problem *error);
 
 #endif

@@ -25,15 +25,22 @@ static bool optional_choice(const field *object, const char *key, const char *co
 static bool check_is_hexagonal(const field *root)
 {
     const char *type = tiled_text(root->json, "type", "map");
-    const char *orientation = tiled_text(root->json, "orientation", "of no orientation");
+    const char *orientation = tiled_text(root->json, "orientation", "");
     if (strcmp(type, "map") != 0)
         return field_fail(root, PROBLEM_BAD_MAP,
                           "this is a Tiled %.40s, not a map; load the map that uses it", type);
-    return strcmp(orientation, "hexagonal") == 0 ||
-           field_fail(root, PROBLEM_BAD_MAP,
-                      "the map is %.40s, not hexagonal; in Tiled, set Map Properties > "
-                      "Orientation to Hexagonal (Staggered)",
-                      orientation);
+    if (strcmp(orientation, "hexagonal") == 0)
+        return true;
+    if (!node_member(root->json, "orientation"))
+        return field_fail(root, PROBLEM_BAD_MAP,
+                          "the map has no orientation; save it again from Tiled");
+    /* No setting in Tiled makes such a map hexagonal and keeps which tiles touch. */
+    return field_fail(
+        root, PROBLEM_BAD_MAP,
+        "the map is %.40s, not hexagonal: its tiles have four sides, and as hexes they "
+        "would have other neighbours; only a map that was drawn as Hexagonal (Staggered) can be "
+        "loaded",
+        orientation);
 }
 
 /* Tiled rounds each slanted part down, so a hex can be a pixel smaller than its tile. */
@@ -188,8 +195,14 @@ static bool describe_tile(const map_model *model, const model_layer *layer, uint
                            "layer \"%.100s\" has tile number %u, which is in no tileset; add the "
                            "missing tileset in Tiled",
                            layer->name, gid);
-    *tile = tile_in(tileset, gid);
-    return tile->properties || problem_out_of_memory(model->error);
+    *tile = tile_in(model, tileset, gid);
+    return with_class_members(model, tile->properties, tile->class_name, "tile") != NULL;
+}
+
+static const char *missing_class_file(const map_model *model)
+{
+    const tiled_map *map = model->content;
+    return map->has_project ? NULL : ".tiled-project";
 }
 
 static void *parse_xml(text_span text, problem *error)
@@ -216,7 +229,8 @@ const map_reader tiled_xml_reader = {.name = "Tiled",
                                      .read = read_map,
                                      .decode_chunk = tiled_decode_chunk,
                                      .describe_tile = describe_tile,
-                                     .list_objects = tiled_list_objects};
+                                     .list_objects = tiled_list_objects,
+                                     .missing_class_file = missing_class_file};
 
 const map_reader tiled_json_reader = {.name = "Tiled",
                                       .owns_json = owns_json,
@@ -224,4 +238,5 @@ const map_reader tiled_json_reader = {.name = "Tiled",
                                       .read = read_map,
                                       .decode_chunk = tiled_decode_chunk,
                                       .describe_tile = describe_tile,
-                                      .list_objects = tiled_list_objects};
+                                      .list_objects = tiled_list_objects,
+                                      .missing_class_file = missing_class_file};

@@ -19,9 +19,11 @@ enum {
 typedef struct tiled_tileset {
     uint32_t first_gid;
     const char *name;
-    json_node *tiles;      /* those that the tileset describes, with their ids as keys */
-    json_node *properties; /* likewise by id, in files from before Tiled 1.2 */
+    json_node *tiles;       /* those that the tileset describes, with their ids as keys */
+    json_node *properties;  /* likewise by id, in files from before Tiled 1.2 */
+    const char *unreadable; /* NULL, or why its file cannot be read */
     hexmap_point tile_size;
+    hexmap_point offset; /* by which its tiles are drawn, in pixels */
     hexmap_point anchor; /* of its tile objects: 0 to 1 from the left, and from the top */
 } tiled_tileset;
 
@@ -29,7 +31,9 @@ typedef struct tiled_tileset {
 typedef struct tiled_map {
     tiled_tileset *tilesets; /* sorted by first_gid */
     size_t tileset_count;
-    size_t side_file_bytes; /* of the tilesets and templates read so far */
+    size_t side_file_bytes; /* of the tilesets, templates and projects read so far */
+    json_node *classes;     /* the project's, by name; NULL until one is needed */
+    bool has_project;
 } tiled_map;
 
 typedef enum tiled_compression {
@@ -58,15 +62,35 @@ bool tiled_list_objects(const map_model *model, object_sink sink);
 /* tileset.c */
 bool tiled_read_tilesets(const map_model *model, const field *list);
 
+/* Reads an entry of a map's list, or a template's. `referrer` is the file that holds it. */
+bool tiled_read_tileset(const map_model *model, const char *referrer, const field *entry,
+                        tiled_tileset *tileset);
+
 /* NULL if the gid is below every tileset's. */
 const tiled_tileset *tileset_of(const tiled_map *map, uint32_t gid);
 
-/* Its `properties` are NULL when out of memory. */
-model_tile tile_in(const tiled_tileset *tileset, uint32_t gid);
+/* Its `properties` lack those of its class, and are NULL on failure. */
+model_tile tile_in(const map_model *model, const tiled_tileset *tileset, uint32_t gid);
 
-/* tree.c: parses a side file, which is a tileset or template that the map names. NULL on failure.
+/* The size of a tile's picture, which in an image collection is its own. */
+hexmap_point size_of_tile(const tiled_tileset *tileset, uint32_t gid);
+
+/* properties.c: turns Tiled's list of properties, its older object or NULL into an object. */
+json_node *properties_by_name(const map_model *model, json_node *properties);
+
+/*
+ * Adds the members that `own` inherits from a class, if the project lets that be used as a "tile"
+ * or an "object". Both give NULL on failure, and this one also if `own` is NULL.
  */
-json_node *tiled_read_side_file(const map_model *model, const char *name);
+json_node *with_class_members(const map_model *model, json_node *own, const char *class_name,
+                              const char *use);
+
+/* tree.c: parses a tileset, template or project that `referrer` names. NULL on failure. */
+json_node *tiled_read_side_file(const map_model *model, const char *referrer, const char *name);
+
+/* After that has failed: whether it was for want of memory or by a limit, and not the file's fault.
+ */
+bool tiled_is_exhausted(const map_model *model);
 
 /* An element of a list. One from XML has no parent, so that problems give its line and no path. */
 field tiled_element(const field *list, size_t index);
@@ -82,8 +106,5 @@ const char *tiled_text(const json_node *object, const char *key, const char *fal
 
 /* A tile's or object's class, which most versions of Tiled save as "type". NULL if it has none. */
 const char *class_of(const json_node *owner);
-
-/* Turns Tiled's list of properties, its older object or NULL into an object. NULL if no memory. */
-json_node *properties_by_name(json_node *properties);
 
 #endif

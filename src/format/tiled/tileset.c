@@ -56,20 +56,41 @@ static bool read_body(const field *body, tiled_tileset *tileset)
         return field_fail(body, PROBLEM_BAD_MAP, "is not a tileset; name a .tsx or .tsj file");
     tileset->name = tiled_text(body->json, "name", "tileset");
     tileset->anchor = anchor_of(tiled_text(body->json, "objectalignment", "unspecified"));
-    return optional_real(body, "tilewidth", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.x) &&
+    field offset = field_member(body, "tileoffset");
+    return optional_real(&offset, "x", -HEXMAP_LENGTH_MAX, HEXMAP_LENGTH_MAX, &tileset->offset.x) &&
+           optional_real(&offset, "y", -HEXMAP_LENGTH_MAX, HEXMAP_LENGTH_MAX, &tileset->offset.y) &&
+           optional_real(body, "tilewidth", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.x) &&
            optional_real(body, "tileheight", 0, HEXMAP_LENGTH_MAX, &tileset->tile_size.y) &&
            index_tiles(body, tileset);
 }
 
-static bool read_external(const map_model *model, const char *source, tiled_tileset *tileset)
+/* As in Tiled, the tiles of a tileset that cannot be read keep their ids. Its file names it. */
+static bool stand_in(const map_model *model, const char *source, tiled_tileset *tileset)
 {
-    field body = field_root(tiled_read_side_file(model, source), model->error);
-    if (body.json && (read_body(&body, tileset) || problem_prefix(model->error, source)))
-        return true;
-    return problem_set(model->error, model->error->code, NULL, "tileset %s", model->error->detail);
+    const char *file = basename(source);
+    const char *dot = strrchr(file, '.');
+    int length = (int)(dot ? (size_t)(dot - file) : strlen(file));
+    *tileset =
+        (tiled_tileset){.first_gid = tileset->first_gid,
+                        .name = arena_format(model->memory, "%.*s", length, file),
+                        .unreadable = arena_format(model->memory, "%s", model->error->detail),
+                        .anchor = anchor_of("unspecified")};
+    say_note(model->source, "%s", model->error->detail);
+    return (tileset->name && tileset->unreadable) || problem_out_of_memory(model->error);
 }
 
-static bool read_tileset(const map_model *model, const field *entry, tiled_tileset *tileset)
+static bool read_external(const map_model *model, const char *referrer, const char *source,
+                          tiled_tileset *tileset)
+{
+    field body = field_root(tiled_read_side_file(model, referrer, source), model->error);
+    if (body.json && (read_body(&body, tileset) || problem_prefix(model->error, source)))
+        return true;
+    problem_set(model->error, model->error->code, NULL, "tileset %s", model->error->detail);
+    return !tiled_is_exhausted(model) && stand_in(model, source, tileset);
+}
+
+bool tiled_read_tileset(const map_model *model, const char *referrer, const field *entry,
+                        tiled_tileset *tileset)
 {
     field first_gid = field_member(entry, "firstgid");
     const char *source = tiled_text(entry->json, "source", NULL);
@@ -77,7 +98,7 @@ static bool read_tileset(const map_model *model, const field *entry, tiled_tiles
     if (!read_int32(&first_gid, 1, GID_MASK, &first))
         return false;
     tileset->first_gid = (uint32_t)first;
-    return source ? read_external(model, source, tileset) : read_body(entry, tileset);
+    return source ? read_external(model, referrer, source, tileset) : read_body(entry, tileset);
 }
 
 static int by_first_gid(const void *left, const void *right)
@@ -97,7 +118,7 @@ bool tiled_read_tilesets(const map_model *model, const field *list)
         return false;
     for (size_t i = 0; i < map->tileset_count; i++) {
         field entry = tiled_element(list, i);
-        if (!read_tileset(model, &entry, &map->tilesets[i]))
+        if (!tiled_read_tileset(model, model->source->path, &entry, &map->tilesets[i]))
             return fail_at_line(&entry);
     }
     qsort(map->tilesets, map->tileset_count, sizeof *map->tilesets, by_first_gid);
@@ -118,7 +139,15 @@ const tiled_tileset *tileset_of(const tiled_map *map, uint32_t gid)
     return low > 0 ? &map->tilesets[low - 1] : NULL;
 }
 
-model_tile tile_in(const tiled_tileset *tileset, uint32_t gid)
+hexmap_point size_of_tile(const tiled_tileset *tileset, uint32_t gid)
+{
+    const json_node *tile = node_member(tileset->tiles, spell_id(gid - tileset->first_gid).text);
+    return (hexmap_point){
+        member_number(tile, "width", member_number(tile, "imagewidth", tileset->tile_size.x)),
+        member_number(tile, "height", member_number(tile, "imageheight", tileset->tile_size.y))};
+}
+
+model_tile tile_in(const map_model *model, const tiled_tileset *tileset, uint32_t gid)
 {
     uint32_t id = gid - tileset->first_gid;
     id_text key = spell_id(id);
@@ -129,5 +158,6 @@ model_tile tile_in(const tiled_tileset *tileset, uint32_t gid)
                         .id = id,
                         .class_name = class_of(tile),
                         .image = tiled_text(tile, "image", NULL),
-                        .properties = properties_by_name(properties)};
+                        .properties = properties_by_name(model, properties),
+                        .unreadable = tileset->unreadable};
 }

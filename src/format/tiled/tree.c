@@ -1,6 +1,5 @@
 /* Reads side files into trees, finds things in a tree, and points problems back into its file. */
 #include "format/tiled/parser.h"
-#include "json/build.h"
 
 enum {
     SIDE_FILES_MAX = 64 * 1024 * 1024 /* bytes of tilesets and templates, together */
@@ -26,11 +25,17 @@ static bool is_within_limit(const tiled_map *map, problem *error)
                        SIDE_FILES_MAX >> 20);
 }
 
-json_node *tiled_read_side_file(const map_model *model, const char *name)
+bool tiled_is_exhausted(const map_model *model)
+{
+    const tiled_map *map = model->content;
+    return model->error->code == PROBLEM_OVERLOADED || map->side_file_bytes > SIDE_FILES_MAX;
+}
+
+json_node *tiled_read_side_file(const map_model *model, const char *referrer, const char *name)
 {
     tiled_map *map = model->content;
     problem *error = model->error;
-    const char *path = path_beside(model->source->path, name, model->memory);
+    const char *path = path_beside(referrer, name, model->memory);
     if (!path) {
         problem_out_of_memory(error);
         return NULL;
@@ -78,18 +83,4 @@ const char *tiled_text(const json_node *object, const char *key, const char *fal
 const char *class_of(const json_node *owner)
 {
     return tiled_text(owner, "type", tiled_text(owner, "class", NULL));
-}
-
-json_node *properties_by_name(json_node *properties)
-{
-    if (node_is(properties, NODE_OBJECT))
-        return properties;
-    json_node *by_name = new_object();
-    for (size_t i = 0; i < node_element_count(properties); i++) {
-        json_node *property = node_element(properties, i);
-        json_node *value = node_member(property, "value");
-        if (value && !node_put(by_name, member_text(property, "name", ""), value))
-            return NULL;
-    }
-    return by_name;
 }

@@ -1,6 +1,6 @@
 /*
- * Parses Tiled's XML with expat, into the tree that Tiled's JSON would give. Properties come out as
- * an object, and a layer's tiles as text in CSV or base64. Each element's object also has its line.
+ * Parses Tiled's XML with expat, into the tree that Tiled's JSON would give. A layer's tiles come
+ * out as text in CSV or base64. Each element's object also has its line.
  */
 #include "format/import/property.h"
 #include "format/tiled/parser.h"
@@ -160,6 +160,12 @@ static void start_image(xml_reader *reader, const char **attributes)
     const char *source = attribute(attributes, "source");
     if (source)
         put(reader, reader->top->object, "image", new_text(source));
+    const char *width = attribute(attributes, "width");
+    const char *height = attribute(attributes, "height");
+    if (width && height) {
+        put(reader, reader->top->object, "imagewidth", number_or_text(width));
+        put(reader, reader->top->object, "imageheight", number_or_text(height));
+    }
 }
 
 static void start_points(xml_reader *reader, const char **attributes)
@@ -179,11 +185,17 @@ static void start_points(xml_reader *reader, const char **attributes)
     }
 }
 
-/* Inside a <property>, these are the members of a class. */
+static bool holds_members(const element *owner)
+{
+    return is_among(owner->rule->name, " property item ");
+}
+
+/* The members of a class are an object, and other properties a list. */
 static void start_properties(xml_reader *reader, const char **attributes)
 {
     (void)attributes;
-    reader->top->object = put(reader, reader->top->object, "properties", new_object());
+    reader->top->object = put(reader, reader->top->object, "properties",
+                              holds_members(reader->top - 1) ? new_object() : new_list());
 }
 
 static void start_property(xml_reader *reader, const char **attributes)
@@ -198,6 +210,9 @@ static json_node *property_value(xml_reader *reader, json_node *property)
     json_node *value = node_member(property, "value");
     if (strcmp(type, "class") == 0)
         return members ? members : new_object();
+    json_node *items = node_member(property, "items");
+    if (strcmp(type, "list") == 0)
+        return items ? items : new_list();
     value = value ? value : take_text(reader); /* text of several lines */
     const char *text = node_text(value);
     if (text && strcmp(type, "bool") == 0 && (!strcmp(text, "true") || !strcmp(text, "false")))
@@ -208,8 +223,17 @@ static json_node *property_value(xml_reader *reader, json_node *property)
 static void end_property(xml_reader *reader)
 {
     json_node *property = reader->top->object;
-    put(reader, reader->top[-1].object, tiled_text(property, "name", ""),
-        property_value(reader, property));
+    json_node *siblings = reader->top[-1].object;
+    json_node *value = put(reader, property, "value", property_value(reader, property));
+    if (node_is(siblings, NODE_OBJECT))
+        put(reader, siblings, tiled_text(property, "name", ""), value);
+    else if (!node_append(siblings, property))
+        stop(reader, NULL);
+}
+
+static void end_list_item(xml_reader *reader)
+{
+    put(reader, reader->top->object, "value", property_value(reader, reader->top->object));
 }
 
 static const element_rule root_rule = {.name = "root"};
@@ -220,6 +244,8 @@ static const element_rule rules[] = {
     {"tileset", " root ", "root", "tileset", start_member, NULL},
     {"template", " root ", "root", "template", start_member, NULL},
     {"tileset", " map ", "tilesets", NULL, start_item, NULL},
+    {"tileset", " template ", "tileset", NULL, start_member, NULL},
+    {"tileoffset", " tileset ", "tileoffset", NULL, start_member, NULL},
     {"tile", " tileset ", "tiles", NULL, start_item, NULL},
     {"image", " tile ", NULL, NULL, start_image, NULL},
     {"layer", " map group ", "layers", "tilelayer", start_item, NULL},
@@ -231,8 +257,9 @@ static const element_rule rules[] = {
     {"object", " template ", "object", NULL, start_member, NULL},
     {"polyline", " object ", "polyline", NULL, start_points, NULL},
     {"polygon", " object ", "polygon", NULL, start_points, NULL},
-    {"properties", " tile object property ", NULL, NULL, start_properties, NULL},
+    {"properties", " tile object property item ", NULL, NULL, start_properties, NULL},
     {"property", " properties ", NULL, NULL, start_property, end_property},
+    {"item", " property item ", "items", NULL, start_item, end_list_item},
 };
 
 static const element_rule *find_rule(const char *name, const char *parent)

@@ -41,7 +41,7 @@ static const struct argp_option options[] = {
      "rectangle, which covers the scene (the default), or the largest hexagon or circle inside it",
      0},
     {.doc = "The scene:"},
-    {"up", OPTION_UP, "AXIS", 0, "y (the default) or z", 0},
+    {"up", OPTION_UP, "AXIS", 0, "y or z; by default what an FBX file says, and otherwise y", 0},
     {"flip", OPTION_FLIP, "AXIS", 0, "Mirror x, or z (the other axis along the ground)", 0},
     {"near", OPTION_NEAR, "HEIGHT", 0,
      "Seat hexes on the surface nearest this height (default: the highest)", 0},
@@ -123,6 +123,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         wanted->output = text;
         return 0;
     case OPTION_UP:
+        wanted->axes.is_up_given = true;
         wanted->axes.z_up = option_choice("--up", text, (const char *[]){"y", "z", NULL}) == 1;
         return 0;
     case OPTION_FLIP:

@@ -6,6 +6,7 @@
 
 /* How a file's axes become the core's, in which y is up. */
 typedef struct scene_axes {
+    bool is_up_given;    /* otherwise an FBX file's own up axis sets z_up */
     bool z_up;           /* the file's y and z change places */
     bool flip_x, flip_z; /* applied after that swap */
 } scene_axes;
