@@ -62,7 +62,8 @@ static const hexmap_hex *own_opaque_hexes(const sight_context *context)
     return context->map->frame.seam ? context->memory->own_opaque.items : context->sight->opaque;
 }
 
-static bool fill_opaque_set(sight_context *context)
+/* It stays out of line, so that a sight with no `opaque` list pays nothing for it. */
+__attribute__((noinline)) static bool fill_opaque_set(sight_context *context)
 {
     const frame *grid = &context->map->frame;
     uint64_t *opaque = hexmap_bits_reserve(&context->memory->opaque, context->map);

@@ -120,10 +120,11 @@ hexmap_id hexmap_window_barrier_at(const hexmap_map *copy, uint32_t index, int h
 static inline screen edge_screen(const hexmap_map *map, uint32_t index, int hextor)
 {
     if (!(map_marks_at(map, index) & (MARK_BARRIER << hextor)))
-        return map->barrier_screens[HEXMAP_NONE];
-    screen barrier =
-        map->barrier_screens[map->window_on ? hexmap_window_barrier_at(map, index, hextor)
-                                            : map_barrier_at(map, index, hextor)];
+        return (screen){OBSTACLE_NONE, 0};
+    hexmap_id id = map->window_on
+                       ? hexmap_window_barrier_at(map, index, hextor)
+                       : edge_table_get(&map->edges, edge_key(&map->frame, index, hextor));
+    screen barrier = map->barrier_screens[id];
     if (barrier.height != OBSTACLE_NONE) {
         int32_t here = map_cell_at(map, index).elevation;
         int32_t beyond =

@@ -145,8 +145,8 @@ static outcome join_sides(const line *ray, const outcome *left, const outcome *r
     return (outcome){.obstacle = nearer(ray->from, left->obstacle, right->obstacle)};
 }
 
-FOR_ANY_MAP hexmap_status walk_line(sight_context *context, const line *ray, side_walker *walker,
-                                    outcome *met)
+static inline hexmap_status walk_line(sight_context *context, const line *ray, side_walker *walker,
+                                      outcome *met)
 {
     bool strict = context->sight->strict;
     hexmap_status status = walker(context, ray, HEXMAP_SIDE_LEFT, met);
