@@ -50,6 +50,15 @@ static void free_newest_block(arena *self)
     free(block);
 }
 
+void arena_rewind(arena *self, const arena *earlier)
+{
+    while (self->blocks != earlier->blocks)
+        free_newest_block(self);
+    self->next = earlier->next;
+    self->left = earlier->left;
+    ASAN_POISON_MEMORY_REGION(self->next, self->left);
+}
+
 void arena_enter(arena *self)
 {
     self->outer = current_arena;

@@ -59,6 +59,9 @@ void arena_leave(arena *self);
 /* The one that this thread entered last, or NULL. */
 extern _Thread_local arena *current_arena;
 
+/* Frees all that has been allocated since `earlier` was copied from this arena. */
+void arena_rewind(arena *self, const arena *earlier);
+
 /* Frees everything, including the block that leaving keeps. */
 void arena_free(arena *self);
 

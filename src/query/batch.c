@@ -40,6 +40,17 @@ static bool read_common_once(batch *self)
     return self->has_common;
 }
 
+/* Many queries may each copy one long default, so an answer's memory is freed as soon as it ends.
+ */
+static bool answer_and_free(query_call *call)
+{
+    arena before = *call->job->memory;
+    bool is_answered = call_answer(call);
+    if (!call->job->result)
+        arena_rewind(call->job->memory, &before);
+    return is_answered;
+}
+
 static bool run_entry(batch *self, json_node *object)
 {
     query_call *call = &self->call;
@@ -62,7 +73,7 @@ static bool run_entry(batch *self, json_node *object)
         defaults_choose(self->defaults, kind, call, &self->given);
     return read_common_once(self) &&
            (!self->defaults || defaults_take(self->defaults, kind, call)) &&
-           read_arguments(call, &self->given, self->required[kind]) && call_answer(call);
+           read_arguments(call, &self->given, self->required[kind]) && answer_and_free(call);
 }
 
 static void reset_call(batch *self)

@@ -124,6 +124,12 @@ class Defaults(ArmyCase):
             self.assertRegex(first["error"]["detail"], rf"^defaults\.{name}\b")
             self.assertEqual((spared["costs"], last), ([0, 1], first))
 
+    def test_memory_does_not_grow_with_the_queries_that_share_a_list(self):
+        daemon = self.serve_for_class("--request-memory=32M", lane=MAPS["lane"])
+        body = {"defaults": {"hexes": [[9, 9]] * 10000}, "queries": [{"query": "cells"}] * 800}
+        reply = daemon.post("/v1/maps/lane/batch", body)
+        self.assertEqual(reply.status, 200, reply.body)
+
     def test_flow_refuses_a_default_per_turn(self):
         flow = {"query": "flow", "to": [0, 0]}
         reply = self.batch("lane", {"per_turn": 3}, flow, {**flow, "per_turn": None})
