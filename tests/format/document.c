@@ -222,7 +222,7 @@ static const refusal bad_documents[] = {
     {GRID("'terrain':['.'],'normals':['0 0 nan']"), "grid.normals[0]", "three numbers"},
     {GRID("'terrain':['..'],'corner':[1000000,0]"), "grid.terrain[0]", "within 1000000"},
     {WITH("'marker':{}"), "marker", "mean 'markers'"},
-    {WITH("'ttl':1"), "ttl", "unknown field; the fields here are format, "},
+    {WITH("'zzz':1"), "zzz", "unknown field; the fields here are format, "},
     {GRID("'terrain':[['lava']]"), "grid.terrain[0][0]", "the choices are 'grass', 'rock'"},
     {WITH("'fill':'rock'"), "fill", "shape"},
     {WITH("'shape':{}"), "shape", "only one"},
