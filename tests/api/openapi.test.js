@@ -55,6 +55,11 @@ async function askEveryWay(status, route, body, map) {
   const batch = { map, body: { queries: [{ query, ...body }] }, isWrong: status !== 200 };
   const { results } = (await client.send(200, "post", batchRoute, batch)).data;
   assert.deepEqual(results, [status === 200 ? data : { error: data }]);
+  if (status === 200) {
+    const { facing, ...defaults } = body; // a cone without an arc takes no default facing
+    const shared = { map, body: { defaults, queries: [{ query, facing }] } };
+    assert.deepEqual((await client.send(200, "post", batchRoute, shared)).data.results, [data]);
+  }
   return data;
 }
 
@@ -200,7 +205,7 @@ test("the limits are this daemon's own, and refusals are as described", async ()
   assert.equal(api.info["x-limits"]["max-body"], 8192);
   const { ViewRequest, Batch } = api.components.schemas;
   const from = [[14, 18]];
-  const radius = ViewRequest.properties.radius.maximum;
+  const radius = ViewRequest.properties.radius.anyOf[0].maximum;
   await askEveryWay(200, `${MAP}/view`, { from, radius });
   await client.send(400, "post", `${MAP}/view`, { body: { from, radius: radius + 1 } });
 
