@@ -65,10 +65,10 @@ static bool say_layers(const importer *import)
     if (painted < 2)
         return true;
     return say_names(
-        import, layer_that_gives_terrain, "took terrains from the layer",
+        import, layer_that_gives_terrain, "took terrains from",
         import->is_ground_named
             ? ", as import.layer asks"
-            : "; to choose one, set import.layer in the document that `hexmap rules` prints");
+            : "; to choose one layer, set import.layer in the document that `hexmap rules` prints");
 }
 
 static bool say_classes(const importer *import)

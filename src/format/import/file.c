@@ -90,20 +90,19 @@ char *absolute_folder_of(const char *path)
 static bool find_files_in(const char *folder, const char *extension, text_list *found,
                           problem *error)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(folder[0] ? folder : "/", &entries, NULL, alphasort);
-    bool valid = count >= 0 || errno != ENOMEM || problem_out_of_memory(error);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
+    DIR *listing = opendir(folder[0] ? folder : "/");
+    if (!listing)
+        return errno != ENOMEM || problem_out_of_memory(error);
+    bool valid = true;
+    for (const struct dirent *entry; valid && (entry = readdir(listing));) {
         /* macOS leaves a "._" file of metadata beside each file that it copies. */
-        if (valid && has_extension(name, extension) && !starts_with(name, "._")) {
-            char path[PATH_MAX + sizeof entries[i]->d_name + 1];
-            snprintf(path, sizeof path, "%s/%s", folder, name);
-            valid = text_list_add(found, path, error);
-        }
-        free(entries[i]);
+        if (!has_extension(entry->d_name, extension) || starts_with(entry->d_name, "._"))
+            continue;
+        char path[PATH_MAX + sizeof entry->d_name + 1];
+        snprintf(path, sizeof path, "%s/%s", folder, entry->d_name);
+        valid = text_list_add(found, path, error);
     }
-    free(entries);
+    closedir(listing);
     return valid;
 }
 

@@ -21,7 +21,7 @@ bool read_regular_file(const char *path, size_t limit, writer *text, problem *er
 typedef bool file_reader(const char *path, size_t limit, writer *text, problem *error);
 
 /*
- * Lists, in order, the files with that extension in the folder of `path` or, if it has none, in the
+ * Lists the files with that extension in the folder of `path` or, if it has none, in the
  * nearest folder above that has any. Folders that cannot be listed count as empty.
  */
 bool find_files_above(const char *path, const char *extension, text_list *found, problem *error);
