@@ -137,6 +137,7 @@ typedef struct query_call {
     hexmap_layout layout;
     bool frees_scratch;          /* after the reply, since no quota counts what a scratch keeps */
     argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */
+    bool has_poses;              /* set by read_mover: the profile may have a facing or a body */
     parameter_set defaulted;     /* those that a batch's defaults gave */
     shared_lists *shared;        /* NULL outside a batch */
 } query_call;

@@ -1,7 +1,7 @@
 /* The check-path query: whether a given move is legal. */
 #include "query/queries/movement.h"
 
-static bool read_move(const query_call *call, hexmap_check_path_request *request)
+static bool read_move(query_call *call, hexmap_check_path_request *request)
 {
     const argument *in = call->in;
     request->hexes = in[HEXES].hexes;

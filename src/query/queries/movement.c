@@ -34,16 +34,19 @@ static const hexmap_profile *profile_named(const hexmap_map *map, const char *na
     return name ? hexmap_map_profile(map, hexmap_map_find(map, HEXMAP_PROFILES, name)) : NULL;
 }
 
-static bool check_profile(const query_call *call)
+static bool check_profile(query_call *call)
 {
     const hexmap_profile *profile = call->in[PROFILE].profile;
     if (!profile && hexmap_map_count(call->map, HEXMAP_PROFILES) > 0)
         profile = profile_named(call->map, "default");
+    call->has_poses = false;
     if (!profile)
         return true;
     const hexmap_profile *base = profile_named(call->map, profile->extends);
     const parameter *facing = &call->asked->parameters[FACING];
     bool rotates = profile->has_rotate_cost || (base && base->has_rotate_cost);
+    call->has_poses =
+        rotates || profile->footprint_count > 0 || (base && base->footprint_count > 0);
     if (rotates && facing->name && !call->in[FACING].given)
         return call_fail(call, FACING, PROBLEM_MISSING_PARAMETER,
                          "missing; the profile has a rotate_cost, so say which way the unit faces, "
@@ -97,7 +100,7 @@ static bool use_shared_lists(const query_call *call, hexmap_mover *mover)
     return true;
 }
 
-bool read_mover(const query_call *call, hexmap_mover *mover)
+bool read_mover(query_call *call, hexmap_mover *mover)
 {
     const argument *in = call->in;
     mover->profile = in[PROFILE].profile;

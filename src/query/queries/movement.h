@@ -98,7 +98,7 @@ extern const char *const overdraw_names[];
 /* Each of these that returns bool gives false, with the job's problem set, to end the query. */
 
 /* Checks the parameters of the unit against each other, and counts the work of setting it up. */
-bool read_mover(const query_call *call, hexmap_mover *mover);
+bool read_mover(query_call *call, hexmap_mover *mover);
 
 /* Checks the parameters of the goal against each other. */
 bool check_goal(const query_call *call);

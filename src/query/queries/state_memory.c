@@ -12,12 +12,7 @@ enum {
 
 static bool has_states(const query_call *call, const hexmap_mover *mover)
 {
-    if (mover->per_turn > 0)
-        return true;
-    if (!mover->profile && hexmap_map_count(call->map, HEXMAP_PROFILES) == 0)
-        return false;
-    hexmap_profile profile = hexmap_profile_resolve(call->map, mover->profile);
-    return profile.has_rotate_cost || profile.footprint_count > 0;
+    return mover->per_turn > 0 || call->has_poses;
 }
 
 /* Half of what is free stays free, for the reply and for other requests. */
