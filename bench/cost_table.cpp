@@ -5,7 +5,7 @@
 // The floods are a `reach` for each row, or a `flow` for each column if there are fewer of those,
 // without the time to pick the costs out. For units close together, they get the table's greatest
 // cost as their budget, which a client could not know. The paths are one for each cell. They and
-// the table have an index, unless the row says otherwise. At most 24 floods and 400 paths are
+// the table have an index, unless the row says otherwise. At most 10 floods and 97 paths are
 // timed, and their mean is scaled up. Each of their costs is checked against the table. Units stand
 // on random passable hexes, and each time is the best of a few rounds.
 #include "map_file.h"
@@ -18,8 +18,8 @@
 namespace
 {
 
-constexpr size_t floods_timed = 24;
-constexpr size_t paths_timed = 400;
+constexpr size_t floods_timed = 10;
+constexpr size_t paths_timed = 97; // a prime, so that the sample covers the columns;
 
 using Hexes = std::vector<hexmap_hex>;
 
@@ -157,6 +157,7 @@ void compare(const Ground &ground, hexmap_map *map)
         double paths = table.time_paths();
         std::printf("| %s | %zu × %zu | %.0f | %.0f | %.0f | %.2f |\n", ground.name.c_str(), rows,
                     columns, floods, paths, ours, std::min(floods, paths) / ours);
+        std::fflush(stdout);
     }
 }
 

@@ -27,20 +27,6 @@ static hexmap_status list_rows(search *work, const hexmap_cost_table_request *re
     return HEXMAP_OK;
 }
 
-static void swap_memory(growing *a, growing *b)
-{
-    growing held = *a;
-    *a = *b;
-    *b = held;
-}
-
-/* The request may point into the last result, so the table's own paths are written elsewhere. */
-static void swap_results(search *work)
-{
-    swap_memory(&work->result.hexes.memory, &work->table.path_hexes);
-    swap_memory(&work->result.costs.memory, &work->table.path_costs);
-}
-
 static void fill_parts(search *work, const hexmap_cost_table_request *request)
 {
     const hexmap_hex *to = work->goal.to;
@@ -67,11 +53,8 @@ static hexmap_status answer(search *work, const hexmap_cost_table_request *reque
     if (__builtin_mul_overflow(request->from_count, request->to_count, &count) ||
         count > request->max_cells)
         return HEXMAP_TOO_LARGE;
-    if (count > 0 && SEARCH_RESERVE(work, work->table.cells, count)) {
-        swap_results(work);
+    if (count > 0 && SEARCH_RESERVE(work, work->table.cells, count))
         fill_parts(work, request);
-        swap_results(work);
-    }
     if (work->status == HEXMAP_OK)
         *result = (hexmap_cost_table_result){.count = count, .costs = work->table.cells.items};
     return work->status;

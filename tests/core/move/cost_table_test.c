@@ -169,6 +169,32 @@ START_TEST(wide_goals_are_taken_a_few_columns_at_a_time)
 }
 END_TEST
 
+/* The toll on one hex brings the ways to it to either side of the most that 16 bits hold. */
+START_TEST(a_few_costly_steps_on_cheap_ground_are_counted_in_full)
+{
+    enum {
+        RADIUS = 12,
+        TOLLS = 4
+    };
+    hexmap_map *map = finish_draft(open_ground(RADIUS));
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    uint64_t state = (uint64_t)_i;
+    hexmap_hex hexes[SIDE_MAX];
+    for (int i = 0; i < SIDE_MAX; i++)
+        hexes[i] = random_map_hex(&state, map);
+    hexmap_extra tolls[TOLLS];
+    for (int i = 0; i < TOLLS; i++)
+        tolls[i] = (hexmap_extra){.hexes = hexes, .hex_count = 1, .cost = 8187 + _i / 2};
+    hexmap_cost_table_request request =
+        table_between(hexes, SIDE_MAX, hexes, SIDE_MAX - (size_t)_i % 2);
+    request.mover.extra = tolls;
+    request.mover.extra_count = TOLLS;
+    compare_with_paths(map, &request, scratch, _i);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+}
+END_TEST
+
 START_TEST(a_request_may_point_into_the_last_result)
 {
     hexmap_map *map = finish_draft(open_ground(60));
@@ -218,6 +244,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_cell_is_the_cost_of_that_path, 0, 2);
     tcase_add_loop_test(tests, a_goal_that_is_walled_in_does_not_cost_the_whole_map, 0, 2);
     tcase_add_test(tests, wide_goals_are_taken_a_few_columns_at_a_time);
+    tcase_add_loop_test(tests, a_few_costly_steps_on_cheap_ground_are_counted_in_full, 0, 14);
     tcase_add_test(tests, a_request_may_point_into_the_last_result);
     tcase_add_test(tests, bad_requests_are_refused);
 }

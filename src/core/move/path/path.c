@@ -218,8 +218,8 @@ static outcome list_and_find_goal(search *work, const hexmap_path_request *reque
                                        until.max_ties);
 }
 
-/* Writes the path to the search's `result`. False if there is none. */
-static bool find_path(search *work, const hexmap_path_request *request, uint32_t start)
+/* Leaves the cost in `open.last_key` and, with `traces`, the path in `result`. False for none. */
+static bool find_path(search *work, const hexmap_path_request *request, uint32_t start, bool traces)
 {
     index_pin pin = hexmap_index_pin_for(work);
     path_heuristic heuristic;
@@ -228,7 +228,7 @@ static bool find_path(search *work, const hexmap_path_request *request, uint32_t
         result = list_and_find_goal(work, request, start, pin.index, &heuristic, true);
     if (result == OUTCOME_GAVE_UP)
         result = list_and_find_goal(work, request, start, pin.index, &heuristic, false);
-    if (result == OUTCOME_FOUND)
+    if (result == OUTCOME_FOUND && traces)
         hexmap_trace_path(work, &heuristic, request);
     index_unpin(pin);
     return result == OUTCOME_FOUND;
@@ -247,7 +247,7 @@ static bool stay(search *work, hexmap_hex hex)
 static bool stay_or_find_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
     return starts_at_goal(work, request) ? stay(work, request->from)
-                                         : find_path(work, request, start);
+                                         : find_path(work, request, start, true);
 }
 
 /* Replaces the search's goal with one that asks only for a range. */
@@ -284,4 +284,12 @@ bool hexmap_find_path(search *work, const hexmap_path_request *request, uint32_t
     if (request->closest && request->to_count > 0 && work->status == HEXMAP_OK)
         find_closest_path(work, request, start);
     return false;
+}
+
+hexmap_cost hexmap_find_path_cost(search *work, const hexmap_path_request *request, uint32_t start)
+{
+    if (starts_at_goal(work, request))
+        return 0;
+    return find_path(work, request, start, false) ? (hexmap_cost)work->open.last_key
+                                                  : HEXMAP_NO_PATH;
 }

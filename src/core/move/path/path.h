@@ -10,4 +10,7 @@
  */
 bool hexmap_find_path(search *work, const hexmap_path_request *request, uint32_t start);
 
+/* The same search, which gives only the cost, or HEXMAP_NO_PATH. It ignores `closest`. */
+hexmap_cost hexmap_find_path_cost(search *work, const hexmap_path_request *request, uint32_t start);
+
 #endif

@@ -11,8 +11,7 @@ typedef struct table_memory {
     ARRAY_OF(struct table_row) rows;
     ARRAY_OF(size_t) first_ends;
     LIST_OF(struct table_end) ends;
-    growing path_hexes, path_costs; /* these stand in for the search's result */
-    ARRAY_OF(uint8_t) grid;         /* sweep.c */
+    ARRAY_OF(uint8_t) grid; /* sweep.c */
     LIST_OF(struct far_step) far_steps;
 } table_memory;
 
@@ -21,7 +20,7 @@ static inline void table_memory_visit(const table_memory *memory, block_visitor 
 {
     const growing blocks[] = {memory->cells.memory,      memory->rows.memory,
                               memory->first_ends.memory, memory->ends.memory,
-                              memory->path_hexes,        memory->path_costs,
+
                               memory->grid.memory,       memory->far_steps.memory};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);

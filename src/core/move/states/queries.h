@@ -10,6 +10,10 @@
 /* True if the move meets the goal. If there is no move at all, the result's `count` is 0. */
 bool hexmap_states_path(search *work, const hexmap_path_request *request, uint32_t start);
 
+/* The same search, which gives only the cost, or HEXMAP_NO_PATH. It ignores `closest`. */
+hexmap_cost hexmap_states_path_cost(search *work, const hexmap_path_request *request,
+                                    uint32_t start);
+
 void hexmap_states_reach(search *work, const hexmap_reach_request *request, uint32_t start);
 
 /* The facings beside the result's hexes, or NULL if the unit has none. */

@@ -100,3 +100,16 @@ bool hexmap_states_path(search *work, const hexmap_path_request *request, uint32
         hexmap_route_write_move(&states.mover, &ends, states.least_end);
     return found;
 }
+
+hexmap_cost hexmap_states_path_cost(search *work, const hexmap_path_request *request,
+                                    uint32_t start)
+{
+    state_search states;
+    if (!hexmap_unit_start_search(&states.mover, work, &request->mover, start))
+        return HEXMAP_NO_PATH;
+    end_rule ends = {.kind = ENDS_AT_GOAL, .facings = request->end_facings};
+    index_pin pin = hexmap_index_pin_for(work);
+    bool found = search_for_end(&states, &ends, pin.index) == FOUND_END;
+    index_unpin(pin);
+    return found ? (hexmap_cost)states.least_end : HEXMAP_NO_PATH;
+}

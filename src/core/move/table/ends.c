@@ -12,16 +12,22 @@ enum {
 };
 
 /* Only a unit that starts on a hex can end there if it is occupied or impassable. */
+static inline void add_hex(search *work, uint32_t index)
+{
+    search_flag(work, index, FLAG_WANTED);
+    if (search_can_stand(work, index) && !(work->flags[index] & FLAG_NO_STOP))
+        SEARCH_APPEND(work, work->table.ends, ((table_end){index, 1}));
+}
+
 static void list_hexes(const cost_table_part *table, size_t column)
 {
     search *work = table->work;
-    hexmap_goals_find(work, SIZE_MAX);
-    for (size_t i = 0; i < work->goals.count; i++) {
-        uint32_t index = work->goals.items[i].index;
-        search_flag(work, index, FLAG_WANTED);
-        if (search_can_stand(work, index) && !(work->flags[index] & FLAG_NO_STOP))
-            SEARCH_APPEND(work, work->table.ends, ((table_end){index, 1}));
-    }
+    if (work->goal.within == 0 && !work->goal.sight)
+        add_hex(work, frame_index(&work->rules.map->frame, table->to[column]));
+    else
+        hexmap_goals_find(work, SIZE_MAX);
+    for (size_t i = 0; i < work->goals.count; i++)
+        add_hex(work, work->goals.items[i].index);
     bool has_ends = work->table.ends.count > work->table.first_ends.items[column];
     for (size_t row = 0; row < table->row_count; row++) {
         bool is_there = work->flags[table->rows[row].start.index] & FLAG_WANTED;

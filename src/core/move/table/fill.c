@@ -35,12 +35,10 @@ static double find_path(const cost_table_part *table, size_t row, size_t column)
                                    .max_hexes = SIZE_MAX};
     uint32_t start = table->rows[row].start.index;
     table_aim_at(table, column);
-    bool found =
-        table_reset_search(table) && (table->has_states ? hexmap_states_path(work, &request, start)
-                                                        : hexmap_find_path(work, &request, start));
-    *table_cell(table, row, column) = found && work->status == HEXMAP_OK
-                                          ? work->result.costs.items[work->result.count - 1]
-                                          : HEXMAP_NO_PATH;
+    if (table_reset_search(table))
+        *table_cell(table, row, column) = table->has_states
+                                              ? hexmap_states_path_cost(work, &request, start)
+                                              : hexmap_find_path_cost(work, &request, start);
     return PATH_SETUP_WORK + PATH_WORK_FOR_A_HEX * (double)(work->visited - before);
 }
 
@@ -61,25 +59,34 @@ typedef struct line_estimate {
     double flood_work;
 } line_estimate;
 
+static double least_path_work(line_estimate asked)
+{
+    return PATH_SETUP_WORK * asked.cells + PATH_WORK_FOR_A_STEP * asked.ranges;
+}
+
+/* It stops counting once it is plain that a flood would cover the map, and still beat paths. */
 static line_estimate estimate_line(const cost_table_part *table, table_line line)
 {
     search *work = table->work;
     uint64_t most_steps = work->budget / rules_least_step(&work->rules);
-    uint64_t cells = 0;
-    uint64_t ranges = 0;
-    uint64_t radius = 0;
-    for (size_t i = 0; i < line_length(table, line); i++) {
+    double hexes = map_hexes(table);
+    line_estimate asked = {0};
+    size_t i = 0;
+    for (; i < line_length(table, line) &&
+           (asked.flood_work < hexes || least_path_work(asked) <= hexes);
+         i++) {
         if (*line_cell(table, line, i) != UNKNOWN_COST)
             continue;
-        uint64_t range = (uint64_t)cell_range(table, line_row(line, i), line_column(line, i));
-        range = range < most_steps ? range : most_steps;
-        radius = range > radius ? range : radius;
-        ranges += range;
-        cells++;
+        uint64_t steps = (uint64_t)cell_range(table, line_row(line, i), line_column(line, i));
+        double range = (double)(int64_t)(steps < most_steps ? steps : most_steps);
+        double disk = 3 * range * (range + 1) + PATH_SETUP_WORK;
+        asked.flood_work = disk > asked.flood_work ? disk : asked.flood_work;
+        asked.ranges += range;
+        asked.cells++;
     }
-    search_poll(work, line_length(table, line) / CHEAP_ITEMS_FOR_A_HEX);
-    double disk = 3 * (double)radius * (double)(radius + 1) + PATH_SETUP_WORK;
-    return (line_estimate){(double)cells, (double)ranges, fmin(disk, map_hexes(table))};
+    search_poll(work, i / CHEAP_ITEMS_FOR_A_HEX);
+    asked.flood_work = fmin(asked.flood_work, hexes);
+    return asked;
 }
 
 /*
@@ -89,8 +96,7 @@ static line_estimate estimate_line(const cost_table_part *table, table_line line
 static bool try_paths(const cost_table_part *table, table_line first, size_t line_count,
                       line_estimate all, double rival_work)
 {
-    double least_work = PATH_SETUP_WORK * all.cells + PATH_WORK_FOR_A_STEP * all.ranges;
-    if (least_work > rival_work)
+    if (least_path_work(all) > rival_work)
         return false;
     size_t length = line_length(table, first);
     double spent = 0;

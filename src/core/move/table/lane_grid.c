@@ -232,12 +232,14 @@ bool hexmap_lane_grid_may_have_overflowed(const lane_grid *grid)
 {
     if (grid->greatest_step >= LANE_COST_MAX)
         return true;
-    /* Adding 1 takes LANE_COST_MAX round to zero, and leaves the other costs in order. */
-    uint16_t greatest = 0;
-    for (size_t place = 0; place < grid->size; place++)
-        for (int lane = 0; lane < LANES; lane++) {
-            uint16_t shifted = (uint16_t)(grid->costs[place][lane] + 1);
-            greatest = shifted > greatest ? shifted : greatest;
-        }
-    return greatest + grid->greatest_step > UINT16_MAX;
+    lane_costs least = (lane_costs){0} + INT16_MAX;
+    for (size_t place = 0; place < grid->size; place++) {
+        /* What can be added to a cost before the limit. LANE_COST_MAX itself wraps to the most. */
+        lane_costs room = (-2 - grid->costs[place]) & INT16_MAX;
+        lanes_relax(&least, &room, 0);
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        if ((uint64_t)least[lane] < grid->greatest_step)
+            return true;
+    return false;
 }

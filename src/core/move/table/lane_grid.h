@@ -12,7 +12,7 @@
 enum {
     LANES = 16,
     LANE_COST_MAX = INT16_MAX, /* stands for that cost or more, and for no way at all */
-    TILE_SIDE = 8
+    TILE_SIDE = 16
 };
 
 /*
