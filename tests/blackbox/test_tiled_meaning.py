@@ -93,6 +93,11 @@ class Costs(TiledCase):
             self.write("game/b.tiled-project", other)
             self.refuse(text, words, name="game/maps/level.tmx")
 
+    def test_classes_nest_only_so_deep(self):
+        chain = {f"c{n}": {"m": {"propertyType": f"c{n + 1}", "value": {}}} for n in range(200)}
+        self.write("a.tiled-project", project(**chain))
+        self.refuse(tmx(tileset("c0"), layer([1])), "nest more than 100")
+
     def test_a_lost_tileset_needs_a_wrapper(self):
         text = tmx('<tileset firstgid="1" source="land.tsx"/>', layer([1, 2]), layer([3, 0]))
         self.refuse(text, "land.tsx", "hexmap rules")

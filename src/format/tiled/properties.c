@@ -6,14 +6,24 @@
 #include "json/build.h"
 
 enum {
-    CLASS_DEPTH_MAX = 32
+    DEPTH_MAX = 100 /* of classes and lists inside each other */
 };
 
-/* The classes whose members are being filled in, from the innermost out. */
+/* The values and classes that are being filled in, from the innermost out. */
 typedef struct class_chain {
-    const json_node *definition;
+    const json_node *definition; /* NULL for a value */
     const struct class_chain *outer;
 } class_chain;
+
+static bool check_depth(const map_model *model, const class_chain *chain)
+{
+    size_t depth = 0;
+    for (; chain; chain = chain->outer)
+        depth++;
+    return depth < DEPTH_MAX ||
+           problem_set(model->error, PROBLEM_BAD_MAP, NULL,
+                       "classes and lists nest more than %d deep; use fewer levels", DEPTH_MAX);
+}
 
 static json_node *checked(const map_model *model, json_node *made)
 {
@@ -92,16 +102,19 @@ static json_node *plain_value(const map_model *model, json_node *value, const cl
         return checked(model, new_text_from_span(node_span(value)));
     if (!node_is(value, NODE_LIST) && !node_is(value, NODE_OBJECT))
         return value;
+    if (!check_depth(model, chain))
+        return NULL;
+    const class_chain inner = {NULL, chain};
     json_node *copy = checked(model, node_is(value, NODE_LIST) ? new_list() : new_object());
     field all = field_root(value, NULL);
     FOR_EACH_ELEMENT (item, &all) {
-        json_node *plain = node_member(item.json, "value") ? typed_value(model, item.json, chain)
-                                                           : plain_value(model, item.json, chain);
+        json_node *plain = node_member(item.json, "value") ? typed_value(model, item.json, &inner)
+                                                           : plain_value(model, item.json, &inner);
         if (!plain || !(node_append(copy, plain) || problem_out_of_memory(model->error)))
             return NULL;
     }
     FOR_EACH_MEMBER (member, &all) {
-        json_node *plain = plain_value(model, member.json, chain);
+        json_node *plain = plain_value(model, member.json, &inner);
         if (!plain || !(node_put(copy, member.key, plain) || problem_out_of_memory(model->error)))
             return NULL;
     }
@@ -127,14 +140,9 @@ static json_node *values_by_name(const map_model *model, json_node *list, const 
 static bool add_members(const map_model *model, json_node *own, const json_node *definition,
                         const class_chain *chain)
 {
-    size_t depth = 0;
-    for (const class_chain *link = chain; link; link = link->outer, depth++)
+    for (const class_chain *link = chain; link; link = link->outer)
         if (link->definition == definition)
             return true;
-    if (depth == CLASS_DEPTH_MAX)
-        return problem_set(model->error, PROBLEM_BAD_MAP, NULL,
-                           "the project's classes nest more than %d deep; use fewer levels",
-                           CLASS_DEPTH_MAX);
     json_node *members = values_by_name(model, node_member(definition, "members"),
                                         &(class_chain){definition, chain});
     return members && (inherit(own, members) || problem_out_of_memory(model->error));
