@@ -4,6 +4,7 @@
  */
 #include "core/move/states/ends.h"
 
+#include "core/move/index/index.h"
 #include "core/move/search/goals.h"
 #include "core/move/table/table.h"
 
@@ -19,7 +20,18 @@ static inline void add_hex(search *work, uint32_t index)
         SEARCH_APPEND(work, work->table.ends, ((table_end){index, 1}));
 }
 
-static void list_hexes(const cost_table_part *table, size_t column)
+/* The region that holds all of some ends. NO_REGION if there is none, or no index. */
+static uint16_t common_region(const path_index *index, const table_end *ends, size_t count)
+{
+    uint16_t region = index && count > 0 ? index->regions[ends[0].index] : NO_REGION;
+    for (size_t i = 1; i < count && region != NO_REGION; i++)
+        region = index->regions[ends[i].index] == region ? region : NO_REGION;
+    return region;
+}
+
+/* It also fills the cells that need no search: a unit that is there already, or cannot get there.
+ */
+static void list_hexes(const cost_table_part *table, size_t column, const path_index *index)
 {
     search *work = table->work;
     if (work->goal.within == 0 && !work->goal.sight)
@@ -28,10 +40,14 @@ static void list_hexes(const cost_table_part *table, size_t column)
         hexmap_goals_find(work, SIZE_MAX);
     for (size_t i = 0; i < work->goals.count; i++)
         add_hex(work, work->goals.items[i].index);
-    bool has_ends = work->table.ends.count > work->table.first_ends.items[column];
+    size_t count = work->table.ends.count - work->table.first_ends.items[column];
+    uint16_t region = common_region(index, table_first_end(table, column), count);
     for (size_t row = 0; row < table->row_count; row++) {
-        bool is_there = work->flags[table->rows[row].start.index] & FLAG_WANTED;
-        *table_cell(table, row, column) = is_there ? 0 : has_ends ? UNKNOWN_COST : HEXMAP_NO_PATH;
+        uint32_t start = table->rows[row].start.index;
+        bool is_cut_off = count == 0 || (region != NO_REGION && index->regions[start] != region &&
+                                         index->regions[start] != NO_REGION);
+        hexmap_cost cost = is_cut_off ? HEXMAP_NO_PATH : UNKNOWN_COST;
+        *table_cell(table, row, column) = work->flags[start] & FLAG_WANTED ? 0 : cost;
     }
 }
 
@@ -82,6 +98,7 @@ void hexmap_table_list_ends(cost_table_part *table)
         hexmap_search_flag_mover(work, &table->request->mover);
 
     size_t flagged = work->flagged.count;
+    index_pin pin = hexmap_index_pin_for(work);
     size_t column = 0;
     memory->first_ends.items[0] = memory->ends.count = 0;
     while (column < table->column_count && memory->ends.count < ENDS_AT_A_TIME &&
@@ -90,9 +107,10 @@ void hexmap_table_list_ends(cost_table_part *table)
         if (table->has_states)
             list_poses(table, column, &mover);
         else
-            list_hexes(table, column);
+            list_hexes(table, column, pin.index);
         forget_column(work, flagged);
         memory->first_ends.items[++column] = memory->ends.count;
     }
+    index_unpin(pin);
     table->column_count = column;
 }

@@ -15,7 +15,7 @@ enum {
     PATH_WORK_FOR_A_HEX = 3,  /* A* has a heuristic to work out, and smaller batches */
     PATH_WORK_FOR_A_STEP = 8, /* the least that is usual, for each step of a path's range */
     TRIAL_SHARE = 64,         /* paths may use one part in this many before they are judged */
-    FLOOD_OVERRUN = 4         /* see flood_line */
+    FLOOD_OVERRUN = 2         /* see flood_line */
 };
 
 /* Fills one cell, and returns the work that it took. */
@@ -124,7 +124,7 @@ static bool try_paths(const cost_table_part *table, table_line first, size_t lin
 static void flood_line(const cost_table_part *table, table_line line)
 {
     double limit = FLOOD_OVERRUN * estimate_line(table, line).flood_work;
-    if (FLOOD_OVERRUN * limit < map_hexes(table)) {
+    if (limit < map_hexes(table) / FLOOD_OVERRUN / FLOOD_OVERRUN) {
         if (hexmap_table_flood(table, line, (uint64_t)limit))
             return;
         try_paths(table, line, 1, estimate_line(table, line), map_hexes(table) / FLOOD_OVERRUN);
