@@ -19,6 +19,8 @@ typedef struct file_entry {
     int64_t version;
     char *source;    /* the path that last claimed the name */
     bool is_claimed; /* by the load under way */
+    bool is_loaded;  /* by the load under way */
+    atomic_bool has_failed;
 } file_entry;
 
 struct file_maps {
@@ -72,6 +74,15 @@ map_version *file_maps_find(file_maps *maps, const char *name)
     map_version *found = place && place->current ? map_version_retain(place->current) : NULL;
     pthread_rwlock_unlock(&maps->lock);
     return found;
+}
+
+bool file_maps_has_failed(file_maps *maps, const char *name)
+{
+    pthread_rwlock_rdlock(&maps->lock);
+    file_entry *place = find_entry(maps, name);
+    bool has_failed = place && place->has_failed;
+    pthread_rwlock_unlock(&maps->lock);
+    return has_failed;
 }
 
 static bool is_in_order(VISIT when)
@@ -191,8 +202,11 @@ static bool publish(loading *pass, file_entry *place, hexmap_map *map)
 static bool load_demo(loading *pass)
 {
     file_entry *place = claim_entry(pass->maps, "demo", demo_source, &pass->error);
-    if (!place || place->current)
-        return place != NULL;
+    if (!place)
+        return false;
+    place->is_loaded = true;
+    if (place->current)
+        return true;
     hexmap_map *map = generate_demo();
     bool published = map ? publish(pass, place, map) : problem_out_of_memory(&pass->error);
     hexmap_map_release(map);
@@ -210,6 +224,8 @@ static bool load_file(loading *pass, const char *path)
     free(name);
     hexmap_map *map = place ? map_file_load(path, pass->reporter->notes, &pass->error) : NULL;
     bool published = map && publish(pass, place, map);
+    if (published)
+        place->is_loaded = true;
     hexmap_map_release(map);
     return published;
 }
@@ -244,7 +260,8 @@ static void end_claim(const void *node, VISIT when, void *context)
         replace_version(pass->maps, place, NULL);
         pass->reporter->dropped(place->name);
     }
-    place->is_claimed = false;
+    place->has_failed = place->current && !place->is_loaded;
+    place->is_claimed = place->is_loaded = false;
 }
 
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter)

@@ -28,6 +28,9 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter);
 /* A new reference; NULL if there is no such map. */
 map_version *file_maps_find(file_maps *maps, const char *name);
 
+/* Whether the map is an old one, which was kept because its file failed to load the last time. */
+bool file_maps_has_failed(file_maps *maps, const char *name);
+
 /* Visits each map, in the order of their names. */
 void file_maps_each(file_maps *maps, void (*visit)(void *context, const map_version *each),
                     void *context);

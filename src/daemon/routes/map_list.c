@@ -11,7 +11,7 @@ typedef struct summary {
     const char *name;
     int64_t version, hex_count;
     nanoseconds modified, ttl;
-    bool is_stored;
+    bool is_stored, has_failed_reload;
 } summary;
 
 /* The maps of one kind that are in a range, in the order of their names. */
@@ -90,6 +90,14 @@ static void add_file_map(void *context, const map_version *each)
                                      .hex_count = (int64_t)hexmap_map_hex_count(each->map)});
 }
 
+/* Not part of the visit above, which holds the lock that this takes. */
+static void mark_failed_reloads(summary_list *list, file_maps *files)
+{
+    summary *items = (summary *)list->items.data;
+    for (size_t i = 0; i < list->count; i++)
+        items[i].has_failed_reload = file_maps_has_failed(files, items[i].name);
+}
+
 static bool add_stored_map(void *list, const char *name, const map_head *head)
 {
     return add_summary(list, (summary){name, head->version, head->hex_count, head->modified,
@@ -135,6 +143,10 @@ static void write_summary(writer *out, const summary *map, bool shows_times)
 {
     write_open(out, '{');
     write_map_summary(out, map->name, map->version, (size_t)map->hex_count);
+    if (map->has_failed_reload) {
+        write_key(out, "reload_failed");
+        write_boolean(out, true);
+    }
     if (map->is_stored && shows_times) {
         write_time(out, "modified", map->modified);
         write_time(out, "expires", map->ttl > 0 ? map->modified + map->ttl : 0);
@@ -188,6 +200,7 @@ bool answer_maps(api_request *request, query_job *job, const parameters *given)
     bool ok = !files.has_failed &&
               (!shared->store || live_list(shared->store, &pass, range, add_stored_map, &stored));
     if (ok) {
+        mark_failed_reloads(&files, shared->files);
         write_open(job->out, '{');
         write_key(job->out, "maps");
         if (given->count == 0)
