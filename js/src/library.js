@@ -14,6 +14,7 @@ import packed from "./wasm.js";
  * @property {(document: number, problem: number) => number} hexmap_json_load
  * @property {(map: number, patch: number, problem: number) => number} hexmap_json_patch
  * @property {(map: number) => number} hexmap_json_export
+ * @property {(map: number) => number} hexmap_json_describe
  * @property {(map: number, query: number, parameters: number, scratch: number, status: number)
  *   => number} hexmap_json_ask
  * @property {(text: number) => void} hexmap_json_free
@@ -75,6 +76,11 @@ export class Library {
   /** @param {number} map */
   export(map) {
     return this.#takeText(this.#c.hexmap_json_export(map));
+  }
+
+  /** @param {number} map */
+  describe(map) {
+    return this.#takeText(this.#c.hexmap_json_describe(map));
   }
 
   /**

@@ -31,7 +31,7 @@ class Pages(Case):
                 self.assertEqual(reply.headers["X-Content-Type-Options"], "nosniff")
                 policy = reply.headers["Content-Security-Policy"]
                 self.assertIn("default-src 'none'", policy)
-                self.assertNotIn("unsafe", policy)
+                self.assertNotIn("unsafe", policy.replace("'wasm-unsafe-eval'", ""))
 
     def test_a_browser_asks_again_and_is_spared_what_it_has(self):
         first = self.daemon.get("/")

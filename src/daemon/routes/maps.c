@@ -51,33 +51,9 @@ static bool count_description(query_job *job)
 
 static void describe_map(writer *out, const map_version *held)
 {
-    const hexmap_settings *own = hexmap_map_settings(held->map);
-    hexmap_rect bounds = hexmap_map_bounds(held->map, &own->layout);
     write_open(out, '{');
     write_map_summary(out, held->name, held->version, hexmap_map_hex_count(held->map));
-    write_key(out, "coords");
-    write_string(out, hexmap_coords_name(own->coords));
-    write_key(out, "layout");
-    write_layout(out, &own->layout);
-    if (hexmap_map_wraps(held->map)) {
-        write_key(out, "wrap");
-        write_wrap(out, &own->wrap);
-    }
-    write_key(out, "bounds");
-    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
-    write_key(out, "eye");
-    write_integer(out, own->eye);
-    write_key(out, "void");
-    write_string(out, own->void_clear ? "clear" : "opaque");
-    if (own->has_max_cover) {
-        write_key(out, "max_cover");
-        write_integer(out, own->max_cover);
-    }
-    if (own->hidden) {
-        write_key(out, "hidden");
-        write_string(out, own->hidden);
-    }
-    document_write_definitions(out, held->map, own->coords);
+    document_write_description(out, held->map);
     write_close(out, '}');
 }
 

@@ -10,10 +10,11 @@
 #include <zlib.h>
 
 /* Requiring Trusted Types, and allowing no policy for them, makes the browser refuse to parse any
- * string as markup. */
+ * string as markup. 'wasm-unsafe-eval' allows WebAssembly, and no eval of JavaScript. */
 static const char security_policy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "
+    "'none'; "
     "require-trusted-types-for 'script'; trusted-types 'none'";
 
 /* NULL for a kind of file that is not served. */

@@ -38,6 +38,9 @@ void document_write(writer *out, const hexmap_map *map, bool is_public);
 /* Writes the members terrains, barriers, roads, markers and profiles into an open object. */
 void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords);
 
+/* Writes the map's settings, bounds and definitions into an open object. */
+void document_write_description(writer *out, const hexmap_map *map);
+
 /* Each is indexed by its enum, and ends with NULL. */
 extern const char *const orientation_names[];
 extern const char *const shape_names[];

@@ -144,3 +144,32 @@ void document_write(writer *out, const hexmap_map *map, bool is_public)
     write_edges(out, map);
     close_block(out, 0, '}');
 }
+
+void document_write_description(writer *out, const hexmap_map *map)
+{
+    const hexmap_settings *own = hexmap_map_settings(map);
+    hexmap_rect bounds = hexmap_map_bounds(map, &own->layout);
+    write_key(out, "coords");
+    write_string(out, hexmap_coords_name(own->coords));
+    write_key(out, "layout");
+    write_layout(out, &own->layout);
+    if (hexmap_map_wraps(map)) {
+        write_key(out, "wrap");
+        write_wrap(out, &own->wrap);
+    }
+    write_key(out, "bounds");
+    write_reals(out, (double[]){bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y}, 4);
+    write_key(out, "eye");
+    write_integer(out, own->eye);
+    write_key(out, "void");
+    write_string(out, own->void_clear ? "clear" : "opaque");
+    if (own->has_max_cover) {
+        write_key(out, "max_cover");
+        write_integer(out, own->max_cover);
+    }
+    if (own->hidden) {
+        write_key(out, "hidden");
+        write_string(out, own->hidden);
+    }
+    document_write_definitions(out, map, own->coords);
+}
