@@ -1,20 +1,25 @@
-// Opens maps and tools, and keeps the open map up to date with the daemon's events.
+// Opens maps and tools, and shows each change that the open map's session brings.
 
 import { Stage } from "./draw/stage.js";
 import { World } from "./draw/world.js";
-import { around, holds } from "./geometry/grid.js";
-import { MapClient, hasToken, replyOf, send, urlOf } from "./net/api.js";
-import { follow } from "./net/events.js";
+import { around, holds, overlap } from "./geometry/grid.js";
+import { MapClient, UnreachableError, listMaps } from "./net/api.js";
+import { Edits } from "./net/edits.js";
+import { FILE_PREFIX, FileClient } from "./net/file.js";
+import { DaemonSession, FileSession } from "./net/session.js";
+import { traffic } from "./net/traffic.js";
 import { TOOLS } from "./tools/table.js";
 import { writeAddressSoon } from "./ui/address.js";
 import { Gestures } from "./ui/gestures.js";
-import { showMaps, showStatus, showTools } from "./ui/header.js";
-import { dismissNotice, messageOf, notify } from "./ui/notice.js";
-import { showBusy, showNoMap } from "./ui/panel.js";
+import { showMaps, showTools } from "./ui/header.js";
+import { dismissNotice, messageOf, notify, notifyUnlessInStatus } from "./ui/notice.js";
+import { showBusy, showControls, showNoMap, showOpening } from "./ui/panel.js";
+import { hasUnsaved, showStatus } from "./ui/status.js";
 import { Workbench } from "./ui/workbench.js";
 
 /**
  * @import {Hex} from "./geometry/coords.js"
+ * @import {Session, Viewer} from "./net/session.js"
  * @import {Tool} from "./ui/tool.js"
  *
  * @typedef {object} Patch A patch from an older store may have null for a part that it lacks.
@@ -27,7 +32,11 @@ const OPENING_ZOOM = 24;
 /** A narrow screen zooms out further, to show this many hexes across. */
 const OPENING_HEXES = 26;
 
+const RETRY_TIME = 2000;
+
 export class Explorer {
+  /** @type {Session | null} */
+  session = null;
   /** @type {Workbench | null} */
   #bench = null;
   /** @type {World | undefined} */
@@ -35,11 +44,12 @@ export class Explorer {
   #tool = TOOLS[0];
   /** @type {Map<Tool, Workbench>} the last state of each tool that was used on this map */
   #benches = new Map();
-  /** @type {Map<string, string>} the read keys of stored maps */
-  #keys = new Map();
+  /** @type {Map<string, Edits>} each map that has been open, whose saving goes on after it is left */
+  #edits = new Map();
+  /** @type {string[]} */
+  #listedNames = [];
   /** This is aborted when another map is opened. */
   #mapRequests = new AbortController();
-  #isLive = false;
   /** @type {Promise<Workbench> | null} set while the chosen tool waits for the daemon */
   #opening = null;
   /** @type {URLSearchParams | undefined} */
@@ -51,7 +61,7 @@ export class Explorer {
     this.stage = new Stage(canvas, {
       draw: (pen) => this.#bench?.draw(pen),
       moved: () => this.changed(),
-      failed: notify,
+      failed: notifyUnlessInStatus,
       glided: () => this.#gestures.hoverAgain(),
     });
     this.#gestures = new Gestures(canvas, this.stage.camera, {
@@ -62,6 +72,7 @@ export class Explorer {
       },
       grab: (point) => (this.#opening ? null : (this.#bench?.grab(point) ?? null)),
     });
+    traffic.addEventListener("change", () => this.report());
   }
 
   /** The page's state, for the address bar. It is null while no map is open. */
@@ -85,6 +96,22 @@ export class Explorer {
     writeAddressSoon(() => this.address);
   }
 
+  get hasUnsaved() {
+    return [...this.#edits.values()].some(hasUnsaved);
+  }
+
+  retrySaving() {
+    for (const edits of this.#edits.values()) edits.retry();
+  }
+
+  report() {
+    const { session } = this;
+    showStatus(session, this.#world, [...this.#edits.values()]);
+    if (this.#bench?.tool.needsToken) this.#bench.refresh();
+    if (this.#world || !session?.error) return;
+    showNoMap(messageOf(session.state === "gone" ? session.error : new UnreachableError()));
+  }
+
   /**
    * @param {string} name
    * @param {string} key
@@ -96,29 +123,43 @@ export class Explorer {
     await this.open(address);
   }
 
+  /** @param {File} file */
+  async openFile(file) {
+    const client = await FileClient.open(file);
+    const earlier = this.#edits.get(client.name);
+    const question = `Open ${file.name} afresh, and lose what you painted on it and did not save?`;
+    if (earlier && hasUnsaved(earlier) && !confirm(question)) return;
+    this.#keep(client);
+    await this.open(new URLSearchParams({ map: client.name }));
+  }
+
   /** @param {URLSearchParams} address */
   async open(address) {
     this.#mapRequests.abort();
     const { signal } = (this.#mapRequests = new AbortController());
+    this.session?.close();
+    this.session = null;
     this.#setOpening(null);
     this.#useBench(null);
     this.#benches.clear();
-    this.#isLive = false;
+    this.#show(undefined);
+    showOpening();
     dismissNotice();
     this.#tool = TOOLS.find(({ id }) => id === address.get("tool")) ?? this.#tool;
     showTools(TOOLS, this.#tool, (tool) => this.choose(tool).catch(notify));
     try {
-      const world = await World.open(await this.#chooseMap(address));
+      const name = address.get("map") ?? (await this.#firstMap());
       if (signal.aborted) return;
-      this.#show(world);
-      this.#placeCamera(world, address);
-      this.#follow(world, signal);
-      await this.#prepare(address).catch(notify);
+      this.session = this.#startSession(name, address, signal);
+      this.#showMaps();
+      this.report();
+      this.#listMaps().catch(notifyUnlessInStatus);
     } catch (error) {
       if (signal.aborted) return;
-      this.#setOpening(null);
-      this.#show(undefined);
       showNoMap(messageOf(error));
+      this.#showMaps();
+      if (!(error instanceof UnreachableError)) return this.#listMaps().catch(notifyUnlessInStatus);
+      setTimeout(() => signal.aborted || this.open(address), RETRY_TIME);
     }
   }
 
@@ -134,27 +175,106 @@ export class Explorer {
     await this.#prepare(this.#bench?.settings);
   }
 
-  /** @param {URLSearchParams} address */
-  async #chooseMap(address) {
-    const call = { method: "GET", url: urlOf("v1", "maps"), needsToken: hasToken() };
-    /** @type {{maps: {name: string}[]}} */
-    const { maps } = replyOf(await send(call));
-    const names = maps.map(({ name }) => name);
-    const name = address.get("map") ?? (names.includes("demo") ? "demo" : names.at(0));
-    const key = address.get("key");
-    if (name && key) this.#keys.set(name, key);
-    showMaps([...names, ...this.#keys.keys()], name, (map) => {
-      location.hash = String(new URLSearchParams({ map }));
-    });
+  async #listMaps() {
+    this.#listedNames = (await listMaps()).map(({ name }) => name);
+    this.#showMaps();
+  }
+
+  #showMaps() {
+    const unlisted = [...this.#edits.values()]
+      .map(({ client }) => client)
+      .filter((client) => client.key || client instanceof FileClient);
+    showMaps(
+      [...this.#listedNames, ...unlisted.map(({ name }) => name)],
+      this.session?.client.name,
+    );
+  }
+
+  async #firstMap() {
+    await this.#listMaps();
+    const name = this.#listedNames.includes("demo") ? "demo" : this.#listedNames.at(0);
     if (!name) throw new Error("The daemon has no maps. Start it with --demo, or a map's file.");
-    return new MapClient(name, this.#keys.get(name));
+    return name;
+  }
+
+  /** @param {MapClient} client */
+  #keep(client) {
+    const edits = new Edits(client, () => this.report());
+    this.#edits.set(client.name, edits);
+    return edits;
+  }
+
+  /**
+   * @param {string} name
+   * @param {URLSearchParams} address
+   * @param {AbortSignal} signal
+   */
+  #startSession(name, address, signal) {
+    if (name.startsWith(FILE_PREFIX) && !this.#edits.has(name))
+      throw new Error(`A link cannot hold a file. Open ${name.slice(FILE_PREFIX.length)} again.`);
+    const edits = this.#edits.get(name) ?? this.#keep(new MapClient(name));
+    const { client } = edits;
+    client.key = address.get("key") ?? client.key;
+    const viewer = this.#viewerOf(client, address, signal);
+    if (client instanceof FileClient) return new FileSession(client, edits, viewer);
+    return new DaemonSession(client, edits, viewer);
+  }
+
+  /**
+   * @param {MapClient} client
+   * @param {URLSearchParams} address
+   * @param {AbortSignal} signal
+   * @returns {Viewer}
+   */
+  #viewerOf(client, address, signal) {
+    return {
+      show: async (description, isReplacement) => {
+        const world = await World.open(client, description);
+        if (signal.aborted) return;
+        const isFirst = !this.#world;
+        // Nothing of a replaced map may show through while the new one's tiles load.
+        if (isReplacement) this.stage.show(null);
+        this.#show(world);
+        if (isFirst) {
+          this.#placeCamera(world, address);
+          this.#openingSettings = address;
+        } else if (isReplacement && !overlap(this.stage.camera.rect, world.bounds)) {
+          this.stage.camera.showWhole();
+        }
+        this.#updateTool(isReplacement);
+      },
+      patch: (patch, version) => this.#applyPatch(patch, version),
+      askAgain: () => this.#updateTool(false),
+      report: () => this.report(),
+    };
+  }
+
+  /**
+   * Has the chosen tool ask again, and opens it if it is not open or no longer suits the map.
+   * @param {boolean} isReplacement
+   */
+  #updateTool(isReplacement) {
+    const world = this.#world;
+    const bench = this.#bench;
+    if (!world) return;
+    if (this.#opening || bench?.tool !== this.#tool) {
+      this.#prepare(this.#openingSettings).catch(notifyUnlessInStatus);
+    } else if (world.description.coords !== bench.world.description.coords) {
+      this.#prepare(bench.settings).catch(notifyUnlessInStatus);
+    } else if (!bench.suits(world)) {
+      this.#prepare(bench.address).catch(notifyUnlessInStatus);
+    } else {
+      bench.update(world);
+      if (isReplacement) showControls(bench);
+      this.changed();
+    }
   }
 
   /** @param {World | undefined} world */
   #show(world) {
     this.#world = world;
     this.stage.show(world ?? null);
-    showStatus(world, this.#isLive);
+    this.report();
   }
 
   /**
@@ -208,33 +328,6 @@ export class Explorer {
   }
 
   /**
-   * @param {World} world
-   * @param {AbortSignal} signal
-   */
-  #follow({ client, description }, signal) {
-    /** @type {import("./net/events.js").Listener} */
-    const listener = {
-      received: async (kind, data, version) => {
-        if (kind === "deleted") return notify("This map has been deleted.");
-        if (kind === "patch" && this.#applyPatch(data, version)) return;
-        const world = await World.open(client);
-        if (signal.aborted) return;
-        this.#show(world);
-        if (this.#opening) await this.#prepare(this.#openingSettings);
-        else if (this.#bench?.tool === this.#tool && this.#bench.suits(world))
-          this.#bench.update(world);
-        else await this.#prepare(this.#benches.get(this.#tool)?.address);
-      },
-      connected: (isLive) => {
-        if (isLive) dismissNotice();
-        showStatus(this.#world, (this.#isLive = isLive));
-      },
-      failed: notify,
-    };
-    follow(client, description.etag, listener, signal);
-  }
-
-  /**
    * Repaints the hexes that a patch changed. Gives false if the map must be opened again instead,
    * because its description may have changed.
    * @param {Patch} patch
@@ -253,7 +346,6 @@ export class Explorer {
     if (!points.every((point) => holds(world.bounds, point))) return false;
     world.version = version;
     if (points.length > 0) this.stage.tiles?.invalidate(around(points, 2 * world.grid.extent));
-    showStatus(world, this.#isLive);
     this.#bench?.update(world);
     return true;
   }

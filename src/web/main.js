@@ -2,10 +2,11 @@
 
 import { byId } from "./base/dom.js";
 import { Explorer } from "./explorer.js";
-import { setToken } from "./net/api.js";
+import { useToken } from "./net/api.js";
 import { readAddress } from "./ui/address.js";
+import { acceptFiles } from "./ui/file-drop.js";
 import { setUpInspector } from "./ui/inspector.js";
-import { dismissNotice, notify } from "./ui/notice.js";
+import { dismissNotice, messageOf, notify } from "./ui/notice.js";
 
 addEventListener("error", (event) => notify(event.error ?? event.message));
 addEventListener("unhandledrejection", (event) => notify(event.reason));
@@ -13,17 +14,27 @@ addEventListener("unhandledrejection", (event) => notify(event.reason));
 const explorer = new Explorer(/** @type {HTMLCanvasElement} */ (byId("map")));
 const { camera } = explorer.stage;
 const tokenInput = /** @type {HTMLInputElement} */ (byId("token"));
+const mapMenu = /** @type {HTMLSelectElement} */ (byId("maps"));
 
-function useToken() {
-  const token = tokenInput.value.trim();
-  if (!/^[!-~]*$/.test(token)) return notify("A token has only visible ASCII characters.");
-  setToken(token);
-  explorer.open(explorer.address ?? readAddress());
+async function submitToken() {
+  const refusal = await useToken(tokenInput.value.trim()).then(() => "", messageOf);
+  byId("token-refusal").textContent = refusal;
+  await explorer.open(explorer.address ?? readAddress());
+  if (!refusal) explorer.retrySaving();
 }
 
-byId("use-token").onclick = useToken;
+byId("use-token").onclick = submitToken;
 tokenInput.addEventListener("keydown", (event) => {
-  if (event.key === "Enter") useToken();
+  if (event.key === "Enter") submitToken();
+});
+mapMenu.onchange = () => (location.hash = String(new URLSearchParams({ map: mapMenu.value })));
+addEventListener("keydown", (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+  if (isUndo && !(event.target instanceof HTMLInputElement))
+    document.getElementById("undo")?.click();
+});
+addEventListener("beforeunload", (event) => {
+  if (explorer.hasUnsaved) event.preventDefault();
 });
 byId("zoom-in").onclick = () => camera.glideMagnify(0.75);
 byId("zoom-out").onclick = () => camera.glideMagnify(-0.75);
@@ -33,5 +44,6 @@ byId("dismiss").onclick = dismissNotice;
 // The address comes from the event, since a delayed write may have replaced it in `location`.
 addEventListener("hashchange", (event) => explorer.open(readAddress(event.newURL)));
 
+acceptFiles((file) => explorer.openFile(file));
 setUpInspector();
 explorer.open(readAddress());

@@ -7,18 +7,12 @@ import { GREEN, RED, TOKEN, eventually, plainMap, serveSite } from "./explorer-s
 describe("the explorer's live maps", () => {
   const site = serveSite({ "field.json": plainMap() });
 
-  async function fork(visit, name) {
-    await visit.page.waitForSelector("#controls .primary:enabled");
-    await visit.page.getByRole("textbox", { name: "Fork as" }).fill(name);
-    await visit.press("Fork");
-  }
-
   it("paints a fork while a second tab follows, and lets the token out nowhere", async () => {
     const painter = await site.visit("map=field&tool=paint");
     const urls = [];
     painter.page.on("request", (request) => urls.push(request.url()));
     await painter.giveToken();
-    await fork(painter, "match");
+    await painter.fork("match");
     await painter.hasInAddress("map", "match");
     const link = await painter.page.getByRole("link", { name: "second tab" }).getAttribute("href");
     const watcher = await site.visit(`${link.slice(1)}&tool=fire&from=0,-3&to=0,3`);
@@ -48,7 +42,7 @@ describe("the explorer's live maps", () => {
     assert.ok(!JSON.stringify([texts, stored]).includes(TOKEN));
 
     await site.request("DELETE", "/v1/maps/match");
-    await watcher.shows("#notice", "deleted");
+    await watcher.shows("#banners", "deleted");
   });
 
   it("follows patches that were stored with nulls", async () => {
@@ -80,16 +74,54 @@ describe("the explorer's live maps", () => {
       "half typed",
     );
 
-    await visit.page.getByRole("combobox", { name: "Map" }).selectOption("field");
-    await visit.hasInAddress("tool", "paint");
-    await visit.press("red");
-    await visit.click([0, 0]);
-    await visit.shows("#reply", "read_only");
-    await fork(visit, "secret");
-    await visit.shows("#reply", "stale_version");
+    await visit.chooseMap("field");
+    await visit.shows("#answer", "Fork it first");
+    await visit.fork("secret");
+    await visit.shows("#notice", "already a map called secret");
+  });
+
+  it("says that a token is wrong, and lets the right one overrule a stale key", async () => {
+    await site.request("PUT", "/v1/maps/rekeyed", { fork: "field", ttl: 3600 });
+    const visit = await site.visit("map=rekeyed&key=stale&tool=paint", { isRefused: true });
     await visit.giveToken("not-the-right-token");
-    await visit.settled();
-    await fork(visit, "other");
-    await visit.shows("#reply", "unauthorized");
+    await visit.shows("#token-refusal", "That token is wrong");
+    await visit.giveToken();
+    await visit.shows("#answer", "Ready");
+    assert.equal(await visit.page.textContent("#token-refusal"), "");
+    await visit.hasInAddress("key", null);
+
+    await visit.press("Make a link to share");
+    const link = await visit.page.getByRole("link", { name: "second tab" }).getAttribute("href");
+    await (await site.visit(link.slice(1))).shows("#status", "Live");
+    const { maps } = await site.request("GET", "/v1/maps?prefix=rekeyed");
+    assert.equal(Date.parse(maps[0].expires) - Date.parse(maps[0].modified), 3600000);
+  });
+
+  it("makes one fork of a double click, and undoes strokes one by one", async () => {
+    const visit = await site.visit("map=field&tool=paint");
+    await visit.giveToken();
+    await visit.page.getByRole("button", { name: "Fork", exact: true }).dblclick({ delay: 100 });
+    await visit.shows("#answer", "Ready");
+    await eventually(() => assert.match(visit.address.get("map"), /^field-/));
+    assert.equal((await site.request("GET", "/v1/maps?prefix=field-")).maps.length, 1);
+
+    const content = async () => {
+      const { cells, grid, edges = [] } = await visit.ask("export");
+      return { cells, grid, edges };
+    };
+    const comesTo = (wanted) => eventually(async () => assert.deepEqual(await content(), wanted));
+    const blank = await content();
+    await visit.press("red");
+    await visit.drag([-2, 0], [2, 0]);
+    await visit.hasColor([-2, 0], RED);
+    await visit.shows("#answer", "Saved");
+    const painted = await content();
+    await visit.press("wall");
+    await visit.drag([-3, 1], [3, 0]);
+    await eventually(async () => assert.ok((await content()).edges.length > 3));
+    await visit.press("Undo");
+    await comesTo(painted);
+    await visit.page.keyboard.press("Control+z");
+    await comesTo(blank);
   });
 });

@@ -139,7 +139,7 @@ describe("the explorer's map", () => {
 
   it("says what is wrong with an address, a map or the connection", async () => {
     const visit = await site.visit("map=absent", { isRefused: true });
-    await visit.shows("#answer", (await site.ask("absent")).detail);
+    await visit.shows("#answer", "This map is not there");
     await visit.page.getByRole("combobox", { name: "Map" }).selectOption("empty");
     await visit.shows("#reply", "off_map");
     await visit.page.goto(

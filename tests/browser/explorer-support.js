@@ -60,8 +60,10 @@ class Visit {
   /** Where a hex's centre is in the window, by the view in the address bar. */
   async pixelOf(hex) {
     await eventually(() => assert.ok(this.address.has("map") && this.address.has("zoom")));
-    const { layout } = await this.site.ask(this.address.get("map"));
-    const [point] = (await this.ask("centers", { hexes: [hex] })).points;
+    // The daemon must have been given a dropped file too.
+    const map = this.address.get("map").replace(/^file\/(.*)\.json$/, "$1");
+    const { layout } = await this.site.ask(map);
+    const [point] = (await this.site.ask(map, "centers", { hexes: [hex] })).points;
     const along = layout.orientation === "flat" ? layout.width : layout.height;
     const area = (layout.width * layout.height * (along + layout.side)) / (2 * along);
     const unit = layout.size ? Math.sqrt(3) * layout.size : Math.sqrt((2 * area) / Math.sqrt(3));
@@ -111,20 +113,43 @@ class Visit {
 
   async giveToken(token = TOKEN) {
     await this.page.fill("#token", token);
+    const before = await this.page.$("#tools .segments");
     await this.press("Use");
+    await before.waitForElementState("hidden");
+    await this.settled();
+  }
+
+  async fork(name) {
+    await this.page.waitForSelector("#controls .primary:enabled");
+    await this.page.getByRole("textbox", { name: "Fork as" }).fill(name);
+    await this.press("Fork");
+  }
+
+  async chooseMap(name) {
+    await this.page.getByRole("combobox", { name: "Map" }).selectOption(name);
+    await this.hasInAddress("map", name);
+    await this.settled();
+  }
+
+  /** Whether leaving the page would bring the browser's warning. */
+  warnsOnLeaving() {
+    return this.page.evaluate(
+      () => !dispatchEvent(new Event("beforeunload", { cancelable: true })),
+    );
   }
 }
 
 /**
  * Serves the demo and these files to a suite, with live maps on. After each test its pages are
  * closed, and must have had no uncaught error and no breach of the Content-Security-Policy.
+ * `launch` starts the browser, and `newState` gives a `--state` in place of a folder.
  */
-export function serveSite(files = {}) {
-  let daemon, browser;
+export function serveSite(files = {}, { launch = startBrowser, newState } = {}) {
+  let daemon, browser, options;
   const pages = [];
   const site = {
     async request(method, route, body) {
-      const headers = { Authorization: `Bearer ${TOKEN}` };
+      const headers = { Authorization: `Bearer ${TOKEN}`, Connection: "close" };
       const reply = await fetch(site.url + route, { method, headers, body: JSON.stringify(body) });
       return reply.status === 204 ? null : reply.json();
     },
@@ -132,8 +157,18 @@ export function serveSite(files = {}) {
       const route = `/v1/maps/${encodeURIComponent(map)}/${query}`;
       return site.request(parameters ? "POST" : "GET", route, parameters);
     },
+    signal: (name) => daemon.signal(name),
+    /** Stops the daemon, runs `meanwhile`, and starts it again on the same port. */
+    async restart(meanwhile) {
+      await daemon.stop();
+      try {
+        await meanwhile();
+      } finally {
+        daemon = await startDaemon(...options, "--listen", new URL(site.url).host);
+      }
+    },
     async visit(fragment = "", options = {}) {
-      const page = await openPage(browser, `${site.url}/#${fragment}`, options);
+      const page = await openPage(browser, `${options.front ?? site.url}/#${fragment}`, options);
       pages.push(page);
       const visit = new Visit(site, page);
       await visit.settled();
@@ -143,17 +178,11 @@ export function serveSite(files = {}) {
   };
   before(async () => {
     const secrets = makeFolder({ token: TOKEN });
-    const live = [
-      "--state",
-      path.join(secrets, "state"),
-      "--token-file",
-      path.join(secrets, "token"),
-    ];
-    const maps = Object.keys(files).length > 0 ? [makeFolder(files)] : [];
-    [daemon, browser] = await Promise.all([
-      startDaemon("--demo", ...live, ...maps),
-      startBrowser(),
-    ]);
+    const state = (await newState?.()) ?? path.join(secrets, "state");
+    options = ["--demo", "--state", state, "--token-file", path.join(secrets, "token")];
+    if (Object.keys(files).length > 0) options.push((site.folder = makeFolder(files)));
+    [daemon, browser] = await Promise.all([startDaemon(...options), launch()]);
+    site.browser = browser;
     site.url = daemon.url;
   });
   afterEach(async () => {
@@ -166,6 +195,17 @@ export function serveSite(files = {}) {
   });
   after(() => Promise.all([browser?.close(), daemon?.stop()]));
   return site;
+}
+
+export function dropFile(page, name, text) {
+  return page.evaluate(
+    ([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    [name, text],
+  );
 }
 
 export const GREEN = [0, 160, 0];

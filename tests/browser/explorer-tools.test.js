@@ -129,6 +129,52 @@ describe("the explorer's tools", () => {
     await visit.shows("#timing", "400");
   });
 
+  it("fills a form from the map in the form's own terms, and shows every refusal", async () => {
+    await site.request(
+      "PUT",
+      "/v1/maps/tiny",
+      plainMap({ shape: { type: "hexagon", radius: 1 }, public: true }),
+    );
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const visit = await site.visit("map=tiny&tool=query", { permissions });
+    const { page } = visit;
+    const choose = async (query) => {
+      await page.getByRole("combobox", { name: "Query" }).selectOption(query);
+      await visit.shows("#answer b", query);
+    };
+    const box = (name) => page.getByRole("textbox", { name, exact: true });
+    const holds = (name, text) =>
+      eventually(async () => assert.equal(await box(name).inputValue(), text));
+    for (const query of ["path", "line-of-fire", "view", "batch", "centers"]) await choose(query);
+
+    await page.getByRole("combobox", { name: "coords" }).selectOption("cube");
+    await visit.click([1, 0]);
+    await holds("hexes *", "[[1,0,-1]]");
+    await visit.click([0, 1]);
+    await holds("hexes *", "[[1,0,-1],[0,1,-1]]");
+    await box("layout").focus();
+    await page.click("#copy-request", { delay: 50 });
+    await visit.shows("#copy-request", "Copied");
+
+    await choose("road-curve");
+    await page.getByRole("combobox", { name: "space" }).selectOption("points");
+    await visit.click([1, 0]);
+    const [center] = (await visit.ask("centers", { hexes: [[1, 0]] })).points;
+    await eventually(async () => {
+      const [x] = JSON.parse(await box("from1").inputValue());
+      assert.ok(Math.abs(x / center[0] - 1) < 0.05);
+    });
+
+    await choose("batch");
+    await box("queries *").fill('[{"query": "cells"}, {"query": "nonsense"}]');
+    await visit.shows("#answer", "1 of 2 refusedQuery 2: there is no query");
+    await choose("path");
+    await box("to").or(box("to *")).fill("99,99");
+    await page.waitForSelector("[name=to][aria-invalid=true]");
+    const { y, height } = await page.locator("#answer.bad").boundingBox();
+    assert.ok(y + height < page.viewportSize().height - 56);
+  });
+
   it("keeps a map's names as text, and copies commands that work", async () => {
     const address = new URLSearchParams({ map: MARKUP, profile: MARKUP });
     const permissions = ["clipboard-read", "clipboard-write"];

@@ -1,4 +1,4 @@
-// Starts real nginx on loopback, with conf/nginx.conf, in front of a daemon.
+// Starts real nginx, with conf/nginx.conf, and real PostgreSQL, both on loopback.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -16,18 +16,36 @@ with Front(pathlib.Path(sys.argv[1]), daemon, json.loads(sys.argv[3])) as front:
     sys.stdin.read()
 `;
 
+// Prints a database's URL, and runs until its input ends.
+const RUN_POSTGRESQL = `
+import sys
+from postgres_cluster import Cluster
+with Cluster(fsync="off") as cluster:
+    print(cluster.new_database(), flush=True)
+    sys.stdin.read()
+`;
+
+/** Runs one of those scripts. Gives `{printed, stop}`. */
+async function startServer(name, script, ...parameters) {
+  const runner = spawn("python3", ["-c", script, ...parameters], {
+    cwd: path.join(ROOT, "tests/blackbox"),
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const closed = once(runner, "close");
+  const [printed] = await Promise.race([once(runner.stdout, "data"), closed]);
+  assert.equal(runner.exitCode, null, `${name} did not start`);
+  return { printed: String(printed).trim(), stop: () => runner.stdin.end() && closed };
+}
+
 /** `changes` are replacements in the text of the config. Gives `{url, stop}`. */
 export async function startNginx(daemonPort, changes = {}) {
-  const runner = spawn(
-    "python3",
-    ["-c", RUN_NGINX, makeFolder(), daemonPort, JSON.stringify(changes)],
-    {
-      cwd: path.join(ROOT, "tests/blackbox"),
-      stdio: ["pipe", "pipe", "inherit"],
-    },
-  );
-  const closed = once(runner, "close");
-  const [port] = await Promise.race([once(runner.stdout, "data"), closed]);
-  assert.equal(runner.exitCode, null, "nginx did not start");
-  return { url: `https://127.0.0.1:${Number(port)}`, stop: () => runner.stdin.end() && closed };
+  const parameters = [makeFolder(), daemonPort, JSON.stringify(changes)];
+  const { printed, stop } = await startServer("nginx", RUN_NGINX, ...parameters);
+  return { url: `https://127.0.0.1:${printed}`, stop };
+}
+
+/** Gives `{url, stop}`. */
+export async function startPostgresql() {
+  const { printed, stop } = await startServer("PostgreSQL", RUN_POSTGRESQL);
+  return { url: printed, stop };
 }

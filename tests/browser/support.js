@@ -23,7 +23,7 @@ export function makeFolder(files = {}) {
   return folder;
 }
 
-/** Gives `{url, stop}`. */
+/** Gives `{url, stop, signal}`. */
 export async function startDaemon(...options) {
   const daemon = spawn(path.join(BUILD, "hexmapd"), ["--listen", "127.0.0.1:0", ...options]);
   let log = "";
@@ -36,24 +36,25 @@ export async function startDaemon(...options) {
   };
   for await (const line of createInterface({ input: daemon.stdout })) {
     const url = /^Listening on (\S+)/.exec(line)?.[1];
-    if (url) return { url, stop };
+    if (url) return { url, stop, signal: (name) => daemon.kill(name) };
   }
   await closed;
   throw new Error(`hexmapd did not start:\n${log}`);
 }
 
-function findChromium() {
+/** The first of these programs that is on PATH. */
+export function findProgram(...names) {
   const folders = process.env.PATH.split(path.delimiter);
-  const found = ["chromium", "chromium-browser", "google-chrome"]
+  const found = names
     .flatMap((name) => folders.map((folder) => path.join(folder, name)))
     .find((file) => existsSync(file));
-  if (!found) throw new Error("chromium is not on PATH; scripts/setup test installs it");
+  if (!found) throw new Error(`${names[0]} is not on PATH; scripts/setup test installs it`);
   return found;
 }
 
 export function startBrowser() {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
     args: ["--disable-gpu", "--disable-quic"],
   });
 }

@@ -15,7 +15,6 @@ import { Roads } from "./roads.js";
  * @import {Road} from "./roads.js"
  *
  * @typedef {object} Description
- * @property {string} etag
  * @property {number} version
  * @property {number} hex_count
  * @property {string} coords
@@ -45,9 +44,11 @@ export class World {
   /** @type {Map<string, Look>} */
   #looks = new Map();
 
-  /** @param {MapClient} client */
-  static async open(client) {
-    const description = await client.describe();
+  /**
+   * @param {MapClient} client
+   * @param {Description} description
+   */
+  static async open(client, description) {
     const sample = await client.query("overview", { columns: SAMPLE_SIDE, rows: SAMPLE_SIDE });
     return new World(client, description, sample);
   }

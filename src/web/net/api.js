@@ -1,5 +1,8 @@
 // Sends requests to the daemon, and keeps each with its reply so that the page can show both.
 
+import { ProblemError, WatchedRequest } from "./follow.js";
+import { traffic } from "./traffic.js";
+
 /**
  * @typedef {object} Call
  * @property {string} method
@@ -7,6 +10,7 @@
  * @property {unknown} [body]
  * @property {string} [key] a stored map's read key
  * @property {boolean} [mustBeNew] a PUT that must not replace a map
+ * @property {string} [ifMatch] the ETag that the map must have, for a write to be made
  * @property {boolean} [needsToken] the token itself is added only as the call is sent
  *
  * @typedef {object} Exchange
@@ -16,14 +20,48 @@
  * @property {any} reply
  * @property {number} milliseconds
  * @property {string} etag
- * @property {boolean} isPrivate
  */
+
+/** The milliseconds of silence after which a request is given up: twice the daemon's usual limit. */
+const PATIENCE = 10000;
+
+/** These stand in for messages of the daemon's that are written for programmers. */
+const PLAIN_MESSAGES = new Map([
+  ["unauthorized", "That token is wrong. Give one from the daemon's --token-file."],
+  [
+    "unknown_map",
+    "This map is not there. It was deleted, or is private, or its link is out of date.",
+  ],
+  ["stale_version", "The map was changed meanwhile. Try again."],
+]);
+
+/** Neither an answer nor a refusal came from the daemon. */
+export class UnreachableError extends Error {
+  constructor() {
+    super("The daemon could not be reached.");
+  }
+}
 
 /** The token is kept only here, so it is forgotten when the page is left. */
 let token = "";
 
-/** @param {string} value */
-export function setToken(value) {
+/**
+ * Keeps the token if the daemon takes it, and otherwise throws the reason. The test is a patch with
+ * no body, which the daemon refuses after it has looked at the token.
+ * @param {string} value
+ */
+export async function useToken(value) {
+  token = "";
+  if (!value) return;
+  if (!/^[!-~]+$/.test(value)) throw new Error(PLAIN_MESSAGES.get("unauthorized"));
+  const exchange = await send({
+    method: "PATCH",
+    url: urlOf("v1", "maps", "token-test"),
+    key: value,
+  });
+  if (exchange.reply?.code === "read_only")
+    throw new Error("This daemon stores no maps. Start it with --state and --token-file.");
+  if (!exchange.reply?.code || ![400, 404].includes(exchange.status)) replyOf(exchange);
   token = value;
 }
 
@@ -41,19 +79,15 @@ export function urlOf(...parts) {
 
 /**
  * @param {Call} call
- * @param {AbortSignal} [signal]
+ * @returns {Record<string, string>}
  */
-export function start({ method, url, body, key, needsToken, mustBeNew }, signal) {
+export function headersOf({ key, needsToken, mustBeNew, ifMatch }) {
   const secret = needsToken ? token : key;
-  return fetch(url, {
-    method,
-    headers: {
-      ...(secret && { Authorization: `Bearer ${secret}` }),
-      ...(mustBeNew && { "If-None-Match": "*" }),
-    },
-    body: JSON.stringify(body),
-    signal,
-  });
+  return {
+    ...(secret && { Authorization: `Bearer ${secret}` }),
+    ...(mustBeNew && { "If-None-Match": "*" }),
+    ...(ifMatch && { "If-Match": ifMatch }),
+  };
 }
 
 performance.addEventListener("resourcetimingbufferfull", () => performance.clearResourceTimings());
@@ -71,48 +105,91 @@ function timeTaken(url, started) {
 }
 
 /**
+ * Whether the daemon is away, or cannot read for now. A write that it refuses is the writer's to
+ * tell of, and a query that ran out of time would only do so again.
+ * @param {Exchange} exchange
+ */
+function isOutage({ call, status, reply }) {
+  if (status > 0 && status < 500) return false;
+  return !reply?.code || (["GET", "POST"].includes(call.method) && reply.code !== "timed_out");
+}
+
+/**
  * Sends a call, and never rejects. `replyOf` turns a failed exchange into an error.
  * @param {Call} call
  * @returns {Promise<Exchange>}
  */
 export async function send(call) {
+  const { method, url, body } = call;
   const started = performance.now();
-  const exchange = {
-    call,
-    status: 0,
-    text: "",
-    reply: null,
-    etag: "",
-    milliseconds: 0,
-    isPrivate: false,
-  };
+  /** @type {Exchange} */
+  const exchange = { call, status: 0, text: "", reply: null, etag: "", milliseconds: 0 };
+  const request = new WatchedRequest();
+  const finish = traffic.begin();
+  request.allowSilence(PATIENCE);
   try {
-    const response = await start(call);
-    exchange.text = await response.text();
+    const response = await fetch(url, {
+      method,
+      headers: headersOf(call),
+      body: JSON.stringify(body),
+      signal: request.signal,
+      // Otherwise a browser holds a request back until a stalled one for the same URL has ended.
+      cache: "no-store",
+    });
+    for await (const chunk of request.read(response)) exchange.text += chunk;
     exchange.status = response.status;
     exchange.etag = response.headers.get("ETag") ?? "";
-    exchange.isPrivate = /private/.test(response.headers.get("Cache-Control") ?? "");
-    exchange.milliseconds = timeTaken(call.url, started);
+    exchange.milliseconds = timeTaken(url, started);
     exchange.reply = JSON.parse(exchange.text);
-  } catch (error) {
-    exchange.text ||= String(error);
+  } catch {
+    exchange.text ||= "No reply came.";
   }
+  request.abort();
+  finish(isOutage(exchange));
   return exchange;
 }
 
 /**
- * Gives the reply of an exchange that succeeded, or else throws the daemon's message.
- * @param {Pick<Exchange, "status" | "text" | "reply">} exchange
+ * Gives the reply of an exchange that succeeded, or else throws the reason.
+ * @param {Pick<Exchange, "status" | "reply">} exchange
  */
-export function replyOf({ status, text, reply }) {
+export function replyOf({ status, reply }) {
   if (status >= 200 && status < 300 && reply) return reply;
-  if (reply?.detail) throw new Error(reply.detail);
-  if (status === 0) throw new Error(`The daemon could not be reached (${text}).`);
-  throw new Error(`The reply, with status ${status}, was not the daemon's JSON.`);
+  if (reply?.detail) throw new ProblemError({ ...reply, detail: plainDetail(reply) });
+  if (status === 0 || status >= 500) throw new UnreachableError();
+  throw new Error("Something other than the daemon answered. Check the proxy in front of it.");
+}
+
+/** @param {{code: string, detail: string}} problem */
+export function plainDetail({ code, detail }) {
+  return PLAIN_MESSAGES.get(code) ?? detail;
+}
+
+/**
+ * @typedef {object} Listing A map's entry in the daemon's list.
+ * @property {string} name
+ * @property {number} version
+ * @property {number} hex_count
+ * @property {boolean} [reload_failed]
+ * @property {string | null} [modified] only a stored map has it, and only for the token
+ * @property {string | null} [expires]
+ */
+
+/**
+ * @param {string} [key]
+ * @param {Record<string, string>} [range]
+ * @returns {Promise<Listing[]>}
+ */
+export async function listMaps(key, range) {
+  const url = `${urlOf("v1", "maps")}?${new URLSearchParams(range)}`;
+  return replyOf(await send({ method: "GET", url, key, needsToken: hasToken() })).maps;
 }
 
 /** Makes the calls for one map. */
 export class MapClient {
+  /** Until the daemon says otherwise, the map may need the token. */
+  isPrivate = true;
+
   /**
    * @param {string} name
    * @param {string} [key]
@@ -120,7 +197,10 @@ export class MapClient {
   constructor(name, key) {
     this.name = name;
     this.key = key;
-    this.needsToken = !key && hasToken();
+  }
+
+  get needsToken() {
+    return this.isPrivate && !this.key && hasToken();
   }
 
   /**
@@ -144,16 +224,28 @@ export class MapClient {
   /**
    * @param {"PUT" | "PATCH"} method
    * @param {object} body
-   * @returns {Call}
+   * @param {Pick<Call, "ifMatch" | "mustBeNew">} [guard]
    */
-  write(method, body) {
-    return { method, url: this.get().url, body, needsToken: true };
+  write(method, body, guard) {
+    return send({ method, url: this.get().url, body, needsToken: true, ...guard });
   }
 
   async describe() {
-    const exchange = await send(this.get());
-    this.needsToken &&= exchange.isPrivate;
-    return { ...replyOf(exchange), etag: exchange.etag };
+    return replyOf(await send(this.get()));
+  }
+
+  /** The map's entry in the daemon's list, if it has one. */
+  async listing() {
+    const maps = await listMaps(this.key, { prefix: this.name, limit: "1" });
+    return maps.find(({ name }) => name === this.name);
+  }
+
+  /**
+   * @param {string} query
+   * @param {object} parameters
+   */
+  ask(query, parameters) {
+    return send(this.post(query, parameters));
   }
 
   /**
@@ -161,7 +253,7 @@ export class MapClient {
    * @param {object} parameters
    */
   async query(query, parameters) {
-    return replyOf(await send(this.post(query, parameters)));
+    return replyOf(await this.ask(query, parameters));
   }
 
   /**

@@ -7,11 +7,12 @@
  * @typedef {"live" | "reconnecting" | "gone"} State
  *
  * @typedef {object} Copy What a follower keeps up to date.
- * @property {(text: string, version: number) => void | Promise<void>} replace
+ * @property {(text: string, version: number, headers: Headers) => void | Promise<void>} replace
  *   Takes the whole map, as JSON.
  * @property {(text: string, version: number) => void | Promise<void>} patch
  *   Takes a patch, as JSON. If it throws, the whole map is fetched again.
  * @property {() => void} report Hears that `state` or `error` has changed.
+ * @property {() => Promise<void>} [untilNeeded] Holds back each attempt to reconnect.
  *
  * @typedef {object} Source
  * @property {URL} map What to fetch for the whole map, such as its export.
@@ -48,17 +49,21 @@ export class ProblemError extends Error {
  * Only the daemon's own refusal is final. A proxy may say anything while it is being set up.
  * @param {unknown} error
  */
-function isFinal(error) {
+export function isFinal(error) {
   return error instanceof ProblemError && error.status < 500 && ![408, 429].includes(error.status);
 }
 
 /** One request, which is aborted if the server stays silent for too long. */
-class WatchedRequest {
+export class WatchedRequest {
   #controller = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #patience = 0;
   #deadline = Infinity;
+
+  get signal() {
+    return this.#controller.signal;
+  }
 
   /** The clock can tell before the timer does, as after a computer's sleep. */
   get isOverdue() {
@@ -89,8 +94,7 @@ class WatchedRequest {
    * @param {HeadersInit | undefined} headers
    */
   async send(url, headers) {
-    const { signal } = this.#controller;
-    const response = await fetch(url, { headers, signal, cache: "no-store" });
+    const response = await fetch(url, { headers, signal: this.signal, cache: "no-store" });
     if (response.ok) return response;
     if (response.headers.get("Content-Type")?.startsWith("application/problem+json"))
       throw new ProblemError(await response.json());
@@ -180,6 +184,11 @@ export class Follower {
     this.#enter("gone");
   }
 
+  /** Drops the connection, which is then made again. */
+  hangUp() {
+    this.#request.abort();
+  }
+
   /** One late heartbeat is forgiven. */
   get #patience() {
     return 2 * this.#heartbeat + NETWORK_DELAY;
@@ -206,6 +215,8 @@ export class Follower {
   }
 
   async #attempt() {
+    if (this.#position) await this.#copy.untilNeeded?.();
+    if (this.#isGone) return;
     this.#request = new WatchedRequest();
     try {
       if (!this.#position) await this.#fetchMap();
@@ -243,7 +254,7 @@ export class Follower {
     let text = "";
     for await (const chunk of this.#request.read(response)) text += chunk;
     if (this.#isGone) return;
-    await this.#copy.replace(text, Number(version));
+    await this.#copy.replace(text, Number(version), response.headers);
     this.#position = etag;
   }
 

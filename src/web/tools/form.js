@@ -3,9 +3,11 @@
 import { element, fill } from "../base/dom.js";
 import { INK } from "../draw/pen.js";
 import { SYSTEMS } from "../geometry/coords.js";
+import { nearest, widen } from "../geometry/grid.js";
 import { fetchDeclarations } from "../net/declarations.js";
+import { ProblemError } from "../net/follow.js";
 import { menu, row } from "../ui/fields.js";
-import { counted, showControls } from "../ui/panel.js";
+import { counted } from "../ui/panel.js";
 
 /**
  * @import {Pen} from "../draw/pen.js"
@@ -18,12 +20,16 @@ import { counted, showControls } from "../ui/panel.js";
 
 const FIRST_QUERY = "neighbors";
 const EXAMPLES = { map: "demo", coords: "odd-r" };
+const EXAMPLE_RADIUS = 24;
+const MOST_REFUSALS = 3;
 const MOST_DRAWN = 20000;
 
 /** @type {Map<string, Declaration>} */
 let declarations = new Map();
 /** @type {string | undefined} the parameter that a click on the map fills in */
 let focused;
+/** @type {Set<string>} the parameters that the user has set, and so no longer hold the example */
+const edited = new Set();
 
 /** @param {string} query */
 function declarationOf(query) {
@@ -36,15 +42,15 @@ function takesHexes({ type }) {
 }
 
 /**
- * The query's example as JSON text, moved so that it starts at `hex`. On the demo map, which it
- * was written for, it is not moved.
+ * The query's example, moved so that it starts at `hex`, with each hex that would be off the map
+ * put on the nearest of `ground`. On the demo map, which it was written for, it is left as it is.
  * @param {string} query
  * @param {World} world
  * @param {Hex} hex
+ * @param {Hex[]} ground the map's hexes around there
  */
-function exampleAt(query, { client, grid }, hex) {
-  const { example, parameters } = declarationOf(query);
-  if (client.name === EXAMPLES.map) return JSON.stringify(example);
+function exampleAt(query, { client, grid }, hex, ground) {
+  if (client.name === EXAMPLES.map) return declarationOf(query).example;
   /** @type {number[] | undefined} */
   let shift;
   /** @type {(value: any[]) => any[]} */
@@ -52,11 +58,32 @@ function exampleAt(query, { client, grid }, hex) {
     if (typeof value[0] !== "number") return value.map(move);
     const from = SYSTEMS[EXAMPLES.coords].toAxial(value[0], value[1]);
     shift ??= grid.axial(hex).map((each, axis) => each - from[axis]);
-    return grid.system.fromAxial(from[0] + shift[0], from[1] + shift[1]);
+    const moved = grid.system.fromAxial(from[0] + shift[0], from[1] + shift[1]);
+    return nearest(ground, (each) => grid.center(each), grid.center(moved)) ?? moved;
   };
-  const moved = { ...example };
-  for (const { name } of parameters.filter(takesHexes)) moved[name] &&= move(moved[name]);
-  return JSON.stringify(moved);
+  /** @type {(name: string, example: Record<string, any>) => Record<string, any>} */
+  const moveAll = (name, example) => {
+    const moved = { ...example };
+    for (const parameter of declarationOf(name).parameters.filter(takesHexes))
+      moved[parameter.name] &&= move(moved[parameter.name]);
+    moved.viewport &&= widen([...grid.center(hex), ...grid.center(hex)], grid.unit).map(Math.round);
+    moved.queries &&= moved.queries.map((/** @type {any} */ each) => moveAll(each.query, each));
+    return moved;
+  };
+  return moveAll(query, declarationOf(query).example);
+}
+
+/**
+ * The example as JSON text, placed on the ground in the middle of the view.
+ * @param {string} query
+ * @param {Workbench} bench
+ */
+async function exampleInView(query, { world, stage }) {
+  const hex = (await world.hexPickerIn(stage.camera))(0, 0);
+  const point = world.grid.center(hex);
+  const viewport = widen([...point, ...point], EXAMPLE_RADIUS * world.grid.unit);
+  const { hexes } = await world.client.query("cells", { viewport });
+  return JSON.stringify(exampleAt(query, world, hex, hexes));
 }
 
 /**
@@ -89,14 +116,16 @@ function bodyOf(bench) {
  * @param {unknown} value
  */
 function setParameter(bench, name, value) {
+  edited.add(name);
   bench.set({ body: JSON.stringify({ ...bodyOf(bench), [name]: value }) });
 }
 
 /**
  * @param {Workbench} bench
  * @param {Parameter} parameter
+ * @param {HTMLElement} help shows the description of the parameter that has the focus
  */
-function parameterRow(bench, parameter) {
+function parameterRow(bench, parameter, help) {
   const { name, type, choices, description, isRequired } = parameter;
   const value = bodyOf(bench)[name] ?? "";
   const shown = typeof value === "string" ? value : JSON.stringify(value);
@@ -111,8 +140,12 @@ function parameterRow(bench, parameter) {
   input.required = isRequired;
   input.title = description;
   if (!choices) input.oninput = () => set(input.value);
-  input.onfocus = () => (focused = name);
-  return row(isRequired ? `${name} *` : name, input, element("small", {}, description));
+  input.name = name;
+  input.onfocus = () => {
+    focused = name;
+    fill(help, `${name}: ${description}`);
+  };
+  return row(isRequired ? `${name} *` : name, input);
 }
 
 /**
@@ -138,6 +171,39 @@ function drawReply(pen, { hexes, between, rings, pieces, points }) {
   if (rings) pen.spotlight(rings, 0.3);
   if (pieces) pen.outlinedStroke(pen.curve(pieces), INK.white, 3);
   for (const point of placesIn(points)) if (pen.shows(point)) pen.dot(point, 2.5, INK.own);
+}
+
+/**
+ * A point on the map, written as the form's other parameters say that this one must be.
+ * @param {Workbench} bench
+ * @param {Parameter} parameter
+ * @param {Point} point
+ */
+async function placeAt(bench, { type }, point) {
+  const { client, grid } = bench.world;
+  const { coords, layout, space } = bodyOf(bench);
+  const hex = grid.locate(point);
+  if (type.endsWith("Place") && space === "points") {
+    if (!layout) return point.map((each) => Number(each.toPrecision(6)));
+    return (await client.query("centers", { hexes: [hex], layout })).points[0];
+  }
+  const [q, r] = grid.axial(hex);
+  return Object.hasOwn(SYSTEMS, coords) ? SYSTEMS[coords].fromAxial(q, r) : hex;
+}
+
+/** @param {string} [field] the one that the daemon refused, such as `hexes[2]` */
+function markRefused(field) {
+  const name = field?.split(/[.[]/)[0];
+  for (const input of document.querySelectorAll(".form [name]"))
+    input.ariaInvalid = String(input.getAttribute("name") === name);
+}
+
+/**
+ * @param {{error?: {detail: string}}[]} results of a batch
+ * @returns {string[]}
+ */
+function refusalsIn(results) {
+  return results.flatMap(({ error }, i) => (error ? `Query ${i + 1}: ${error.detail}.` : []));
 }
 
 /** @param {Record<string, any>} reply */
@@ -166,37 +232,57 @@ export const formTool = {
     { name: "body", type: "text" },
   ],
 
-  start: (pick, world) => ({ query: FIRST_QUERY, body: exampleAt(FIRST_QUERY, world, pick(0, 0)) }),
+  start(pick, world) {
+    edited.clear();
+    const example = exampleAt(FIRST_QUERY, world, pick(0, 0), []);
+    return { query: FIRST_QUERY, body: JSON.stringify(example) };
+  },
 
   panel(bench) {
-    const { world, stage, values } = bench;
     const form = element("div", { className: "form" });
+    const help = element("p", { id: "parameter-help" });
     const fillForm = () => {
       const { summary, parameters } = declarationOf(bench.values.query);
-      const rows = parameters.map((parameter) => parameterRow(bench, parameter));
-      fill(form, element("p", { className: "hint" }, summary), ...rows);
+      fill(help, summary);
+      fill(form, ...parameters.map((parameter) => parameterRow(bench, parameter, help)));
     };
-    const queries = menu([...declarations.keys()].sort(), values.query, (query) => {
-      bench.set({ query, body: exampleAt(query, world, world.grid.locate(stage.camera.center)) });
+    const queries = menu([...declarations.keys()].sort(), bench.values.query, async (query) => {
+      // If the daemon is away, the answer will say so.
+      const body = await exampleInView(query, bench).catch(() => "{}");
+      if (queries.value !== query || !queries.isConnected) return;
+      edited.clear();
+      bench.set({ query, body });
       fillForm();
     });
     fillForm();
-    return [row("Query", queries), form];
+    return [row("Query", queries), form, help];
   },
 
-  click(bench, point) {
+  async click(bench, point) {
     const candidates = declarationOf(bench.values.query).parameters.filter(takesHexes);
     const parameter = candidates.find(({ name }) => name === focused) ?? candidates.at(0);
     if (!parameter) return;
-    const hex = bench.world.grid.locate(point);
-    const listed = placesIn(bodyOf(bench)[parameter.name]);
-    setParameter(bench, parameter.name, parameter.type.startsWith("list") ? [...listed, hex] : hex);
-    showControls(bench);
+    const { name, type } = parameter;
+    const place = await placeAt(bench, parameter, point);
+    const listed = edited.has(name) ? placesIn(bodyOf(bench)[name]) : [];
+    const value = type.startsWith("list") ? [...listed, place] : place;
+    setParameter(bench, name, value);
+    const input = document.querySelector(`.form input[name="${name}"]`);
+    if (input instanceof HTMLInputElement) input.value = JSON.stringify(value);
   },
 
   async run({ query }, { ask, bench, grid }) {
     const body = bodyOf(bench);
-    const reply = await ask(query, body);
+    const reply = await ask(query, body).catch((error) => {
+      markRefused(error instanceof ProblemError ? error.field : undefined);
+      throw error;
+    });
+    markRefused();
+    const refusals = query === "batch" ? refusalsIn(reply.results) : [];
+    if (refusals.length > 0) {
+      const headline = `batch: ${refusals.length} of ${reply.results.length} refused`;
+      return { headline, detail: refusals.slice(0, MOST_REFUSALS).join(" "), tone: "bad" };
+    }
     const isInOtherTerms = ["coords", "layout", "into", "space"].some((name) => name in body);
     const given = declarationOf(query).parameters.filter(takesHexes);
     /** @type {Point[]} */

@@ -1,17 +1,24 @@
-// The Paint tool forks a map, and paints terrain and barriers on the fork.
+// The Paint tool paints terrain and barriers, on a stored map or on the user's own file.
 
 import { element } from "../base/dom.js";
 import { INK } from "../draw/pen.js";
-import { hexKey } from "../geometry/grid.js";
+import { widen } from "../geometry/grid.js";
 import { edgeNear, edgeStroke, hexStroke } from "../geometry/strokes.js";
-import { MapClient, hasToken, send } from "../net/api.js";
-import { control, row } from "../ui/fields.js";
+import { hasToken } from "../net/api.js";
+import { FileClient } from "../net/file.js";
+import { control } from "../ui/fields.js";
+import { download } from "../ui/file-drop.js";
+import { messageOf } from "../ui/notice.js";
+import { counted } from "../ui/panel.js";
+import { forkRow, shareRow } from "./fork.js";
 
 /**
+ * @import {Pen} from "../draw/pen.js"
  * @import {World} from "../draw/world.js"
  * @import {Hex} from "../geometry/coords.js"
- * @import {Exchange} from "../net/api.js"
+ * @import {Session} from "../net/session.js"
  * @import {Field} from "../ui/fields.js"
+ * @import {Answer} from "../ui/tool.js"
  * @import {Workbench} from "../ui/workbench.js"
  *
  * @typedef {{terrain?: string, barrier?: string | null}} Brush
@@ -20,11 +27,6 @@ import { control, row } from "../ui/fields.js";
 /** This barrier is added to a map that has none of its own. */
 const WALL = { cost: null, opaque: true };
 const ERASER = "no barrier";
-
-/** @type {Map<string, {hexes: Hex[], brush: Brush}>} strokes that are not yet sent */
-const pending = new Map();
-/** @type {{map: string, exchange: Exchange} | null} */
-let lastWrite = null;
 
 /**
  * The map's brushes by their labels. A label tells a barrier from a terrain of the same name.
@@ -68,71 +70,104 @@ function brushOf({ world, values }) {
 }
 
 /**
+ * Gives a function that adds places to a new stroke. A place is one hex, or the two of an edge.
  * @param {Workbench} bench
- * @param {Hex[][]} places each one hex, or the two of an edge
+ * @param {Session} session
+ * @returns {(places: Hex[][]) => void}
  */
-function paint(bench, places) {
-  const brush = brushOf(bench);
-  for (const hexes of places) pending.set(hexes.map(String).sort().join(" "), { hexes, brush });
-  if (places.length > 0) bench.refresh();
+function beginStroke(bench, { edits }) {
+  const { grid, barrierColors } = bench.world;
+  const { terrain, barrier = null } = brushOf(bench);
+  const definition = barrier && barrierColors.size === 0 ? WALL : undefined;
+  const add = edits.beginStroke();
+  return (places) =>
+    add(
+      places.map((hexes) => {
+        const center = grid.center(hexes[0]);
+        const viewport = widen([...center, ...center], grid.unit / 10);
+        return { hexes, viewport, value: terrain ?? barrier, definition };
+      }),
+    );
 }
 
 /**
- * Sends what is pending, leaving out what is off the map or would change no hex.
- * @param {World} world
+ * @param {Workbench} bench
+ * @param {FileClient} client
  */
-async function sendStrokes({ client, barrierColors }) {
-  const strokes = [...pending.values()];
-  pending.clear();
-  /** @type {{hexes: Hex[], terrains: string[]}} */
-  const ground = await client.query("cells", { hexes: strokes.flatMap(({ hexes }) => hexes) });
-  const terrains = new Map(ground.hexes.map((hex, i) => [hexKey(hex), ground.terrains[i]]));
-
-  const cells = [];
-  const edges = [];
-  for (const { hexes, brush } of strokes) {
-    if (hexes.some((hex) => !terrains.has(hexKey(hex)))) continue;
-    if (brush.terrain === undefined) edges.push({ between: hexes, ...brush });
-    else if (brush.terrain !== terrains.get(hexKey(hexes[0])))
-      cells.push({ hex: hexes[0], ...brush });
-  }
-  if (cells.length + edges.length === 0) return;
-  const patch = {
-    barriers: edges.length > 0 && barrierColors.size === 0 ? { wall: WALL } : undefined,
-    cells: cells.length > 0 ? cells : undefined,
-    edges: edges.length > 0 ? edges : undefined,
+function saveButton(bench, client) {
+  const onclick = () => {
+    download(client.fileName, client.save());
+    bench.host.report();
+    bench.refresh();
   };
-  lastWrite = { map: client.name, exchange: await send(client.write("PATCH", patch)) };
+  return element("button", { className: "primary", onclick }, "Save as a file");
+}
+
+/**
+ * Says how much of the painting is safe.
+ * @param {Session} session
+ * @returns {Answer}
+ */
+function progressOf({ client, edits, canPaint, state, news }) {
+  const { unsaved, error, lastWrite } = edits;
+  const count = counted(unsaved.length, "change");
+  if (error) {
+    const detail = `${messageOf(error)}${edits.isRefused ? "" : " Trying again…"}`;
+    return { headline: `${count} not saved`, detail, tone: "bad" };
+  }
+  if (unsaved.length > 0) return { headline: `Saving ${count}…`, detail: "Keep this page open." };
+  if (client instanceof FileClient) {
+    if (client.isUnsaved)
+      return { headline: "Not saved yet", detail: "What you have painted is only in this tab." };
+    return { headline: "Nothing to save", detail: "Drag to paint. Nothing leaves this computer." };
+  }
+  if (state === "gone") return { headline: "This map has gone", detail: "", tone: "bad" };
+  if (!hasToken()) {
+    const detail = "It is in the daemon's --token-file. This page forgets it when you leave.";
+    return { headline: "Writing needs the token", detail };
+  }
+  if (!canPaint)
+    return { headline: "Fork it first", detail: "A map that came from a file is read-only." };
+  if (lastWrite?.status !== 200 || (news && !edits.canUndo))
+    return { headline: "Ready", detail: "Drag to paint. Each stroke is saved as you go." };
+  const detail = "Each stroke is on disk, and sent to everyone who is watching.";
+  return { headline: `Saved as version ${lastWrite.reply.version}`, detail, tone: "good" };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Hex[]} hexes one hex, or the two of an edge
+ * @param {string} color
+ */
+function drawPlace(pen, hexes, color) {
+  if (hexes.length === 1) pen.fill(pen.hexes(hexes), color);
+  else pen.outlinedStroke(pen.line(pen.grid.edge(hexes)), color, 0.2 * pen.zoom);
+}
+
+/**
+ * Draws what is unsaved, outlined in red once saving has failed, and the brush under the pointer.
+ * @param {Pen} pen
+ * @param {Workbench} bench
+ * @param {Session} session
+ */
+function drawPainting(pen, bench, { edits, canPaint }) {
+  const { world, pointer } = bench;
+  for (const { hexes, value } of edits.unsaved) {
+    const brush = hexes.length === 1 ? { terrain: String(value) } : { barrier: value };
+    drawPlace(pen, hexes, colorOf(world, brush) ?? INK.bad);
+    if (edits.error) pen.stroke(pen.hexes(hexes), INK.bad, 2);
+  }
+  if (pointer && canPaint)
+    drawPlace(pen, placeAt(bench, pointer), colorOf(world, brushOf(bench)) ?? INK.bad);
 }
 
 /**
  * @param {Workbench} bench
- * @param {string} name
+ * @param {number[]} point
  */
-async function fork(bench, name) {
-  const source = bench.world.client.name;
-  const call = new MapClient(name).write("PUT", { fork: source });
-  const exchange = await send({ ...call, mustBeNew: true });
-  const key = exchange.reply?.key;
-  lastWrite = { map: key ? name : source, exchange };
-  if (key) await bench.host.openFork(name, key);
-  else bench.refresh();
-}
-
-/** @param {Workbench} bench */
-function forkRow(bench) {
-  const suffix = Math.random().toString(36).slice(2, 6);
-  const name = element("input", { value: `${bench.world.client.name}-${suffix}` });
-  const button = element("button", { className: "primary", disabled: !hasToken() }, "Fork");
-  button.onclick = () => fork(bench, name.value);
-  return row("Fork as", name, button);
-}
-
-/** @param {Workbench} bench */
-function followLink({ world: { client } }) {
-  const address = new URLSearchParams({ map: client.name, ...(client.key && { key: client.key }) });
-  const link = element("a", { href: `#${address}`, target: "_blank" }, "Watch in a second tab ↗");
-  return element("p", { className: "hint" }, link);
+function placeAt(bench, point) {
+  const { grid } = bench.world;
+  return brushOf(bench).terrain === undefined ? edgeNear(grid, point) : [grid.locate(point)];
 }
 
 /** @type {import("../ui/tool.js").Tool} */
@@ -149,51 +184,46 @@ export const paintTool = {
   start: (_, world) => ({ brush: brushField(world).choices?.[0] }),
 
   panel(bench) {
+    const { session } = bench.host;
+    const { client } = bench.world;
     const field = { ...brushField(bench.world), label: "Brush" };
     const brushes = control(field, bench.values.brush, (brush) => bench.set({ brush }));
-    return [forkRow(bench), hasToken() && brushes, bench.world.client.key && followLink(bench)];
+    const onclick = () => session?.edits.undo();
+    const undo = element(
+      "button",
+      { id: "undo", title: "Undo the last stroke (Ctrl+Z)", onclick },
+      "Undo",
+    );
+    if (client instanceof FileClient)
+      return [brushes, element("div", { className: "actions" }, undo, saveButton(bench, client))];
+    if (!session?.canPaint) return [forkRow(bench)];
+    return [
+      forkRow(bench),
+      brushes,
+      element("div", { className: "actions" }, undo),
+      shareRow(bench),
+    ];
   },
 
   click(bench, point) {
-    if (!hasToken()) return;
-    const { grid } = bench.world;
-    const isEdge = brushOf(bench).terrain === undefined;
-    paint(bench, [isEdge ? edgeNear(grid, point) : [grid.locate(point)]]);
+    const { session } = bench.host;
+    if (session?.canPaint) beginStroke(bench, session)([placeAt(bench, point)]);
   },
 
   grab(bench, start) {
-    if (!hasToken()) return null;
+    const { session } = bench.host;
+    if (!session?.canPaint) return null;
     const isEdge = brushOf(bench).terrain === undefined;
-    const stroke = (isEdge ? edgeStroke : hexStroke)(bench.world.grid, start);
-    return (point) => paint(bench, stroke(point));
+    const placesTo = (isEdge ? edgeStroke : hexStroke)(bench.world.grid, start);
+    const paint = beginStroke(bench, session);
+    return (point) => paint(placesTo(point));
   },
 
-  async run(_, { bench, show, grid }) {
-    const { world } = bench;
-    if (!hasToken()) {
-      const detail = "It is in the daemon's --token-file. This page forgets it when you leave.";
-      return { headline: "Writing needs the token", detail };
-    }
-    if (pending.size > 0) await sendStrokes(world);
-    const written = lastWrite?.map === world.client.name && show(lastWrite.exchange);
-    return {
-      headline: written ? `Saved as version ${written.version}` : "Ready",
-      detail: written
-        ? "Each stroke is on disk, and sent to everyone who is watching."
-        : "A map that came from a file is read-only: fork it first.",
-      tone: written ? "good" : "",
-      draw(pen) {
-        if (!bench.pointer) return;
-        const brush = brushOf(bench);
-        const color = colorOf(world, brush) ?? INK.bad;
-        if (brush.terrain !== undefined) pen.fill(pen.hexes([grid.locate(bench.pointer)]), color);
-        else
-          pen.outlinedStroke(
-            pen.line(grid.edge(edgeNear(grid, bench.pointer))),
-            color,
-            0.2 * pen.zoom,
-          );
-      },
-    };
+  async run(_, { bench, show }) {
+    const session = /** @type {Session} */ (bench.host.session);
+    const { lastWrite, canUndo } = session.edits;
+    document.getElementById("undo")?.toggleAttribute("disabled", !canUndo);
+    if (lastWrite?.status === 200) show(lastWrite);
+    return { ...progressOf(session), draw: (pen) => drawPainting(pen, bench, session) };
   },
 };

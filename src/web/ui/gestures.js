@@ -123,6 +123,7 @@ export class Gestures {
     else if (this.#pressed.size === 0 && event.timeStamp - this.#movedAt < REST_TIME)
       this.camera.glidePan(mix([0, 0], this.#velocity, PAN_TIME));
     this.#clickAt = this.#drag = null;
+    if (event.pointerType === "mouse") this.#hoverAt = [event.offsetX, event.offsetY];
   }
 
   /** @param {WheelEvent} event */

@@ -1,39 +1,24 @@
-// Fills the bar along the top with the menu of maps, the open map's status, and the tools.
+// Fills the bar along the top with the menu of maps and the tools.
 
-import { byId, element, fill, icon, segments } from "../base/dom.js";
-import { menu } from "./fields.js";
-import { counted } from "./panel.js";
+import { byId, fill, icon, segments } from "../base/dom.js";
 
-/**
- * @import {World} from "../draw/world.js"
- * @import {Tool} from "./tool.js"
- */
+/** @import {Tool} from "./tool.js" */
 
 /**
+ * The menu itself stays, so that it keeps the keyboard's focus.
  * @param {string[]} names
  * @param {string | undefined} chosen
- * @param {(name: string) => void} choose
  */
-export function showMaps(names, chosen, choose) {
-  const select = menu([...new Set([...names, ...(chosen ? [chosen] : [])])], chosen ?? "", choose);
-  select.ariaLabel = "Map";
-  fill(byId("maps"), select.length > 0 && select);
+export function showMaps(names, chosen) {
+  const select = /** @type {HTMLSelectElement} */ (byId("maps"));
+  const all = [...new Set([...names, ...(chosen ? [chosen] : [])])];
+  if (all.join("\n") !== [...select.options].map(({ value }) => value).join("\n")) {
+    select.replaceChildren();
+    for (const name of all) select.append(new Option(name, name));
+  }
+  select.value = select.title = chosen ?? "";
+  select.hidden = all.length === 0;
   document.title = chosen ? `${chosen} · hexmapd` : "hexmapd";
-}
-
-/**
- * @param {World | undefined} world
- * @param {boolean} isLive
- */
-export function showStatus(world, isLive) {
-  const status = byId("status");
-  status.className = isLive ? "live" : "";
-  status.title = isLive ? "Following changes" : "Not following changes";
-  fill(
-    status,
-    world && element("span", {}, `${counted(world.description.hex_count, "hex", "hexes")} · `),
-    world && `v${world.version}`,
-  );
 }
 
 /**

@@ -28,7 +28,7 @@ export function showControls(bench) {
   fill(byId("tool-title"), tool.title);
   fill(byId("tool-hint"), tool.hint);
   byId("bring").hidden = !fields.some(isOnMap);
-  byId("access").hidden = !tool.needsToken;
+  byId("access").hidden = !tool.needsToken || bench.host.session?.state === "file";
   fill(
     byId("controls"),
     handleChooser(bench),
@@ -59,11 +59,19 @@ export function showBusy(isBusy) {
   byId("controls").ariaBusy = String(isBusy);
 }
 
+/** Clears what belonged to the last map, while the next one opens. */
+export function showOpening() {
+  fill(byId("answer"));
+  inspect([]);
+  showBusy(true);
+}
+
 /**
  * Shows why no map is open, and the token's box, since a token may give access to more maps.
  * @param {string} reason
  */
 export function showNoMap(reason) {
+  showBusy(false);
   fill(byId("tool-title"), "No map is open");
   fill(byId("tool-hint"), "A stored map is private: open it by its link, or give the token.");
   fill(byId("controls"));

@@ -3,7 +3,7 @@
 import { byId, element, fill, swatch } from "../base/dom.js";
 import { oneAtATime } from "../base/pacing.js";
 import { SYSTEMS, sameHex } from "../geometry/coords.js";
-import { notify } from "./notice.js";
+import { notifyUnlessInStatus } from "./notice.js";
 
 /**
  * @import {World} from "../draw/world.js"
@@ -29,7 +29,17 @@ export function readOut(world, hex) {
   const { version } = world;
   if (subject?.world === world && subject.version === version && sameHex(subject.hex, hex)) return;
   subject = { world, version, hex };
-  describe().catch(notify);
+  describe().catch(notifyUnlessInStatus);
+}
+
+/**
+ * Describes the same hex again, since the map may have changed.
+ * @param {World} world
+ */
+export function readOutAgain(world) {
+  const hex = subject?.hex;
+  subject = null;
+  if (hex) readOut(world, hex);
 }
 
 /**

@@ -7,6 +7,7 @@
  * @import {Hex} from "../geometry/coords.js"
  * @import {Grid, Point} from "../geometry/grid.js"
  * @import {Exchange} from "../net/api.js"
+ * @import {Session} from "../net/session.js"
  * @import {Field, Values} from "./fields.js"
  * @import {Drag} from "./gestures.js"
  * @import {Workbench} from "./workbench.js"
@@ -29,6 +30,8 @@
  * @typedef {object} Host what the page does for a tool
  * @property {() => void} changed
  * @property {(name: string, key: string) => Promise<void>} openFork
+ * @property {() => void} report shows the status afresh
+ * @property {Session | null} session the open map
  *
  * @typedef {object} Tool
  * @property {string} id

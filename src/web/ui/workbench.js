@@ -4,12 +4,12 @@
 import { oneAtATime } from "../base/pacing.js";
 import { INK } from "../draw/pen.js";
 import { holds } from "../geometry/grid.js";
-import { replyOf, send } from "../net/api.js";
+import { replyOf } from "../net/api.js";
 import { fieldText, isOnMap, parseField } from "./fields.js";
 import { drawHandles, handleAt, handlesOf, placed } from "./handles.js";
 import { messageOf } from "./notice.js";
 import { showAnswer, showControls } from "./panel.js";
-import { readOut } from "./readout.js";
+import { readOut, readOutAgain } from "./readout.js";
 
 /**
  * @import {Pen} from "../draw/pen.js"
@@ -94,7 +94,9 @@ export class Workbench {
   /** @param {World} world a later version of the map, or the same one since patched */
   update(world) {
     this.world = world;
+    this.#asked = new Map();
     this.refresh();
+    readOutAgain(world);
     this.#point(this.pointer);
   }
 
@@ -230,10 +232,11 @@ export class Workbench {
    */
   async #exchange(query, parameters) {
     const question = JSON.stringify([this.world.version, parameters]);
-    const last = this.#asked.get(query);
+    const asked = this.#asked;
+    const last = asked.get(query);
     if (last?.question === question && last.exchange.status === 200) return last.exchange;
-    const exchange = await send(this.world.client.post(query, parameters));
-    this.#asked.set(query, { question, exchange });
+    const exchange = await this.world.client.ask(query, parameters);
+    asked.set(query, { question, exchange });
     return exchange;
   }
 

@@ -1,0 +1,142 @@
+// What the explorer says and keeps when writes fail, and when maps and the daemon come and go.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { describe, it } from "node:test";
+import { GREEN, RED, eventually, plainMap, serveSite } from "./explorer-support.js";
+
+const STROKE = [-2, -1, 0, 1, 2].map((q) => [q, 0]);
+
+describe("the explorer, when things go wrong", () => {
+  const site = serveSite({ "field.json": plainMap(), "edited.json": plainMap() });
+
+  async function startPainting(name) {
+    await site.request("PUT", `/v1/maps/${name}`, { fork: "field" });
+    const visit = await site.visit(`map=${name}&tool=paint`, { isRefused: true });
+    await visit.giveToken();
+    await visit.press("red");
+    return visit;
+  }
+
+  const strokeIs = (map, terrain) =>
+    eventually(async () => {
+      const { terrains } = await site.ask(map, "cells", { hexes: STROKE });
+      assert.deepEqual(terrains, Array(STROKE.length).fill(terrain));
+    });
+
+  /** Hands the page's patches to `handle`, in place of the daemon. */
+  const interceptPatches = ({ page }, handle) =>
+    page.route("**/v1/maps/*", (route) =>
+      route.request().method() === "PATCH" ? handle(route) : route.continue(),
+    );
+
+  it("keeps a stroke over a restart in the middle of it", async () => {
+    const visit = await startPainting("restarted");
+    const { mouse } = visit.page;
+    const [start, middle, end] = await Promise.all([0, 2, 4].map((i) => visit.pixelOf(STROKE[i])));
+    await mouse.move(...start);
+    await mouse.down();
+    await mouse.move(...middle);
+    await visit.shows("#answer", "Saved");
+    await site.restart(async () => {
+      await mouse.move(...end);
+      await mouse.up();
+      await visit.shows("#answer", "2 changes not saved");
+      await visit.shows("#status", "Reconnecting");
+      assert.ok(await visit.warnsOnLeaving());
+    });
+    await strokeIs("restarted", "red");
+    await visit.shows("#answer", "Saved");
+    await visit.shows("#status", "Live");
+    assert.equal(await visit.page.textContent("#banners"), "");
+    assert.ok(!(await visit.warnsOnLeaving()));
+  });
+
+  it("shows that it waits for a frozen daemon", async () => {
+    const visit = await startPainting("frozen");
+    const pixel = await visit.pixelOf([0, 0]);
+    site.signal("SIGSTOP");
+    try {
+      await visit.page.mouse.click(...pixel);
+      await visit.shows("#status", "Waiting");
+      await visit.shows("#answer", "Saving 1 change");
+    } finally {
+      site.signal("SIGCONT");
+    }
+    await visit.shows("#answer", "Saved");
+  });
+
+  it("sends a stalled stroke to its own map, after another is opened", async () => {
+    await site.request("PUT", "/v1/maps/other", { fork: "field" });
+    const visit = await startPainting("stalled");
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await interceptPatches(visit, (route) => released.then(() => route.continue()));
+    await visit.drag(STROKE[0], STROKE[4]);
+    await visit.page.getByRole("combobox", { name: "Map" }).focus();
+    await visit.chooseMap("other");
+    assert.equal(await visit.page.evaluate(() => document.activeElement.id), "maps");
+    await visit.shows("#status", "Unsaved");
+    release();
+    await strokeIs("stalled", "red");
+    await strokeIs("other", "green");
+  });
+
+  it("sends a failed write again, and the first cannot land late", async () => {
+    const visit = await startPainting("late");
+    let lost;
+    await interceptPatches(visit, (route) => {
+      if (lost) return route.continue();
+      lost = route.request();
+      return route.fulfill({ status: 502, body: "Bad Gateway" });
+    });
+    await visit.drag(STROKE[0], STROKE[4]);
+    await strokeIs("late", "red");
+    await visit.press("Undo");
+    await strokeIs("late", "green");
+    const late = { method: "PATCH", headers: lost.headers(), body: lost.postData() };
+    assert.equal((await fetch(lost.url(), late)).status, 412);
+  });
+
+  it("tells of a map that is replaced, deleted and put back", async () => {
+    const put = (fill) => site.request("PUT", "/v1/maps/swapped", plainMap({ fill, public: true }));
+    await put("green");
+    const visit = await site.visit("map=swapped&tool=paint");
+    await visit.shows("#status", "Live · 127 hexes");
+    await site.request("PATCH", "/v1/maps/swapped", { cells: [{ hex: [6, 0], terrain: null }] });
+    await visit.shows("#status", "126 hexes");
+    await put("red");
+    await visit.shows("#banners", "has been replaced");
+    await visit.hasColor([-4, 4], RED);
+    await visit.shows("#ground", "red");
+    await site.request("DELETE", "/v1/maps/swapped");
+    await visit.shows("#banners", "has been deleted");
+    await visit.shows("#status", "Not available");
+    await put("green");
+    await visit.shows("#banners", "has been put back");
+    await visit.hasColor([-4, 4], GREEN);
+    await visit.shows("#status", "Live");
+  });
+
+  it("shows a file that was edited over a restart, and one that fails to reload", async () => {
+    const write = (text) => writeFileSync(`${site.folder}/edited.json`, text);
+    const visit = await site.visit("map=edited&tool=fire&from=-2,0&to=2,0");
+    await visit.shows("#answer", "Clear shot");
+    const walled = plainMap({
+      fill: "red",
+      cells: [{ hex: [0, 0], terrain: "red", elevation: 9 }],
+    });
+    await site.restart(() => write(JSON.stringify(walled)));
+    await visit.shows("#answer", "Blocked");
+    await visit.shows("#banners", "the new one");
+    await visit.press("Paint");
+    await visit.hasColor([-4, 4], RED);
+
+    write("{");
+    site.signal("SIGHUP");
+    await visit.shows("#banners", "failed to reload");
+    write(JSON.stringify(walled));
+    site.signal("SIGHUP");
+    await visit.page.getByText("failed to reload").waitFor({ state: "detached" });
+  });
+});
