@@ -22,7 +22,9 @@ enum {
 static double find_path(const cost_table_part *table, size_t row, size_t column)
 {
     search *work = table->work;
-    uint64_t before = work->visited;
+    /* Bidirectional A* balances its two sides by their work, so each path must count from 0. */
+    work->next_poll = work->next_poll > work->visited ? work->next_poll - work->visited : 0;
+    work->visited = 0;
     hexmap_path_request request = {.from = table->rows[row].hex,
                                    .to = &table->to[column],
                                    .to_count = 1,
@@ -39,7 +41,7 @@ static double find_path(const cost_table_part *table, size_t row, size_t column)
         *table_cell(table, row, column) = table->has_states
                                               ? hexmap_states_path_cost(work, &request, start)
                                               : hexmap_find_path_cost(work, &request, start);
-    return PATH_SETUP_WORK + PATH_WORK_FOR_A_HEX * (double)(work->visited - before);
+    return PATH_SETUP_WORK + PATH_WORK_FOR_A_HEX * (double)work->visited;
 }
 
 /* How far a search for a cell has to go on open ground. */
