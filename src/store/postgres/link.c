@@ -269,21 +269,29 @@ static bool ask_server_pid(pg_link *link, int64_t *pid, problem *error)
 
 /*
  * A pooler greets its client with a process id of its own making. It shares sessions if ours
- * changes between transactions, or if a second client is given it.
+ * changes between transactions, or if a second client is given it. One look could be misled by a
+ * pool that is still growing, so there are several.
  */
 bool pg_check_own_session(pg_link *link, const char *url, problem *error)
 {
-    int64_t first, second, others = 0;
+    const int looks = 5;
+    int64_t first;
     if (!ask_server_pid(link, &first, error))
         return false;
     if (first == PQbackendPID(link->connection))
         return true;
-    if (!ask_server_pid(link, &second, error))
-        return false;
     pg_link other = {0};
     problem ignored;
-    if (pg_connect(&other, url, &ignored))
-        ask_server_pid(&other, &others, &ignored);
+    pg_connect(&other, url, &ignored);
+    bool is_own = true;
+    for (int look = 0; is_own && look < looks; look++) {
+        int64_t ours, ours_again, others = 0;
+        if (other.connection)
+            ask_server_pid(&other, &others, &ignored);
+        is_own =
+            ask_server_pid(link, &ours, error) && ask_server_pid(link, &ours_again, error) &&
+            ((ours == first && ours_again == first && others != first) || pg_pooler_problem(error));
+    }
     pg_disconnect(&other);
-    return (second == first && others != first) || pg_pooler_problem(error);
+    return is_own;
 }
