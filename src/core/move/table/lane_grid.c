@@ -119,6 +119,13 @@ static ALWAYS_INLINE ptrdiff_t offset_of(const lane_grid *grid, hexmap_hex step)
     return (ptrdiff_t)step.r * grid->width + step.q;
 }
 
+static ALWAYS_INLINE bool any_lane_is_set(const lane_costs *lanes)
+{
+    uint64_t words[sizeof *lanes / sizeof(uint64_t)];
+    memcpy(words, lanes, sizeof words);
+    return (words[0] | words[1] | words[2] | words[3]) != 0;
+}
+
 /* Returns whether any cost fell. */
 static ALWAYS_INLINE bool sweep_tile(const lane_grid *grid, hexmap_hex tile, sweep_order order)
 {
@@ -144,9 +151,7 @@ static ALWAYS_INLINE bool sweep_tile(const lane_grid *grid, hexmap_hex tile, swe
             costs[at] = before = least;
         }
     }
-    uint64_t words[sizeof changes / sizeof(uint64_t)];
-    memcpy(words, &changes, sizeof words);
-    return (words[0] | words[1] | words[2] | words[3]) != 0;
+    return any_lane_is_set(&changes);
 }
 
 /* Takes the tiles in the same order as the hexes of each. Returns how many it swept. */
@@ -207,7 +212,8 @@ static void take_far_steps(lane_grid *grid)
         lane_costs *costs = &grid->costs[lane_grid_place(grid, step.to)];
         lane_costs known = *costs;
         lanes_relax(costs, &grid->costs[lane_grid_place(grid, step.from)], step.cost);
-        if (memcmp(costs, &known, sizeof known) != 0)
+        lane_costs changes = known ^ *costs;
+        if (any_lane_is_set(&changes))
             note_change_at(grid, step.to);
     }
 }

@@ -185,7 +185,7 @@ size_t hexmap_table_sweep(const cost_table_part *table, direction way, size_t li
     uint64_t most_hexes =
         (uint64_t)SWEEPS_FOR_A_HEX_MAX * LANES * hexmap_map_hex_count(work->rules.map);
     size_t done = 0;
-    while (done < line_count && line_count - done >= SWEEP_WORK) {
+    while (line_count - done >= SWEEP_WORK) { /* floods are faster for the last line or two */
         size_t count = line_count - done < LANES ? line_count - done : LANES;
         hexmap_lane_grid_restart(&sweep.grid);
         for (size_t lane = 0; lane < count; lane++)
