@@ -30,6 +30,13 @@ typedef enum hexmap_coords {
     HEXMAP_USER,           /* HexGridUtilities' name for even-q */
     HEXMAP_DOUBLED_WIDTH,  /* [2q + r, r] */
     HEXMAP_DOUBLED_HEIGHT, /* [q, 2r + q] */
+
+    /* Those of Godot's tile layouts that are none of the above. */
+    HEXMAP_STAIRS_DOWN_POINTY,  /* [2q + r, -q] */
+    HEXMAP_DIAMOND_DOWN_POINTY, /* [q + r, -q] */
+    HEXMAP_STAIRS_RIGHT_FLAT,   /* [-r, q + 2r] */
+    HEXMAP_DIAMOND_RIGHT_FLAT,  /* [-r, q + r] */
+    HEXMAP_DIAMOND_DOWN_FLAT,   /* [q + r, r] */
     HEXMAP_COORDS_COUNT
 } hexmap_coords;
 
@@ -118,6 +125,25 @@ HEXMAP_API inline hexmap_position hexmap_to_coords(hexmap_hex hex, hexmap_coords
     case HEXMAP_DOUBLED_HEIGHT:
         position.y += hex.q + hex.r;
         break;
+    case HEXMAP_STAIRS_DOWN_POINTY:
+        position.x = 2 * hex.q + hex.r;
+        position.y = -hex.q;
+        break;
+    case HEXMAP_DIAMOND_DOWN_POINTY:
+        position.x = hex.q + hex.r;
+        position.y = -hex.q;
+        break;
+    case HEXMAP_STAIRS_RIGHT_FLAT:
+        position.x = -hex.r;
+        position.y = hex.q + 2 * hex.r;
+        break;
+    case HEXMAP_DIAMOND_RIGHT_FLAT:
+        position.x = -hex.r;
+        position.y = hex.q + hex.r;
+        break;
+    case HEXMAP_DIAMOND_DOWN_FLAT:
+        position.x = hex.q + hex.r;
+        break;
     default:
         break;
     }
@@ -153,6 +179,25 @@ HEXMAP_API inline hexmap_hex hexmap_hex_at(int32_t x, int32_t y, hexmap_coords c
         break;
     case HEXMAP_DOUBLED_HEIGHT:
         hex.r = (y - x) >> 1;
+        break;
+    case HEXMAP_STAIRS_DOWN_POINTY:
+        hex.q = -y;
+        hex.r = x + 2 * y;
+        break;
+    case HEXMAP_DIAMOND_DOWN_POINTY:
+        hex.q = -y;
+        hex.r = x + y;
+        break;
+    case HEXMAP_STAIRS_RIGHT_FLAT:
+        hex.q = 2 * x + y;
+        hex.r = -x;
+        break;
+    case HEXMAP_DIAMOND_RIGHT_FLAT:
+        hex.q = x + y;
+        hex.r = -x;
+        break;
+    case HEXMAP_DIAMOND_DOWN_FLAT:
+        hex.q = x - y;
         break;
     default:
         break;

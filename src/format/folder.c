@@ -49,18 +49,23 @@ static void examine_json(candidate *file, json_node *json, arena *memory)
         file->imported = identify(path_beside(file->path, imported, memory));
 }
 
-/* A file that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
+/* JSON that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
 static void examine(candidate *file)
 {
     file->self = identify(file->path);
     file->is_map = file->self.inode != 0;
-    if (!file->is_map || !has_extension(file->path, "json"))
+    const map_reader *shared = reader_of_shared_extension(file->path);
+    if (!file->is_map || (!shared && !has_extension(file->path, "json")))
         return;
     writer text = {0};
     problem ignored;
     arena memory = {0};
     arena_enter(&memory);
-    if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
+    bool was_read = read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored);
+    if (shared) {
+        map_source source = {.path = file->path, .read_file = read_regular_file};
+        file->is_map = was_read && shared->recognizes(&source, (text_span){text.data, text.length});
+    } else if (was_read) {
         /* Parsing a large file is slow, and needless if it is a document that imports nothing. */
         bool is_plain = text.length > LARGE_FILE && mentions(&text, "\"" DOCUMENT_FORMAT "\"") &&
                         !mentions(&text, "\"import\"");
@@ -83,6 +88,20 @@ static bool is_imported(const candidate *file, const candidate *files, size_t co
     return false;
 }
 
+/* Editors convert each other's maps, and leave level.tscn beside level.tmx. Only one can be served.
+ */
+static bool gives_way(const candidate *file, const candidate *files, size_t count)
+{
+    if (!reader_of_shared_extension(file->path))
+        return false;
+    size_t stem = (size_t)(strrchr(file->path, '.') + 1 - file->path);
+    for (size_t i = 0; i < count; i++)
+        if (files[i].is_map && strncmp(files[i].path, file->path, stem) == 0 &&
+            !strchr(files[i].path + stem, '.') && !reader_of_shared_extension(files[i].path))
+            return true;
+    return false;
+}
+
 static bool append_maps(const char *folder, struct dirent **entries, size_t count, text_list *list,
                         problem *error)
 {
@@ -100,10 +119,12 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (valid && files[i].is_map && !is_imported(&files[i], files, count))
+        if (valid && files[i].is_map && !is_imported(&files[i], files, count) &&
+            !gives_way(&files[i], files, count))
             valid = text_list_add(list, files[i].path, error);
-        free(files[i].path);
     }
+    for (size_t i = 0; i < count; i++)
+        free(files[i].path);
     free(files);
     return valid;
 }

@@ -7,6 +7,9 @@
 /* Whether a file of that name, found in a folder, may hold a map. */
 bool has_map_extension(const char *path);
 
+/* The reader of an extension that files other than maps have too, such as .map; else NULL. */
+const map_reader *reader_of_shared_extension(const char *path);
+
 /* Whether parsed JSON is some editor's map. */
 bool is_editor_map(const json_node *json);
 

@@ -15,7 +15,7 @@ static bool parse_imported(parsed_file *file, const field *name)
                           "%s: %s", path, error->detail);
     return file->reader ||
            field_fail(name, PROBLEM_BAD_MAP,
-                      "%s: is not a Tiled map, and only those can be imported", path);
+                      "%s: is not an editor's map, and only those can be imported", path);
 }
 
 static hexmap_map *load_wrapper(const map_source *wrapper, const field *document, arena *memory)
@@ -82,7 +82,8 @@ bool map_file_write_starter(writer *out, const char *path, const char *destinati
     bool is_importable =
         parse_map_file(&file, error) &&
         (file.reader ||
-         problem_set(error, PROBLEM_BAD_MAP, NULL, "is not a Tiled map; name a .tmx or .tmj file"));
+         problem_set(error, PROBLEM_BAD_MAP, NULL,
+                     "is not an editor's map; name one, such as a .tmx or .tscn file"));
     hexmap_map *map = is_importable ? import_for_starter(&file, &memory, error) : NULL;
     arena_leave(&memory);
     arena_free(&memory);

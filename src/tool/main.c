@@ -30,7 +30,7 @@ static const command commands[] = {
     {"load", "Load-test a running hexmapd", load_command, "libcurl4-openssl-dev"},
     {"query", "Answer a query, with no daemon", query_command, NULL},
     {"render", "Draw a map, and a query's answer, as SVG", render_command, NULL},
-    {"rules", "Print the starter document for a Tiled map", rules_command, NULL},
+    {"rules", "Print the starter document for an editor's map", rules_command, NULL},
 };
 
 static const char help[] =

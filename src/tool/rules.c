@@ -11,7 +11,7 @@
 static const struct argp_option options[] = {OUTPUT_OPTION, {0}};
 
 static const char help[] =
-    "Print a document that imports a Tiled map and lists every terrain in it, ready for you to "
+    "Print a document that imports an editor's map and lists every terrain in it, ready for you to "
     "fill in costs and rules.\v"
     "With -o, the import's path is right from that file. Otherwise save the document beside the "
     "map.\n\n"
@@ -34,10 +34,10 @@ static bool is_same_file(const char *one, const char *other)
 int rules_command(int argc, char **argv)
 {
     file_arguments files = {0};
-    parse_command_line(&(struct argp){options, parse_option, "TILED_MAP", .doc = help}, argc, argv,
+    parse_command_line(&(struct argp){options, parse_option, "EDITOR_MAP", .doc = help}, argc, argv,
                        &files);
     if (strcmp(files.map, "-") == 0)
-        fail_usage("the document must name the Tiled map, so give its path and not -");
+        fail_usage("the document must name the editor's map, so give its path and not -");
     if (files.output && is_same_file(files.map, files.output))
         fail_usage("the document imports %s, so it cannot replace it; choose another name",
                    files.map);

@@ -20,6 +20,11 @@ SYSTEMS = {
     "user": lambda q, r: [q, r + (q + 1) // 2],
     "doubled-width": lambda q, r: [2 * q + r, r],
     "doubled-height": lambda q, r: [q, 2 * r + q],
+    "stairs-down-pointy": lambda q, r: [2 * q + r, -q],
+    "diamond-down-pointy": lambda q, r: [q + r, -q],
+    "stairs-right-flat": lambda q, r: [-r, q + 2 * r],
+    "diamond-right-flat": lambda q, r: [-r, q + r],
+    "diamond-down-flat": lambda q, r: [q + r, r],
 }
 
 

@@ -351,7 +351,7 @@ class Wrappers(TiledCase):
             ),
             (self.wrap([{"when": {"Biome": {}}}]), "import.rules[0].when.Biome", "dots"),
             (self.wrap([], "gone.tmx"), "import.file", "gone.tmx", "No such file"),
-            (self.wrap([], "w.json"), "not a Tiled map"),
+            (self.wrap([], "w.json"), "not an editor's map"),
             (self.wrap([], "pipe"), "not a regular file"),
         ):
             self.refuse(text, *words, name="w.json")

@@ -177,7 +177,7 @@ static bool within(int32_t a, int32_t b, int32_t c, int32_t limit)
 
 static bool can_be_named(hexmap_hex hex, hexmap_coords coords)
 {
-    if (!within(hex.q, hex.r, 0, 2 * HEXMAP_COORD_MAX))
+    if (!within(hex.q, hex.r, 0, 3 * HEXMAP_COORD_MAX))
         return false;
     hexmap_position at = hexmap_to_coords(hex, coords);
     return within(at.x, at.y, at.z, HEXMAP_COORD_MAX);

@@ -25,6 +25,11 @@ static const char *const coords_names[HEXMAP_COORDS_COUNT] = {
     [HEXMAP_USER] = "user",
     [HEXMAP_DOUBLED_WIDTH] = "doubled-width",
     [HEXMAP_DOUBLED_HEIGHT] = "doubled-height",
+    [HEXMAP_STAIRS_DOWN_POINTY] = "stairs-down-pointy",
+    [HEXMAP_DIAMOND_DOWN_POINTY] = "diamond-down-pointy",
+    [HEXMAP_STAIRS_RIGHT_FLAT] = "stairs-right-flat",
+    [HEXMAP_DIAMOND_RIGHT_FLAT] = "diamond-right-flat",
+    [HEXMAP_DIAMOND_DOWN_FLAT] = "diamond-down-flat",
 };
 
 const char *hexmap_coords_name(hexmap_coords coords)

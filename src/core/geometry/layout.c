@@ -82,6 +82,9 @@ hexmap_orientation hexmap_coords_orientation(hexmap_coords coords)
     case HEXMAP_DOUBLED_HEIGHT:
     case HEXMAP_CANON:
     case HEXMAP_USER:
+    case HEXMAP_STAIRS_RIGHT_FLAT:
+    case HEXMAP_DIAMOND_RIGHT_FLAT:
+    case HEXMAP_DIAMOND_DOWN_FLAT:
         return HEXMAP_FLAT;
     default:
         return HEXMAP_POINTY;

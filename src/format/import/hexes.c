@@ -192,7 +192,7 @@ static hexmap_cell cell_of(const importer *import, stack place)
 static bool place_hexes(const importer *import, const stack *place)
 {
     hexmap_box box = import->model.box;
-    box.coords = import->model.settings.coords;
+    box.coords = model_grid(&import->model);
     hexmap_status status = hexmap_draft_reserve(import->draft, box);
     for (int32_t row = box.row; row < box.row + box.rows; row++)
         for (int32_t column = 0; column < box.columns && status == HEXMAP_OK; column++, place++)

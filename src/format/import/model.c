@@ -6,13 +6,18 @@ enum {
     ALL_PLACES_MAX = 16 * HEXMAP_BOX_MAX
 };
 
-void *model_allocate(const map_model *model, size_t count, size_t size)
+void *allocate_zeroed(size_t count, size_t size, problem *error)
 {
-    void *memory = arena_allocate(model->memory, count, size);
+    void *memory = arena_allocate(current_arena, count, size);
     if (memory)
         return memset(memory, 0, count * size);
-    problem_out_of_memory(model->error);
+    problem_out_of_memory(error);
     return NULL;
+}
+
+void *model_allocate(const map_model *model, size_t count, size_t size)
+{
+    return allocate_zeroed(count, size, model->error);
 }
 
 model_layer *model_add_layer(map_model *model, const char *name)
@@ -29,13 +34,19 @@ model_layer *model_add_layer(map_model *model, const char *name)
     return layer;
 }
 
-/* Widens the run [*first, *first + *count) to hold another. */
-static void widen(int32_t *first, int32_t *count, int32_t other_first, int32_t other_count)
+hexmap_coords model_grid(const map_model *model)
 {
-    int32_t end = *first + *count;
-    int32_t other_end = other_first + other_count;
-    *first = other_first < *first ? other_first : *first;
-    *count = (other_end > end ? other_end : end) - *first;
+    if (hexmap_coords_is_grid(model->settings.coords))
+        return model->settings.coords;
+    return model->settings.layout.orientation == HEXMAP_FLAT ? HEXMAP_ODD_Q : HEXMAP_ODD_R;
+}
+
+bool fail_too_wide(hexmap_box box, problem *error)
+{
+    return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                       "the map is too large: its tiles span %d x %d, and the limit is %d hexes "
+                       "(4096 x 4096); shrink or split it, or erase far-off tiles",
+                       box.columns, box.rows, HEXMAP_BOX_MAX);
 }
 
 static bool add_places(map_model *model, model_layer *layer, hexmap_box box)
@@ -43,17 +54,13 @@ static bool add_places(map_model *model, model_layer *layer, hexmap_box box)
     hexmap_box *all = &model->box;
     if (places_in(*all) == 0)
         *all = box;
-    widen(&all->column, &all->columns, box.column, box.columns);
-    widen(&all->row, &all->rows, box.row, box.rows);
+    widen_run(&all->column, &all->columns, box.column, box.columns);
+    widen_run(&all->row, &all->rows, box.row, box.rows);
     layer->places += places_in(box);
     model->places += places_in(box);
     if (places_in(box) > HEXMAP_BOX_MAX || places_in(*all) > LAYER_PLACES_MAX ||
         layer->places > LAYER_PLACES_MAX)
-        return problem_set(
-            model->error, PROBLEM_BAD_MAP, NULL,
-            "the map is too large: its tiles span %d x %d, and the limit is %d hexes "
-            "(4096 x 4096); shrink or split it, or erase far-off tiles",
-            all->columns, all->rows, HEXMAP_BOX_MAX);
+        return fail_too_wide(*all, model->error);
     return model->places <= ALL_PLACES_MAX ||
            problem_set(model->error, PROBLEM_BAD_MAP, NULL,
                        "the layers together pass the limit of %d places; merge or remove some",

@@ -40,6 +40,7 @@ typedef struct model_tile {
     uint32_t id;            /* within the tileset */
     const char *name;       /* NULL where the format does not name its tiles */
     const char *class_name; /* NULL if it has none */
+    int16_t elevation;      /* where the format has its own, and no property gives one */
     const char *image;      /* the file of its own picture; NULL if it has none */
     json_node *properties;  /* an object of names and values */
 
@@ -91,6 +92,12 @@ typedef struct map_reader {
     bool (*owns_json)(const json_node *json);
     bool (*is_json_map)(const json_node *json);
 
+    /*
+     * For a format whose extension other files have too: whether a text is one of its maps, if
+     * perhaps a faulty one. It may use the arena that the thread is inside.
+     */
+    bool (*recognizes)(const map_source *source, text_span text);
+
     /* Sets the settings, and then adds the layers, from the bottom up, and their chunks. */
     bool (*read)(map_model *model, void *parsed);
 
@@ -112,12 +119,31 @@ model_layer *model_add_layer(map_model *model, const char *name);
 /* Fails if the map would pass a limit on size. The box's coords are ignored. */
 bool model_add_chunk(map_model *model, model_layer *layer, hexmap_box box, const void *content);
 
-/* Zeroed memory from the model's arena. */
+/* The system of the chunks' boxes: the map's own, or an offset system if that has no rows. */
+hexmap_coords model_grid(const map_model *model);
+
+/* Says that the tiles span a box that is too large. Gives false. */
+bool fail_too_wide(hexmap_box box, problem *error);
+
+/* Zeroed memory from the arena that the thread is inside. */
+void *allocate_zeroed(size_t count, size_t size, problem *error);
+
+/* Likewise from the model's arena, which is that one. */
 void *model_allocate(const map_model *model, size_t count, size_t size);
 
 static inline size_t places_in(hexmap_box box)
 {
     return (size_t)box.columns * (size_t)box.rows;
+}
+
+/* Widens the run [*first, *first + *count) to hold another. */
+static inline void widen_run(int32_t *first, int32_t *count, int32_t other_first,
+                             int32_t other_count)
+{
+    int32_t end = *first + *count;
+    int32_t other_end = other_first + other_count;
+    *first = other_first < *first ? other_first : *first;
+    *count = (other_end > end ? other_end : end) - *first;
 }
 
 #endif

@@ -70,7 +70,7 @@ static bool interpret(const importer *import, used_tile *used)
     json_node *cover = find_property(tile->properties, "cover");
     json_node *elevation = find_property(tile->properties, "elevation");
 
-    int32_t level = property_integer(elevation, INT16_MIN, INT16_MAX, 0);
+    int32_t level = property_integer(elevation, INT16_MIN, INT16_MAX, tile->elevation);
     if (!read_passage(import, used))
         return false;
     if (level == PROPERTY_INVALID)
@@ -82,7 +82,7 @@ static bool interpret(const importer *import, used_tile *used)
                                     .opaque = property_flag(opaque, false),
                                     .cover = property_integer(cover, 0, HEXMAP_COVER_MAX, 0)};
     used->elevation = (int16_t)level;
-    used->gives_elevation = elevation != NULL;
+    used->gives_elevation = elevation || tile->elevation != 0;
     used->gives_cost = used->passage != PASSAGE_UNSAID;
     used->is_meaningful =
         tile->class_name || named || used->gives_cost || opaque || height || cover || elevation;

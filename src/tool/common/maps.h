@@ -9,7 +9,8 @@
 
 /* For a command's --help. */
 #define MAP_HELP                                                                                   \
-    "MAP is a map document, a Tiled map, - for standard input, or demo for the built-in island."
+    "MAP is a map document, an editor's map, - for standard input, or demo for the built-in "      \
+    "island."
 
 /* The arguments of a command that reads one map and writes one file. */
 typedef struct file_arguments {

@@ -19,6 +19,17 @@ export const SYSTEMS = {
   "doubled-height": { fromAxial: (q, r) => [q, 2 * r + q], toAxial: (q, y) => [q, (y - q) / 2] },
   canon: { fromAxial: (q, r) => [q, q + r], toAxial: (q, y) => [q, y - q] },
   user: offsetColumns(1),
+  "stairs-down-pointy": {
+    fromAxial: (q, r) => [2 * q + r, 0 - q],
+    toAxial: (x, y) => [0 - y, x + 2 * y],
+  },
+  "diamond-down-pointy": { fromAxial: (q, r) => [q + r, 0 - q], toAxial: (x, y) => [0 - y, x + y] },
+  "stairs-right-flat": {
+    fromAxial: (q, r) => [0 - r, q + 2 * r],
+    toAxial: (x, y) => [2 * x + y, 0 - x],
+  },
+  "diamond-right-flat": { fromAxial: (q, r) => [0 - r, q + r], toAxial: (x, y) => [x + y, 0 - x] },
+  "diamond-down-flat": { fromAxial: (q, r) => [q + r, r], toAxial: (x, y) => [x - y, y] },
 };
 
 /**

@@ -32,6 +32,11 @@ START_TEST(coordinates_follow_their_formulas_and_round_trip)
             {"user", {q, r + floor_half(q + 1), 0}},
             {"doubled-width", {2 * q + r, r, 0}},
             {"doubled-height", {q, 2 * r + q, 0}},
+            {"stairs-down-pointy", {2 * q + r, -q, 0}},
+            {"diamond-down-pointy", {q + r, -q, 0}},
+            {"stairs-right-flat", {-r, q + 2 * r, 0}},
+            {"diamond-right-flat", {-r, q + r, 0}},
+            {"diamond-down-flat", {q + r, r, 0}},
         };
         hexmap_position position = hexmap_to_coords(hex, coords);
         hexmap_hex back;

@@ -133,7 +133,8 @@ END_TEST
 START_TEST(systems_with_straight_columns_are_flat)
 {
     for (int coords = 0; coords < HEXMAP_COORDS_COUNT; coords++) {
-        bool flat = strstr("odd-q even-q doubled-height canon user",
+        bool flat = strstr("odd-q even-q doubled-height canon user stairs-right-flat "
+                           "diamond-right-flat diamond-down-flat",
                            hexmap_coords_name((hexmap_coords)coords)) != NULL;
         ck_assert(flat == (hexmap_coords_orientation((hexmap_coords)coords) == HEXMAP_FLAT));
     }

@@ -1,0 +1,173 @@
+/* Reads a TileSet's geometry, and a tile's name and custom data. Godot writes no default values. */
+#include "format/godot/scene.h"
+#include "format/import/property.h"
+#include "json/build.h"
+
+enum {
+    SHAPE_BRICK = 2,
+    SHAPE_HEXAGON = 3,
+    LAYOUT_STACKED_OFFSET = 1,
+    LAYOUTS = 6,
+    DEFAULT_TILE_SIZE = 16,
+    TILE_SIZE_MAX = 1000000,
+    DATA_LAYERS_MAX = 256,
+    FLIP_BITS = 0x7000 /* of an alternative's number */
+};
+
+/* Each tile_layout, for pointy and for flat hexes. */
+static const hexmap_coords systems[LAYOUTS][2] = {
+    {HEXMAP_ODD_R, HEXMAP_ODD_Q},
+    {HEXMAP_EVEN_R, HEXMAP_EVEN_Q},
+    {HEXMAP_AXIAL, HEXMAP_STAIRS_RIGHT_FLAT},
+    {HEXMAP_STAIRS_DOWN_POINTY, HEXMAP_AXIAL},
+    {HEXMAP_CANON, HEXMAP_DIAMOND_RIGHT_FLAT},
+    {HEXMAP_DIAMOND_DOWN_POINTY, HEXMAP_DIAMOND_DOWN_FLAT},
+};
+
+static bool read_geometry(tile_set *set, problem *error)
+{
+    json_node *values = set->section->values;
+    int32_t shape = property_integer(node_member(values, "tile_shape"), 0, SHAPE_HEXAGON, 0);
+    int32_t layout = property_integer(node_member(values, "tile_layout"), 0, LAYOUTS - 1, 0);
+    int32_t flat = property_integer(node_member(values, "tile_offset_axis"), 0, 1, 0);
+    hexmap_point size = {DEFAULT_TILE_SIZE, DEFAULT_TILE_SIZE};
+    godot_vector(node_member(values, "tile_size"), &size);
+    if (shape == PROPERTY_INVALID || layout == PROPERTY_INVALID || flat == PROPERTY_INVALID ||
+        !(size.x >= 1 && size.x <= TILE_SIZE_MAX && size.y >= 1 && size.y <= TILE_SIZE_MAX))
+        return problem_set(error, PROBLEM_BAD_MAP, NULL,
+                           "its tile_shape, tile_layout, tile_offset_axis or tile_size is out of "
+                           "range; set them again in Godot");
+    set->is_hexagonal = shape == SHAPE_HEXAGON || shape == SHAPE_BRICK;
+    double side = (flat ? size.x : size.y) / (shape == SHAPE_BRICK ? 1 : 2);
+    set->settings = hexmap_settings_defaults(systems[layout][flat]);
+    set->settings.layout =
+        hexmap_layout_squashed(flat ? HEXMAP_FLAT : HEXMAP_POINTY, size.x, size.y, side);
+    bool is_moved = layout == LAYOUT_STACKED_OFFSET;
+    set->settings.layout.origin = (hexmap_point){is_moved && !flat ? size.x : size.x / 2,
+                                                 is_moved && flat ? size.y : size.y / 2};
+    return true;
+}
+
+static tile_set *find_or_read(godot_scene *scene, const godot_section *section)
+{
+    problem *error = scene->model->error;
+    uintptr_t address = (uintptr_t)section;
+    uint32_t number =
+        key_number(&scene->tile_sets, (text_span){(const char *)&address, sizeof address}, error);
+    if (number == 0)
+        return NULL;
+    key_entry *entry = &scene->tile_sets.entries[number];
+    if (entry->item)
+        return entry->item;
+    tile_set *set = entry->item = model_allocate(scene->model, 1, sizeof *set);
+    if (!set)
+        return NULL;
+    set->section = section;
+    set->tiles.contents = "tiles";
+    return read_geometry(set, error) ? set : NULL;
+}
+
+tile_set *open_tile_set(godot_scene *scene, const scene_node *node)
+{
+    problem *error = scene->model->error;
+    json_node *reference = node_member(node->values, "tile_set");
+    if (!reference) {
+        problem_set(error, PROBLEM_BAD_MAP, NULL,
+                    "\"%.100s\" has cells but no tile set; give it one in Godot, or load the scene "
+                    "from its project, where any scene that it is an instance of can be found",
+                    node->name);
+        return NULL;
+    }
+    const godot_section *section = open_resource(scene, node->tile_set_file, reference);
+    tile_set *set = section ? find_or_read(scene, section) : NULL;
+    if (!set && error->code != PROBLEM_OVERLOADED)
+        problem_set(error, error->code, NULL, "the tile set of \"%.100s\": %s", node->name,
+                    error->detail);
+    return set;
+}
+
+/* False, 0 and empty text are what a tile has until it is given a value. */
+static bool is_given(const json_node *value)
+{
+    return node_is_true(value) || node_number(value) != 0 || node_span(value).length > 0;
+}
+
+/* Only where false closes a tile does a value that is not given still say something. */
+static bool close_unless_given(json_node *properties, const char *name)
+{
+    json_node *closed = OBJECT_OF({name, new_boolean(false)});
+    if (closed && !find_property(closed, "walkable") && !find_property(closed, "passable"))
+        return true;
+    return closed && node_put_all(properties, closed);
+}
+
+static json_node *custom_data(const tile_set *set, const godot_section *atlas, const char *tile)
+{
+    json_node *properties = new_object();
+    for (int i = 0; properties && i < DATA_LAYERS_MAX; i++) {
+        json_node *layer = value_at(set->section->values, "custom_data_layer_%d/name", i);
+        if (!layer && !value_at(set->section->values, "custom_data_layer_%d/type", i))
+            break;
+        const char *name = godot_string(layer);
+        json_node *text = value_at(atlas->values, "%s/custom_data_%d", tile, i);
+        json_node *value = text ? godot_to_json(text) : new_null();
+        if (!value || (name && !(is_given(value) ? node_put(properties, name, value)
+                                                 : close_unless_given(properties, name))))
+            return NULL;
+    }
+    return properties;
+}
+
+/* The path of a texture or a scene; NULL if it is made in the file itself. */
+static const char *path_of(const godot_file *file, const json_node *reference)
+{
+    const godot_section *section = godot_reference(file, reference);
+    if (section && strcmp(section->tag, "sub_resource") == 0) {
+        json_node *inner = node_member(section->values, "diffuse_texture");
+        section = godot_reference(file, inner ? inner : node_member(section->values, "atlas"));
+    }
+    return section ? godot_string(node_member(section->attributes, "path")) : NULL;
+}
+
+static const char *stem_of(const char *path, int source, arena *memory)
+{
+    if (!path)
+        return arena_format(memory, "source%d", source);
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    return arena_format(memory, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+bool read_tile(godot_scene *scene, const tile_set *set, key_entry *entry)
+{
+    const map_model *model = scene->model;
+    const uint8_t *words = (const uint8_t *)entry->key.start;
+    int source_id = word_at(words, 0);
+    int x = word_at(words, 1);
+    int y = word_at(words, 2);
+    int alternative = word_at(words, 3) & ~FLIP_BITS;
+    json_node *reference = value_at(set->section->values, "sources/%d", source_id);
+    if (!reference)
+        return true;
+    const godot_section *source = open_resource(scene, set->section->file, reference);
+    model_tile *tile = source ? model_allocate(model, 1, sizeof *tile) : NULL;
+    if (!tile)
+        return false;
+    const char *key = arena_format(model->memory, "%d:%d/%d", x, y, alternative);
+    if (!key)
+        return problem_out_of_memory(model->error);
+
+    /* In a collection of scenes, the alternative picks the scene. */
+    json_node *packed = value_at(source->values, "scenes/%d/scene", alternative);
+    if (!packed && !node_member(source->values, key))
+        return true;
+    tile->image = path_of(source->file, packed ? packed : node_member(source->values, "texture"));
+    tile->tileset = stem_of(tile->image, source_id, model->memory);
+    tile->id = (uint32_t)alternative;
+    tile->name = packed || !tile->tileset
+                     ? tile->tileset
+                     : arena_format(model->memory, "%s:%d,%d", tile->tileset, x, y);
+    tile->properties = packed ? new_object() : custom_data(set, source, key);
+    entry->item = tile;
+    return (tile->name && tile->properties) || problem_out_of_memory(model->error);
+}

@@ -1,0 +1,52 @@
+/*
+ * Numbers the different keys that it is given, from 1 up, and keeps an item for each (string
+ * interning). It lives in the arena that the thread is inside.
+ */
+#ifndef FORMAT_PARSING_KEY_TABLE_H
+#define FORMAT_PARSING_KEY_TABLE_H
+
+#include "json/node.h"
+
+enum {
+    KEY_TABLE_MAX = 1 << 18,
+    KEY_CACHE_BITS = 10
+};
+
+typedef struct key_entry {
+    text_span key; /* a copy, which a NUL follows */
+    void *item;    /* NULL until the caller sets it */
+} key_entry;
+
+/* Starts zeroed, apart from `contents`. */
+typedef struct key_table {
+    const char *contents; /* what the keys stand for, in the plural, for messages */
+    key_entry *entries;   /* by number; they move as the table grows */
+    uint32_t count, capacity;
+    json_node *numbers;
+    uint32_t cache[1 << KEY_CACHE_BITS]; /* direct-mapped, in front of `numbers` */
+} key_table;
+
+/* The slow part of key_number. */
+uint32_t key_number_uncached(key_table *table, text_span key, problem *error);
+
+/* Gives the key's number, and adds the key if it is new. 0 on failure. */
+static inline uint32_t key_number(key_table *table, text_span key, problem *error)
+{
+    /* The multipliers are those of Java's string hash and of Fibonacci hashing. */
+    uint32_t hash = 0;
+    for (size_t i = 0; i < key.length; i++)
+        hash = 31 * hash + (uint8_t)key.start[i];
+    uint32_t *cached = &table->cache[hash * 2654435769U >> (32 - KEY_CACHE_BITS)];
+    if (*cached == 0 || table->entries[*cached].key.length != key.length ||
+        memcmp(table->entries[*cached].key.start, key.start, key.length) != 0)
+        *cached = key_number_uncached(table, key, error);
+    return *cached;
+}
+
+/* Sets the item of a key, which may be new. */
+bool key_table_put(key_table *table, const char *key, void *item, problem *error);
+
+/* NULL if the key is missing. */
+void *key_table_item(const key_table *table, const char *key);
+
+#endif
