@@ -106,7 +106,7 @@ export class Explorer {
 
   report() {
     const { session } = this;
-    showStatus(session, this.#world, [...this.#edits.values()]);
+    showStatus(session, this.#world, [...this.#edits.values()], () => this.report());
     if (this.#bench?.tool.needsToken) this.#bench.refresh();
     if (this.#world || !session?.error) return;
     showNoMap(messageOf(session.state === "gone" ? session.error : new UnreachableError()));

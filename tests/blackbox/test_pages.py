@@ -1,6 +1,6 @@
 """How the explorer's files are served. tests/browser has the tests of what they do."""
 
-from support import ROOT, Case
+from support import BUILD, ROOT, Case
 
 TYPES = {
     ".html": "text/html",
@@ -32,6 +32,11 @@ class Pages(Case):
                 policy = reply.headers["Content-Security-Policy"]
                 self.assertIn("default-src 'none'", policy)
                 self.assertNotIn("unsafe", policy.replace("'wasm-unsafe-eval'", ""))
+
+    def test_the_webassembly_is_served_once_it_has_been_built(self):
+        status = 200 if (BUILD / "wasm/hexmap.wasm").exists() else 404
+        for name in "library.js", "follow.js", "wasm.js":
+            self.assertEqual(self.daemon.get(f"/web/wasm/{name}").status, status)
 
     def test_a_browser_asks_again_and_is_spared_what_it_has(self):
         first = self.daemon.get("/")

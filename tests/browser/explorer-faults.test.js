@@ -38,12 +38,14 @@ describe("the explorer, when things go wrong", () => {
     await mouse.down();
     await mouse.move(...middle);
     await visit.shows("#answer", "Saved");
+    const box = await visit.page.locator("#map").boundingBox();
     await site.restart(async () => {
       await mouse.move(...end);
       await mouse.up();
       await visit.shows("#answer", "2 changes not saved");
       await visit.shows("#status", "Reconnecting");
       assert.ok(await visit.warnsOnLeaving());
+      assert.deepEqual(await visit.page.locator("#map").boundingBox(), box);
     });
     await strokeIs("restarted", "red");
     await visit.shows("#answer", "Saved");
@@ -98,11 +100,34 @@ describe("the explorer, when things go wrong", () => {
     assert.equal((await fetch(lost.url(), late)).status, 412);
   });
 
+  it("notices a stream that has stalled in silence, and catches up", async () => {
+    await site.request("PUT", "/v1/maps/quiet", { fork: "field", public: true });
+    const visit = await site.visit("map=field&tool=paint");
+    await visit.page.evaluate(() => {
+      // The next stream gives its first heartbeat, and then nothing.
+      const { fetch } = window;
+      window.fetch = async (url, options) => {
+        const response = await fetch(url, options);
+        if (!String(url).includes("/events")) return response;
+        window.fetch = fetch;
+        const start = (stream) => {
+          stream.enqueue(new TextEncoder().encode(":\n\n"));
+          options.signal.onabort = () => stream.error(options.signal.reason);
+        };
+        return new Response(new ReadableStream({ start }), response);
+      };
+    });
+    await visit.chooseMap("quiet");
+    await visit.shows("#status", "Live");
+    await site.request("PATCH", "/v1/maps/quiet", { cells: [{ hex: [0, 0], terrain: "red" }] });
+    await visit.hasColor([0, 0], RED);
+  });
+
   it("tells of a map that is replaced, deleted and put back", async () => {
     const put = (fill) => site.request("PUT", "/v1/maps/swapped", plainMap({ fill, public: true }));
     await put("green");
     const visit = await site.visit("map=swapped&tool=paint");
-    await visit.shows("#status", "Live · 127 hexes");
+    await visit.shows("#status", "Live127 hexes");
     await site.request("PATCH", "/v1/maps/swapped", { cells: [{ hex: [6, 0], terrain: null }] });
     await visit.shows("#status", "126 hexes");
     await put("red");
@@ -135,6 +160,11 @@ describe("the explorer, when things go wrong", () => {
     write("{");
     site.signal("SIGHUP");
     await visit.shows("#banners", "failed to reload");
+    const { maps } = await site.request("GET", "/v1/maps");
+    assert.deepEqual(
+      maps.filter((map) => map.reload_failed).map(({ name }) => name),
+      ["edited"],
+    );
     write(JSON.stringify(walled));
     site.signal("SIGHUP");
     await visit.page.getByText("failed to reload").waitFor({ state: "detached" });

@@ -15,7 +15,7 @@ describe("a file in the explorer", () => {
     const visit = await site.visit("map=field&tool=move");
     const expected = await visit.page.textContent("#answer");
     await dropFile(visit.page, "field.json", `\uFEFF${JSON.stringify(plainMap())}`);
-    await visit.shows("#status", "In this tab · 127 hexes");
+    await visit.shows("#status", "In this tab127 hexes");
     await visit.hasInAddress("map", "file/field.json");
     const requests = [];
     visit.page.on("request", (request) => requests.push(request.url()));

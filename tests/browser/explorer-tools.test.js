@@ -145,7 +145,11 @@ describe("the explorer's tools", () => {
     const box = (name) => page.getByRole("textbox", { name, exact: true });
     const holds = (name, text) =>
       eventually(async () => assert.equal(await box(name).inputValue(), text));
-    for (const query of ["path", "line-of-fire", "view", "batch", "centers"]) await choose(query);
+    const queries = page.getByRole("combobox", { name: "Query" }).locator("option");
+    for (const query of [...(await queries.allTextContents()), "centers"]) {
+      await choose(query);
+      assert.equal(await page.locator("#answer.bad").count(), 0, query);
+    }
 
     await page.getByRole("combobox", { name: "coords" }).selectOption("cube");
     await visit.click([1, 0]);

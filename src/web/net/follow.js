@@ -177,11 +177,18 @@ export class Follower {
   }
 
   start() {
+    clearTimeout(this.#retryTimer);
+    this.#retryTimer = undefined;
     void this.#attempt();
   }
 
   close() {
     this.#enter("gone");
+  }
+
+  /** Cuts short any wait before the next attempt. */
+  hurry() {
+    if (this.#retryTimer && !this.#isGone) this.start();
   }
 
   /** Drops the connection, which is then made again. */

@@ -13,8 +13,9 @@ import { traffic } from "./traffic.js";
  * @import {FileClient} from "./file.js"
  *
  * @typedef {"connecting" | "live" | "waiting" | "reconnecting" | "gone" | "file"} State
- * @typedef {"replaced" | "changed" | "deleted" | "locked" | "restored"} News
- *   `changed` is a replacement that the page was not there to see.
+ * @typedef {"replaced" | "changed" | "deleted" | "restored" | "locked" | "unlocked"} News
+ *   `changed` is a replacement that the page was not there to see. `locked` is a refusal to
+ *   read, which the daemon words as it does a deletion.
  * @typedef {DaemonSession | FileSession} Session
  *
  * @typedef {object} Viewer What shows the map. It gets one description or patch at a time.
@@ -129,6 +130,7 @@ export class DaemonSession {
     if (this.#version > 0) {
       this.edits.forgetHistory();
       if (this.news === "deleted") this.news = "restored";
+      else if (this.news === "locked") this.news = "unlocked";
       else this.news = this.#wasCutOff ? "changed" : "replaced";
     }
     this.#version = description.version;
@@ -165,7 +167,7 @@ export class DaemonSession {
       this.client.key = undefined;
       this.#follower = this.#follow();
     } else if (this.#version > 0 && this.news !== "deleted") {
-      this.news = error && !hasToken() ? "locked" : "deleted";
+      this.news = error ? "locked" : "deleted";
     }
   }
 
@@ -178,6 +180,7 @@ export class DaemonSession {
     }
     if (this.#isClosed) return;
     if (this.#follower.state === "gone" && this.listing) this.#follower = this.#follow();
+    this.#follower.hurry();
     if (traffic.hasFailed) {
       traffic.hasFailed = false;
       this.#viewer.askAgain();

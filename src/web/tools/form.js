@@ -53,13 +53,20 @@ function exampleAt(query, { client, grid }, hex, ground) {
   if (client.name === EXAMPLES.map) return declarationOf(query).example;
   /** @type {number[] | undefined} */
   let shift;
+  /** @type {Map<string, Hex>} hexes that differ in the example stay different, while there is room */
+  const placed = new Map();
   /** @type {(value: any[]) => any[]} */
   const move = (value) => {
     if (typeof value[0] !== "number") return value.map(move);
     const from = SYSTEMS[EXAMPLES.coords].toAxial(value[0], value[1]);
     shift ??= grid.axial(hex).map((each, axis) => each - from[axis]);
     const moved = grid.system.fromAxial(from[0] + shift[0], from[1] + shift[1]);
-    return nearest(ground, (each) => grid.center(each), grid.center(moved)) ?? moved;
+    const taken = new Set(placed.values());
+    const free = ground.filter((each) => !taken.has(each));
+    const found =
+      placed.get(String(value)) ?? nearest(free, (each) => grid.center(each), grid.center(moved));
+    if (found) placed.set(String(value), found);
+    return found ?? ground[0] ?? moved;
   };
   /** @type {(name: string, example: Record<string, any>) => Record<string, any>} */
   const moveAll = (name, example) => {

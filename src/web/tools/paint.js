@@ -174,8 +174,8 @@ function placeAt(bench, point) {
 export const paintTool = {
   id: "paint",
   label: "Paint",
-  title: "Fork and paint",
-  hint: "Fork a map, then drag to paint it. Pan with Shift held, the right button or two fingers.",
+  title: "Paint",
+  hint: "Drag to paint a fork, or your own file. Pan with Shift held, the right button or two fingers.",
   icon: "M20.5 3.5c-4 1.5-8.5 6-10.5 9l2 2c3-2 7-7 8.5-11zM9 14.5c-3.5-.5-2.5 4-6 5c4 1.5 8 .5 7.5-3.5",
   needsToken: true,
 

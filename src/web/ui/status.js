@@ -30,8 +30,8 @@ const NEWS = {
   changed: "This map changed while the page was out of touch. You are looking at the new one.",
   restored: "This map was deleted, and has been put back. You are looking at the new one.",
   deleted: "This map has been deleted. If it is put back, it will open here.",
-  locked:
-    "This map has been deleted, or its link no longer works. Ask for a new link, or give the token.",
+  locked: "This map has been deleted, or your link or token no longer opens it.",
+  unlocked: "This map can be read again. You are looking at its latest version.",
 };
 
 /** @param {Edits} edits */
@@ -98,8 +98,9 @@ function showBanners(banners) {
  * @param {Session | null} session
  * @param {World | undefined} world
  * @param {Edits[]} edits those of every map that has been open
+ * @param {() => void} changed hears that a banner has been dismissed
  */
-export function showStatus(session, world, edits) {
+export function showStatus(session, world, edits, changed) {
   const state = session?.state ?? "gone";
   const { hex_count: count } = session?.listing ?? world?.description ?? { hex_count: 0 };
   const unsaved = edits.filter(hasUnsaved).map(({ client }) => client.name);
@@ -107,12 +108,17 @@ export function showStatus(session, world, edits) {
   fill(
     byId("status"),
     element("b", {}, STATES[state]),
-    world && element("span", {}, ` · ${counted(count, "hex", "hexes")}`),
-    world && state !== "file" && ` · v${world.version}`,
     unsaved.length > 0 && element("mark", { title: unsaved.join(", ") }, "Unsaved"),
+    world &&
+      element(
+        "span",
+        {},
+        counted(count, "hex", "hexes"),
+        state !== "file" && ` · v${world.version}`,
+      ),
   );
   showBanners([
-    ...(session ? mapBanners(session, () => showStatus(session, world, edits)) : []),
+    ...(session ? mapBanners(session, changed) : []),
     ...edits.filter(({ error }) => error).map(failureBanner),
   ]);
 }
