@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from live_support import AUTH, LiveCase, raised
+from support import wait_until
 
 SIZE = 8
 HEXES = [[q, r] for r in range(SIZE) for q in range(SIZE)]
@@ -293,6 +294,28 @@ class Rules(FogCase):
         self.assertEqual(self.daemon.write("PATCH", "team", bad).json["field"], "cells[1].hex")
         self.assertEqual(self.daemon.read("team").json["version"], 2)
 
+    def test_other_parts_may_remove_what_it_brings(self):
+        self.start_match()
+        cleared, kept = [[0, 0], [1, 0]], [[1, 0], [2, 0]]
+        edges = [{"between": pair, "barrier": "moat"} for pair in (cleared, kept)]
+        self.daemon.patch("match", {"barriers": {"moat": {"cost": 3}}, "edges": edges})
+        self.daemon.fork("in-turn", "team")
+        self.daemon.fork("listener", "team")
+        removal = {
+            "cells": [{"hex": [0, 0], "terrain": None}],
+            "edges": [{"between": cleared, "barrier": None}],
+        }
+        self.reveal([0, 0], [1, 0], into="in-turn")
+        self.daemon.patch("in-turn", removal)
+        self.daemon.patch("listener", self.change([0, 0], [1, 0], **removal))
+        self.assertEqual(self.export()["edges"], edges[1:])
+        self.assertEqual(self.export(), self.export("in-turn"))
+        self.assertEqual(self.export(), self.export("listener"))
+
+        # The source still has that hex, so this reveal would add it.
+        again = {"reveal": {"map": "match", "hexes": [[0, 0]]}, **removal}
+        self.assertProblem(self.daemon.write("PATCH", "team", again), 400, "bad_value", "reveal")
+
     def test_a_road_is_copied_by_steps_and_a_tunnel_once_both_ends_are_known(self):
         self.start_match()
         road = {"hexes": [[2, 0], [1, 0], [0, 0], [0, 3]], "kind": "rail", "color": "red"}
@@ -401,6 +424,33 @@ class Fog(FogCase):
         self.assertProblem(stale, 412, "stale_version", "If-Match")
         daemon.patch("team", raised(1))
         self.assertEqual(listener.next(), ("patch", first.json["version"] + 1, raised(1)))
+
+    def test_a_restarted_ttl_reaches_other_replicas_and_the_disk(self):
+        daemons = self.start_two()
+        self.daemon = daemons[0]
+        self.daemon.fork("match")
+        self.daemon.fork("team", "match", hide="fog", ttl=3600)
+        version = self.reveal([0, 0])["version"]
+        for daemon in daemons:
+            daemon.read("team", min_version=version)
+
+        def listed(daemon):
+            return daemon.get("/v1/maps", {"prefix": "team"}, AUTH).json["maps"][0]
+
+        for writer, reader in daemons, daemons[::-1]:
+            before = listed(writer)
+            time.sleep(0.01)
+            self.daemon = writer
+            self.assertEqual(self.reveal([0, 0])["version"], version)
+            renewed = listed(writer)
+            self.assertGreater(renewed["expires"], before["expires"])
+            wait_until(lambda: listed(reader) == renewed, "the new time of expiry")
+        for daemon in set(daemons):
+            daemon.stop(signal.SIGKILL)
+        self.daemon = self.start()
+        self.assertEqual(listed(self.daemon), renewed)
+        self.assertEqual(self.reveal([1, 0])["version"], version + 1)
+        self.daemon.succeed("DELETE", "team")
 
     def test_a_map_outlives_its_source_and_the_daemon(self):
         self.daemon = self.start()

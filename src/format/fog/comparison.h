@@ -18,6 +18,7 @@ typedef struct counterpart {
 
 typedef struct comparison {
     const hexmap_map *source, *copy;
+    const hexmap_map *outcome; /* the copy after the whole request, if that is known; or NULL */
     const hexmap_hex *hexes;
     size_t count;
     hexmap_id hidden;     /* the copy's terrain */

@@ -156,6 +156,16 @@ static int by_edge(const void *left, const void *right)
     return order != 0 ? order : a->hextor - b->hextor;
 }
 
+/* Whether the rest of the request replaces or clears the barrier that the source has there. */
+static bool is_overridden(const comparison *maps, hexmap_edge edge)
+{
+    if (!maps->outcome || edge.barrier == HEXMAP_NONE)
+        return false;
+    hexmap_id last = hexmap_map_edge(maps->outcome, edge.hex, edge.hextor);
+    const char *name = name_in_source(maps, HEXMAP_BARRIERS, edge.barrier);
+    return last == HEXMAP_NONE || last != hexmap_map_find(maps->outcome, HEXMAP_BARRIERS, name);
+}
+
 /* Adds the source's edge to `edges` if the copy is to take it. */
 static void compare_side(comparison *maps, hexmap_hex hex, int hextor, writer *edges)
 {
@@ -166,7 +176,7 @@ static void compare_side(comparison *maps, hexmap_hex hex, int hextor, writer *e
     if (known == HEXMAP_NONE && !will_exist(maps, beyond))
         return;
     hexmap_edge edge = {hextor < half ? hex : beyond, hextor % half, now};
-    if (!reveal_and_match(maps, HEXMAP_BARRIERS, now, known))
+    if (!reveal_and_match(maps, HEXMAP_BARRIERS, now, known) && !is_overridden(maps, edge))
         write_bytes(edges, &edge, sizeof edge);
 }
 

@@ -58,6 +58,7 @@ static bool prepare(comparison *maps)
 /* Writes the patch that makes the copy agree with the source. */
 static bool compare(comparison *maps)
 {
+    maps->out.length = maps->changed_count = 0;
     write_open(&maps->out, '{');
     if (!prepare(maps) || !compare_cells(maps) || !compare_edges(maps) || !compare_roads(maps) ||
         !compare_markers(maps) || !compare_definitions(maps, HEXMAP_TERRAINS) ||
@@ -78,7 +79,10 @@ static field parse_difference(const comparison *maps, const field *coords)
     return field_root(patch, coords->error);
 }
 
-/* Later items of a list win, and so do later definitions. A part of the wrong type is kept so. */
+/*
+ * Later items of a list win, and so do later definitions. A part of the wrong type replaces the
+ * reveal's, so that the patch is refused for it.
+ */
 static bool append_parts(const field *patch, const field *rest)
 {
     FOR_EACH_MEMBER (part, rest) {
@@ -97,8 +101,28 @@ static bool append_parts(const field *patch, const field *rest)
     return true;
 }
 
-/* A problem must count cells and edges as the request does, so the parts are tried one by one. */
-static void blame_rest(const comparison *maps, hexmap_map *copy, const field *rest)
+/* Applies the reveal and the other parts as one patch. The echo is left as it was on failure. */
+static hexmap_map *apply_joined(const comparison *maps, hexmap_map *copy, const field *rest,
+                                writer *echo)
+{
+    field coords = field_member(rest, "coords");
+    field patch = parse_difference(maps, &coords);
+    if (!patch.json || !append_parts(&patch, rest))
+        return NULL;
+    bool has_edits = patch_has_edits(&patch);
+    size_t echoed = echo ? echo->length : 0;
+    hexmap_map *edited =
+        document_patch(copy, &patch, maps->memory, maps->max_work, has_edits ? echo : NULL);
+    if (!edited && echo)
+        echo->length = echoed;
+    if (!edited || has_edits)
+        return edited;
+    hexmap_map_release(edited);
+    return hexmap_map_retain(copy);
+}
+
+/* Applies them as two patches, so that a problem numbers cells and edges as the request does. */
+static hexmap_map *apply_in_turn(const comparison *maps, hexmap_map *copy, const field *rest)
 {
     field coords = field_member(rest, "coords");
     field difference = parse_difference(maps, &coords);
@@ -106,28 +130,39 @@ static void blame_rest(const comparison *maps, hexmap_map *copy, const field *re
         difference.json ? document_patch(copy, &difference, maps->memory, maps->max_work, NULL)
                         : NULL;
     writer echo = {.quota = maps->memory->quota};
-    if (revealed && patch_has_edits(rest))
-        hexmap_map_release(document_patch(revealed, rest, maps->memory, maps->max_work, &echo));
+    hexmap_map *edited = revealed && patch_has_edits(rest)
+                             ? document_patch(revealed, rest, maps->memory, maps->max_work, &echo)
+                             : NULL;
     writer_free(&echo);
     hexmap_map_release(revealed);
+    return edited;
 }
 
-static hexmap_map *apply(const comparison *maps, hexmap_map *copy, const field *rest, writer *echo)
+static bool is_refusal(const problem *error)
 {
-    field coords = field_member(rest, "coords");
-    field patch = parse_difference(maps, &coords);
-    if (!patch.json || !append_parts(&patch, rest))
-        return NULL;
-    bool has_edits = patch_has_edits(&patch);
-    hexmap_map *edited =
-        document_patch(copy, &patch, maps->memory, maps->max_work, has_edits ? echo : NULL);
-    problem_code code = edited ? PROBLEM_CODE_COUNT : rest->error->code;
-    if (!edited && code != PROBLEM_TIMED_OUT && code != PROBLEM_OVERLOADED)
-        blame_rest(maps, copy, rest);
-    if (!edited || has_edits)
+    return error->code != PROBLEM_TIMED_OUT && error->code != PROBLEM_OVERLOADED;
+}
+
+/*
+ * One patch cannot put a barrier beside a hex that it also removes. So if the two parts work in
+ * turn but not joined, they are joined again without the edges that the request overrides.
+ */
+static hexmap_map *apply(comparison *maps, hexmap_map *copy, const field *rest, writer *echo)
+{
+    hexmap_map *edited = apply_joined(maps, copy, rest, echo);
+    if (edited || !is_refusal(rest->error))
         return edited;
-    hexmap_map_release(edited);
-    return hexmap_map_retain(copy);
+    hexmap_map *outcome = apply_in_turn(maps, copy, rest);
+    if (!outcome)
+        return NULL;
+    maps->outcome = outcome;
+    edited = compare(maps) ? apply_joined(maps, copy, rest, echo) : NULL;
+    hexmap_map_release(outcome);
+    if (!edited && is_refusal(rest->error))
+        field_fail(maps->place, PROBLEM_BAD_VALUE,
+                   "it adds a hex or terrain that this patch also removes; send the reveal first, "
+                   "and the removal in another patch");
+    return edited;
 }
 
 hexmap_map *fog_patch(hexmap_map *copy, const fog_reveal *reveal, const field *rest, arena *memory,
