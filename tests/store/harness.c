@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 controls database;
-const live_pass token = {.has_token = true};
+const live_credentials token = {.has_token = true};
 
 static char folder[32], path[64];
 static backend *real;
@@ -104,11 +104,11 @@ static bool compact(backend *self, const compaction *wanted, problem *error)
 }
 
 /* There is always news, after a pause. */
-static int watch(backend *self, bool *has_news)
+static int watch(backend *self, bool *has_changes)
 {
     (void)self;
     pause_briefly();
-    *has_news = true;
+    *has_changes = true;
     return -1;
 }
 
@@ -252,7 +252,7 @@ map_version *read_map(live_store *store, const char *name, int64_t min_version)
 {
     call made;
     call_start(store, &made,
-               (live_request){.name = name, .pass = token, .min_version = min_version});
+               (live_request){.name = name, .credentials = token, .min_version = min_version});
     sem_wait(&made.done);
     ck_assert_msg(made.request.ok, "%s", made.request.error.detail);
     return made.request.result;
@@ -271,12 +271,12 @@ static void ignore_waking(live_listener *listener)
     (void)listener;
 }
 
-void listen_to(live_store *store, live_listener *listener, const char *name, live_pass pass,
-               int64_t since)
+void listen_to(live_store *store, live_listener *listener, const char *name,
+               live_credentials credentials, int64_t since)
 {
     *listener = (live_listener){.wake = ignore_waking, .has_version = since >= 0, .version = since};
     live_request request = {
-        .action = LIVE_LISTEN, .name = name, .pass = pass, .listener = listener};
+        .action = LIVE_LISTEN, .name = name, .credentials = credentials, .listener = listener};
     ck_assert_int_gt(ask(store, request), 0);
 }
 

@@ -26,7 +26,7 @@ typedef struct controls {
 } controls;
 
 extern controls database;
-extern const live_pass token;
+extern const live_credentials token;
 
 /* A fixture for each test. */
 void make_database(void);
@@ -67,8 +67,8 @@ map_version *read_map(live_store *store, const char *name, int64_t min_version);
 int elevation_at(live_store *store, const char *name, int64_t min_version, int q);
 
 /* A negative `since` starts at the present. */
-void listen_to(live_store *store, live_listener *listener, const char *name, live_pass pass,
-               int64_t since);
+void listen_to(live_store *store, live_listener *listener, const char *name,
+               live_credentials credentials, int64_t since);
 void expect_event(live_store *store, live_listener *listener, live_event_kind kind,
                   int64_t version);
 

@@ -32,12 +32,12 @@ static bool share_a_map(const char *a, const char *b)
     return is_shared;
 }
 
-static live_pass put_for_key(const char *name, const char *body)
+static live_credentials put_for_key(const char *name, const char *body)
 {
     call made;
     call_start(store, &made, (live_request){.action = LIVE_PUT, .name = name, .body = body});
     ck_assert_int_gt(call_finish(&made), 0);
-    return live_pass_of_key(made.request.key, LIVE_KEY_LENGTH);
+    return live_credentials_of_key(made.request.key, LIVE_KEY_LENGTH);
 }
 
 /* Until database.released is posted, later writes queue up behind this one. */
@@ -202,17 +202,17 @@ static bool count_head(void *count, const char *name, const map_head *head)
     return ++*(int *)count;
 }
 
-static int count_listed(live_pass pass)
+static int count_listed(live_credentials credentials)
 {
     int count = 0;
-    ck_assert(live_list(store, &pass, (name_range){"", "", SIZE_MAX}, count_head, &count));
+    ck_assert(live_list(store, &credentials, (name_range){"", "", SIZE_MAX}, count_head, &count));
     return count;
 }
 
 START_TEST(a_stranger_neither_sees_nor_loads_a_private_map)
 {
-    live_pass old_key = put_for_key("m", "{\"public\":true," LEVEL_MEMBERS "}");
-    live_pass key = put_for_key("m", LEVEL);
+    live_credentials old_key = put_for_key("m", "{\"public\":true," LEVEL_MEMBERS "}");
+    live_credentials key = put_for_key("m", LEVEL);
     put_map(store, "other", LEVEL);
     put_map(store, "open", "{\"public\":true,\"fork\":\"m\"}");
     for (int restarts = 0; restarts < 2; restarts++) {
@@ -226,7 +226,7 @@ START_TEST(a_stranger_neither_sees_nor_loads_a_private_map)
     ck_assert_int_eq(ask(store, (live_request){.name = "m"}), FAILED(PROBLEM_UNKNOWN_MAP));
     ck_assert_int_eq(database.loads, 0);
     ck_assert(!live_find(store, "m", &key, 0, &is_worth_asking) && is_worth_asking);
-    ck_assert_int_eq(ask(store, (live_request){.name = "m", .pass = key}), 2);
+    ck_assert_int_eq(ask(store, (live_request){.name = "m", .credentials = key}), 2);
 }
 END_TEST
 
@@ -347,7 +347,7 @@ START_TEST(a_public_map_whose_head_is_found_damaged_leaves_the_public_list)
     restart(SIZE_MAX, SIZE_MAX);
     alter_database("UPDATE maps SET hex_count = hex_count + 1");
     ck_assert_int_eq(ask(store, (live_request){.name = "m"}), FAILED(PROBLEM_STORE_UNAVAILABLE));
-    ck_assert_int_eq(count_listed((live_pass){0}), 0);
+    ck_assert_int_eq(count_listed((live_credentials){0}), 0);
     ck_assert_int_eq(count_listed(token), 1);
     ck_assert_int_eq(delete_map(store, "m"), 0);
     ck_assert_int_eq(count_listed(token), 0);
@@ -383,10 +383,10 @@ END_TEST
 
 START_TEST(an_expired_map_is_gone_before_it_is_deleted)
 {
-    live_pass key = put_for_key("m", "{\"fork\":\"file\",\"ttl\":0.05}");
+    live_credentials key = put_for_key("m", "{\"fork\":\"file\",\"ttl\":0.05}");
     database.is_down = true;
     sleep_past(clock_now() + 60 * MILLISECOND);
-    ck_assert_int_eq(ask(store, (live_request){.name = "m", .pass = key}),
+    ck_assert_int_eq(ask(store, (live_request){.name = "m", .credentials = key}),
                      FAILED(PROBLEM_UNKNOWN_MAP));
     ck_assert_ptr_null(live_find(store, "m", &key, 0, &(bool){false}));
     ck_assert_int_eq(count_listed(token), 0);

@@ -43,7 +43,7 @@ typedef struct step {
     bool ok, created, has_key;
     map_version *result;
     digest128 content;
-    live_pass key;
+    live_credentials key;
 } step;
 
 static live_store *stores[2];
@@ -120,7 +120,7 @@ static void take_step(live_store *store, step *next)
         [BAD_EDIT] = LIVE_PATCH, [UPLOAD] = LIVE_PUT,    [FORK] = LIVE_PUT,
         [CHANGE_KEY] = LIVE_PUT, [DELETE] = LIVE_DELETE, [UNDO] = LIVE_PUT,
         [SHORT_TTL] = LIVE_PUT};
-    live_request request = {.name = next->name, .pass = token};
+    live_request request = {.name = next->name, .credentials = token};
     map_version *seen = next->kind == GUARDED_EDIT ? perform(store, request).result : NULL;
     request.action = actions[next->kind];
     request.body = next->body;
@@ -135,7 +135,7 @@ static void take_step(live_store *store, step *next)
     next->created = request.created;
     next->has_key = request.key[0] != '\0';
     next->result = request.result;
-    next->key = live_pass_of_key(request.key, LIVE_KEY_LENGTH);
+    next->key = live_credentials_of_key(request.key, LIVE_KEY_LENGTH);
     map_version_release(seen);
 }
 
@@ -243,10 +243,11 @@ static void check_what_is_stored(live_store *store, const char *name)
     for (; !keyed->has_key; keyed = write_of(name, keyed->result->version - 1))
         has_ttl |= keyed->kind == SHORT_TTL;
     if (has_ttl)
-        AWAIT(ask(store, (live_request){.name = name, .pass = token}) < 0);
-    map_version *found = perform(store, (live_request){.name = name, .pass = keyed->key}).result;
+        AWAIT(ask(store, (live_request){.name = name, .credentials = token}) < 0);
+    map_version *found =
+        perform(store, (live_request){.name = name, .credentials = keyed->key}).result;
     if (!found) {
-        ck_assert_int_eq(ask(store, (live_request){.name = name, .pass = token}),
+        ck_assert_int_eq(ask(store, (live_request){.name = name, .credentials = token}),
                          FAILED(PROBLEM_UNKNOWN_MAP));
         ck_assert(has_ttl || may_be_deleted_after(last));
         return;

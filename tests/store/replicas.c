@@ -179,7 +179,7 @@ START_TEST(loaded_maps_are_read_while_the_database_is_down)
     AWAIT(!live_measure(b).is_available);
     ck_assert_int_eq(elevation_at(a, "m", 0, 0), 0);
     ck_assert_int_eq(raise_hex(a, "m", 0, 1), FAILED(PROBLEM_STORE_UNAVAILABLE));
-    ck_assert_int_eq(ask(b, (live_request){.name = "m", .pass = token}),
+    ck_assert_int_eq(ask(b, (live_request){.name = "m", .credentials = token}),
                      FAILED(PROBLEM_STORE_UNAVAILABLE));
     database.is_down = false;
     AWAIT(live_measure(b).is_available);

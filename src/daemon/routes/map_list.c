@@ -189,24 +189,25 @@ bool answer_maps(api_request *request, query_job *job, const parameters *given)
     if (!read_range(given, &range, job->error) ||
         (shared->store && !live_check_fresh(shared->store, job->error)))
         return false;
-    live_pass pass = shared->store ? access_pass(request) : (live_pass){0};
-    request->http.is_private = pass.has_key;
+    live_credentials credentials =
+        shared->store ? access_credentials(request) : (live_credentials){0};
+    request->http.is_private = credentials.has_key;
 
     /* One more than the page holds tells whether another page follows. */
     size_t limit = range.limit++;
     summary_list files = {.job = job, .range = range, .items.quota = job->memory->quota};
     summary_list stored = files;
     file_maps_each(shared->files, add_file_map, &files);
-    bool ok = !files.has_failed &&
-              (!shared->store || live_list(shared->store, &pass, range, add_stored_map, &stored));
+    bool ok = !files.has_failed && (!shared->store || live_list(shared->store, &credentials, range,
+                                                                add_stored_map, &stored));
     if (ok) {
         mark_failed_reloads(&files, shared->files);
         write_open(job->out, '{');
         write_key(job->out, "maps");
         if (given->count == 0)
-            write_whole_list(job->out, &files, &stored, pass.has_token);
+            write_whole_list(job->out, &files, &stored, credentials.has_token);
         else
-            write_page(job->out, &files, &stored, limit, pass.has_token);
+            write_page(job->out, &files, &stored, limit, credentials.has_token);
         write_close(job->out, '}');
     }
     writer_free(&files.items);

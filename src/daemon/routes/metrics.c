@@ -32,9 +32,10 @@ static request_counts *counts_for(const api_request *request)
     loop_counts *counted = &request_service(request)->counts[request->http.peer->home->index];
     if (!request_service(request)->store)
         return &counted->open;
-    bool is_open = (request->http.method & (METHOD_GET | METHOD_POST)) &&
-                   !request->http.headers.authorization &&
-                   (request->map ? !request->map->is_private : !access_pass(request).has_key);
+    bool is_open =
+        (request->http.method & (METHOD_GET | METHOD_POST)) &&
+        !request->http.headers.authorization &&
+        (request->map ? !request->map->is_private : !access_credentials(request).has_key);
     return is_open ? &counted->open : &counted->confidential;
 }
 
@@ -226,7 +227,7 @@ void metrics_reply(api_request *request, const metric_label labels[LABELS_MAX])
     request->http.reply.quota = NULL;
     write_heading(out, "hexmapd_build_info", "gauge", "The release that is running.");
     write_format(out, "hexmapd_build_info{version=\"%s\"} 1\n", PACKAGE_VERSION);
-    request->http.is_private = access_pass(request).has_token;
+    request->http.is_private = access_credentials(request).has_token;
     scrape asked = {labels, .sees_all = !shared->store || request->http.is_private};
     for (size_t i = 0; i < (size_t)shared->config->http.threads; i++) {
         add_counts(&asked.sum, &shared->counts[i].open);

@@ -4,6 +4,6 @@
 
 #include "daemon/service/request.h"
 
-live_pass access_pass(const api_request *request);
+live_credentials access_credentials(const api_request *request);
 
 #endif

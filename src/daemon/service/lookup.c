@@ -37,9 +37,9 @@ bool lookup_map(api_request *request)
         return use_file(request, file);
     if (!live_check_fresh(store, request->http.error))
         return false;
-    live_pass pass = access_pass(request);
+    live_credentials credentials = access_credentials(request);
     map_version *found =
-        live_find(store, request->map_name, &pass, request->min_version, &request->may_wait);
+        live_find(store, request->map_name, &credentials, request->min_version, &request->may_wait);
     if (!found)
         return live_unknown_map(request->http.error, request->map_name);
     request_set_map(request, found);
@@ -49,8 +49,9 @@ bool lookup_map(api_request *request)
 void lookup_wait(api_request *request, exchange_step *next)
 {
     if (request->http.error->code == PROBLEM_UNKNOWN_MAP)
-        store_call_start(request,
-                         &(live_request){.action = LIVE_READ, .pass = access_pass(request)}, next);
+        store_call_start(
+            request,
+            &(live_request){.action = LIVE_READ, .credentials = access_credentials(request)}, next);
     else if (clock_now() - request->http.arrived < LIVE_VERSION_WAIT)
         exchange_sleep(&request->http, next);
     else

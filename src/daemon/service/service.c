@@ -45,7 +45,7 @@ static void check_name(void *context, const map_version *file)
     name_check *check = context;
     bool exists;
     map_version *loaded =
-        live_find(check->store, file->name, &(live_pass){.has_token = true}, 0, &exists);
+        live_find(check->store, file->name, &(live_credentials){.has_token = true}, 0, &exists);
     exists |= loaded != NULL;
     map_version_release(loaded);
     if (exists)

@@ -1,7 +1,7 @@
 /*
  * What live maps need from a database.
  *
- * A back end keeps four things, and reads into none of them:
+ * A back end stores four things, and interprets none of them:
  *
  *   heads      one for each map: its version, who may read it, when it expires, and its snapshot
  *   snapshots  whole maps, each named by the digest of its bytes and shared by any number of heads
@@ -27,7 +27,7 @@ enum {
     FLOOR_SLOTS = 4096
 };
 
-/* Deleted names share a fixed number of floors, so that they leave nothing that grows. */
+/* Hashes a name to its floor. There is a fixed number, so deleted names take no more space. */
 int floor_slot(const char *name);
 
 typedef struct map_head {
@@ -112,11 +112,12 @@ struct backend {
      * Visits the present head of every map if `*everything` is set, as it is the first time and
      * after any method has failed. Otherwise it need visit only the maps that other replicas have
      * changed or deleted since the last listing, but must cover every commit that was acknowledged
-     * before this call. A back end that has lost track sets `*everything` and visits all: the
-     * caller then takes the others to be deleted. Visiting a map that has not changed is harmless.
+     * before this call. A back end that cannot tell what has changed sets `*everything` and visits
+     * all: the caller then takes the others to be deleted. Visiting a map that has not changed is
+     * harmless.
      *
-     * With a shared database this is called before each group of writes, on news, and every second,
-     * so it should be one cheap round trip when nothing has happened.
+     * With a shared database this is called before each group of writes, on a notification, and
+     * every second, so it should be one cheap round trip when nothing has happened.
      */
     bool (*list)(backend *self, bool *everything, head_visitor *visit, void *context,
                  problem *error);
@@ -148,17 +149,17 @@ struct backend {
 
     /*
      * In one transaction, though the patches may go later. Succeeds and does nothing if the map is
-     * gone, has another key, or has a snapshot of that version or a later one. A map that has
-     * replaced it always has the last of these, even if it has kept the key.
+     * gone, has another key, or has a snapshot of that version or a later one. That covers a map
+     * that has replaced it and kept the key, whose snapshot is always later.
      */
     bool (*compact)(backend *self, const compaction *wanted, problem *error);
 
     /*
      * NULL unless other replicas write to the same database. Called before each sleep, and must not
-     * block. Takes in what has arrived, sets `*has_news` if `list` is worth calling now, and gives
-     * a descriptor that becomes readable when there may be more, or -1 while disconnected.
+     * block. Takes in what has arrived, sets `*has_changes` if `list` is worth calling now, and
+     * gives a descriptor that becomes readable when there may be more, or -1 while disconnected.
      */
-    int (*watch)(backend *self, bool *has_news);
+    int (*watch)(backend *self, bool *has_changes);
 
     /*
      * The time since 1970 on the database's clock, which all replicas go by. NULL if that is this
@@ -166,8 +167,8 @@ struct backend {
      */
     bool (*read_clock)(backend *self, nanoseconds *now, problem *error);
 
-    /* May be NULL. Called once when writes have paused for a second: a time to give space back. */
-    void (*tidy)(backend *self);
+    /* May be NULL. Frees disk space. Called once when writes have paused for a second. */
+    void (*reclaim_space)(backend *self);
 
     void (*close)(backend *self);
 

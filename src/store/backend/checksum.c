@@ -43,7 +43,7 @@ digest128 snapshot_checksum(const char *name, int64_t version, digest128 digest)
     return checksum(name, version, digest, "", 0);
 }
 
-void distrust_head(map_head *head)
+void sanitize_head(map_head *head)
 {
     head->is_public = false;
     head->hex_count = head->modified = head->ttl = 0;

@@ -20,11 +20,11 @@ typedef struct patch_row {
 digest128 head_checksum(const char *name, const map_head *head);
 digest128 patch_checksum(const char *name, const patch_row *row);
 
-/* It has a checksum of its own because patches and compactions each know only their own part. */
+/* Separate from the head's, since a patch writes only the head and a compaction only this. */
 digest128 snapshot_checksum(const char *name, int64_t version, digest128 digest);
 
-/* Makes a head that failed its checksum safe: private, lasting, and with a version to follow. */
-void distrust_head(map_head *head);
+/* Makes a head that failed its checksum safe: private, with no ttl, and a plausible version. */
+void sanitize_head(map_head *head);
 
 /*
  * For loading a map's patches, newest first. Leaves out a row that is damaged, or is not the one

@@ -24,7 +24,7 @@ static inline bool same_digest(digest128 a, digest128 b)
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
-/* How clients name a version: its number, and a short digest that tells its content from others'.
+/* What an ETag holds: the version, and a short digest that identifies its content.
  */
 typedef struct version_tag {
     int64_t version;

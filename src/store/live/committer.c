@@ -34,7 +34,7 @@ void committer_take_job(live_store *store, job *done)
     wake_if_due(store);
 }
 
-/* Sleeps until the inbox has had `count` things, `descriptor` is readable, or time is up. */
+/* Sleeps until `count` requests or jobs have come, `descriptor` is readable, or time is up. */
 static void sleep_for_inbox(live_store *store, size_t count, int descriptor, nanoseconds duration)
 {
     pthread_mutex_lock(&store->inbox_lock);
@@ -73,7 +73,7 @@ static bool empty_inbox(live_store *store)
 static void serve_read(live_store *store, live_request *request, const problem *outage)
 {
     entry *map = directory_find(store, request->name);
-    bool is_open = map && pass_opens(&request->pass, &map->head);
+    bool is_open = map && may_read(&request->credentials, &map->head);
     bool is_expired = is_open && has_expired(store, map);
     /* During an outage, another replica may have renewed a map that seems to have expired. */
     if (!is_open || (is_expired && !outage)) {
@@ -81,7 +81,7 @@ static void serve_read(live_store *store, live_request *request, const problem *
     } else if (map->current && !is_expired) {
         request->result = map_version_retain(map->current);
         if (request->action == LIVE_LISTEN)
-            listener_attach(store, map, request->listener, request->pass);
+            listener_attach(store, map, request->listener, request->credentials);
         request_finish(store, request, true);
     } else if (outage) {
         request->error = *outage;
@@ -110,11 +110,12 @@ static void serve_ready(live_store *store, const problem *outage)
 
 typedef struct schedule {
     nanoseconds next_listing;
-    nanoseconds next_tidying; /* 0 if there is nothing to tidy */
+    nanoseconds next_reclaim; /* 0 if nothing has been written since the last */
 
     /*
      * Writers that have just been answered tend to write again. Unless the next commit waits a
-     * little for them, they split into two crowds that take turns, and each pays for its own sync.
+     * little for them, they split into two groups that alternate, and each group needs its own
+     * sync.
      */
     size_t expected_writes;
     nanoseconds gathering_time;
@@ -124,47 +125,47 @@ typedef struct schedule {
 static bool await_work(live_store *store, const schedule *plan)
 {
     backend *database = store->database;
-    bool has_news = false;
-    int descriptor = database->watch ? database->watch(database, &has_news) : -1;
+    bool has_changes = false;
+    int descriptor = database->watch ? database->watch(database, &has_changes) : -1;
     if (plan->expected_writes > 1)
         sleep_for_inbox(store, plan->expected_writes, -1, plan->gathering_time);
-    if (has_news || !STAILQ_EMPTY(&store->ready))
-        return has_news;
+    if (has_changes || !STAILQ_EMPTY(&store->ready))
+        return has_changes;
     nanoseconds now = clock_now(), sweep = expiry_next_sweep(store);
     nanoseconds routine = database->watch ? plan->next_listing : now + SECOND;
     sleep_for_inbox(store, 1, descriptor, (sweep < routine ? sweep : routine) - now);
     return false;
 }
 
-/* A write is judged against all that was acknowledged before it came, by any replica. */
-static bool keep_up(live_store *store, schedule *plan, bool has_news, problem *error)
+/* Reads other replicas' changes, so that a write is checked against all that came before it. */
+static bool sync_with_database(live_store *store, schedule *plan, bool has_changes, problem *error)
 {
-    bool is_due = has_news || !STAILQ_EMPTY(&store->ready) || clock_now() >= plan->next_listing;
+    bool is_due = has_changes || !STAILQ_EMPTY(&store->ready) || clock_now() >= plan->next_listing;
     if (!(store->database->watch ? is_due : store->has_conflicted))
         return store->database->read_clock || expiry_read_clock(store, error);
     store->has_conflicted = false;
-    bool ok =
-        note_availability(store, catch_up(store, error) && expiry_read_clock(store, error), error);
+    bool ok = record_availability(store, catch_up(store, error) && expiry_read_clock(store, error),
+                                  error);
     plan->next_listing = clock_now() + SECOND;
     return ok;
 }
 
-static void commit_or_tidy(live_store *store, schedule *plan)
+static void commit_or_reclaim_space(live_store *store, schedule *plan)
 {
     nanoseconds now = clock_now();
     if (expiry_sweep(store))
-        plan->next_tidying = now + SECOND;
+        plan->next_reclaim = now + SECOND;
     size_t committed = group_commit(store);
     plan->expected_writes = 0;
     if (committed > 0) {
         nanoseconds half = (clock_now() - now) / 2;
         plan->gathering_time = half < LONGEST_GATHERING ? half : LONGEST_GATHERING;
         plan->expected_writes = store->open_writes + committed;
-        plan->next_tidying = now + SECOND;
-    } else if (plan->next_tidying > 0 && now >= plan->next_tidying) {
-        plan->next_tidying = 0;
-        if (store->database->tidy)
-            store->database->tidy(store->database);
+        plan->next_reclaim = now + SECOND;
+    } else if (plan->next_reclaim > 0 && now >= plan->next_reclaim) {
+        plan->next_reclaim = 0;
+        if (store->database->reclaim_space)
+            store->database->reclaim_space(store->database);
     }
 }
 
@@ -172,10 +173,10 @@ static void *run(void *context)
 {
     live_store *store = context;
     schedule plan = {0};
-    for (bool has_news = false; empty_inbox(store); has_news = await_work(store, &plan)) {
+    for (bool has_changes = false; empty_inbox(store); has_changes = await_work(store, &plan)) {
         problem error;
-        serve_ready(store, keep_up(store, &plan, has_news, &error) ? NULL : &error);
-        commit_or_tidy(store, &plan);
+        serve_ready(store, sync_with_database(store, &plan, has_changes, &error) ? NULL : &error);
+        commit_or_reclaim_space(store, &plan);
         residency_trim(store);
         jobs_start(store);
     }

@@ -20,7 +20,7 @@ typedef struct compaction_job {
     packed_map content;
 } compaction_job;
 
-/* The work of a snapshot is spread over as much work in patches, whatever the map's size. */
+/* A snapshot is due once the patches cost as much to replay, which amortizes its cost. */
 static bool is_due(const entry *map)
 {
     return map->current && map->behind.work >= LEAST_WORK &&
@@ -63,16 +63,16 @@ static bool store_snapshot(compaction_job *compacting)
                          .version = version,
                          .forget_through = replayable_from < version ? replayable_from : version};
     bool stored = store->database->compact(store->database, &wanted, error);
-    store->has_lost_track |= !stored;
-    return note_availability(store, stored, error);
+    store->needs_resync |= !stored;
+    return record_availability(store, stored, error);
 }
 
 static void install(compaction_job *compacting, entry *map)
 {
     live_store *store = compacting->common.store;
     cached_snapshot *origin = NULL;
-    /* Out of step with the database, the version that was packed may not be the stored one. */
-    bool is_in_step = !map->is_stale && !(store->database->watch && store->has_lost_track);
+    /* If this replica is behind the database, the packed version may not be the stored one. */
+    bool is_in_step = !map->is_stale && !(store->database->watch && store->needs_resync);
     if (compacting->common.ok && is_in_step && store_snapshot(compacting))
         origin = snapshot_cache_add(&store->snapshots, &compacting->content, compacting->source);
     if (origin)

@@ -4,15 +4,17 @@
 #include <nettle/memops.h>
 #include <stdlib.h>
 
-live_pass live_pass_of_key(const char *key, size_t length)
+live_credentials live_credentials_of_key(const char *key, size_t length)
 {
-    return (live_pass){.has_key = true, .key_digest = digest_of(key, length)};
+    return (live_credentials){.has_key = true, .key_digest = digest_of(key, length)};
 }
 
-bool pass_opens(const live_pass *pass, const map_head *head)
+bool may_read(const live_credentials *credentials, const map_head *head)
 {
-    bool key_fits = memeql_sec(&pass->key_digest, &head->key_digest, sizeof head->key_digest);
-    return head->version > 0 && (pass->has_token || head->is_public || (pass->has_key && key_fits));
+    bool key_fits =
+        memeql_sec(&credentials->key_digest, &head->key_digest, sizeof head->key_digest);
+    return head->version > 0 &&
+           (credentials->has_token || head->is_public || (credentials->has_key && key_fits));
 }
 
 bool live_unknown_map(problem *error, const char *name)
@@ -28,18 +30,19 @@ entry *directory_find(const live_store *store, const char *name)
     return table_find(store->directory, name, strlen(name));
 }
 
-static entry *find_open(const live_store *store, const char *name, const live_pass *pass)
+static entry *find_readable(const live_store *store, const char *name,
+                            const live_credentials *credentials)
 {
     entry *map = directory_find(store, name);
-    return map && pass_opens(pass, &map->head) ? map : NULL;
+    return map && may_read(credentials, &map->head) ? map : NULL;
 }
 
-map_version *live_find(live_store *store, const char *name, const live_pass *pass,
+map_version *live_find(live_store *store, const char *name, const live_credentials *credentials,
                        int64_t min_version, bool *is_worth_asking)
 {
     map_version *found = NULL;
     pthread_rwlock_rdlock(&store->directory_lock);
-    entry *map = find_open(store, name, pass);
+    entry *map = find_readable(store, name, credentials);
     if (map && map->current && map->head.version >= min_version && !is_overdue(store, &map->head)) {
         found = map_version_retain(map->current);
         atomic_store_explicit(&map->was_used, true, memory_order_relaxed);
@@ -49,10 +52,10 @@ map_version *live_find(live_store *store, const char *name, const live_pass *pas
     return found;
 }
 
-int64_t directory_version(live_store *store, const char *name, const live_pass *pass)
+int64_t directory_version(live_store *store, const char *name, const live_credentials *credentials)
 {
     pthread_rwlock_rdlock(&store->directory_lock);
-    const entry *map = find_open(store, name, pass);
+    const entry *map = find_readable(store, name, credentials);
     int64_t version = map ? map->head.version : 0;
     pthread_rwlock_unlock(&store->directory_lock);
     return version;
@@ -110,7 +113,7 @@ map_version *map_version_of_head(const char *name, hexmap_map *map, const map_he
 
 static void set_head(live_store *store, entry *map, const map_head *head)
 {
-    /* The key may stay while the map turns public or private, and a damaged head keeps its key. */
+    /* The lists depend on both the key and the public flag, and either can change alone. */
     bool moves = map->head.version == 0 || map->head.is_public != head->is_public ||
                  !same_digest(map->head.key_digest, head->key_digest);
     if (moves)
@@ -149,7 +152,7 @@ typedef struct old_content {
     cached_snapshot *origin;
 } old_content;
 
-static void settle_content(live_store *store, entry *map, old_content old)
+static void release_old_content(live_store *store, entry *map, old_content old)
 {
     bool is_edit = old.current && old.origin == map->origin && map->behind.bytes > 0;
     if (!map->current && (old.current || map->counted_bytes == 0))
@@ -157,7 +160,7 @@ static void settle_content(live_store *store, entry *map, old_content old)
     residency_update(store, map, is_edit ? old.current->map : NULL);
     map_version_release(old.current);
     if (old.origin && old.origin->references > 1)
-        cached_snapshot_shed_indexes(old.origin);
+        cached_snapshot_drop_indexes(old.origin);
     cached_snapshot_release(&store->snapshots, old.origin);
 }
 
@@ -194,8 +197,8 @@ static void publish(live_store *store, entry *map, publication next, cached_snap
     pthread_rwlock_unlock(&store->directory_lock);
 
     listeners_wake(store, map);
-    waiting_notify(&store->waiting);
-    settle_content(store, map, old);
+    version_waiter_notify(&store->waiting);
+    release_old_content(store, map, old);
 }
 
 void directory_advance(live_store *store, entry *map, publication next)
@@ -224,7 +227,7 @@ void directory_rebase(live_store *store, entry *map, cached_snapshot *origin, ba
 {
     map->behind = (backlog){map->behind.bytes - covered.bytes, map->behind.work - covered.work};
     publish(store, map, (publication){.head = map->head, .current = map->current}, origin, true);
-    cached_snapshot_shed_indexes(origin);
+    cached_snapshot_drop_indexes(origin);
 }
 
 /* The history stays, for listeners that have yet to hear the last patches. */
@@ -240,6 +243,6 @@ void directory_remove(live_store *store, entry *map)
     pthread_rwlock_unlock(&store->directory_lock);
 
     listeners_wake(store, map);
-    settle_content(store, map, old);
+    release_old_content(store, map, old);
     entry_release(map);
 }

@@ -7,7 +7,8 @@
  */
 #include "store/live/state.h"
 
-/* After a sweep that deleted nothing, as when the disk is full or another replica was first. */
+/* The wait after a sweep that deleted nothing, as when the disk is full or another replica was
+ * first. */
 #define SWEEP_PAUSE (250 * MILLISECOND)
 
 static int compare_expiries(const entry *left, const entry *right)
@@ -52,7 +53,7 @@ bool expiry_read_clock(live_store *store, problem *error)
         return true;
     nanoseconds reading = local_time();
     if (database->read_clock && !database->read_clock(database, &reading, error)) {
-        store->has_lost_track = true;
+        store->needs_resync = true;
         return false;
     }
     nanoseconds answered = clock_now();
@@ -81,7 +82,7 @@ static bool has_timely_write(live_store *store, const entry *map)
     return found;
 }
 
-/* A busy map may be taking in another replica's write. */
+/* A busy map never expires, since its job may be replaying a write that renewed it. */
 bool has_expired(live_store *store, const entry *map)
 {
     return is_overdue(store, &map->head) && !map->is_busy && !has_timely_write(store, map);
@@ -102,7 +103,7 @@ bool expiry_sweep(live_store *store)
         return false;
     /* Committing an expiry ends the pause. */
     store->next_sweep = clock_now() + SWEEP_PAUSE;
-    if (store->is_stopping || (store->database->watch && store->has_lost_track))
+    if (store->is_stopping || (store->database->watch && store->needs_resync))
         return false;
     bool has_added = false;
     for (entry *map = RB_MIN(expiry_tree, &store->expiring_maps);

@@ -31,12 +31,12 @@ group *group_new(void)
     return calloc(1, sizeof(group));
 }
 
-static void put_off(live_store *store, live_request *request)
+static void defer(live_store *store, live_request *request)
 {
     STAILQ_INSERT_TAIL(&store->ready, request, link);
 }
 
-static void refuse_as_overtaken(live_store *store, live_request *request)
+static void refuse_after_conflicts(live_store *store, live_request *request)
 {
     problem_set(
         &request->error, PROBLEM_OVERLOADED, NULL,
@@ -49,9 +49,9 @@ static void retry(live_store *store, live_request *request)
 {
     store->has_conflicted = true;
     if (clock_now() < request->deadline)
-        put_off(store, request);
+        defer(store, request);
     else
-        refuse_as_overtaken(store, request);
+        refuse_after_conflicts(store, request);
 }
 
 static void add_to_slot(live_store *store, slot *place, live_request *request, staging outcome)
@@ -61,7 +61,7 @@ static void add_to_slot(live_store *store, slot *place, live_request *request, s
     store->group->write_count++;
 }
 
-/* It is not a part of the group until it is kept. */
+/* Prepares the next free slot. It joins the group only when keep_slot is called. */
 static slot *next_slot(live_store *store, entry *map)
 {
     slot *place = &store->group->slots[store->group->slot_count];
@@ -97,7 +97,7 @@ static void expire_then(live_store *store, entry *map, live_request *request)
     if (group_add_expiry(store, map))
         STAILQ_INSERT_TAIL(&map->slot->requests, request, link);
     else
-        put_off(store, request);
+        defer(store, request);
 }
 
 static void start_slot(live_store *store, entry *map, live_request *request)
@@ -114,7 +114,7 @@ static void start_slot(live_store *store, entry *map, live_request *request)
     patch_list_free(&place->change.patches);
     if (outcome == NEEDS_JOB)
         slow_patch_submit(store, map, request);
-    else if (outcome == OVERTAKEN)
+    else if (outcome == CONFLICTED)
         retry(store, request);
     else
         request_finish(store, request, false);
@@ -130,8 +130,8 @@ static void join_slot(live_store *store, slot *place, live_request *request)
     bool can_join = keeps_content(request) && place->change.kind == CHANGE_PATCH &&
                     place->added.bytes + request->body_length <= GROUP_BYTES;
     staging outcome = can_join ? stage_write(store, place, request) : REFUSED;
-    if (!can_join || outcome == NEEDS_JOB || outcome == OVERTAKEN)
-        put_off(store, request);
+    if (!can_join || outcome == NEEDS_JOB || outcome == CONFLICTED)
+        defer(store, request);
     else
         add_to_slot(store, place, request, outcome);
 }
@@ -140,7 +140,7 @@ void group_add(live_store *store, live_request *request)
 {
     entry *map = directory_find(store, request->name);
     if (map && map->is_following && clock_now() >= request->deadline)
-        refuse_as_overtaken(store, request);
+        refuse_after_conflicts(store, request);
     else if (map && map->is_busy)
         STAILQ_INSERT_TAIL(&map->parked, request, link);
     else if (map && !map->slot && has_expired(store, map))
@@ -148,7 +148,7 @@ void group_add(live_store *store, live_request *request)
     else if (request->action == LIVE_PUT && !upload_prepare(store, request))
         return;
     else if (store->group->write_count == GROUP_WRITES)
-        put_off(store, request);
+        defer(store, request);
     else if (map && map->slot)
         join_slot(store, map->slot, request);
     else if (map && !map->current && keeps_content(request))
@@ -186,8 +186,8 @@ static void publish(live_store *store, const slot *place)
     }
 }
 
-/* `failure` is NULL if the commit went through. */
-static void settle(live_store *store, slot *place, const problem *failure)
+/* Publishes a slot, and answers or retries its requests. `failure` is NULL after a commit. */
+static void finish_slot(live_store *store, slot *place, const problem *failure)
 {
     bool is_committed = !failure && !place->change.conflicted;
     place->map->slot = NULL;
@@ -233,7 +233,7 @@ size_t group_commit(live_store *store)
 
     problem error;
     bool ok = store->database->commit(store->database, writes->changes, writes->slot_count, &error);
-    store->has_lost_track |= !note_availability(store, ok, &error);
+    store->needs_resync |= !record_availability(store, ok, &error);
     pthread_rwlock_wrlock(&store->directory_lock);
     store->figures.commits += ok;
     store->figures.writes += ok ? write_count : 0;
@@ -243,7 +243,7 @@ size_t group_commit(live_store *store)
          made++) {
         slot *place = directory_find(store, made->name)->slot;
         place->change = *made;
-        settle(store, place, ok ? NULL : &error);
+        finish_slot(store, place, ok ? NULL : &error);
     }
     writes->slot_count = writes->write_count = writes->expiry_count = 0;
     return write_count;

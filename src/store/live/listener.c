@@ -6,7 +6,7 @@ static bool is_known(digest128 stamp)
     return !same_digest(stamp, (digest128){0});
 }
 
-/* All zero if that version is not kept, or its patch was stored without one. */
+/* The stamp of a version. All zero if it is not in the history, or was stored with no stamp. */
 static digest128 stamp_at(const entry *map, int64_t version)
 {
     if (version == map->head.version)
@@ -25,10 +25,11 @@ void listener_settle(live_listener *listener, int64_t version, digest128 stamp)
     listener->stamp = stamp;
 }
 
-void listener_attach(live_store *store, entry *map, live_listener *listener, live_pass pass)
+void listener_attach(live_store *store, entry *map, live_listener *listener,
+                     live_credentials credentials)
 {
     listener->map = entry_retain(map);
-    listener->pass = pass;
+    listener->credentials = credentials;
     pthread_rwlock_wrlock(&store->directory_lock);
     listener->key_digest = map->head.key_digest;
     int64_t start = listener->has_version ? listener->version : map->head.version;
@@ -62,7 +63,7 @@ bool has_listeners(live_store *store, const entry *map)
 }
 
 /* After a restore or a failover, a version's number may have passed to other content. */
-static bool is_on_course(const live_listener *listener, const entry *map)
+static bool has_expected_content(const live_listener *listener, const entry *map)
 {
     digest128 expected = stamp_at(map, listener->version);
     if (is_known(expected) && is_known(listener->stamp))
@@ -73,9 +74,9 @@ static bool is_on_course(const live_listener *listener, const entry *map)
 static live_event advance(live_listener *listener, const entry *map)
 {
     const map_head *head = &map->head;
-    bool is_admitted = pass_opens(&listener->pass, head);
+    bool is_admitted = may_read(&listener->credentials, head);
     bool keeps_key = same_digest(listener->key_digest, head->key_digest);
-    bool carries_on = is_admitted && keeps_key && is_on_course(listener, map);
+    bool carries_on = is_admitted && keeps_key && has_expected_content(listener, map);
     patch *next = carries_on ? history_after(&map->recent, listener->version) : NULL;
     if (next)
         return (live_event){LIVE_EVENT_PATCH, next->version, patch_retain(next)};

@@ -19,7 +19,7 @@ typedef struct live_listener {
     /* The store's. */
     digest128 stamp; /* of the last version that it has had; all zero if that is not known */
     struct entry *map;
-    live_pass pass;
+    live_credentials credentials;
     digest128 key_digest;
     bool has_started, has_ended;
     LIST_ENTRY(live_listener) link;
@@ -30,7 +30,7 @@ typedef enum live_event_kind {
     LIVE_EVENT_PATCH,
     LIVE_EVENT_RESET,
     LIVE_EVENT_DELETED,
-    LIVE_EVENTS_END /* after a delete, a reset that shut it out, or falling too far behind */
+    LIVE_EVENTS_END /* after a delete, losing access, or falling too far behind */
 } live_event_kind;
 
 typedef struct live_event {

@@ -61,28 +61,30 @@ static entry *next_listed(entry *map, bool has_token)
 }
 
 /* The private map that a key opens, if it is in the range. */
-static entry *own_map(live_store *store, const live_pass *pass, const name_range *range)
+static entry *own_map(live_store *store, const live_credentials *credentials,
+                      const name_range *range)
 {
-    entry *own = table_find(store->private_maps, &pass->key_digest, sizeof pass->key_digest);
-    bool is_listed = own && !pass->has_token && pass_opens(pass, &own->head) &&
+    entry *own =
+        table_find(store->private_maps, &credentials->key_digest, sizeof credentials->key_digest);
+    bool is_listed = own && !credentials->has_token && may_read(credentials, &own->head) &&
                      name_is_in_range(own->name, range);
     return is_listed ? own : NULL;
 }
 
-bool live_list(live_store *store, const live_pass *pass, name_range range, head_visitor *visit,
-               void *context)
+bool live_list(live_store *store, const live_credentials *credentials, name_range range,
+               head_visitor *visit, void *context)
 {
     bool ok = true;
     pthread_rwlock_rdlock(&store->directory_lock);
-    entry *own = own_map(store, pass, &range);
-    entry *next = first_listed(store, pass->has_token, &range);
+    entry *own = own_map(store, credentials, &range);
+    entry *next = first_listed(store, credentials->has_token, &range);
     while (ok && range.limit > 0) {
         entry *map = next;
         if (own && (!next || compare_names(own, next) < 0)) {
             map = own;
             own = NULL;
         } else if (next && starts_with(next->name, range.prefix)) {
-            next = next_listed(next, pass->has_token);
+            next = next_listed(next, credentials->has_token);
         } else {
             break;
         }

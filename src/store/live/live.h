@@ -37,24 +37,24 @@ typedef struct live_options {
 /* Takes over the back end, even on failure. Reads every map's head, and no map's content. */
 live_store *live_open(backend *database, const live_options *options, problem *error);
 
-/* Once every listener has left, and no more requests will come. Finishes those under way. */
+/* Finishes the requests under way. Every listener must have left, and no more may be submitted. */
 void live_close(live_store *store);
 
-/* What a reader has shown. All zero is a stranger. */
-typedef struct live_pass {
+/* The token or key that a reader has sent. All zero is an anonymous reader. */
+typedef struct live_credentials {
     bool has_token;
     bool has_key;
     digest128 key_digest;
-} live_pass;
+} live_credentials;
 
-live_pass live_pass_of_key(const char *key, size_t length);
+live_credentials live_credentials_of_key(const char *key, size_t length);
 
 /*
- * A reference to the map, if the pass opens it and it is loaded and at `min_version` or later.
- * Otherwise NULL, and `*is_worth_asking` says whether a LIVE_READ could give it. A map that the
- * pass does not open is in every way like one that does not exist.
+ * A reference to the map, if the credentials can read it and it is loaded and at `min_version` or
+ * later. Otherwise NULL, and `*is_worth_asking` says whether a LIVE_READ could give it. A map that
+ * they cannot read is in every way like one that does not exist.
  */
-map_version *live_find(live_store *store, const char *name, const live_pass *pass,
+map_version *live_find(live_store *store, const char *name, const live_credentials *credentials,
                        int64_t min_version, bool *is_worth_asking);
 
 /*
@@ -66,7 +66,7 @@ bool live_check_fresh(live_store *store, problem *error);
 /* The one problem for a map that is missing or hidden. Gives false. */
 bool live_unknown_map(problem *error, const char *name);
 
-/* A stretch of the names in byte order. */
+/* A range of names, in byte order. */
 typedef struct name_range {
     const char *prefix; /* "" for any */
     const char *after;  /* "" to start with the first */
@@ -78,10 +78,10 @@ static inline bool name_is_in_range(const char *name, const name_range *range)
     return starts_with(name, range->prefix) && strcmp(name, range->after) > 0;
 }
 
-/* Visits the range's maps that the pass opens, in order. Writes wait for it, so only take copies.
+/* Visits the readable maps in the range, in order. Writes wait, so the visitor must be quick.
  */
-bool live_list(live_store *store, const live_pass *pass, name_range range, head_visitor *visit,
-               void *context);
+bool live_list(live_store *store, const live_credentials *credentials, name_range range,
+               head_visitor *visit, void *context);
 
 typedef struct live_figures {
     bool is_available; /* false from a failure of the database until it next works */
@@ -116,7 +116,7 @@ typedef enum live_condition {
 typedef struct live_request {
     live_action action;
     const char *name;
-    live_pass pass; /* for reads; the caller vouches for writes */
+    live_credentials credentials; /* for reads; the caller vouches for writes */
     int64_t min_version;
     struct live_listener *listener;
     const char *body;

@@ -42,7 +42,7 @@ static bool read_once(load_job *load)
     if (stored->head.version == 0 || stored->is_damaged)
         return true;
     if (load->is_catching_up) {
-        load->is_catching_up = patches_lead_on(&map->head, stored);
+        load->is_catching_up = patches_reach_head(&map->head, stored);
         load->content.map = load->is_catching_up ? hexmap_map_retain(map->current->map) : NULL;
         return true;
     }
@@ -60,14 +60,14 @@ static bool read_stored(job *self)
     load_job *load = (load_job *)self;
     live_store *store = self->store;
     /* Each of a queue of loads would otherwise wait for a database that does not answer. */
-    if (store->database->watch && store->has_lost_track)
+    if (store->database->watch && store->needs_resync)
         return problem_set(&self->error, PROBLEM_STORE_UNAVAILABLE, NULL,
                            "the database cannot be reached; try again");
     load->is_catching_up = self->pinned->current != NULL;
     for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
         if (!read_once(load)) {
             load->stored.head = (map_head){0};
-            store->has_lost_track = true;
+            store->needs_resync = true;
             return false;
         }
         if (load->stored.is_damaged)
@@ -82,7 +82,7 @@ static bool read_stored(job *self)
 
 static void build(job *self, arena *memory)
 {
-    (void)memory; /* What was once accepted must load, however little memory requests may have. */
+    (void)memory; /* Loading is exempt from the quota on requests' memory. */
     load_job *load = (load_job *)self;
     packed_map *content = &load->content;
     if (!content->map)
@@ -124,8 +124,8 @@ static void publish(load_job *load, entry *map)
         directory_replace(self->store, map, (publication){.head = load->stored.head}, NULL);
 }
 
-/* What was once accepted and cannot be read now is not the reader's fault. */
-static void blame_store(problem *error)
+/* A stored map was valid when it was written, so a 4xx from loading it means damage. */
+static void report_as_damaged(problem *error)
 {
     if (problem_code_status(error->code) >= 500)
         return;
@@ -135,7 +135,7 @@ static void blame_store(problem *error)
                 cause.detail);
 }
 
-/* A PUT or DELETE that only waited its turn does not need the map's content. */
+/* Fails the parked requests that needed the load. A PUT or DELETE does not, so it stays. */
 static void fail_parked(job *self, entry *map)
 {
     struct request_queue failed = STAILQ_HEAD_INITIALIZER(failed);
@@ -145,7 +145,7 @@ static void fail_parked(job *self, entry *map)
         STAILQ_INSERT_TAIL(request->has_awaited_load ? &failed : &spared, request, link);
     }
     STAILQ_CONCAT(&map->parked, &spared);
-    blame_store(&self->error);
+    report_as_damaged(&self->error);
     requests_fail(self->store, &failed, &self->error);
 }
 
@@ -178,7 +178,7 @@ void load_then(live_store *store, entry *map, live_request *request)
         problem error;
         problem_out_of_memory(&error);
         requests_fail(store, &map->parked, &error);
-        store->has_lost_track = true;
+        store->needs_resync = true;
         return;
     }
     *load = (load_job){

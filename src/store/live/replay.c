@@ -2,7 +2,7 @@
 #include "format/fog/fog.h"
 #include "store/live/state.h"
 
-/* A patch's work is its text, its row, and its time: a short one may still touch every hex. */
+/* The cost of replaying a patch counts its time too, since a short one may touch every hex. */
 enum {
     ROW_WORK = 32,
     NANOSECONDS_PER_DOCUMENT_BYTE = 64

@@ -6,7 +6,7 @@ enum {
     QUICK_REPLAY_BYTES = 128 * 1024
 };
 
-bool patches_lead_on(const map_head *known, const stored_map *stored)
+bool patches_reach_head(const map_head *known, const stored_map *stored)
 {
     map_head reached = *known;
     for (size_t i = 0; i < stored->patches.count; i++) {
@@ -24,7 +24,7 @@ static size_t text_length(const patch_list *patches)
     return length;
 }
 
-static bool shuts_readers_out(const map_head *known, const map_head *stored)
+static bool revokes_access(const map_head *known, const map_head *stored)
 {
     return !same_digest(known->key_digest, stored->key_digest) ||
            (known->is_public && !stored->is_public);
@@ -37,8 +37,8 @@ static void advance_loaded(live_store *store, entry *map, const stored_map *stor
     if (text_length(&stored->patches) <= QUICK_REPLAY_BYTES)
         next.current = replay(map->name, stored, map->current->map, map->head.version,
                               QUICK_PATCH_WORK, &next.added, &error);
-    /* A job would leave the old head in force meanwhile, and so let the old readers in. */
-    if (next.current || shuts_readers_out(&map->head, &stored->head) || store->is_stopping)
+    /* A revoked key must not work while a job replays, so then the map is unloaded instead. */
+    if (next.current || revokes_access(&map->head, &stored->head) || store->is_stopping)
         directory_advance(store, map, next);
     else
         load_then(store, map, NULL);
@@ -47,7 +47,7 @@ static void advance_loaded(live_store *store, entry *map, const stored_map *stor
 
 static void advance(live_store *store, entry *map, const stored_map *stored)
 {
-    if (stored->is_damaged || !patches_lead_on(&map->head, stored))
+    if (stored->is_damaged || !patches_reach_head(&map->head, stored))
         directory_replace(store, map, (publication){.head = stored->head}, NULL);
     else if (map->current)
         advance_loaded(store, map, stored);
@@ -60,7 +60,7 @@ bool follow(live_store *store, entry *map, problem *error)
     stored_map stored = {0};
     bool ok = store->database->load(store->database, map->name, map->head.version, &stored, error);
     if (!ok)
-        store->has_lost_track = true;
+        store->needs_resync = true;
     else if (stored.head.version == 0)
         directory_remove(store, map);
     else
@@ -75,7 +75,7 @@ typedef struct listing {
 } listing;
 
 /*
- * An old key must stop working now, and not when the map's job has had its turn. The new key must
+ * An old key must stop working now, and not when the map's job has finished. The new key must
  * not open the old content either, so until then only the token reads the map.
  */
 static void revoke_access(live_store *store, entry *map, const map_head *stored)
@@ -87,10 +87,10 @@ static void revoke_access(live_store *store, entry *map, const map_head *stored)
     directory_advance(store, map, next);
 }
 
-static bool note_head(void *context, const char *name, const map_head *head)
+static bool apply_listed_head(void *context, const char *name, const map_head *head)
 {
-    listing *news = context;
-    live_store *store = news->store;
+    listing *progress = context;
+    live_store *store = progress->store;
     entry *map = directory_find(store, name);
     if (!head) {
         if (map)
@@ -102,7 +102,7 @@ static bool note_head(void *context, const char *name, const map_head *head)
     map->listed_in = store->listings;
     bool keeps_key = same_digest(map->head.key_digest, head->key_digest);
     bool is_known = keeps_key && same_version(&map->head, head);
-    if (map->is_busy && shuts_readers_out(&map->head, head))
+    if (map->is_busy && revokes_access(&map->head, head))
         revoke_access(store, map, head);
     if (is_known && map->head.modified != head->modified)
         directory_renew(store, map, head->modified);
@@ -112,8 +112,8 @@ static bool note_head(void *context, const char *name, const map_head *head)
     if (!map->is_stale) {
         directory_replace(store, map, (publication){.head = *head}, NULL);
     } else if (!map->is_busy) {
-        map->next_stale = news->stale;
-        news->stale = entry_retain(map);
+        map->next_stale = progress->stale;
+        progress->stale = entry_retain(map);
     }
     return true;
 }
@@ -129,15 +129,16 @@ static void remove_unlisted(live_store *store)
 
 bool catch_up(live_store *store, problem *error)
 {
-    listing news = {.store = store};
-    bool everything = store->has_lost_track;
+    listing progress = {.store = store};
+    bool everything = store->needs_resync;
     nanoseconds started = clock_now();
     store->listings++;
-    bool ok = store->database->list(store->database, &everything, note_head, &news, error);
-    store->has_lost_track = !ok;
+    bool ok =
+        store->database->list(store->database, &everything, apply_listed_head, &progress, error);
+    store->needs_resync = !ok;
     if (ok && everything)
         remove_unlisted(store);
-    for (entry *map = news.stale, *next; map; map = next) {
+    for (entry *map = progress.stale, *next; map; map = next) {
         next = map->next_stale;
         map->is_stale = false;
         ok = ok && (map->is_deleted || follow(store, map, error));

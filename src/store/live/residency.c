@@ -5,7 +5,7 @@
  */
 #include "store/live/state.h"
 
-/* The records round a loaded map, and round each patch in its history. */
+/* The overhead of a loaded map, and of each patch in its history. */
 enum {
     LOADED_MAP_BYTES = 256,
     KEPT_PATCH_BYTES = sizeof(patch) + 32
@@ -54,16 +54,16 @@ static size_t total_bytes(const live_store *store)
     return store->resident_bytes + store->snapshots.bytes;
 }
 
-/* One map stays whatever its size, so that a limit that is too low does not reload it every time.
+/* One map always stays, or too low a limit would have it reloaded for every request.
  */
-static bool can_give_up_memory(const live_store *store, const entry *map, nanoseconds now)
+static bool can_evict(const live_store *store, const entry *map, nanoseconds now)
 {
     if (map->current)
         return map->pins == 0 && store->figures.loaded_maps > 1;
     return now - map->history_only_since > HISTORY_GRACE;
 }
 
-static void give_up_memory(live_store *store, entry *map)
+static void evict(live_store *store, entry *map)
 {
     if (map->current && has_listeners(store, map))
         directory_advance(store, map, (publication){.head = map->head});
@@ -81,7 +81,7 @@ static void trim(live_store *store)
            map != first_kept) {
         TAILQ_REMOVE(&store->resident, map, resident_link);
         TAILQ_INSERT_TAIL(&store->resident, map, resident_link);
-        if (!can_give_up_memory(store, map, now)) {
+        if (!can_evict(store, map, now)) {
             first_kept = first_kept ? first_kept : map;
             continue;
         }
@@ -89,7 +89,7 @@ static void trim(live_store *store)
         if (atomic_exchange(&map->was_used, false) && chances > 0)
             chances--;
         else
-            give_up_memory(store, map);
+            evict(store, map);
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include "store/live/state.h"
 
-/* The outcome, which stands for as long as the map has not changed. */
+/* The job's result. It is valid only while the map's stamp is still `before`. */
 typedef struct slow_patch {
     digest128 before;
     hexmap_map *edited;
@@ -17,7 +17,7 @@ typedef struct slow_patch {
 
 /*
  * For a loaded map that has no part in the group being gathered. Refuses the request, or gives it
- * its `slow_patch` and puts it back among those that are ready.
+ * its `slow_patch` and returns it to the ready queue.
  */
 void slow_patch_submit(live_store *store, entry *map, live_request *request);
 

@@ -8,7 +8,7 @@
 #include <nettle/base16.h>
 #include <sys/random.h>
 
-/* A longer patch is not even tried between commits. */
+/* A longer patch always goes to a job, so that it cannot hold up the committer. */
 enum {
     QUICK_PATCH_BYTES = 16 * 1024
 };
@@ -52,12 +52,12 @@ static bool give_new_key(live_request *request, map_head *head)
     if (!draw_random(key, sizeof key, &request->error))
         return false;
     base16_encode_update(request->key, sizeof key, key);
-    head->key_digest = live_pass_of_key(request->key, LIVE_KEY_LENGTH).key_digest;
+    head->key_digest = live_credentials_of_key(request->key, LIVE_KEY_LENGTH).key_digest;
     return true;
 }
 
 /* Sets what a PUT says besides the content. A new or damaged map may have no key to keep. */
-static bool set_terms(live_request *request, map_head *head)
+static bool apply_options(live_request *request, map_head *head)
 {
     const upload *given = request->upload;
     bool keeps_key = given->keeps_key && !same_digest(head->key_digest, (digest128){{0}});
@@ -75,7 +75,8 @@ static bool stage_put(slot *place, live_request *request)
     map_head head = change->head;
     head.version++;
     head.hex_count = (int64_t)hexmap_map_hex_count(given->map);
-    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) || !set_terms(request, &head))
+    if (!draw_random(&head.stamp, sizeof head.stamp, &request->error) ||
+        !apply_options(request, &head))
         return false;
     request->created = change->head.version == 0;
     change->kind = CHANGE_PUT;
@@ -103,7 +104,7 @@ static void stage_renewal(slot *place, live_request *request)
     place->change.kind = CHANGE_PATCH;
 }
 
-/* `head` is the slot's, but for any new terms. */
+/* Adds a patch to the slot. `head` is the slot's, with any change to its key, ttl or privacy. */
 static bool record_patch(slot *place, live_request *request, map_head head, hexmap_map *edited,
                          text_span text)
 {
@@ -126,7 +127,7 @@ static bool stage_key_change(slot *place, live_request *request)
 {
     map_head head = place->change.head;
     request->created = false;
-    return set_terms(request, &head) &&
+    return apply_options(request, &head) &&
            record_patch(place, request, head, latest_of(place)->map, (text_span){"", 0});
 }
 
@@ -149,7 +150,7 @@ static bool stage_edit(slot *place, live_request *request, hexmap_map *edited, w
     return true;
 }
 
-/* Marks the request as slow if it finds that it is. */
+/* Applies a patch on the committer's thread. Sets `is_slow` if that would take too long. */
 static bool stage_quick_patch(live_store *store, slot *place, live_request *request)
 {
     writer *echo = &store->echo;
@@ -176,7 +177,7 @@ static staging stage_patch(live_store *store, slot *place, live_request *request
     }
     if (applied) {
         slow_patch_discard(request);
-        return OVERTAKEN;
+        return CONFLICTED;
     }
     request->is_slow |= request->body_length > QUICK_PATCH_BYTES;
     if (!request->is_slow && stage_quick_patch(store, place, request))

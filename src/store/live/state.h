@@ -1,5 +1,5 @@
 /*
- * Inside the store.
+ * The state that the files of the live store share.
  *
  * One thread, the committer, calls the back end and makes every change to the directory of maps.
  * Other threads read the directory under its lock. So the committer takes that lock only to write.
@@ -17,7 +17,7 @@
 
 #include <bsd/sys/tree.h>
 
-/* What lies between a map and its snapshot. */
+/* The patches that have been applied to a map since its snapshot, measured two ways. */
 typedef struct backlog {
     size_t bytes; /* of patches */
     size_t work;  /* to replay them, as the length of a document that takes as long to read */
@@ -26,7 +26,7 @@ typedef struct backlog {
 /* A stored map, loaded or not. */
 typedef struct entry {
     atomic_uint references;
-    atomic_bool was_used; /* since the search for idle maps last passed */
+    atomic_bool was_used; /* the reference bit for CLOCK eviction */
 
     /* Under the directory's lock. */
     table_link link;
@@ -35,19 +35,20 @@ typedef struct entry {
     map_head head;        /* all zero until its first commit */
     map_version *current; /* NULL unless it is loaded */
     history recent;
-    int64_t reset_version; /* the last that did not come from the one before by an edit */
+    int64_t reset_version; /* the last version that a PUT made, and not a patch */
     LIST_HEAD(, live_listener) listeners;
     bool is_deleted; /* then only listeners and jobs still hold it */
 
     /* The committer's. */
     cached_snapshot *origin; /* NULL unless it is loaded */
     backlog behind;
-    uint64_t origin_changes;
+    uint64_t origin_changes;     /* lets a compaction tell whether the snapshot changed meanwhile */
     struct slot *slot;           /* its place in the group being gathered */
     RB_ENTRY(entry) expiry_link; /* if it has a ttl */
     struct entry *next_stale;
     uint64_t listed_in; /* the last listing that had it */
-    bool is_stale, is_compacting;
+    bool is_stale;      /* the database has a later version, which has yet to be read */
+    bool is_compacting;
     bool is_busy; /* a job is making its next version, and requests for it are parked till then */
     bool is_following; /* that job replays the patches of other replicas, which may never pause */
     struct request_queue parked;
@@ -55,9 +56,9 @@ typedef struct entry {
     /* The committer's, for keeping to the limit on memory. */
     TAILQ_ENTRY(entry) resident_link;
     size_t pins;           /* jobs that need it loaded */
-    size_t own_bytes;      /* at least what it does not share with its snapshot */
-    size_t measured_bytes; /* that, when it was last exact */
-    size_t counted_bytes;  /* with its history */
+    size_t own_bytes;      /* an upper bound on what it does not share with its snapshot */
+    size_t measured_bytes; /* `own_bytes` when it was last measured */
+    size_t counted_bytes;  /* what it adds to `resident_bytes`, history included */
     nanoseconds history_only_since;
 
     char name[];
@@ -66,7 +67,7 @@ typedef struct entry {
 struct live_store {
     live_options options;
     backend *database;
-    waiting_room waiting;
+    version_waiter waiting;
 
     pthread_rwlock_t directory_lock;
     table_link *directory, *private_maps;
@@ -103,7 +104,8 @@ struct live_store {
     RB_HEAD(expiry_tree, entry) expiring_maps;
     nanoseconds next_sweep, next_clock_reading;
     nanoseconds clock_error; /* how much more than `clock_offset` the true offset may be */
-    bool has_lost_track, has_conflicted, is_stopping;
+    bool needs_resync;       /* a call to the database failed, so every head must be read again */
+    bool has_conflicted, is_stopping;
 };
 
 /* store.c */
@@ -116,11 +118,11 @@ static inline bool is_write(const live_request *request)
 /* Completes a request. Only the committer may complete a write. */
 void request_finish(live_store *store, live_request *request, bool ok);
 
-/* Completes every request in the queue. For the committer. */
+/* Fails every request in the queue. For the committer. */
 void requests_fail(live_store *store, struct request_queue *queue, const problem *error);
 
 /* Records whether the database worked, and logs when that changes. Gives `worked`. */
-bool note_availability(live_store *store, bool worked, const problem *error);
+bool record_availability(live_store *store, bool worked, const problem *error);
 
 /* committer.c */
 
@@ -131,10 +133,10 @@ void committer_take_job(live_store *store, job *done);
 
 /* directory.c. All but the first three are for the committer. */
 
-bool pass_opens(const live_pass *pass, const map_head *head);
+bool may_read(const live_credentials *credentials, const map_head *head);
 
-/* The version of the map, or 0 if the pass opens none of that name. */
-int64_t directory_version(live_store *store, const char *name, const live_pass *pass);
+/* The version of the map, or 0 if it is missing or the credentials cannot read it. */
+int64_t directory_version(live_store *store, const char *name, const live_credentials *credentials);
 
 void entry_release(entry *map);
 entry *entry_retain(entry *map);
@@ -176,7 +178,7 @@ typedef struct group group;
 /* For the caller to free. NULL when out of memory. */
 group *group_new(void);
 
-/* Adds the write to the store's group, refuses it, or puts it off. */
+/* Adds the write to the store's group, refuses it, or defers it to a later group. */
 void group_add(live_store *store, live_request *request);
 
 /* Adds the deletion of a map that has expired, and has no slot. False if there is no room. */
@@ -193,13 +195,13 @@ static inline nanoseconds expiry_time(const live_store *store, const map_head *h
     return head->modified + head->ttl - store->clock_offset;
 }
 
-/* A write may yet prove to have come in time, which only the committer can tell. */
+/* Whether its ttl has run out. A queued write may still renew the map: see has_expired. */
 static inline bool is_overdue(const live_store *store, const map_head *head)
 {
     return head->ttl > 0 && clock_now() >= expiry_time(store, head);
 }
 
-/* Whether the map is as good as deleted: it is overdue, and no write that came in time is open. */
+/* Whether the map counts as deleted: it is overdue, and no earlier write to it is queued. */
 bool has_expired(live_store *store, const entry *map);
 
 /* Reads the database's clock, unless that was done within the last second. */
@@ -233,25 +235,26 @@ void residency_trim(live_store *store);
 
 /* listener.c, for the committer */
 
-void listener_attach(live_store *store, entry *map, live_listener *listener, live_pass pass);
+void listener_attach(live_store *store, entry *map, live_listener *listener,
+                     live_credentials credentials);
 void listeners_wake(live_store *store, const entry *map);
 bool has_listeners(live_store *store, const entry *map);
 
 /* load.c and replication.c, for the committer */
 
-/* Loads a map, then puts `request`, unless it is NULL, back among those that are ready. */
+/* Loads a map, then returns `request`, unless it is NULL, to the ready queue. */
 void load_then(live_store *store, entry *map, live_request *request);
 
-/* For a job that made the map busy, when it has finished. */
+/* Ends the map's busy state when its job has finished, and requeues the parked requests. */
 void entry_end_busy(live_store *store, entry *map);
 
 /* Whether the stored patches lead from the head that is known to the one that is stored. */
-bool patches_lead_on(const map_head *known, const stored_map *stored);
+bool patches_reach_head(const map_head *known, const stored_map *stored);
 
 /* Brings the directory up to date with the database. */
 bool catch_up(live_store *store, problem *error);
 
-/* The same for one map, which is not busy. */
+/* Brings one map up to date with the database. The map must not be busy. */
 bool follow(live_store *store, entry *map, problem *error);
 
 /* replay.c, for any thread */
@@ -270,7 +273,7 @@ hexmap_map *apply_patch(hexmap_map *map, const struct fog_reveal *reveal, text_s
                         size_t max_work, arena *memory, writer *echo, backlog *behind,
                         problem *error);
 
-/* The stored map's version, made from its map at version `from`. */
+/* Applies the stored patches to `map`, which is at version `from`. NULL on failure. */
 map_version *replay(const char *name, const stored_map *stored, hexmap_map *map, int64_t from,
                     size_t max_work, backlog *behind, problem *error);
 

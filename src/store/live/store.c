@@ -1,4 +1,4 @@
-/* The store's life, and a request's way in and out. */
+/* Opens and closes the store, and admits and completes requests. */
 #include "store/live/slow_patch.h"
 #include "store/live/upload.h"
 
@@ -39,8 +39,9 @@ live_store *live_open(backend *database, const live_options *options, problem *e
                           .group = group_new(),
                           .resident = TAILQ_HEAD_INITIALIZER(store->resident),
                           .memory.quota = options->request_memory,
-                          .has_lost_track = true};
-    if (((store->group && waiting_start(&store->waiting, store)) || problem_out_of_memory(error)) &&
+                          .needs_resync = true};
+    if (((store->group && version_waiter_start(&store->waiting, store)) ||
+         problem_out_of_memory(error)) &&
         catch_up(store, error) && expiry_read_clock(store, error) && start_threads(store, error))
         return store;
     live_close(store);
@@ -60,7 +61,7 @@ void live_close(live_store *store)
     await_requests(store);
     committer_stop(store);
     jobs_close(store);
-    waiting_stop(&store->waiting);
+    version_waiter_stop(&store->waiting);
     if (store->wake_descriptor >= 0)
         close(store->wake_descriptor);
     while (store->directory)
@@ -98,7 +99,7 @@ void live_submit(live_store *store, live_request *request)
         request->deadline = request->arrived + RETRY_TIME;
         committer_take_request(store, request);
     } else {
-        waiting_admit(&store->waiting, request);
+        version_waiter_add(&store->waiting, request);
     }
 }
 
@@ -133,7 +134,7 @@ void requests_fail(live_store *store, struct request_queue *queue, const problem
     }
 }
 
-bool note_availability(live_store *store, bool worked, const problem *error)
+bool record_availability(live_store *store, bool worked, const problem *error)
 {
     if (worked == store->figures.is_available)
         return worked;

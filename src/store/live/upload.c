@@ -46,7 +46,7 @@ static bool read_fork(upload *given, const field *body)
     return !hidden || (given->hidden = strdup(hidden)) || problem_out_of_memory(body->error);
 }
 
-static bool read_terms(upload *given, const field *body)
+static bool read_options(upload *given, const field *body)
 {
     double seconds = 0;
     if (!optional_boolean(body, "public", &given->is_public) ||
@@ -57,7 +57,7 @@ static bool read_terms(upload *given, const field *body)
     return true;
 }
 
-/* With no `document` to put it in, leaves a document unread. */
+/* If `document` is NULL, this reads only a fork, and leaves a map document for a job. */
 static bool read_body(live_request *request, arena *memory, hexmap_map **document)
 {
     upload *given = request->upload;
@@ -70,7 +70,7 @@ static bool read_body(live_request *request, arena *memory, hexmap_map **documen
         return true;
     given->is_read =
         (is_fork ? read_fork(given, &body) : !!(*document = document_read(&body, memory))) &&
-        read_terms(given, &body);
+        read_options(given, &body);
     return given->is_read;
 }
 

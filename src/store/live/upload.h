@@ -23,8 +23,8 @@ static inline bool is_key_change(const live_request *request)
 }
 
 /*
- * True if the request can be committed. Otherwise it has been refused, or will be among those that
- * are ready again after the next step.
+ * True if the request can be committed. Otherwise it has been refused, or will return to the ready
+ * queue when a job or a load has finished.
  */
 bool upload_prepare(live_store *store, live_request *request);
 

@@ -15,8 +15,8 @@ static void serve(live_store *store, live_request *request)
 {
     bool is_worth_asking;
     if (request->action == LIVE_READ)
-        request->result =
-            live_find(store, request->name, &request->pass, request->min_version, &is_worth_asking);
+        request->result = live_find(store, request->name, &request->credentials,
+                                    request->min_version, &is_worth_asking);
     if (request->result)
         request_finish(store, request, true);
     else
@@ -36,9 +36,9 @@ static void refuse(live_store *store, live_request *request, int64_t version)
 }
 
 /* False if the request is to go on waiting. */
-static bool settle(live_store *store, live_request *request, nanoseconds now)
+static bool try_to_answer(live_store *store, live_request *request, nanoseconds now)
 {
-    int64_t version = directory_version(store, request->name, &request->pass);
+    int64_t version = directory_version(store, request->name, &request->credentials);
     if (version < wanted_version(request) && now < request->deadline)
         return false;
     if (version > 0 && version >= request->min_version)
@@ -48,93 +48,93 @@ static bool settle(live_store *store, live_request *request, nanoseconds now)
     return true;
 }
 
-static void settle_all(live_store *store, struct request_queue *queue)
+static void answer_those_due(live_store *store, struct request_queue *queue)
 {
     struct request_queue left = STAILQ_HEAD_INITIALIZER(left);
     nanoseconds now = clock_now();
     for (live_request *request; (request = STAILQ_FIRST(queue));) {
         STAILQ_REMOVE_HEAD(queue, link);
-        if (!settle(store, request, now))
+        if (!try_to_answer(store, request, now))
             STAILQ_INSERT_TAIL(&left, request, link);
     }
     STAILQ_CONCAT(queue, &left);
 }
 
 /* Sleeps until there is something to look at. False when it is time to stop. */
-static bool await_change(waiting_room *room, struct request_queue *queue)
+static bool await_change(version_waiter *waiter, struct request_queue *queue)
 {
     const live_request *oldest = STAILQ_FIRST(queue);
-    pthread_mutex_lock(&room->lock);
-    if (room->is_running && STAILQ_EMPTY(&room->arrivals) && !(oldest && room->has_news)) {
-        room->is_occupied = oldest != NULL;
+    pthread_mutex_lock(&waiter->lock);
+    if (waiter->is_running && STAILQ_EMPTY(&waiter->arrivals) && !(oldest && waiter->has_changes)) {
+        waiter->has_requests = oldest != NULL;
         if (oldest)
             pthread_cond_clockwait(
-                &room->changed, &room->lock, CLOCK_MONOTONIC,
+                &waiter->changed, &waiter->lock, CLOCK_MONOTONIC,
                 &(struct timespec){oldest->deadline / SECOND, oldest->deadline % SECOND});
         else
-            pthread_cond_wait(&room->changed, &room->lock);
+            pthread_cond_wait(&waiter->changed, &waiter->lock);
     }
-    STAILQ_CONCAT(queue, &room->arrivals);
-    room->has_news = false;
-    bool is_running = room->is_running;
-    pthread_mutex_unlock(&room->lock);
+    STAILQ_CONCAT(queue, &waiter->arrivals);
+    waiter->has_changes = false;
+    bool is_running = waiter->is_running;
+    pthread_mutex_unlock(&waiter->lock);
     return is_running;
 }
 
-static void *attend(void *context)
+static void *run_waiter(void *context)
 {
-    waiting_room *room = context;
+    version_waiter *waiter = context;
     struct request_queue queue = STAILQ_HEAD_INITIALIZER(queue);
-    while (await_change(room, &queue)) {
+    while (await_change(waiter, &queue)) {
         bool is_busy = !STAILQ_EMPTY(&queue);
-        settle_all(room->store, &queue);
-        /* Each pass looks at every request, so a crowd must not keep a core spinning. */
+        answer_those_due(waiter->store, &queue);
+        /* Each pass looks at every request, so a pause keeps many from using a whole core. */
         if (is_busy)
             nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
     }
     return NULL;
 }
 
-bool waiting_start(waiting_room *room, live_store *store)
+bool version_waiter_start(version_waiter *waiter, live_store *store)
 {
-    *room = (waiting_room){.store = store,
-                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                           .changed = PTHREAD_COND_INITIALIZER,
-                           .arrivals = STAILQ_HEAD_INITIALIZER(room->arrivals),
-                           .is_running = true};
-    if (pthread_create(&room->thread, NULL, attend, room) != 0)
-        room->is_running = false;
-    return room->is_running;
+    *waiter = (version_waiter){.store = store,
+                               .lock = PTHREAD_MUTEX_INITIALIZER,
+                               .changed = PTHREAD_COND_INITIALIZER,
+                               .arrivals = STAILQ_HEAD_INITIALIZER(waiter->arrivals),
+                               .is_running = true};
+    if (pthread_create(&waiter->thread, NULL, run_waiter, waiter) != 0)
+        waiter->is_running = false;
+    return waiter->is_running;
 }
 
-void waiting_admit(waiting_room *room, live_request *request)
+void version_waiter_add(version_waiter *waiter, live_request *request)
 {
     nanoseconds now = clock_now();
     request->deadline = now + LIVE_VERSION_WAIT;
-    if (settle(room->store, request, now))
+    if (try_to_answer(waiter->store, request, now))
         return;
-    pthread_mutex_lock(&room->lock);
-    STAILQ_INSERT_TAIL(&room->arrivals, request, link);
-    pthread_cond_signal(&room->changed);
-    pthread_mutex_unlock(&room->lock);
+    pthread_mutex_lock(&waiter->lock);
+    STAILQ_INSERT_TAIL(&waiter->arrivals, request, link);
+    pthread_cond_signal(&waiter->changed);
+    pthread_mutex_unlock(&waiter->lock);
 }
 
-void waiting_notify(waiting_room *room)
+void version_waiter_notify(version_waiter *waiter)
 {
-    pthread_mutex_lock(&room->lock);
-    room->has_news = true;
-    if (room->is_occupied)
-        pthread_cond_signal(&room->changed);
-    pthread_mutex_unlock(&room->lock);
+    pthread_mutex_lock(&waiter->lock);
+    waiter->has_changes = true;
+    if (waiter->has_requests)
+        pthread_cond_signal(&waiter->changed);
+    pthread_mutex_unlock(&waiter->lock);
 }
 
-void waiting_stop(waiting_room *room)
+void version_waiter_stop(version_waiter *waiter)
 {
-    if (!room->is_running)
+    if (!waiter->is_running)
         return;
-    pthread_mutex_lock(&room->lock);
-    room->is_running = false;
-    pthread_cond_signal(&room->changed);
-    pthread_mutex_unlock(&room->lock);
-    pthread_join(room->thread, NULL);
+    pthread_mutex_lock(&waiter->lock);
+    waiter->is_running = false;
+    pthread_cond_signal(&waiter->changed);
+    pthread_mutex_unlock(&waiter->lock);
+    pthread_join(waiter->thread, NULL);
 }

@@ -8,24 +8,24 @@
 
 STAILQ_HEAD(request_queue, live_request);
 
-typedef struct waiting_room {
+typedef struct version_waiter {
     live_store *store;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct request_queue arrivals;
-    bool has_news, is_occupied, is_running;
-} waiting_room;
+    bool has_changes, has_requests, is_running;
+} version_waiter;
 
-bool waiting_start(waiting_room *room, live_store *store);
+bool version_waiter_start(version_waiter *waiter, live_store *store);
 
 /* Answers a read, passes it to the committer, or has it wait. */
-void waiting_admit(waiting_room *room, live_request *request);
+void version_waiter_add(version_waiter *waiter, live_request *request);
 
 /* Says that some map has a new version. */
-void waiting_notify(waiting_room *room);
+void version_waiter_notify(version_waiter *waiter);
 
-/* Once it is empty. Does nothing if it never started. */
-void waiting_stop(waiting_room *room);
+/* No read may still be waiting. Does nothing if the thread never started. */
+void version_waiter_stop(version_waiter *waiter);
 
 #endif

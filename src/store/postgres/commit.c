@@ -103,7 +103,7 @@ static void add_changes(pg_link *link, const map_change *changes, size_t count)
 static void add_transaction(pg_link *link, const map_change *changes, size_t count,
                             const bool *uploads)
 {
-    pg_add_turn(link);
+    pg_add_writers_lock(link);
     for (size_t i = 0; i < count; i++)
         if (uploads[i])
             pg_add_snapshot(link, changes[i].content);
@@ -150,7 +150,7 @@ bool pg_commit(pg_link *link, map_change *changes, size_t count, problem *error)
 bool pg_compact(pg_link *link, const compaction *wanted, problem *error)
 {
     value content = digest(&wanted->content->digest);
-    pg_add_turn(link);
+    pg_add_writers_lock(link);
     pg_add_snapshot(link, wanted->content);
     PG_ADD_CALL(link, "rebase_map", text(wanted->name), digest(&wanted->key_digest), content,
                 integer(wanted->version), integer(wanted->forget_through));

@@ -17,7 +17,7 @@ static bool send_if_long(pg_link *link, problem *error)
 static bool begin(pg_link *link, problem *error)
 {
     int64_t map_count;
-    pg_add_turn(link);
+    pg_add_writers_lock(link);
     pg_add(link, "SET LOCAL idle_in_transaction_session_timeout = '60s';"
                  "SELECT count(*) FROM maps;");
     if (!pg_run_for_integer(link, &map_count, error))
@@ -102,7 +102,7 @@ static bool copy_snapshots(pg_link *link, backend *source, problem *error)
     return ok;
 }
 
-/* The leap in position makes any running replica read every head. */
+/* Skipping ahead in `changes` makes any running replica read every head. */
 static bool finish(pg_link *link, problem *error)
 {
     PG_ADD_CALL(link, "announce", text("[]"), integer(PG_KEPT_CHANGES + 1),

@@ -11,10 +11,10 @@
 #include <poll.h>
 #include <stdlib.h>
 
-/* For each of a URL's hosts. */
+/* The time allowed for connecting to each of a URL's hosts. */
 #define CONNECT_SECONDS "2"
 
-/* Time without progress, so that a large map can still cross a slow network. */
+/* This limits time without progress, so that a large map can still cross a slow network. */
 #define LONGEST_SILENCE (4 * SECOND)
 #define LONGEST_UPGRADE (3600 * SECOND)
 

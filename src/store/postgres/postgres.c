@@ -11,7 +11,7 @@ typedef struct database {
     pg_link link;
     int64_t position;  /* in `changes`, as of the last listing */
     bool has_position; /* not in a new session, which may be with a restored database */
-    bool wants_turn;
+    bool wants_lock;
     char url[];
 } database;
 
@@ -34,11 +34,11 @@ enum {
 static bool reconnect(database *db, problem *error)
 {
     if (!db->link.connection)
-        db->has_position = db->wants_turn = false;
+        db->has_position = db->wants_lock = false;
     return pg_open_session(&db->link, db->url, false, error);
 }
 
-/* Gives whether it is sound. */
+/* Gives whether the head matches its checksum. */
 static bool read_head(pg_row row, const char *name, map_head *head)
 {
     *head = (map_head){.version = pg_integer(row, 0),
@@ -50,7 +50,7 @@ static bool read_head(pg_row row, const char *name, map_head *head)
                        .ttl = pg_integer(row, 6)};
     if (same_digest(pg_digest(row, HEAD_CHECKSUM), head_checksum(name, head)))
         return true;
-    distrust_head(head);
+    sanitize_head(head);
     return false;
 }
 
@@ -61,26 +61,26 @@ typedef struct listing {
     int64_t from, reached;
 } listing;
 
-static bool has_gap(const listing *news)
+static bool has_gap(const listing *progress)
 {
-    int64_t commits = news->reached - news->from;
-    return !news->is_whole && (commits < 0 || commits > PG_KEPT_CHANGES);
+    int64_t commits = progress->reached - progress->from;
+    return !progress->is_whole && (commits < 0 || commits > PG_KEPT_CHANGES);
 }
 
 static bool visit_row(void *context, pg_row row)
 {
-    listing *news = context;
-    news->reached = pg_integer(row, LISTED_POSITION);
-    if (has_gap(news) || pg_is_null(row, LISTED_NAME))
+    listing *progress = context;
+    progress->reached = pg_integer(row, LISTED_POSITION);
+    if (has_gap(progress) || pg_is_null(row, LISTED_NAME))
         return true;
     const char *name = pg_text(row, LISTED_NAME);
     if (pg_is_null(row, 0))
-        return news->visit(news->context, name, NULL);
+        return progress->visit(progress->context, name, NULL);
     map_head head;
     problem ignored;
     if (!read_head(row, name, &head) && !map_name_check(name, &ignored))
         return true;
-    return news->visit(news->context, name, &head);
+    return progress->visit(progress->context, name, &head);
 }
 
 /*
@@ -88,13 +88,13 @@ static bool visit_row(void *context, pg_row row)
  * would lose for ever. It therefore takes the writers' lock before it lists, and keeps it until its
  * commit or, if it makes none, its next listing.
  */
-static void take_or_yield_turn(database *db)
+static void take_or_release_lock(database *db)
 {
-    if (db->wants_turn)
-        pg_add_turn(&db->link);
+    if (db->wants_lock)
+        pg_add_writers_lock(&db->link);
     else if (pg_is_in_transaction(&db->link))
         pg_add(&db->link, "COMMIT;");
-    db->wants_turn = false;
+    db->wants_lock = false;
 }
 
 static bool list(backend *self, bool *everything, head_visitor *visit, void *context,
@@ -103,23 +103,23 @@ static bool list(backend *self, bool *everything, head_visitor *visit, void *con
     database *db = (database *)self;
     if (!reconnect(db, error))
         return false;
-    take_or_yield_turn(db);
+    take_or_release_lock(db);
     db->link.announced = 0;
-    listing news = {visit, context, .is_whole = *everything || !db->has_position,
-                    .from = db->position};
-    if (!news.is_whole) {
-        PG_ADD_CALL(&db->link, "list_changes", integer(news.from));
-        if (!pg_run(&db->link, visit_row, &news, error))
+    listing progress = {visit, context, .is_whole = *everything || !db->has_position,
+                        .from = db->position};
+    if (!progress.is_whole) {
+        PG_ADD_CALL(&db->link, "list_changes", integer(progress.from));
+        if (!pg_run(&db->link, visit_row, &progress, error))
             return false;
-        news.is_whole = has_gap(&news);
+        progress.is_whole = has_gap(&progress);
     }
-    if (news.is_whole) {
+    if (progress.is_whole) {
         pg_add(&db->link, "EXECUTE list_maps;");
-        if (!pg_run(&db->link, visit_row, &news, error))
+        if (!pg_run(&db->link, visit_row, &progress, error))
             return false;
     }
-    *everything = news.is_whole;
-    db->position = news.reached;
+    *everything = progress.is_whole;
+    db->position = progress.reached;
     db->has_position = true;
     return true;
 }
@@ -183,13 +183,13 @@ static bool commit(backend *self, map_change *changes, size_t count, problem *er
     database *db = (database *)self;
     if (!reconnect(db, error))
         return false;
-    bool had_turn = pg_is_in_transaction(&db->link);
+    bool had_lock = pg_is_in_transaction(&db->link);
     if (!pg_commit(&db->link, changes, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        db->wants_turn |= changes[i].conflicted;
-    /* No replica can have written in our turn, so a head may have changed unannounced. */
-    if (had_turn && db->wants_turn)
+        db->wants_lock |= changes[i].conflicted;
+    /* A conflict under the lock means that a head changed unannounced, so list them all. */
+    if (had_lock && db->wants_lock)
         db->has_position = false;
     return true;
 }
@@ -201,15 +201,15 @@ static bool compact(backend *self, const compaction *wanted, problem *error)
     return reconnect(db, error) && (!db->has_position || pg_compact(&db->link, wanted, error));
 }
 
-static int watch(backend *self, bool *has_news)
+static int watch(backend *self, bool *has_changes)
 {
     database *db = (database *)self;
     pg_link *link = &db->link;
     if (!link->connection)
         return -1;
     pg_listen(link);
-    *has_news = !link->connection || !db->has_position || link->announced > db->position ||
-                pg_is_in_transaction(link);
+    *has_changes = !link->connection || !db->has_position || link->announced > db->position ||
+                   pg_is_in_transaction(link);
     return PQsocket(link->connection);
 }
 

@@ -17,7 +17,7 @@ static const char settings[] =
     " WHERE current_setting('synchronous_commit') <> 'remote_apply';"
     /* A statement must see what was committed while it waited for the lock. */
     "SET default_transaction_isolation = 'read committed';"
-    /* A replica that is cut off in its turn loses it before the others give up waiting. */
+    /* A replica that is cut off while it has the lock loses it before others time out. */
     "SET idle_in_transaction_session_timeout = '2s';"
     "SET lock_timeout = '3s';"
     "SET statement_timeout = '60s';"
@@ -81,7 +81,7 @@ static const char reads[] =
 
     "PREPARE find_snapshot (bytea) AS SELECT bytes FROM snapshots WHERE digest = $1;"
 
-    /* A damaged snapshot does not count, so that a new upload mends it. */
+    /* A damaged snapshot does not count, so that a new upload repairs it. */
     "PREPARE has_snapshot (bytea) AS"
     " SELECT count(*) FROM snapshots WHERE digest = $1 AND substr(sha256(bytes), 1, 16) = $1;";
 
@@ -204,7 +204,7 @@ bool pg_open_session(pg_link *link, const char *url, bool may_create, problem *e
     return false;
 }
 
-void pg_add_turn(pg_link *link)
+void pg_add_writers_lock(pg_link *link)
 {
     if (!pg_is_in_transaction(link))
         pg_add(link, "BEGIN; SELECT FROM " WRITERS_LOCK ";");

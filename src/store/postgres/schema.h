@@ -20,7 +20,7 @@ enum {
 bool pg_open_session(pg_link *link, const char *url, bool may_create, problem *error);
 
 /* Adds the start of a transaction that holds the writers' lock, unless one is open. */
-void pg_add_turn(pg_link *link);
+void pg_add_writers_lock(pg_link *link);
 
 void pg_add_snapshot(pg_link *link, const snapshot *content);
 

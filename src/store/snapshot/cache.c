@@ -23,7 +23,7 @@ static snapshot_source source_of(const map_version *source)
     return (snapshot_source){source->stamp, (uintptr_t)source->map};
 }
 
-/* A snapshot that is left out of a table is only shared less. */
+/* Failing to add it is harmless: the snapshot is then just not shared. */
 static void list_unless_taken(table_link **table, table_link *link, cached_snapshot *added,
                               const void *key, size_t length)
 {
@@ -105,7 +105,7 @@ void cached_snapshot_release(snapshot_cache *cache, cached_snapshot *held)
     free(held);
 }
 
-void cached_snapshot_shed_indexes(cached_snapshot *held)
+void cached_snapshot_drop_indexes(cached_snapshot *held)
 {
     if (held->unedited_users > 0 || !held->may_have_indexes)
         return;

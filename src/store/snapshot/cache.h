@@ -21,7 +21,7 @@ bool packed_map_make(hexmap_map *map, packed_map *content, problem *error);
 /* Leaves it zeroed. */
 void packed_map_free(packed_map *content);
 
-/* Names the version that a snapshot was packed from. The address is never followed. */
+/* Names the version that a snapshot was packed from. The address is never dereferenced. */
 typedef struct snapshot_source {
     digest128 stamp;
     uintptr_t map_address;
@@ -60,14 +60,14 @@ cached_snapshot *snapshot_cache_find_blank(snapshot_cache *cache, snapshot_sourc
 snapshot_source blank_key(const map_version *source, const cached_snapshot *unedited,
                           const char *terrain);
 
-/* Has the snapshot found by that key from now on, in place of any other. */
+/* Makes the snapshot findable by that key, in place of its previous one. */
 void snapshot_cache_list_blank(snapshot_cache *cache, cached_snapshot *blank, snapshot_source key);
 
-/* NULL is passed over. */
+/* Both accept NULL. */
 cached_snapshot *cached_snapshot_retain(cached_snapshot *held);
 void cached_snapshot_release(snapshot_cache *cache, cached_snapshot *held);
 
-/* Lets go of its map's path indexes if every map that started from it has been edited since. */
-void cached_snapshot_shed_indexes(cached_snapshot *held);
+/* Drops its map's path indexes if every map that started from it has been edited since. */
+void cached_snapshot_drop_indexes(cached_snapshot *held);
 
 #endif

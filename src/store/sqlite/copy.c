@@ -12,7 +12,7 @@ typedef struct copying {
 } copying;
 
 /* Gives whether the last read met damage, and lets reading go on. */
-static bool pass_damage(copying *job)
+static bool clear_damage(copying *job)
 {
     if (job->from->failure != SQLITE_CORRUPT)
         return false;
@@ -30,7 +30,7 @@ static bool scan(copying *job, tables *db, statement_id listing, row_copier *cop
     while (job->to->failure == SQLITE_OK && tables_next_row(db, row))
         copy(job, row);
     sqlite3_reset(row);
-    return !pass_damage(job);
+    return !clear_damage(job);
 }
 
 static bool lacks_map(copying *job, const char *name)
@@ -41,7 +41,7 @@ static bool lacks_map(copying *job, const char *name)
 static void copy_map(copying *job, const char *name, map_row row)
 {
     read_patch_rows(job->from, name, &row, 0);
-    pass_damage(job);
+    clear_damage(job);
     job->has_met_damage |= row.map.is_damaged;
     patch_list *patches = &row.map.patches;
     row.last_patch = add_patch_rows(job->to, name, 0, patches->items, patches->count);
@@ -64,7 +64,7 @@ static void copy_named_map(copying *job, sqlite3_stmt *row)
     if (!lacks_map(job, name))
         return;
     map_row found = find_map_row(job->from, name);
-    if (pass_damage(job) || found.map.head.version == 0)
+    if (clear_damage(job) || found.map.head.version == 0)
         found = (map_row){.map = {.head.version = 1, .is_damaged = true}};
     copy_map(job, name, found);
 }
@@ -82,7 +82,7 @@ static void copy_missing_snapshot(copying *job, sqlite3_stmt *row)
 {
     snapshot content = {.digest = column_digest(row, 0)};
     read_snapshot_row(job->from, &content);
-    pass_damage(job);
+    clear_damage(job);
     if (content.bytes)
         add_snapshot_row(job->to, &content);
     else
@@ -94,7 +94,7 @@ static void copy_floors(copying *job)
 {
     for (int slot = 0; slot < FLOOR_SLOTS; slot++) {
         int64_t version = find_floor(job->from, slot);
-        if (!pass_damage(job) && version > 0)
+        if (!clear_damage(job) && version > 0)
             tables_run(job->to, RAISE_FLOOR, (value[]){integer(slot), integer(version)});
     }
 }

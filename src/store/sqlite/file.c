@@ -26,10 +26,10 @@ static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA cell_size_check = ON;"
                                "PRAGMA cache_size = -16384;";
 
-/* A draft needs no journal, since one that is not finished is thrown away. */
-static const char draft_settings[] = "PRAGMA auto_vacuum = FULL;"
-                                     "PRAGMA journal_mode = OFF;"
-                                     "PRAGMA secure_delete = ON;";
+/* A new database needs no journal, since an unfinished one is thrown away. */
+static const char new_database_settings[] = "PRAGMA auto_vacuum = FULL;"
+                                            "PRAGMA journal_mode = OFF;"
+                                            "PRAGMA secure_delete = ON;";
 
 /* Each needs less of the disk than the one before. */
 typedef enum access_mode {
@@ -96,8 +96,8 @@ static void open_connection(const sqlite_file *file, tables *db, const char *suf
     sqlite3_str_appendall(uri, suffix);
     char *finished = sqlite3_str_finish(uri);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
-    tables_note(db,
-                finished ? sqlite3_open_v2(finished, &db->connection, flags, NULL) : SQLITE_NOMEM);
+    tables_record_result(db, finished ? sqlite3_open_v2(finished, &db->connection, flags, NULL)
+                                      : SQLITE_NOMEM);
     sqlite3_free(finished);
 }
 
@@ -147,29 +147,29 @@ void sqlite_file_connect(sqlite_file *file)
 }
 
 /* SQLite gives its other files the mode of this one. */
-static void start_draft(const sqlite_file *file, tables *draft)
+static void start_new_database(const sqlite_file *file, tables *new_db)
 {
     int made = openat(file->folder, DRAFT_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (made < 0)
-        tables_note(draft, errno == ENOSPC ? SQLITE_FULL : SQLITE_CANTOPEN);
+        tables_record_result(new_db, errno == ENOSPC ? SQLITE_FULL : SQLITE_CANTOPEN);
     else
         close(made);
-    open_connection(file, draft, ".new");
-    tables_execute(draft, draft_settings);
-    tables_run(draft, BEGIN, NULL);
-    tables_create(draft);
+    open_connection(file, new_db, ".new");
+    tables_execute(new_db, new_database_settings);
+    tables_run(new_db, BEGIN, NULL);
+    tables_create(new_db);
 }
 
-/* The commit syncs it. */
-static void finish_draft(tables *draft)
+/* Committing also syncs the file to disk. */
+static void finish_new_database(tables *new_db)
 {
-    tables_run(draft, COMMIT, NULL);
-    tables_execute(draft, "PRAGMA journal_mode = WAL");
-    tables_close(draft);
+    tables_run(new_db, COMMIT, NULL);
+    tables_execute(new_db, "PRAGMA journal_mode = WAL");
+    tables_close(new_db);
 }
 
-/* Any log must be empty. Its files go, since a backup that is still open may be using them. */
-static bool install_draft(const sqlite_file *file)
+/* The write-ahead log must be empty. Its files are unlinked, as a backup may have them open. */
+static bool install_new_database(const sqlite_file *file)
 {
     unlinkat(file->folder, LOG_NAME, 0);
     unlinkat(file->folder, LOG_INDEX_NAME, 0);
@@ -188,22 +188,22 @@ static bool keep_damaged(const sqlite_file *file, char name[KEPT_NAME_SIZE])
 
 int sqlite_file_rebuild(sqlite_file *file, bool is_damaged, char kept_name[KEPT_NAME_SIZE])
 {
-    tables *db = &file->db, draft = {0};
+    tables *db = &file->db, new_db = {0};
     kept_name[0] = '\0';
     sqlite_file_connect(file);
     if (db->failure == SQLITE_OK)
-        tables_note(db, sqlite3_wal_checkpoint_v2(db->connection, "main",
-                                                  SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
+        tables_record_result(db, sqlite3_wal_checkpoint_v2(db->connection, "main",
+                                                           SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
     if (db->failure == SQLITE_OK) {
-        start_draft(file, &draft);
-        is_damaged |= tables_copy(db, &draft);
-        finish_draft(&draft);
+        start_new_database(file, &new_db);
+        is_damaged |= tables_copy(db, &new_db);
+        finish_new_database(&new_db);
     }
-    int result = db->failure != SQLITE_OK ? db->failure : draft.failure;
+    int result = db->failure != SQLITE_OK ? db->failure : new_db.failure;
     db->failure = SQLITE_OK;
     tables_close(db);
     if (result == SQLITE_OK &&
-        ((is_damaged && !keep_damaged(file, kept_name)) || !install_draft(file)))
+        ((is_damaged && !keep_damaged(file, kept_name)) || !install_new_database(file)))
         result = SQLITE_IOERR;
     unlinkat(file->folder, DRAFT_NAME, 0);
     return result;
@@ -233,12 +233,12 @@ static bool create_if_new(const sqlite_file *file, problem *error)
         return cut_short(error);
     if (faccessat(file->folder, ".", W_OK, 0) != 0)
         return system_failure(error, "create " DATABASE_NAME);
-    tables draft = {0};
-    start_draft(file, &draft);
-    finish_draft(&draft);
-    if (draft.failure != SQLITE_OK)
-        return database_failure(draft.failure, error);
-    return install_draft(file) || system_failure(error, "create " DATABASE_NAME);
+    tables new_db = {0};
+    start_new_database(file, &new_db);
+    finish_new_database(&new_db);
+    if (new_db.failure != SQLITE_OK)
+        return database_failure(new_db.failure, error);
+    return install_new_database(file) || system_failure(error, "create " DATABASE_NAME);
 }
 
 /* The start of a database file, from https://sqlite.org/fileformat.html. */

@@ -12,14 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* After a rebuild has failed, so that trying again does not take all the time. */
+/* The wait after a failed rebuild, so that retries do not starve other work. */
 #define REBUILD_PAUSE (5 * SECOND)
 
 enum {
     MOST_TRIMS = 32
 };
 
-/* Patches that a compaction has made needless. */
+/* A pending deletion of the patches that a compaction has made unnecessary. */
 typedef struct trim {
     char name[MAP_NAME_MAX + 1];
     int64_t through;
@@ -35,7 +35,7 @@ typedef struct database {
     /*
      * Maps that are edited together have their patches on the same pages. Trimming as many maps at
      * once as a commit holds writes each page once, and not once for each map. A trim that a crash
-     * loses is made good by the map's next one.
+     * loses is covered by the map's next one.
      */
     trim trims[MOST_TRIMS];
     size_t trim_count, last_commit_size;
@@ -84,14 +84,14 @@ static tables *use_tables(database *store)
 }
 
 /* If the work so far has met damage, undoes it and rebuilds. Gives whether to do it again. */
-static bool mend(database *store)
+static bool rebuild_if_damaged(database *store)
 {
     tables *db = &store->file.db;
     /* SQLite reports a link to a page far beyond the file's end as it does a full disk. */
     if (db->failure == SQLITE_FULL && db->connection && sqlite_file_has_room(&store->file)) {
         take_failure(db);
         tables_check(db, "PRAGMA main.quick_check(1)");
-        tables_note(db, SQLITE_FULL);
+        tables_record_result(db, SQLITE_FULL);
     }
     if (!is_damage(db->failure))
         return false;
@@ -102,7 +102,7 @@ static bool mend(database *store)
     return false;
 }
 
-static bool conclude(database *store, problem *error)
+static bool finish_call(database *store, problem *error)
 {
     int failure = take_failure(&store->file.db);
     if (store->file.is_short_of_space) {
@@ -131,7 +131,7 @@ static bool upgrade(database *store)
 static tables *begin(database *store)
 {
     if (!upgrade(store))
-        tables_note(&store->file.db, store->rebuild_failure);
+        tables_record_result(&store->file.db, store->rebuild_failure);
     tables *db = use_tables(store);
     tables_run(db, BEGIN, NULL);
     return db;
@@ -143,7 +143,7 @@ static void check_heads(database *store)
     if (!store->keeps_format)
         upgrade(store);
     tables_check(use_tables(store), "PRAGMA main.integrity_check(maps)");
-    mend(store);
+    rebuild_if_damaged(store);
     take_failure(&store->file.db);
     store->is_checked = true;
 }
@@ -157,7 +157,7 @@ static void visit_heads(tables *db, head_visitor *visit, void *context)
             continue;
         map_row found = read_map_row(db, row, name);
         if (!visit(context, name, &found.map.head))
-            tables_note(db, SQLITE_NOMEM);
+            tables_record_result(db, SQLITE_NOMEM);
     }
     sqlite3_reset(row);
 }
@@ -170,9 +170,9 @@ static bool list(backend *self, bool *everything, head_visitor *visit, void *con
     if (!store->is_checked)
         check_heads(store);
     visit_heads(use_tables(store), visit, context);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         visit_heads(use_tables(store), visit, context);
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 /*
@@ -203,12 +203,12 @@ static bool load(backend *self, const char *name, int64_t after, stored_map *fou
     read_map(use_tables(store), name, after, found);
     if (found->is_damaged)
         check_pages_once(store);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         read_map(use_tables(store), name, after, found);
     /* If the damage hid a patch that the map needs, the map is marked. */
     if (is_damage(store->file.db.failure) && found->head.version > 0)
         take_failure(&store->file.db);
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 static bool read_snapshot(backend *self, snapshot *wanted, problem *error)
@@ -217,9 +217,9 @@ static bool read_snapshot(backend *self, snapshot *wanted, problem *error)
     read_snapshot_row(use_tables(store), wanted);
     if (!wanted->bytes)
         check_pages_once(store);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         read_snapshot_row(use_tables(store), wanted);
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 static bool read_floors(backend *self, int64_t floors[FLOOR_SLOTS], problem *error)
@@ -227,10 +227,10 @@ static bool read_floors(backend *self, int64_t floors[FLOOR_SLOTS], problem *err
     database *store = (database *)self;
     for (int slot = 0; slot < FLOOR_SLOTS; slot++) {
         floors[slot] = find_floor(use_tables(store), slot);
-        if (mend(store))
+        if (rebuild_if_damaged(store))
             floors[slot] = find_floor(use_tables(store), slot);
     }
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 static void put_map(tables *db, map_change *change, const map_row *old)
@@ -298,22 +298,22 @@ static bool commit(backend *self, map_change *changes, size_t count, problem *er
     database *store = (database *)self;
     store->last_commit_size = count;
     map_change *failed = make_changes(store, changes, count);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         failed = make_changes(store, changes, count);
-    /* Damage that cannot be mended must not fail the others. A conflict is tried again later. */
+    /* Damage that cannot be repaired must not fail the others. A conflict is tried again later. */
     for (size_t left = count; left > 1 && failed && is_damage(store->file.db.failure); left--) {
         take_failure(&store->file.db);
         failed->conflicted = true;
         failed = make_changes(store, changes, count);
     }
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 static void make_trims(tables *db, const trim *trims, size_t count)
 {
     for (const trim *next = trims; next < trims + count; next++) {
         map_row row = find_map_row(db, next->name);
-        /* The map may have been replaced since, so its own row has the last word. */
+        /* The map may have been replaced since, so check against its present row. */
         if (!row.map.is_damaged && next->through <= row.map.snapshot_version)
             drop_patch_rows(db, next->name, &row, next->through);
     }
@@ -326,9 +326,9 @@ static bool trim_patches(database *store, problem *error)
     store->trim_count = 0;
     if (count > 0)
         make_trims(begin(store), store->trims, count);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         make_trims(begin(store), store->trims, count);
-    return conclude(store, error);
+    return finish_call(store, error);
 }
 
 /* Gives whether the compaction still applied. */
@@ -355,9 +355,9 @@ static bool compact(backend *self, const compaction *wanted, problem *error)
 {
     database *store = (database *)self;
     bool applied = rebase_map(begin(store), wanted);
-    if (mend(store))
+    if (rebuild_if_damaged(store))
         applied = rebase_map(begin(store), wanted);
-    if (!conclude(store, error))
+    if (!finish_call(store, error))
         return false;
     if (applied) {
         trim *added = &store->trims[store->trim_count++];
@@ -369,7 +369,7 @@ static bool compact(backend *self, const compaction *wanted, problem *error)
 }
 
 /* If a backup is reading, or the disk is full, the log stays until another time. */
-static void tidy(backend *self)
+static void reclaim_space(backend *self)
 {
     database *store = (database *)self;
     problem ignored;
@@ -401,7 +401,7 @@ backend *sqlite_backend_open(const char *folder, bool keeps_format, problem *err
                                .read_snapshot = read_snapshot,
                                .commit = commit,
                                .compact = compact,
-                               .tidy = tidy,
+                               .reclaim_space = reclaim_space,
                                .close = close_database,
                                .read_floors = read_floors};
     store->keeps_format = keeps_format;

@@ -76,7 +76,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [LIST_SNAPSHOTS_BACKWARDS] = "SELECT digest, bytes FROM snapshots ORDER BY rowid DESC",
     [LIST_MISSING_SNAPSHOTS] = "SELECT snapshot FROM maps EXCEPT SELECT digest FROM snapshots",
     [FIND_SNAPSHOT] = "SELECT bytes FROM snapshots WHERE digest = ?",
-    /* Comparing the bytes lets a new upload mend a damaged snapshot. */
+    /* Comparing the bytes lets a new upload repair a damaged snapshot. */
     [ADD_SNAPSHOT] =
         ("REPLACE INTO snapshots SELECT ?1, ?2"
          " WHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE digest = ?1 AND bytes = ?2)"),
@@ -89,7 +89,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
                      " ON CONFLICT (slot) DO UPDATE SET version = max(version, ?2)"),
 };
 
-void tables_note(tables *db, int result)
+void tables_record_result(tables *db, int result)
 {
     if (db->failure == SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE)
         db->failure = result;
@@ -98,14 +98,14 @@ void tables_note(tables *db, int result)
 void tables_execute(tables *db, const char *script)
 {
     if (db->failure == SQLITE_OK)
-        tables_note(db, sqlite3_exec(db->connection, script, NULL, NULL, NULL));
+        tables_record_result(db, sqlite3_exec(db->connection, script, NULL, NULL, NULL));
 }
 
 static sqlite3_stmt *prepare(tables *db, const char *sql)
 {
     sqlite3_stmt *statement = NULL;
     if (db->failure == SQLITE_OK)
-        tables_note(db, sqlite3_prepare_v2(db->connection, sql, -1, &statement, NULL));
+        tables_record_result(db, sqlite3_prepare_v2(db->connection, sql, -1, &statement, NULL));
     return statement;
 }
 
@@ -122,7 +122,7 @@ void tables_check(tables *db, const char *pragma)
     sqlite3_stmt *row = prepare(db, pragma);
     if (tables_next_row(db, row) &&
         sqlite3_stricmp((const char *)sqlite3_column_text(row, 0), "ok") != 0)
-        tables_note(db, SQLITE_CORRUPT);
+        tables_record_result(db, SQLITE_CORRUPT);
     sqlite3_finalize(row);
 }
 
@@ -137,7 +137,7 @@ void tables_read_format(tables *db)
     bool is_ours = tables_select_integer(db, "SELECT 1 FROM sqlite_master WHERE name = 'format'");
     db->format = is_ours ? tables_select_integer(db, "SELECT version FROM format") : 0;
     if (is_ours && db->format < 1)
-        tables_note(db, SQLITE_CORRUPT);
+        tables_record_result(db, SQLITE_CORRUPT);
     if (db->format == 1)
         tables_execute(db, views_of_format_1);
 }
@@ -167,7 +167,7 @@ sqlite3_stmt *tables_start(tables *db, statement_id id, const value *values)
     sqlite3_stmt *statement = db->statements[id];
     int count = statement && values ? sqlite3_bind_parameter_count(statement) : 0;
     for (int i = 0; i < count; i++)
-        tables_note(db, bind(statement, i + 1, values[i]));
+        tables_record_result(db, bind(statement, i + 1, values[i]));
     return statement;
 }
 
@@ -176,7 +176,7 @@ bool tables_next_row(tables *db, sqlite3_stmt *statement)
     if (db->failure != SQLITE_OK)
         return false;
     int result = sqlite3_step(statement);
-    tables_note(db, result);
+    tables_record_result(db, result);
     return result == SQLITE_ROW;
 }
 
@@ -222,7 +222,7 @@ map_row read_map_row(const tables *db, sqlite3_stmt *row, const char *name)
     map.is_damaged = map.head.version < 1 ||
                      !has_checksum(db, row, MAP_CHECKSUM, head_checksum(name, &map.head));
     if (map.is_damaged)
-        distrust_head(&map.head);
+        sanitize_head(&map.head);
     map.is_damaged |=
         !has_checksum(db, row, MAP_SNAPSHOT_CHECKSUM,
                       snapshot_checksum(name, map.snapshot_version, map.snapshot_digest));
@@ -255,7 +255,7 @@ typedef struct patch_walk {
     patch_row row; /* its text lasts until the next step */
 } patch_walk;
 
-/* Ids only fall, so that a damaged link cannot make a loop. */
+/* Ids must decrease along the chain, so that a damaged link cannot make a loop. */
 static bool step_back(tables *db, const char *name, patch_walk *walk)
 {
     sqlite3_reset(db->statements[FIND_PATCH]);
@@ -266,7 +266,7 @@ static bool step_back(tables *db, const char *name, patch_walk *walk)
     walk->previous = sqlite3_column_int64(row, PATCH_PREVIOUS);
     const char *json = (const char *)sqlite3_column_text(row, PATCH_TEXT);
     if (!json && sqlite3_errcode(db->connection) == SQLITE_NOMEM)
-        tables_note(db, SQLITE_NOMEM);
+        tables_record_result(db, SQLITE_NOMEM);
     walk->row = (patch_row){.version = sqlite3_column_int64(row, PATCH_VERSION),
                             .before = column_digest(row, PATCH_BEFORE),
                             .text = json,
@@ -282,7 +282,7 @@ void read_patch_rows(tables *db, const char *name, map_row *row, int64_t after)
     patch_walk walk = {.id = INT64_MAX, .previous = row->last_patch};
     while (step_back(db, name, &walk) && walk.row.version > after)
         if (!take_older_patch(&row->map, name, &walk.row))
-            tables_note(db, SQLITE_NOMEM);
+            tables_record_result(db, SQLITE_NOMEM);
     sqlite3_reset(db->statements[FIND_PATCH]);
     finish_patches(&row->map, after);
 }
@@ -367,7 +367,7 @@ void read_snapshot_row(tables *db, snapshot *wanted)
         if (bytes && (wanted->bytes = malloc(wanted->length)))
             memcpy(wanted->bytes, bytes, wanted->length);
         else
-            tables_note(db, SQLITE_NOMEM);
+            tables_record_result(db, SQLITE_NOMEM);
     }
     sqlite3_reset(row);
 }

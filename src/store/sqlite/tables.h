@@ -54,7 +54,7 @@ void tables_read_format(tables *db);
 /* Keeps `failure`. */
 void tables_close(tables *db);
 
-void tables_note(tables *db, int result);
+void tables_record_result(tables *db, int result);
 void tables_execute(tables *db, const char *script);
 
 /* The first column of the first row, or 0. */

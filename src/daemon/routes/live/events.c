@@ -110,7 +110,7 @@ static void attach(exchange *http)
         lookup_wait(request, attach);
     } else if (request_service(request)->store) {
         live_request asked = {.action = LIVE_LISTEN,
-                              .pass = access_pass(request),
+                              .credentials = access_credentials(request),
                               .listener = feed_listener(request->feed)};
         store_call_start(request, &asked, feed_serve);
     } else {

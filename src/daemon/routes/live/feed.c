@@ -63,8 +63,9 @@ static live_event next_file_event(feed *events)
 
 static bool has_lost_its_token(feed *events)
 {
-    const live_pass *pass = &events->listener.pass;
-    return pass->has_token && !tokens_include(&events->shared->tokens, pass->key_digest);
+    const live_credentials *credentials = &events->listener.credentials;
+    return credentials->has_token &&
+           !tokens_include(&events->shared->tokens, credentials->key_digest);
 }
 
 static live_event next_event(feed *events)

@@ -30,7 +30,7 @@ bool writing_admit(api_request *request)
     if (!shared->store || !shared->config->token_file)
         return problem_set(request->http.error, PROBLEM_READ_ONLY, NULL,
                            "this daemon takes no writes; start it with --state and --token-file");
-    if (!access_pass(request).has_token)
+    if (!access_credentials(request).has_token)
         return problem_set(request->http.error, PROBLEM_UNAUTHORIZED, NULL,
                            "writing needs the header \"Authorization: Bearer TOKEN\", with the "
                            "token in the daemon's --token-file; a map's key only reads");
