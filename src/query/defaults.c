@@ -97,6 +97,9 @@ batch_defaults *defaults_read(query_call *call, const field *object, const field
     batch_defaults *self = call_copy(call, &(batch_defaults){0}, 1, sizeof *self);
     if (!self || !find_kinds(self, call, entries))
         return NULL;
+    /* A side with no units left still sends its usual defaults, which are no mistake. */
+    if (node_element_count(entries->json) == 0)
+        return self;
     FOR_EACH_MEMBER (member, object)
         if (!add_default(self, call, &member))
             return NULL;

@@ -112,6 +112,7 @@ class Defaults(ArmyCase):
             self.assertEqual((reply.status, reply.json["field"]), (400, f"defaults.{name}"))
             self.assertIn(advice, reply.json["detail"])
         self.assertEqual(self.batch("lane", [], reach).json["field"], "defaults")
+        self.assertEqual(self.batch("lane", {"budget": 3}).json, {"results": []})
         self.assertEqual(self.batch("lane", None, reach).status, 200)
 
     def test_a_bad_default_fails_only_the_queries_that_take_it(self):
