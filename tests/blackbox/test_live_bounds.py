@@ -74,7 +74,7 @@ class MemoryTest(LiveCase):
             return daemon.metric("hexmapd_index_memory_bytes", AUTH) > 0
 
         wait_until(is_indexed, "an index")
-        daemon.patch("m", {"cells": [{"hex": [0, -60], "terrain": "grass"}]})
+        daemon.patch("m", {"roads": {"tunnel": {"hexes": [[-2, -60], [2, -60]], "cost": 1}}})
         wait_until(lambda: daemon.metric("hexmapd_index_memory_bytes", AUTH) == 0, "it to go")
 
 

@@ -49,6 +49,17 @@ static hexmap_map *with_terrain(hexmap_map *map, hexmap_hex hex, uint16_t terrai
     return finish_draft(draft);
 }
 
+/* No repair allows for a tunnel. */
+static hexmap_map *with_tunnel(hexmap_map *map)
+{
+    const hexmap_hex ends[] = {{-4, 0}, {4, 0}};
+    hexmap_road tunnel = {.label.name = "tunnel", .hexes = ends, .hex_count = 2, .cost = 1};
+    hexmap_draft *draft = NULL;
+    ASSERT_OK(hexmap_draft_from(map, &draft));
+    ASSERT_OK(hexmap_draft_set_road(draft, &tunnel));
+    return finish_draft(draft);
+}
+
 static bool wants_index(const hexmap_map *map, const hexmap_profile *profile)
 {
     hexmap_id id;
@@ -60,7 +71,7 @@ static size_t metered_size(const hexmap_map *map)
     return hexmap_index_size(map) + hexmap_index_overhead(map);
 }
 
-START_TEST(an_index_is_shared_until_a_step_gets_cheaper)
+START_TEST(an_index_is_shared_until_it_cannot_be_repaired)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
     hexmap_index_meter *meter = hexmap_index_meter_new();
@@ -79,20 +90,20 @@ START_TEST(an_index_is_shared_until_a_step_gets_cheaper)
 
     hexmap_map *shut = with_terrain(first, door, GROUND_LAKE);
     hexmap_map *reopened = with_terrain(shut, door, GROUND_GRASS);
-    hexmap_map *drained = with_terrain(reopened, pond, GROUND_GRASS);
-    ck_assert(!wants_index(shut, NULL) && wants_index(drained, NULL) && wants_index(plain, NULL));
+    hexmap_map *tunneled = with_tunnel(reopened);
+    ck_assert(!wants_index(shut, NULL) && wants_index(tunneled, NULL) && wants_index(plain, NULL));
     ck_assert_uint_eq(hexmap_map_index_bytes(reopened), size);
-    ck_assert_uint_eq(hexmap_map_index_bytes(drained), 0);
+    ck_assert_uint_eq(hexmap_map_index_bytes(tunneled), 0);
     hexmap_map_release(first);
     hexmap_map_release(shut);
     ck_assert_uint_eq(hexmap_index_meter_bytes(meter), metered);
     hexmap_map_release(reopened);
     ck_assert_uint_eq(hexmap_index_meter_bytes(meter), 0);
 
-    ASSERT_OK(hexmap_index_build(drained, HEXMAP_NONE, size / 2, meter, scratch));
-    ck_assert_uint_le(hexmap_index_meter_bytes(meter), size / 2 + hexmap_index_overhead(drained));
+    ASSERT_OK(hexmap_index_build(tunneled, HEXMAP_NONE, size / 2, meter, scratch));
+    ck_assert_uint_le(hexmap_index_meter_bytes(meter), size / 2 + hexmap_index_overhead(tunneled));
     hexmap_index_meter_release(meter);
-    hexmap_map_release(drained);
+    hexmap_map_release(tunneled);
     hexmap_map_release(plain);
     hexmap_scratch_free(scratch);
 }
@@ -137,10 +148,10 @@ START_TEST(an_index_is_earned_by_long_paths_across_edits)
     hexmap_map *second = with_terrain(first, (hexmap_hex){-20, 20}, GROUND_LAKE);
     ck_assert_int_eq(paths_until_due(second, far, 1000, scratch), needed - 5);
     ASSERT_OK(hexmap_index_build(second, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
-    hexmap_map *drained = with_terrain(second, pond, GROUND_GRASS);
-    ck_assert_int_eq(paths_until_due(drained, far, 1000, scratch), needed);
+    hexmap_map *tunneled = with_tunnel(second);
+    ck_assert(wants_index(tunneled, NULL) && !hexmap_index_is_due(tunneled, HEXMAP_NONE));
 
-    hexmap_map *maps[] = {plain, first, second, drained};
+    hexmap_map *maps[] = {plain, first, second, tunneled};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         hexmap_map_release(maps[i]);
     hexmap_scratch_free(scratch);
@@ -307,9 +318,29 @@ START_TEST(a_map_replaces_an_inherited_index_that_was_evicted)
     build_at(&all, shut, 3);
     hexmap_map *reopened = with_terrain(shut, door, GROUND_GRASS);
     ck_assert(!wants_index(shut, NULL));
-    ck_assert(wants_index(all.maps[0], NULL) && wants_index(reopened, NULL));
+    ck_assert(wants_index(all.maps[0], NULL) && !wants_index(reopened, NULL));
     hexmap_map_release(shut);
     hexmap_map_release(reopened);
+    crowd_free(&all);
+}
+END_TEST
+
+START_TEST(an_index_that_is_built_again_lacks_the_shortcuts_of_later_maps)
+{
+    crowd all = crowd_new();
+    const hexmap_hex door = {0, 0};
+    hexmap_map *shut = with_terrain(all.maps[0], door, GROUND_LAKE);
+    ck_assert(hexmap_index_meter_evict(all.meter, 0, 0));
+    build_at(&all, shut, 3);
+    hexmap_map *opened = with_terrain(shut, door, GROUND_GRASS);
+    hexmap_map *later = with_terrain(opened, (hexmap_hex){5, 5}, GROUND_LAKE);
+    ck_assert(!wants_index(opened, NULL) && !wants_index(later, NULL));
+    ck_assert(hexmap_index_meter_evict(all.meter, 0, 0));
+    build_at(&all, shut, 4);
+    ck_assert(!wants_index(shut, NULL) && wants_index(opened, NULL) && wants_index(later, NULL));
+    hexmap_map_release(shut);
+    hexmap_map_release(opened);
+    hexmap_map_release(later);
     crowd_free(&all);
 }
 END_TEST
@@ -586,7 +617,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, an_index_is_shared_until_a_step_gets_cheaper);
+    tcase_add_test(tests, an_index_is_shared_until_it_cannot_be_repaired);
     tcase_add_test(tests, a_written_out_profile_wants_the_plain_index_unless_it_is_cheaper);
     tcase_add_test(tests, an_index_is_earned_by_long_paths_across_edits);
     tcase_add_loop_test(tests, a_map_made_during_a_build_gets_the_index, 0, 2);
@@ -594,6 +625,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_least_recently_used_index_goes_first);
     tcase_add_test(tests, an_evicted_index_is_earned_again_and_then_kept_longer);
     tcase_add_test(tests, a_map_replaces_an_inherited_index_that_was_evicted);
+    tcase_add_test(tests, an_index_that_is_built_again_lacks_the_shortcuts_of_later_maps);
     tcase_add_test(tests, an_index_stays_while_a_path_uses_it);
     tcase_add_test(tests, answers_and_edits_hold_while_two_threads_build_and_evict);
     tcase_add_test(tests, clearing_a_large_scratch_can_be_interrupted_and_resumed);

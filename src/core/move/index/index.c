@@ -8,6 +8,7 @@
 #include "core/move/index/index.h"
 
 #include "core/move/index/meter.h"
+#include "core/move/index/repair.h"
 #include "core/move/search/huge_pages.h"
 #include "core/shared.h"
 
@@ -36,9 +37,10 @@ index_pin hexmap_index_pin(path_index *index, index_state least, unsigned *strip
     return (index_pin){0};
 }
 
-bool hexmap_index_lock(path_index *index, index_state from)
+/* Changes the state of an index that is not pinned. */
+static bool take_over(path_index *index, index_state from, index_state to)
 {
-    if (!atomic_compare_exchange_strong(&index->state, &from, INDEX_LOCKED))
+    if (!atomic_compare_exchange_strong(&index->state, &from, to))
         return false;
     for (size_t i = 0; i < READER_STRIPES; i++) {
         if (atomic_load(&index->stripes[i].readers) > 0) {
@@ -47,6 +49,11 @@ bool hexmap_index_lock(path_index *index, index_state from)
         }
     }
     return true;
+}
+
+bool hexmap_index_lock(path_index *index, index_state from)
+{
+    return take_over(index, from, INDEX_LOCKED);
 }
 
 static void free_tables(path_index *index)
@@ -65,6 +72,8 @@ void hexmap_index_empty(path_index *index)
 {
     hexmap_map_release(index->original);
     index->original = NULL;
+    free(atomic_exchange(&index->shortcuts, NULL));
+    atomic_fetch_add(&index->generation, 1);
     free_tables(index);
     atomic_store(&index->state, INDEX_EMPTY);
 }
@@ -126,7 +135,7 @@ path_index *hexmap_index_in(const index_slot *slot)
 {
     path_index *own = atomic_load(&slot->own);
     index_state own_state = state_of(own);
-    if (state_of(slot->inherited) > own_state)
+    if (state_of(slot->inherited) > own_state && index_serves(slot->inherited, slot))
         return slot->inherited;
     return own_state == INDEX_EMPTY ? NULL : own;
 }
@@ -143,15 +152,36 @@ unsigned hexmap_index_evictions(const index_slot *slot)
                           most_evictions(slot->inherited, slot->earlier_evictions));
 }
 
+/* A query that cannot repair the index does without, so that its readers soon leave. */
+static index_pin pin_repaired(path_index *index, search *work)
+{
+    index_pin pin = hexmap_index_pin(index, INDEX_READY, &work->reader_stripe);
+    if (!pin.index || !hexmap_index_needs_repair(index))
+        return pin;
+    index_unpin(pin);
+    if (!take_over(index, INDEX_READY, INDEX_REPAIRING))
+        return (index_pin){0};
+    hexmap_index_repair(index, work);
+    atomic_store(&index->state, INDEX_READY);
+    pin = hexmap_index_pin(index, INDEX_READY, &work->reader_stripe);
+    if (!pin.index || !hexmap_index_needs_repair(index))
+        return pin;
+    index_unpin(pin);
+    return (index_pin){0};
+}
+
 index_pin hexmap_index_pin_for(search *work)
 {
     const move_rules *rules = &work->rules;
     if (rules->is_cheaper)
         return (index_pin){0};
-    path_index *index = hexmap_index_in(&rules->map->indexes->slots[rules->profile]);
-    index_pin pin = hexmap_index_pin(index, INDEX_READY, &work->reader_stripe);
-    if (pin.index)
-        meter_note_use(pin.index);
+    const index_slot *slot = &rules->map->indexes->slots[rules->profile];
+    index_pin pin = pin_repaired(hexmap_index_in(slot), work);
+    if (!pin.index || !index_serves(pin.index, slot)) {
+        index_unpin(pin);
+        return (index_pin){0};
+    }
+    meter_note_use(pin.index);
     return pin;
 }
 
@@ -192,7 +222,7 @@ size_t hexmap_map_index_bytes(const hexmap_map *map)
     size_t bytes = 0;
     for (size_t profile = 0; profile < map->indexes->count; profile++) {
         const path_index *index = hexmap_index_in(&map->indexes->slots[profile]);
-        bytes += state_of(index) == INDEX_READY ? atomic_load(&index->bytes) : 0;
+        bytes += state_of(index) >= INDEX_REPAIRING ? atomic_load(&index->bytes) : 0;
     }
     return bytes;
 }
@@ -220,7 +250,7 @@ size_t hexmap_index_least_size(const hexmap_map *map)
 
 size_t hexmap_index_overhead(const hexmap_map *map)
 {
-    return sizeof(path_index) + hexmap_map_bytes(map, NULL);
+    return sizeof(path_index) + hexmap_shortcuts_size(map) + hexmap_map_bytes(map, NULL);
 }
 
 /* The slot's own index, which is a new and empty one if it had none. NULL when out of memory. */
@@ -234,6 +264,7 @@ static path_index *attach(index_slot *slot, hexmap_id profile)
         return NULL;
     index->profile = profile;
     atomic_init(&index->holders, 1);
+    atomic_init(&index->generation, 1);
     if (atomic_compare_exchange_strong(&slot->own, &attached, index))
         return index;
     hexmap_index_release(index);

@@ -17,9 +17,10 @@ enum {
 
 typedef enum index_state {
     INDEX_EMPTY,
-    INDEX_LOCKED,   /* one thread is about to fill or empty it, and no other may look inside */
-    INDEX_BUILDING, /* `original` may be read */
-    INDEX_READY     /* `regions` and `landmarks` may be read too */
+    INDEX_LOCKED,    /* one thread is about to fill or empty it, and no other may look inside */
+    INDEX_BUILDING,  /* `original` may be read */
+    INDEX_REPAIRING, /* the same, while one thread changes the tables */
+    INDEX_READY      /* `regions` and `landmarks` may be read too */
 } index_state;
 
 /* For hexes that cannot be stood on. */
@@ -33,11 +34,11 @@ typedef struct reader_stripe {
 
 /*
  * A shared block. It is valid for any map with the same frame on which no step is cheaper than on
- * `original`. It is attached to its map before it is built, so that edits made meanwhile inherit
- * it.
+ * `original`, apart from its shortcuts (see repair.h). It is attached to its map before it is
+ * built, so that edits made meanwhile inherit it.
  *
  * Eviction empties it but leaves it attached. Only the map that it was made for can fill it again,
- * and it is then valid once more for the maps that inherited it.
+ * and it is then valid once more for the maps that inherited it and need no shortcuts.
  */
 typedef struct path_index {
     _Atomic(index_state) state;
@@ -45,7 +46,10 @@ typedef struct path_index {
     hexmap_map *original; /* a clone of the map that it was made for */
     uint16_t *regions;    /* by index: no move joins hexes whose numbers differ */
     landmarks landmarks;
-    atomic_size_t bytes; /* of those two tables */
+    atomic_size_t bytes;                      /* of those two tables */
+    _Atomic(struct shortcut_log *) shortcuts; /* NULL until there is one */
+    atomic_uint
+        generation; /* from 1; it rises when the index is emptied, and loses its shortcuts */
 
     hexmap_index_meter *meter;
     size_t
@@ -61,6 +65,8 @@ typedef struct path_index {
 /* A map's place for one profile's index. It holds both pointers for as long as the map lives. */
 typedef struct index_slot {
     path_index *inherited;
+    unsigned
+        generation; /* the one of `inherited` that has this map's shortcuts; 0 if it has none */
     _Atomic(path_index *) own;    /* set at most once */
     atomic_size_t unindexed_work; /* hexes searched with no index, here and in earlier versions */
     unsigned earlier_evictions;   /* in earlier versions */
@@ -77,6 +83,13 @@ bool hexmap_index_slots_attach(hexmap_map *map);
 
 /* Returns the slot's index that is ready, or else one that is not empty, or else NULL. */
 path_index *hexmap_index_in(const index_slot *slot);
+
+/* Whether one of the slot's indexes still has the shortcuts that the slot's map needs. */
+static inline bool index_serves(const path_index *index, const index_slot *slot)
+{
+    return index != slot->inherited || slot->generation == 0 ||
+           slot->generation == atomic_load(&index->generation);
+}
 
 /* How often this profile's index has been evicted, in this version of the map and earlier ones. */
 unsigned hexmap_index_evictions(const index_slot *slot);
@@ -99,7 +112,10 @@ typedef struct index_pin {
  */
 index_pin hexmap_index_pin(path_index *index, index_state least, unsigned *stripe);
 
-/* Pins the index that is ready to serve the search's rules, if there is one, and notes its use. */
+/*
+ * Pins the index that is ready to serve the search's rules, if there is one, and notes its use. It
+ * first repairs an index that needs it, unless another thread is reading that.
+ */
 index_pin hexmap_index_pin_for(search *work);
 
 static inline void index_unpin(index_pin pin)

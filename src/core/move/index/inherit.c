@@ -1,12 +1,15 @@
 /*
- * An edited map keeps an index if none of its steps is cheaper than on the map that the index was
- * built for, since the index's lower bounds then still hold. That was true before the edit, so only
- * the hexes that it touched are compared. Shutting a door and opening it again thus keeps the
- * index.
+ * An edited map keeps an index if few of its steps are cheaper than on the map that the index was
+ * built for. Those are recorded as shortcuts, for which the index will be repaired. The steps from
+ * before the edit were recorded already, so only the hexes that it touched are compared.
  */
 #include "core/move/index/inherit.h"
 
-#include "core/move/index/index.h"
+#include "core/move/index/repair.h"
+
+enum {
+    EDIT_SHORTCUTS_MAX = 1024 /* a larger edit loses the index */
+};
 
 /*
  * Compares the costs of the terrains or barriers that both maps define. The others do not matter: a
@@ -47,35 +50,55 @@ static bool is_more_permissive(const move_rules *now, const move_rules *then)
                           common_count(now, then, HEXMAP_BARRIERS));
 }
 
-static bool is_cheaper_than(const move_rules *then, uint32_t from, uint32_t to, step_cost cost)
+/* The steps of an edited map that are cheaper than on the index's original. */
+typedef struct shortcut_list {
+    uint32_t count;
+    shortcut items[EDIT_SHORTCUTS_MAX];
+} shortcut_list;
+
+/*
+ * Lists a step if it is cheaper than it was. False if no repair can allow for it. A jump is not
+ * repaired either, since it would weaken the bounds all over the maps that share the index.
+ */
+static bool note_step(const step_list *step, const move_rules *then, shortcut_list *found)
 {
-    return map_cell_at(then->map, from).terrain == HEXMAP_NONE ||
-           cost < hexmap_rules_step(then, from, to);
+    uint32_t from = step->way == FORWARD ? step->index : step->other;
+    uint32_t to = step->way == FORWARD ? step->other : step->index;
+    if (map_cell_at(then->map, from).terrain == HEXMAP_NONE ||
+        map_cell_at(then->map, to).terrain == HEXMAP_NONE)
+        return false;
+    if (step->cost >= hexmap_rules_step(then, from, to))
+        return true;
+    if (step->hextor == HEXMAP_NO_HEXTOR || found->count == EDIT_SHORTCUTS_MAX ||
+        (rules_are_reversible(then) && !rules_are_reversible(step->rules)))
+        return false;
+    uint32_t cost = step->cost < UINT32_MAX ? (uint32_t)step->cost : UINT32_MAX;
+    found->items[found->count++] = (shortcut){from, to, cost};
+    return true;
 }
 
-static bool has_cheaper_step(const move_rules *now, const move_rules *then, uint32_t index)
+static bool note_steps_at(const move_rules *now, const move_rules *then, uint32_t index,
+                          shortcut_list *found)
 {
     if (map_cell_at(now->map, index).terrain == HEXMAP_NONE)
-        return false;
+        return true;
     step_list steps;
-    for (steps_start(&steps, now, index, FORWARD); steps_next(&steps);)
-        if (is_cheaper_than(then, index, steps.other, steps.cost))
-            return true;
-    for (steps_start(&steps, now, index, BACKWARD); steps_next(&steps);)
-        if (is_cheaper_than(then, steps.other, index, steps.cost))
-            return true;
-    return false;
+    for (int way = FORWARD; way <= BACKWARD; way++)
+        for (steps_start(&steps, now, index, (direction)way); steps_next(&steps);)
+            if (!note_step(&steps, then, found))
+                return false;
+    return true;
 }
 
-static bool has_cheaper_road(const move_rules *now, const move_rules *then)
+static bool note_road_steps(const move_rules *now, const move_rules *then, shortcut_list *found)
 {
     for (hexmap_id id = 1; now->roads && id <= hexmap_map_count(now->map, HEXMAP_ROADS); id++) {
         const hexmap_road *road = hexmap_map_road(now->map, id);
         for (size_t i = 0; i < road->hex_count; i++)
-            if (has_cheaper_step(now, then, frame_index(&now->map->frame, road->hexes[i])))
-                return true;
+            if (!note_steps_at(now, then, frame_index(&now->map->frame, road->hexes[i]), found))
+                return false;
     }
-    return false;
+    return true;
 }
 
 static const hexmap_profile *parent_of(const hexmap_map *map, const hexmap_profile *profile)
@@ -95,17 +118,18 @@ static bool may_value_roads_anew(const move_rules *now, const move_rules *before
     return ours != theirs || parent_of(now->map, ours) != parent_of(before->map, theirs);
 }
 
-static bool became_cheaper(const map_edit *edit, const move_rules *now, const move_rules *then)
+static bool note_touched_steps(const map_edit *edit, const move_rules *now, const move_rules *then,
+                               shortcut_list *found)
 {
     for (size_t i = 0; i < edit->touched_count; i++)
-        if (has_cheaper_step(now, then, edit->touched[i]))
-            return true;
-    return false;
+        if (!note_steps_at(now, then, edit->touched[i], found))
+            return false;
+    return true;
 }
 
 /* Running out of memory here only loses the index. */
-static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
-                           const path_index *index)
+static bool find_shortcuts(const map_edit *edit, hexmap_id profile, hexmap_id source_profile,
+                           const path_index *index, shortcut_list *found)
 {
     rules_memory memory[3] = {0};
     move_rules now;
@@ -113,7 +137,7 @@ static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id so
     move_rules then;
     bool holds = hexmap_rules_for_id(&now, edit->map, profile, &memory[0]) &&
                  hexmap_rules_for_id(&then, index->original, index->profile, &memory[1]) &&
-                 !became_cheaper(edit, &now, &then);
+                 note_touched_steps(edit, &now, &then, found);
 
     /*
      * A changed definition affects hexes that this edit did not touch, and some of those may differ
@@ -122,7 +146,7 @@ static bool is_still_valid(const map_edit *edit, hexmap_id profile, hexmap_id so
     if (holds && edit->changes_costs)
         holds = hexmap_rules_for_id(&before, edit->source, source_profile, &memory[2]) &&
                 !is_more_permissive(&now, &before) &&
-                !(may_value_roads_anew(&now, &before) && has_cheaper_road(&now, &then));
+                (!may_value_roads_anew(&now, &before) || note_road_steps(&now, &then, found));
     for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
         hexmap_rules_memory_free(&memory[i]);
     return holds;
@@ -156,10 +180,16 @@ static void inherit(const map_edit *edit, hexmap_id source_profile)
         return;
     slot->earlier_evictions = evictions;
     index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
-    if (!pin.index)
+    shortcut_list found;
+    found.count = 0;
+    if (!pin.index || !index_serves(index, source)) {
         atomic_store(&slot->unindexed_work, unindexed_work);
-    else if (is_still_valid(edit, profile, source_profile, pin.index))
-        slot->inherited = hexmap_index_hold(pin.index);
+    } else if (find_shortcuts(edit, profile, source_profile, index, &found) &&
+               (found.count == 0 || hexmap_shortcuts_add(index, found.items, found.count))) {
+        slot->inherited = hexmap_index_hold(index);
+        if (found.count > 0 || (index == source->inherited && source->generation != 0))
+            slot->generation = atomic_load(&index->generation);
+    }
     index_unpin(pin);
 }
 

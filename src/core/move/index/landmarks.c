@@ -172,6 +172,12 @@ static void store_terrain_lane(search *work, landmarks *table)
     }
 }
 
+/* Whether a lane holds costs from its landmark, or costs to it. */
+static direction lane_direction(const landmarks *table, int lane)
+{
+    return table->is_reversible || lane % 2 == 0 ? FORWARD : BACKWARD;
+}
+
 void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_list *chosen)
 {
     if (!table->rows)
@@ -179,7 +185,7 @@ void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_lis
     /* The first landmark decides whether 16 bits will do. Another's costs can be twice as high. */
     search_from(work, chosen, 0, FORWARD);
     table->is_wide = work->open.last_key > NARROW_CEILING / 2;
-    table->is_reversible = !table->is_wide && !work->rules.roads && !work->rules.adjusts_walks;
+    table->is_reversible = !table->is_wide && rules_are_reversible(&work->rules);
     store_lane(work, table, 0, FORWARD);
 
     uint32_t lanes = table->blocks * (table->is_wide ? WIDE_LANES : NARROW_LANES);
@@ -188,8 +194,96 @@ void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_lis
         lanes--;
     }
     for (uint32_t lane = 1; lane < lanes && work->status == HEXMAP_OK; lane++) {
-        direction way = table->is_reversible || lane % 2 == 0 ? FORWARD : BACKWARD;
+        direction way = lane_direction(table, (int)lane);
         search_from(work, chosen, table->is_wide ? 2 * lane : lane, way);
         store_lane(work, table, lane, way);
     }
+}
+
+static landmark_block *row_to_change(const landmarks *table, uint32_t index)
+{
+    return table->rows + (size_t)index * table->blocks;
+}
+
+void hexmap_landmarks_forget(landmarks *table, uint32_t index)
+{
+    if (!table->rows)
+        return;
+    landmark_block *row = row_to_change(table, index);
+    int16_t terrain = terrain_lane(row, table->blocks);
+    for (uint32_t block = 0; block < table->blocks; block++) {
+        for (int lane = 0; table->is_wide && lane < WIDE_LANES; lane++)
+            row[block].wide[lane] = lane_direction(table, lane) == FORWARD ? INT32_MAX : 0;
+        for (int lane = 0; !table->is_wide && lane < NARROW_LANES; lane++)
+            row[block].narrow[lane] = lane_direction(table, lane) == FORWARD ? NARROW_CEILING : 0;
+    }
+    if (table->is_reversible)
+        row[table->blocks - 1].narrow[NARROW_LANES - 1] = terrain;
+}
+
+void hexmap_landmarks_note_entry(landmarks *table, uint32_t index, step_cost cost)
+{
+    if (!table->is_reversible)
+        return;
+    int16_t *terrain = &row_to_change(table, index)[table->blocks - 1].narrow[NARROW_LANES - 1];
+    if (*terrain == 0 || cost < (step_cost)*terrain)
+        *terrain = (int16_t)(cost < HEXMAP_COST_MAX ? cost : HEXMAP_COST_MAX);
+}
+
+/* Lowers each value of `other` to at most `cost` above that of `row`. It becomes vector code. */
+static bool relax_reversible(const landmark_block *restrict row, landmark_block *restrict other,
+                             uint32_t blocks, step_cost cost)
+{
+    int16_t limit = (int16_t)(cost < INT16_MAX ? cost : INT16_MAX);
+    int16_t most[NARROW_LANES] = {0};
+    for (uint32_t block = 0; block < blocks; block++) {
+        for (int lane = 0; lane < NARROW_LANES; lane++) {
+            int16_t rise = (int16_t)(other[block].narrow[lane] - row[block].narrow[lane]);
+            int16_t excess = (int16_t)(narrow_max(rise, limit) - limit);
+            other[block].narrow[lane] = (int16_t)(other[block].narrow[lane] - excess);
+            most[lane] = narrow_max(excess, most[lane]);
+        }
+    }
+    return greatest_lane(most) > 0;
+}
+
+/* Relaxes the lanes of one direction. A cost to a landmark falls when its value rises. */
+static bool relax_one_way(const landmarks *table, const landmark_block *row, landmark_block *other,
+                          step_cost cost, direction way)
+{
+    int64_t sign = way == FORWARD ? 1 : -1;
+    int lanes = table->is_wide ? WIDE_LANES : NARROW_LANES;
+    bool has_changed = false;
+    for (uint32_t block = 0; block < table->blocks; block++) {
+        for (int lane = way == FORWARD ? 0 : 1; lane < lanes; lane += 2) {
+            int64_t here = table->is_wide ? row[block].wide[lane] : row[block].narrow[lane];
+            int64_t there = table->is_wide ? other[block].wide[lane] : other[block].narrow[lane];
+            if (sign * (there - here) <= (int64_t)cost)
+                continue;
+            has_changed = true;
+            if (table->is_wide)
+                other[block].wide[lane] = (int32_t)(here + sign * (int64_t)cost);
+            else
+                other[block].narrow[lane] = (int16_t)(here + sign * (int64_t)cost);
+        }
+    }
+    return has_changed;
+}
+
+bool hexmap_landmarks_relax(landmarks *table, uint32_t index, uint32_t other, step_cost cost,
+                            direction way)
+{
+    if (!table->rows || index == other)
+        return false;
+    const landmark_block *row = landmarks_row(table, index);
+    landmark_block *other_row = row_to_change(table, other);
+    if (!table->is_reversible)
+        return relax_one_way(table, row, other_row, cost, way);
+    if (way == FORWARD)
+        return relax_reversible(row, other_row, table->blocks, cost);
+    /* The bounds assume a reverse step, which pays for the other hex's terrain instead. */
+    step_cost terrain = (step_cost)terrain_lane(other_row, table->blocks);
+    return terrain != 0 &&
+           relax_reversible(row, other_row, table->blocks,
+                            cost + terrain - (step_cost)terrain_lane(row, table->blocks));
 }

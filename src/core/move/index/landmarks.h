@@ -38,6 +38,11 @@ typedef struct landmarks {
     bool is_reversible; /* never if wide */
 } landmarks;
 
+static inline bool rules_are_reversible(const move_rules *rules)
+{
+    return !rules->roads && !rules->adjusts_walks;
+}
+
 static inline const landmark_block *landmarks_row(const landmarks *table, uint32_t index)
 {
     return table->rows + (size_t)index * table->blocks;
@@ -183,5 +188,15 @@ void hexmap_landmarks_choose(search *work, const landmarks *table, const uint32_
 
 /* Fills in the table's rows. */
 void hexmap_landmarks_measure(search *work, landmarks *table, const landmark_list *chosen);
+
+/* Makes a hex's row say that no landmark is connected to it. */
+void hexmap_landmarks_forget(landmarks *table, uint32_t index);
+
+/* Keeps a reversible table's terrain lane no higher than a new step into the hex. */
+void hexmap_landmarks_note_entry(landmarks *table, uint32_t index, step_cost cost);
+
+/* Makes the row of `other` allow for one of a hex's steps. Returns whether it changed. */
+bool hexmap_landmarks_relax(landmarks *table, uint32_t index, uint32_t other, step_cost cost,
+                            direction way);
 
 #endif
