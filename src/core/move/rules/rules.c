@@ -24,12 +24,17 @@ static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index,
 {
     const plane cells = rules->map->cells;
     const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
+    const step_cost *gentle_slopes = rules->gentle_slopes;
+    int32_t elevation = here->elevation;
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         int32_t rise =
-            rules_cell_beside(&cells, here, index, offsets[hextor])->elevation - here->elevation;
-        costs[hextor] =
-            step_sum(costs[hextor], rules_slope_cost(rules, way == FORWARD ? rise : -rise));
+            rules_cell_beside(&cells, here, index, offsets[hextor])->elevation - elevation;
+        rise = way == FORWARD ? rise : -rise;
+        bool is_gentle = rise >= -GENTLE_RISE_MAX && rise <= GENTLE_RISE_MAX;
+        costs[hextor] = step_sum(costs[hextor], __builtin_expect(is_gentle, true)
+                                                    ? gentle_slopes[rise]
+                                                    : rules_slope_cost(rules, rise));
     }
 }
 

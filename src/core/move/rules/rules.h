@@ -21,6 +21,10 @@ typedef enum direction {
     BACKWARD
 } direction;
 
+enum {
+    GENTLE_RISE_MAX = 7 /* most steps rise or fall no further, and their costs are looked up */
+};
+
 /* A profile, with the one that it extends applied, and a request's `extra`. */
 typedef struct move_rules {
     const hexmap_map *map;
@@ -37,9 +41,10 @@ typedef struct move_rules {
     bool road_slopes;
 
     bool has_slope_rules;
-    bool adjusts_walks; /* a walk may cost more than its terrain and barrier */
-    bool adjusts_roads; /* a road's step may cost other than the road says */
-    bool is_plain;      /* a walk costs only its terrain */
+    const step_cost *gentle_slopes; /* by rise, which may be negative; only with slope rules */
+    bool adjusts_walks;             /* a walk may cost more than its terrain and barrier */
+    bool adjusts_roads;             /* a road's step may cost other than the road says */
+    bool is_plain;                  /* a walk costs only its terrain */
 
     /* These are for the search over states. No function here applies them. */
     bool has_facing;
@@ -57,6 +62,7 @@ typedef struct move_rules {
 typedef struct rules_memory {
     ARRAY_OF(step_cost) costs, road_costs;
     surcharges transitions;
+    step_cost gentle_slopes[2 * GENTLE_RISE_MAX + 1];
 } rules_memory;
 
 void hexmap_rules_visit_blocks(const rules_memory *memory, block_visitor *visit, size_t *total);

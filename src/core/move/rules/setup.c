@@ -100,6 +100,14 @@ static inline bool apply_named_costs(move_rules *rules, const hexmap_profile *pr
            (!rules->roads || change_road_costs(rules, profile, id, memory));
 }
 
+static void tabulate_gentle_slopes(move_rules *rules, rules_memory *memory)
+{
+    step_cost *level = memory->gentle_slopes + GENTLE_RISE_MAX;
+    for (int32_t rise = -GENTLE_RISE_MAX; rise <= GENTLE_RISE_MAX; rise++)
+        level[rise] = rules_slope_cost(rules, rise);
+    rules->gentle_slopes = level;
+}
+
 /* Sets all that a resolved profile gives as a whole field. */
 static bool start_rules(move_rules *rules, const hexmap_map *map, const hexmap_profile *profile,
                         rules_memory *memory)
@@ -131,6 +139,8 @@ static bool start_rules(move_rules *rules, const hexmap_map *map, const hexmap_p
         .footprint_count = profile->footprint_count};
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
         rules->steps[hextor] = map->frame.steps[hextor];
+    if (has_slope_rules)
+        tabulate_gentle_slopes(rules, memory);
     rules->is_plain = !rules->adjusts_walks && map->edges.count == 0;
     return !has_transitions || hexmap_surcharges_of_transitions(&memory->transitions, map, profile);
 }

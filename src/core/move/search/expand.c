@@ -6,7 +6,7 @@ void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
 {
     for (uint32_t i = 0; i < taken->count; i++) {
         const road_link *link = rules_first_link(&work->rules, taken->entries[i].index);
-        if (!link || taken->entries[i].label != (uint32_t)work->labels[link->index] ||
+        if (!link || search_is_stale(work, taken->entries[i]) ||
             search_is_dead_end(work, link->index))
             continue;
         for (; link && search_poll(work, 1); link = road_next_link(link)) {

@@ -40,6 +40,12 @@ static ALWAYS_INLINE bool batch_take(search *work, batch *taken)
     return search_poll(work, count) && count > 0;
 }
 
+/* Whether the hex has been queued again since, at a lower cost. */
+static inline bool search_is_stale(const search *work, queue_entry entry)
+{
+    return entry.label != (uint32_t)work->labels[entry.index];
+}
+
 /* Relaxes the walks from one hex. Returns a bit for each neighbour whose label improved. */
 static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_t *steps,
                                         const step_cost *walks, uint64_t *restrict tentatives)
@@ -68,7 +74,7 @@ static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken
         step_cost walks[HEXMAP_HEXTORS];
         if (is_plain)
             rules_terrain_walks(&work->rules, index, offsets, way, walks);
-        else if (!search_is_dead_end(work, index))
+        else if (!search_is_stale(work, taken->entries[i]) && !search_is_dead_end(work, index))
             rules_walks(&work->rules, index, offsets, way, walks);
         else
             continue;
