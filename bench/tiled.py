@@ -4,6 +4,7 @@ Each figure is the best of three runs of a whole process: its wall time, and its
 resident memory from GNU time. hexmap loads the map and answers one `range` query. Tiled
 opens the same file and exports it as TMX; its time for a 1 x 1 map is shown too, and
 the last ratio leaves that start-up out. The map is one layer of 24 tiles in short runs.
+The part `editors` loads the same tiles from the other editors' files, beside Tiled's CSV.
 """
 
 import base64
@@ -23,6 +24,7 @@ import harness
 from harness import BUILD, print_table
 
 SIDE = 1024
+HEXJSON_HEXES = 64 * SIDE  # fewer, since each is a marker too
 RUNS = 3
 MIB = 1024 * 1024
 HEADER = dict(
@@ -59,7 +61,7 @@ def measure(*command: object) -> Cost:
 
 
 def measure_load(path: Path) -> Cost:
-    return measure(BUILD / "hexmap", "query", path, "range", "from=0,0", "to=0,0")
+    return measure(BUILD / "hexmap", "query", path, "range", "from=1,1", "to=1,1")
 
 
 def measure_tiled(path: Path) -> Cost:
@@ -136,5 +138,54 @@ def compare(folder: Path) -> None:
     print(f"\nTiled starts and exports a 1 x 1 map in {start_up * 1000:.0f} ms.")
 
 
+def as_godot(gids: list[int]) -> str:
+    cells = (struct.pack("<6H", i % SIDE, i // SIDE, 0, gid, 0, 0) for i, gid in enumerate(gids))
+    data = base64.b64encode(bytes(2) + b"".join(cells)).decode()
+    tiles = "".join(f"{gid}:0/0 = 0\n" for gid in set(gids))
+    return (
+        f'[gd_scene format=4]\n[sub_resource type="TileSetAtlasSource" id="a"]\n{tiles}'
+        '[sub_resource type="TileSet" id="s"]\ntile_shape = 3\nsources/0 = SubResource("a")\n'
+        '[node name="Ground" type="TileMapLayer"]\ntile_set = SubResource("s")\n'
+        f'tile_map_data = PackedByteArray("{data}")\n'
+    )
+
+
+def as_wesnoth(gids: list[int]) -> str:
+    codes = [f"G{chr(ord('a') + gid)}" for gid in gids]
+    return "\n".join(", ".join(codes[i : i + SIDE]) for i in range(0, len(codes), SIDE))
+
+
+def as_megamek(gids: list[int]) -> str:
+    hexes = (
+        f'hex {i % SIDE + 1:02}{i // SIDE + 1:02} 0 "woods:{gid}" ""\n'
+        for i, gid in enumerate(gids)
+    )
+    return f"size {SIDE} {SIDE}\n{''.join(hexes)}end\n"
+
+
+def as_hexjson(count: int) -> str:
+    hexes = {f"H{i}": {"q": i % SIDE, "r": -(i // SIDE)} for i in range(count)}
+    return json.dumps({"layout": "odd-r", "hexes": hexes})
+
+
+def compare_editors(folder: Path) -> None:
+    gids = make_gids(SIDE * SIDE)
+    files = [
+        ("Tiled, CSV", "tmx", len(gids), as_tmx(SIDE, 'encoding="csv"', ",".join(map(str, gids)))),
+        ("Godot", "tscn", len(gids), as_godot(gids)),
+        ("Wesnoth", "map", (SIDE - 2) ** 2, as_wesnoth(gids)),
+        ("MegaMek", "board", len(gids), as_megamek(gids)),
+        ("HexJSON", "hexjson", HEXJSON_HEXES, as_hexjson(HEXJSON_HEXES)),
+    ]
+    table = []
+    for name, extension, hexes, text in files:
+        path = folder / f"level.{extension}"
+        path.write_text(text)
+        cost = measure_load(path)
+        sizes = [str(hexes), f"{len(text) / hexes:.1f}"]
+        table.append([name, *sizes, *cost.cells(), f"{cost.seconds * 1e9 / hexes:.0f}"])
+    print_table(["Format", "Hexes", "Bytes a hex", "ms", "MiB", "ns a hex"], table)
+
+
 if __name__ == "__main__":
-    harness.run_parts(__doc__, encodings=compare)
+    harness.run_parts(__doc__, encodings=compare, editors=compare_editors)

@@ -13,14 +13,19 @@ typedef struct text_span {
 text_span span_without_byte_order_mark(text_span text);
 text_span span_trimmed(text_span text);
 
-/* Removes the first line from the text, and gives it without its line feed. */
-static inline text_span span_take_line(text_span *text)
+/* Removes the text up to a terminator, and gives it without that. */
+static inline text_span span_take_ending_with(text_span *text, char terminator)
 {
-    const char *end = memchr(text->start, '\n', text->length);
+    const char *end = memchr(text->start, terminator, text->length);
     text_span line = {text->start, end ? (size_t)(end - text->start) : text->length};
     size_t taken = line.length + (end != NULL);
     *text = (text_span){text->start + taken, text->length - taken};
     return line;
+}
+
+static inline text_span span_take_line(text_span *text)
+{
+    return span_take_ending_with(text, '\n');
 }
 
 static inline bool starts_with(const char *text, const char *start)

@@ -62,7 +62,7 @@ static bool check_holds_maps(const char *path, problem *error)
 {
     text_list found = {0};
     bool valid =
-        map_files_find(path, &found, error) &&
+        map_files_find(path, (note_sink){0}, &found, error) &&
         (found.count > 0 ||
          problem_set(error, PROBLEM_BAD_MAP, NULL,
                      "%s: the folder holds no maps, and folders inside it are not searched; "

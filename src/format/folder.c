@@ -21,6 +21,7 @@ typedef struct file_identity {
 typedef struct candidate {
     char *path;
     bool is_map;
+    bool is_optional; /* its format is one that folders hold for other ends too */
     file_identity self, imported;
 } candidate;
 
@@ -43,14 +44,30 @@ static void examine_json(candidate *file, json_node *json, arena *memory)
     const char *format = member_text(json, "format", NULL);
     bool is_document = (format && starts_with(format, "hexmap")) ||
                        node_is(node_member(json, "terrains"), NODE_OBJECT);
-    file->is_map = is_document || is_editor_map(json);
+    const map_reader *reader = reader_of_json_map(json);
+    file->is_map = is_document || reader;
+    file->is_optional = !is_document && reader && reader->recognizes;
     const char *imported = member_text(node_member(json, "import"), "file", NULL);
     if (is_document && imported)
         file->imported = identify(path_beside(file->path, imported, memory));
 }
 
+/* A file that cannot be read may be a map, and so is worth a note. An empty one is not. */
+static bool is_recognized(const map_reader *reader, const map_source *source, writer *text)
+{
+    problem error;
+    bool was_read = source->read_file(source->path, MAP_FILE_MAX, text, &error);
+    text_span whole = {text->data, text->length};
+    if (was_read && whole.length == 0)
+        return false;
+    if (was_read && check_not_empty(whole, &error))
+        return reader->recognizes(source, whole);
+    say_note(source, "skipped: %s", error.detail);
+    return false;
+}
+
 /* JSON that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
-static void examine(candidate *file)
+static void examine(candidate *file, note_sink notes)
 {
     file->self = identify(file->path);
     file->is_map = file->self.inode != 0;
@@ -61,11 +78,11 @@ static void examine(candidate *file)
     problem ignored;
     arena memory = {0};
     arena_enter(&memory);
-    bool was_read = read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored);
     if (shared) {
-        map_source source = {.path = file->path, .read_file = read_regular_file};
-        file->is_map = was_read && shared->recognizes(&source, (text_span){text.data, text.length});
-    } else if (was_read) {
+        map_source source = {.path = file->path, .read_file = read_regular_file, .notes = notes};
+        file->is_map = is_recognized(shared, &source, &text);
+        file->is_optional = true;
+    } else if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
         /* Parsing a large file is slow, and needless if it is a document that imports nothing. */
         bool is_plain = text.length > LARGE_FILE && mentions(&text, "\"" DOCUMENT_FORMAT "\"") &&
                         !mentions(&text, "\"import\"");
@@ -88,22 +105,28 @@ static bool is_imported(const candidate *file, const candidate *files, size_t co
     return false;
 }
 
-/* Editors convert each other's maps, and leave level.tscn beside level.tmx. Only one can be served.
+/*
+ * Editors convert each other's maps, and leave level.tscn beside level.tmx. Only one can be served:
+ * one that is not optional, or else the first. Gives NULL if this file need not give way.
  */
-static bool gives_way(const candidate *file, const candidate *files, size_t count)
+static const candidate *preferred_namesake(const candidate *file, const candidate *files,
+                                           size_t count)
 {
-    if (!reader_of_shared_extension(file->path))
-        return false;
+    const candidate *first = NULL;
     size_t stem = (size_t)(strrchr(file->path, '.') + 1 - file->path);
-    for (size_t i = 0; i < count; i++)
-        if (files[i].is_map && strncmp(files[i].path, file->path, stem) == 0 &&
-            !strchr(files[i].path + stem, '.') && !reader_of_shared_extension(files[i].path))
-            return true;
-    return false;
+    for (const candidate *other = files; file->is_optional && other < files + count; other++) {
+        if (!other->is_map || strncmp(other->path, file->path, stem) != 0 ||
+            strchr(other->path + stem, '.'))
+            continue;
+        if (!other->is_optional)
+            return other;
+        first = first ? first : other;
+    }
+    return first == file ? NULL : first;
 }
 
-static bool append_maps(const char *folder, struct dirent **entries, size_t count, text_list *list,
-                        problem *error)
+static bool append_maps(const char *folder, struct dirent **entries, size_t count, note_sink notes,
+                        text_list *list, problem *error)
 {
     candidate *files = calloc(count + 1, sizeof *files);
     if (!files)
@@ -112,15 +135,23 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
     bool valid = true;
     for (size_t i = 0; valid && i < count; i++) {
         if (asprintf(&files[i].path, "%s%s%s", folder, slash, entries[i]->d_name) >= 0) {
-            examine(&files[i]);
+            examine(&files[i], notes);
         } else {
             files[i].path = NULL;
             valid = problem_out_of_memory(error);
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (valid && files[i].is_map && !is_imported(&files[i], files, count) &&
-            !gives_way(&files[i], files, count))
+    for (size_t i = 0; valid && i < count; i++)
+        files[i].is_map = files[i].is_map && !is_imported(&files[i], files, count);
+    for (size_t i = 0; valid && i < count; i++) {
+        if (!files[i].is_map)
+            continue;
+        const candidate *namesake = preferred_namesake(&files[i], files, count);
+        if (namesake)
+            say_note(&(map_source){.path = files[i].path, .notes = notes},
+                     "skipped: %s has the same name; rename one to serve both",
+                     basename(namesake->path));
+        else
             valid = text_list_add(list, files[i].path, error);
     }
     for (size_t i = 0; i < count; i++)
@@ -139,7 +170,7 @@ static int by_bytes(const struct dirent **left, const struct dirent **right)
     return strcmp((*left)->d_name, (*right)->d_name);
 }
 
-bool map_files_find(const char *path, text_list *list, problem *error)
+bool map_files_find(const char *path, note_sink notes, text_list *list, problem *error)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
@@ -150,7 +181,7 @@ bool map_files_find(const char *path, text_list *list, problem *error)
         return problem_set(error, PROBLEM_BAD_MAP, NULL,
                            "%s: cannot be listed: %s; check its permissions", path,
                            strerror(errno));
-    bool valid = append_maps(path, entries, (size_t)count, list, error);
+    bool valid = append_maps(path, entries, (size_t)count, notes, list, error);
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);

@@ -92,14 +92,14 @@ const map_reader *reader_of_shared_extension(const char *path)
     return format && format->reader && format->reader->recognizes ? format->reader : NULL;
 }
 
-bool is_editor_map(const json_node *json)
+const map_reader *reader_of_json_map(const json_node *json)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const map_reader *reader = formats[i].reader;
         if (reader && reader->is_json_map && reader->is_json_map(json))
-            return true;
+            return reader;
     }
-    return false;
+    return NULL;
 }
 
 static bool parse(parsed_file *file, text_span text, problem *error)

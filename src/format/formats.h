@@ -10,8 +10,8 @@ bool has_map_extension(const char *path);
 /* The reader of an extension that files other than maps have too, such as .map; else NULL. */
 const map_reader *reader_of_shared_extension(const char *path);
 
-/* Whether parsed JSON is some editor's map. */
-bool is_editor_map(const json_node *json);
+/* The reader of parsed JSON that is some editor's map; else NULL. */
+const map_reader *reader_of_json_map(const json_node *json);
 
 /*
  * Chooses the reader, parses the text into the arena that the thread is inside, and frees the text.

@@ -17,9 +17,10 @@ hexmap_map *map_text_load(const map_source *source, writer *text, problem *error
 
 /*
  * Appends the path or, for a folder, the maps directly in it, sorted. It leaves out tilesets and
- * other files, and any map that a document beside it imports. The list starts zeroed.
+ * other files, and any map that a document beside it imports. A note names each other file that
+ * may be a map and is left out. The list starts zeroed.
  */
-bool map_files_find(const char *path, text_list *list, problem *error);
+bool map_files_find(const char *path, note_sink notes, text_list *list, problem *error);
 
 /* Loads an editor's map, and writes a wrapper for it, as write_starter in import/starter.h does. */
 bool map_file_write_starter(writer *out, const char *path, const char *destination, note_sink notes,

@@ -269,7 +269,7 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
     loading pass = {.maps = maps, .reporter = reporter};
     text_list files = {0};
     for (size_t i = 0; i < maps->path_count; i++)
-        note_outcome(&pass, map_files_find(maps->paths[i], &files, &pass.error));
+        note_outcome(&pass, map_files_find(maps->paths[i], reporter->notes, &files, &pass.error));
     pass.is_list_whole = pass.failures == 0;
     if (maps->with_demo)
         note_outcome(&pass, load_demo(&pass));

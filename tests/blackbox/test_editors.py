@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import struct
 import subprocess
 
@@ -12,6 +13,10 @@ SEEDS = ROOT / "tests/fuzz/seeds/editors"
 SCENE, UNIT = (SEEDS / "godot.tscn").read_text().split("\f")
 BOARD = (SEEDS / "megamek.board").read_text()
 WESNOTH = (SEEDS / "wesnoth.map").read_text()
+TILED = (
+    '<map orientation="hexagonal" tilewidth="8" tileheight="8"><tileset firstgid="1"/>'
+    '<layer width="1" height="1"><data encoding="csv">1</data></layer></map>'
+)
 
 
 def center_in_tiles(x, y, layout, flat):
@@ -23,6 +28,24 @@ def center_in_tiles(x, y, layout, flat):
         slanted = [(x + y / 2, y), (x / 2, 2 * y + x), ((x + y) / 2, y - x), ((x - y) / 2, x + y)]
     along, across = (stacked + slanted)[layout]
     return (across * 0.75, along) if flat else (along, across * 0.75)
+
+
+def layer_node(name, cells, more=""):
+    """Each cell is x, y, the atlas's column and the alternative."""
+    packed = (struct.pack("<hh4H", x, y, 4, column, 0, other) for x, y, column, other in cells)
+    data = base64.b64encode(bytes(2) + b"".join(packed)).decode()
+    return (
+        f'[node name="{name}" type="TileMapLayer" parent="."]\ntile_set = SubResource("s")\n'
+        f'tile_map_data = PackedByteArray("{data}")\n{more}\n'
+    )
+
+
+def scene_of(*nodes):
+    return SCENE.split("[node")[0] + '[node name="Level" type="Node2D"]\n' + "".join(nodes)
+
+
+def costs_in(document):
+    return {name: terrain["cost"] for name, terrain in document["terrains"].items()}
 
 
 class Editors(test_tiled.TiledCase):
@@ -49,11 +72,48 @@ class Editors(test_tiled.TiledCase):
     def test_godot_gives_costs_and_markers(self):
         self.write("unit.tscn", UNIT)
         document = self.load(SCENE, "a.tscn")
-        costs = {name: terrain["cost"] for name, terrain in document["terrains"].items()}
-        self.assertEqual(costs, {"land:0,0": 3, "land:1,0": None})
+        self.assertEqual(costs_in(document), {"land:0,0": 3, "land:1,0": None})
         self.assertEqual(
             document["markers"], {"Scout": {"hex": [1, 0], "properties": {"side": "red"}}}
         )
+
+    def test_godot_stacks_layers_by_z_index(self):
+        land = layer_node("Land", [(0, 0, 0, 0)])
+        for more, wanted in (("", {"land:1,0": None}), ("z_index = -1", {"land:0,0": 3})):
+            scene = scene_of(land, layer_node("Sea", [(0, 0, 1, 0)], more))
+            self.assertEqual(costs_in(self.load(scene, "a.tscn")), wanted)
+
+    def test_godot_reports_layers_that_do_not_line_up(self):
+        land = layer_node("Land", [(0, 0, 0, 0), (1, 0, 0, 0)])
+        for more, remark in (
+            ("scale = Vector2(2, 2)", '"Sea" is left out'),
+            ("position = Vector2(40, 0)", "not whole hexes"),
+        ):
+            self.load(scene_of(land, layer_node("Sea", [(0, 0, 1, 0)], more)), "a.tscn")
+            self.assertIn(remark, self.remarks)
+
+    def test_godot_tells_alternative_tiles_apart(self):
+        others = "1:0/1 = 1\n1:0/1/flip_h = true\n1:0/2 = 2\n1:0/2/modulate = Color(0, 0, 1, 1)\n"
+        others += "1:0/3 = 3\n1:0/3/custom_data_1 = 2\n"
+        scene = scene_of(layer_node("Land", [(i, 0, 1, i) for i in range(4)]))
+        document = self.load(scene.replace("1:0/0 = 0\n", "1:0/0 = 0\n" + others), "a.tscn")
+        self.assertEqual(set(document["terrains"]), {"land:1,0", "land:1,0/2", "land:1,0/3"})
+
+    def test_godot_reads_past_a_blank_custom_data_layer(self):
+        scene = scene_of(layer_node("Land", [(0, 0, 0, 0)]))
+        scene = scene.replace("data_layer_1", "data_layer_2").replace("data_1", "data_2")
+        self.assertEqual(costs_in(self.load(scene, "a.tscn")), {"land:0,0": 3})
+
+    def test_godot_refuses_a_bad_digit_anywhere_in_its_cells(self):
+        digits = "AAAAAAEABAAAAAAAAAA="
+        for i in (0, 5, 10, 15, 18):
+            damaged = digits[:i] + "é" + digits[i + 2 :]
+            self.refuse(SCENE.replace(digits, damaged), "damaged", name="a.tscn")
+
+    def test_lines_may_end_with_carriage_returns_alone(self):
+        for name, text in {"a.tscn": SCENE, "a.map": WESNOTH, "a.board": BOARD}.items():
+            self.assertEqual(self.load(text.replace("\n", "\r"), name), self.load(text, name))
+        self.refuse(BOARD.replace("woods:1", "woods").replace("\n", "\r"), "line 3", name="a.board")
 
     def test_wesnoth_drops_the_border(self):
         document = self.load("\ufeff" + WESNOTH.replace("\n", "\r\n"), "a.map")
@@ -101,7 +161,31 @@ class Editors(test_tiled.TiledCase):
             bare = json.loads(self.tool("export", self.folder / name))
             self.assertEqual(wrapped["grid"], bare["grid"])
         self.write("z.map", WESNOTH)
+        log = self.check_folder()
+        self.assertIn("b.map", log)
+        self.assertEqual(re.findall(r"([^/]+): skipped", log), ["z.map"])
+
+    def test_a_folder_starts_and_names_the_maps_that_it_skips(self):
+        lost = '[ext_resource type="TileSet" path="res://lost.tres" id="9"]\n[node name="Level"'
+        lost = SCENE.replace('[node name="Level"', lost)
+        files = {
+            "a.board": BOARD,
+            "a.map": WESNOTH,
+            "b.json": (SEEDS / "cartogram.hexjson").read_text(),
+            "b.tmx": TILED,
+            "c.tscn": lost.replace('SubResource("s")', 'ExtResource("9")'),
+            "d.map": "version https://git-lfs.github.com/spec/v1\n",
+        }
+        for name, text in files.items():
+            self.write(name, text)
+        log = self.check_folder()
+        self.assertIn("a.map: skipped: a.board has the same name", log)
+        self.assertIn("b.json: skipped: b.tmx has the same name", log)
+        self.assertRegex(log, "c.tscn: skipped: .*lost.tres")
+        self.assertRegex(log, "d.map: skipped: .*LFS")
+
+    def check_folder(self):
         command = [f"{HEXMAP}d", "--check", self.folder]
         result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
         self.assertEqual(result.returncode, 0, result.stderr)
-        self.assertIn("b.map", result.stderr + result.stdout)
+        return result.stderr + result.stdout

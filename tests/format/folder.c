@@ -40,7 +40,8 @@ START_TEST(a_folder_gives_only_its_maps)
     }
     problem error;
     text_list list = {0};
-    ck_assert(map_files_find("notes.txt", &list, &error) && map_files_find("./", &list, &error));
+    ck_assert(map_files_find("notes.txt", (note_sink){0}, &list, &error) &&
+              map_files_find("./", (note_sink){0}, &list, &error));
 
     ck_assert_str_eq(list.items[0], "notes.txt");
     size_t found = 1;

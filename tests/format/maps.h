@@ -25,7 +25,10 @@ static inline bool find_one_project(const char *path, const char *extension, tex
     return text_list_add(found, extension, error);
 }
 
-/* A document or Tiled map. Files that it names come from `read_file`; with NULL, there are none. */
+/* The name that load_text gives a text. Its extension picks the reader of all but JSON and XML. */
+static const char *text_path = "map";
+
+/* A map in any format. Files that it names come from `read_file`; with NULL, there are none. */
 static inline hexmap_map *load_text(const char *text, size_t length, file_reader *read_file,
                                     problem *error)
 {
@@ -35,7 +38,7 @@ static inline hexmap_map *load_text(const char *text, size_t length, file_reader
         problem_out_of_memory(error);
         return NULL;
     }
-    map_source source = {"map",
+    map_source source = {text_path,
                          read_file ? read_file : read_no_file,
                          {.say = ignore_line},
                          read_file ? find_one_project : NULL};

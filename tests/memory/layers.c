@@ -108,7 +108,7 @@ static bool hide_and_reveal(const char *text, writer *out, problem *error)
 static bool list_folder(const char *path, writer *out, problem *error)
 {
     text_list list = {0};
-    bool found = map_files_find(path, &list, error);
+    bool found = map_files_find(path, (note_sink){0}, &list, error);
     for (size_t i = 0; found && i < list.count; i++)
         write_string(out, list.items[i]);
     text_list_free(&list);
@@ -147,6 +147,19 @@ END_TEST
 START_TEST(tiled_maps)
 {
     try_seeds("tests/fuzz/seeds/tiled/*", "", load_and_export);
+}
+END_TEST
+
+START_TEST(other_editors_maps)
+{
+    glob_t seeds;
+    ck_assert_int_eq(glob("tests/fuzz/seeds/editors/*", 0, NULL, &seeds), 0);
+    for (size_t i = 0; i < seeds.gl_pathc; i++) {
+        text_path = seeds.gl_pathv[i];
+        try_seeds(text_path, "", load_and_export);
+    }
+    text_path = "map";
+    globfree(&seeds);
 }
 END_TEST
 
@@ -205,6 +218,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_source_folder, NULL);
     tcase_add_test(tests, documents);
     tcase_add_test(tests, tiled_maps);
+    tcase_add_test(tests, other_editors_maps);
     tcase_add_test(tests, files_and_folders);
     tcase_add_test(tests, patches);
     tcase_add_test(tests, queries_and_batches);

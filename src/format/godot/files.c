@@ -70,8 +70,7 @@ const godot_file *open_external(godot_scene *scene, const godot_section *externa
 {
     const map_model *model = scene->model;
     const char *referrer = external->file->path;
-    const char *name = godot_string(node_member(external->attributes, "path"));
-    name = name ? name : "";
+    const char *name = external->path ? external->path : "";
     const char *key = starts_with(name, RES) ? name : path_beside(referrer, name, model->memory);
     godot_file *file = key ? key_table_item(&scene->files, key) : NULL;
     if (file)

@@ -49,30 +49,38 @@ static bool choose_main_layer(godot_scene *scene)
                              "send a map document");
 }
 
-/* NULL unless the file is a scene that has a layer of hexagons. */
+/* NULL on failure. */
 static godot_scene *read_scene(const map_model *model, godot_file *file)
 {
     godot_scene *scene = model_allocate(model, 1, sizeof *scene);
-    if (!scene || !check_kind_of_file(file, model->error))
+    if (!scene)
         return NULL;
     file->path = model->source->path;
     scene->model = model;
     scene->files.contents = scene->unreadable.contents = "files";
     scene->nodes.contents = "nodes";
     scene->tile_sets.contents = "tile sets";
-    bool valid = gather_nodes(scene, file);
-    for (uint32_t i = 1; valid && i <= scene->nodes.count; i++)
-        valid = gather_layers(scene, scene->nodes.entries[i].item);
-    return valid && choose_main_layer(scene) ? scene : NULL;
+    return gather_nodes(scene, file) && gather_layers(scene) ? scene : NULL;
 }
 
-/* Most of a game's scenes are menus, units and the like. */
+/* Most of a game's scenes are menus, units and the like. Of a broken one there is no telling. */
 static bool recognizes(const map_source *source, text_span text)
 {
-    problem ignored;
-    map_model model = {.source = source, .memory = current_arena, .error = &ignored};
-    godot_file *file = godot_parse(text, &ignored);
-    return file && read_scene(&model, file);
+    if (!is_godot_text(text))
+        return false;
+    problem error;
+    map_source quiet = {.path = source->path, .read_file = source->read_file};
+    map_model model = {.source = &quiet, .memory = current_arena, .error = &error};
+    godot_file *file = godot_parse(text, &error);
+    if (file && !check_kind_of_file(file, &error))
+        return false;
+    godot_scene *scene = file ? read_scene(&model, file) : NULL;
+    if (scene)
+        return choose_main_layer(scene);
+    if (error.code == PROBLEM_OVERLOADED)
+        return true;
+    say_note(source, "skipped: %s", error.detail);
+    return false;
 }
 
 static bool shares_grid(const hexmap_settings *a, const hexmap_settings *b)
@@ -94,7 +102,14 @@ static hexmap_hex shift_of(const godot_scene *scene, const scene_layer *layer)
     if (hexmap_layout_locate(&layout, offset, &shift) != HEXMAP_OK)
         return (hexmap_hex){0, 0};
     hexmap_point center = hexmap_layout_center(&layout, shift);
-    return hypot(center.x - offset.x, center.y - offset.y) <= 1 ? shift : (hexmap_hex){0, 0};
+    if (hypot(center.x - offset.x, center.y - offset.y) <= 1)
+        return shift;
+    if (!hexmap_equal(shift, (hexmap_hex){0, 0}))
+        say_note(scene->model->source,
+                 "the layer \"%.100s\" lies (%g, %g) from \"%.100s\", which is not whole hexes, so "
+                 "its cells keep their own numbers; to move them, snap it to the grid",
+                 layer->name, offset.x, offset.y, scene->main_layer->name);
+    return (hexmap_hex){0, 0};
 }
 
 /* Takes a cell's own numbers to a place in the model's grid. */
@@ -141,7 +156,8 @@ static bool fill_grid(godot_scene *scene, const scene_layer *layer, cell_placer 
 
 static bool add_layer(map_model *model, godot_scene *scene, const scene_layer *layer)
 {
-    if (!layer->set->is_hexagonal || !shares_grid(&layer->set->settings, &model->settings)) {
+    if (!layer->set->is_hexagonal || !shares_grid(&layer->set->settings, &model->settings) ||
+        !shares_axes(layer->node, scene->main_layer->node)) {
         say_note(model->source,
                  "the layer \"%.100s\" is left out, since its grid is not that of \"%.100s\"",
                  layer->name, scene->main_layer->name);
@@ -169,8 +185,10 @@ static bool add_layer(map_model *model, godot_scene *scene, const scene_layer *l
 
 static bool read_map(map_model *model, void *parsed)
 {
+    if (!check_kind_of_file(parsed, model->error))
+        return false;
     godot_scene *scene = model->content = read_scene(model, parsed);
-    if (!scene)
+    if (!scene || !choose_main_layer(scene))
         return false;
     model->settings = scene->main_layer->set->settings;
     for (const scene_layer *layer = scene->bottom; layer; layer = layer->above)

@@ -3,9 +3,8 @@
  * PackedByteArray, after a version. The older TileMap has a PackedInt32Array for each layer.
  */
 #include "format/godot/scene.h"
-#include "json/field.h"
+#include "format/parsing/base64.h"
 
-#include <nettle/base64.h>
 #include <stdlib.h>
 
 enum {
@@ -17,18 +16,6 @@ typedef struct byte_array {
     uint8_t *bytes;
     size_t length;
 } byte_array;
-
-/* The text runs from after the opening quote to the closing bracket. */
-static bool decode_base64(text_span text, byte_array *out)
-{
-    const char *quote = memchr(text.start, '"', text.length);
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    return quote &&
-           base64_decode_update(&decoder, &out->length, out->bytes, (size_t)(quote - text.start),
-                                text.start) &&
-           base64_decode_final(&decoder);
-}
 
 static const char *skip_blanks(const char *at)
 {
@@ -76,8 +63,8 @@ static bool decode_cells(const map_model *model, const json_node *value, scene_l
         return problem_out_of_memory(model->error);
     if (valid) {
         const char *at = skip_blanks(strchr(text.start, '(') + 1);
-        text_span quoted = {at + 1, text.length - (size_t)(at + 1 - text.start)};
-        valid = *at == '"' ? decode_base64(quoted, &array) : decode_numbers(at, width, &array);
+        valid = *at == '"' ? decode_base64(godot_quoted(value), array.bytes, &array.length)
+                           : decode_numbers(at, width, &array);
     }
     size_t header = is_bytes && array.length > 0 ? VERSION_BYTES : 0;
     if (!valid || array.length % CELL_BYTES != header)
@@ -96,13 +83,13 @@ static bool decode_cells(const map_model *model, const json_node *value, scene_l
 }
 
 static bool add_layer(godot_scene *scene, const scene_node *node, const char *name,
-                      const json_node *cells)
+                      const json_node *cells, double z_index)
 {
     const map_model *model = scene->model;
     scene_layer *layer = model_allocate(model, 1, sizeof *layer);
     if (!layer || !name)
         return problem_out_of_memory(model->error);
-    *layer = (scene_layer){.name = name, .node = node};
+    *layer = (scene_layer){.name = name, .node = node, .z_index = node->z_index + z_index};
 
     /* Instances repeat a layer's text, so it is the text that is limited, before it is decoded. */
     scene->cell_text += node_span(cells).length;
@@ -116,42 +103,67 @@ static bool add_layer(godot_scene *scene, const scene_node *node, const char *na
         return true;
     *(scene->top ? &scene->top->above : &scene->bottom) = layer;
     scene->top = layer;
+    layer->index = scene->layer_count++;
     layer->set = open_tile_set(scene, node);
     return layer->set != NULL;
 }
 
-/* One more than the highest N in a key layer_N/tile_data. */
-static long count_old_layers(json_node *values)
-{
-    long count = 0;
-    field all = field_root(values, NULL);
-    FOR_EACH_MEMBER (value, &all) {
-        char *rest = NULL;
-        long index = starts_with(value.key, "layer_") ? strtol(value.key + 6, &rest, 10) : -1;
-        if (index >= count && strcmp(rest, "/tile_data") == 0)
-            count = index < TILE_MAP_LAYERS_MAX ? index + 1 : TILE_MAP_LAYERS_MAX + 1;
-    }
-    return count;
-}
-
-bool gather_layers(godot_scene *scene, const scene_node *node)
+static bool add_layers_of(godot_scene *scene, const scene_node *node)
 {
     arena *memory = scene->model->memory;
     json_node *cells = node_member(node->values, "tile_map_data");
     if (cells)
-        return add_layer(scene, node, node->name, cells);
-    long count = count_old_layers(node->values);
+        return add_layer(scene, node, node->name, cells, 0);
+    long count = count_numbered_keys(node->values, "layer_", "/tile_data", TILE_MAP_LAYERS_MAX);
     if (count > TILE_MAP_LAYERS_MAX)
         return problem_set(scene->model->error, PROBLEM_BAD_MAP, NULL,
                            "\"%.100s\" has more than the limit of %d layers; remove some",
                            node->name, TILE_MAP_LAYERS_MAX);
     for (long i = 0; i < count; i++) {
         cells = value_at(node->values, "layer_%ld/tile_data", i);
-        const char *name = godot_string(value_at(node->values, "layer_%ld/name", i));
+        double z_index = godot_number(value_at(node->values, "layer_%ld/z_index", i), 0);
+        const char *name;
+        if (!godot_string(value_at(node->values, "layer_%ld/name", i), &name))
+            return problem_out_of_memory(scene->model->error);
         if (!name || !name[0])
             name = i == 0 ? node->name : arena_format(memory, "%s %ld", node->name, i);
-        if (cells && !add_layer(scene, node, name, cells))
+        if (cells && !add_layer(scene, node, name, cells, z_index))
             return false;
     }
     return true;
+}
+
+static int by_drawing_order(const void *left, const void *right)
+{
+    const scene_layer *a = *(scene_layer *const *)left;
+    const scene_layer *b = *(scene_layer *const *)right;
+    if (a->z_index != b->z_index)
+        return a->z_index < b->z_index ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static bool sort_layers(godot_scene *scene)
+{
+    /* The NULL at the end is what lies above the top layer. */
+    scene_layer **layers =
+        model_allocate(scene->model, scene->layer_count + 1, sizeof(scene_layer *));
+    if (!layers)
+        return false;
+    for (scene_layer *layer = scene->bottom; layer; layer = layer->above)
+        layers[layer->index] = layer;
+    qsort((void *)layers, scene->layer_count, sizeof(scene_layer *), by_drawing_order);
+    scene->bottom = layers[0];
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        scene->top = layers[i];
+        scene->top->above = layers[i + 1];
+    }
+    return true;
+}
+
+bool gather_layers(godot_scene *scene)
+{
+    for (uint32_t i = 1; i <= scene->nodes.count; i++)
+        if (!add_layers_of(scene, scene->nodes.entries[i].item))
+            return false;
+    return sort_layers(scene);
 }

@@ -13,6 +13,8 @@ enum {
     VALUES_MAX = 1 << 21 /* in all nodes, since a few nested instances can make very many */
 };
 
+static const double AXIS_TOLERANCE = 0.02;
+
 /* Where a scene's root goes. */
 typedef struct mount {
     const char *path;
@@ -45,7 +47,7 @@ static scene_node *find_or_add_node(godot_scene *scene, const char *path, const 
 static bool add_instance(godot_scene *scene, const godot_section *external, mount place)
 {
     const map_model *model = scene->model;
-    const char *path = godot_string(node_member(external->attributes, "path"));
+    const char *path = external->path;
     if (!path || (!has_extension(path, "tscn") && !has_extension(path, "scn")) ||
         key_table_item(&scene->unreadable, path))
         return true;
@@ -77,8 +79,7 @@ static bool apply_section(godot_scene *scene, const godot_section *section, moun
     if (instance && !add_instance(scene, instance, (mount){place.path, node, place.depth + 1}))
         return false;
     node->is_instance |= instance && node->parent;
-    const char *type = godot_string(node_member(section->attributes, "type"));
-    node->type = type ? type : node->type;
+    node->type = section->type ? section->type : node->type;
     if (node_member(section->values, "tile_set")) {
         node->tile_set_file = section->file;
         scene->tile_node_count++;
@@ -90,8 +91,8 @@ static bool apply_section(godot_scene *scene, const godot_section *section, moun
 static bool add_node(godot_scene *scene, const godot_section *section, mount place)
 {
     arena *memory = scene->model->memory;
-    const char *name = godot_string(node_member(section->attributes, "name"));
-    const char *parent = godot_string(node_member(section->attributes, "parent"));
+    const char *name = section->name;
+    const char *parent = section->parent;
     if (!name || !parent) {
         if (name && !place.root->parent)
             place.root->name = name;
@@ -140,6 +141,9 @@ static void place_node(scene_node *node)
         along_axes(outer, (hexmap_point){cos(turn) * scale.x, sin(turn) * scale.x}),
         along_axes(outer, (hexmap_point){-sin(skewed) * scale.y, cos(skewed) * scale.y}),
         {outer->origin.x + position.x, outer->origin.y + position.y}};
+    node->z_index = godot_number(node_member(node->values, "z_index"), 0);
+    if (outer != &identity && strcmp(member_text(node->values, "z_as_relative", ""), "false") != 0)
+        node->z_index += node->parent->z_index;
 }
 
 bool gather_nodes(godot_scene *scene, const godot_file *file)
@@ -160,4 +164,13 @@ hexmap_point position_within(const scene_node *node, const scene_node *other)
     double determinant = frame->x.x * frame->y.y - frame->y.x * frame->x.y;
     return (hexmap_point){(x * frame->y.y - y * frame->y.x) / determinant,
                           (y * frame->x.x - x * frame->x.y) / determinant};
+}
+
+bool shares_axes(const scene_node *node, const scene_node *other)
+{
+    const transform *a = &node->to_scene;
+    const transform *b = &other->to_scene;
+    /* Dragging in the editor leaves scales such as 0.9998, which are meant to be 1. */
+    return hypot(a->x.x - b->x.x, a->x.y - b->x.y) <= AXIS_TOLERANCE * hypot(b->x.x, b->x.y) &&
+           hypot(a->y.x - b->y.x, a->y.y - b->y.y) <= AXIS_TOLERANCE * hypot(b->y.x, b->y.y);
 }

@@ -18,11 +18,13 @@ typedef struct scene_node {
     bool is_instance;
     bool is_detail; /* it is inside an instance that has no tiles, such as a unit */
     transform to_scene;
+    double z_index; /* with those of its parents */
 } scene_node;
 
 typedef struct tile_set {
     const godot_section *section;
     bool is_hexagonal;
+    long data_layer_count;
     hexmap_settings settings;
     key_table tiles; /* of model_tile, by a cell's last eight bytes; NULL for one that is gone */
 } tile_set;
@@ -34,6 +36,8 @@ typedef struct scene_layer {
     tile_set *set;
     const uint8_t *cells;
     size_t cell_count;
+    double z_index;
+    size_t index; /* in the order of the nodes */
 } scene_layer;
 
 enum {
@@ -47,7 +51,7 @@ typedef struct godot_scene {
     key_table nodes;      /* of scene_node, by path, with parents first */
     key_table tile_sets;  /* of tile_set, by the address of its section */
     const char *project;  /* the path of project.godot, once it has been sought; empty if none */
-    size_t files_opened, bytes_read, values_copied, cell_text, tile_node_count;
+    size_t files_opened, bytes_read, values_copied, cell_text, tile_node_count, layer_count;
     scene_layer *bottom, *top;
     const scene_layer *main_layer; /* the fullest of hexagons, whose numbers the map keeps */
 } godot_scene;
@@ -65,8 +69,11 @@ bool gather_nodes(godot_scene *scene, const godot_file *file);
 /* Where a node is, in another's own pixels. */
 hexmap_point position_within(const scene_node *node, const scene_node *other);
 
-/* layers.c: adds a node's painted layers to the scene. */
-bool gather_layers(godot_scene *scene, const scene_node *node);
+/* Whether two nodes are scaled and turned alike. */
+bool shares_axes(const scene_node *node, const scene_node *other);
+
+/* layers.c: gives the scene its nodes' painted layers, in the order that Godot draws them. */
+bool gather_layers(godot_scene *scene);
 
 static inline uint16_t word_at(const uint8_t *bytes, size_t index)
 {

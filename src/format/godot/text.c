@@ -10,6 +10,7 @@
 
 typedef struct scanner {
     const char *start, *at, *end;
+    char line_end;
     problem *error;
 } scanner;
 
@@ -17,7 +18,7 @@ static bool fail_here(const scanner *text, const char *complaint)
 {
     size_t line = 1;
     for (const char *at = text->start; at < text->at; at++)
-        line += *at == '\n';
+        line += *at == text->line_end;
     return problem_set(text->error, PROBLEM_BAD_MAP, NULL,
                        "line %zu: %s; mend any merge conflict, and save it again from Godot", line,
                        complaint);
@@ -37,7 +38,7 @@ static void skip_any(scanner *text, const char *characters)
 static void skip_blanks_and_comments(scanner *text)
 {
     for (skip_any(text, " \t\r\n"); is_next(text, ";"); skip_any(text, " \t\r\n"))
-        while (text->at < text->end && *text->at != '\n')
+        while (text->at < text->end && *text->at != text->line_end)
             text->at++;
 }
 
@@ -62,7 +63,7 @@ static bool take_until(scanner *text, const char *stops, text_span *taken)
     size_t depth = 0;
     const char *at = text->at;
     for (; at < text->end; at++) {
-        if (depth == 0 && (*at == '\n' || strchr(stops, *at)))
+        if (depth == 0 && (*at == text->line_end || strchr(stops, *at)))
             break;
         if (!nests[(uint8_t)*at])
             continue;
@@ -115,19 +116,22 @@ static bool read_heading(scanner *text, godot_section *section)
         if (!read_pair(text, " ]", section->attributes))
             return false;
     text->at++;
-    return true;
+    return (godot_string(node_member(section->attributes, "name"), &section->name) &&
+            godot_string(node_member(section->attributes, "parent"), &section->parent) &&
+            godot_string(node_member(section->attributes, "type"), &section->type) &&
+            godot_string(node_member(section->attributes, "path"), &section->path)) ||
+           problem_out_of_memory(text->error);
 }
 
 static bool index_section(godot_file *file, godot_section *section, problem *error)
 {
-    const char *id = godot_string(node_member(section->attributes, "id"));
     if (strcmp(section->tag, "resource") == 0)
         file->resource = section;
-    if (id && strcmp(section->tag, "ext_resource") == 0)
-        return key_table_put(&file->external, id, section, error);
-    if (id && strcmp(section->tag, "sub_resource") == 0)
-        return key_table_put(&file->internal, id, section, error);
-    return true;
+    key_table *table = strcmp(section->tag, "ext_resource") == 0   ? &file->external
+                       : strcmp(section->tag, "sub_resource") == 0 ? &file->internal
+                                                                   : NULL;
+    text_span id = godot_quoted(node_member(section->attributes, "id"));
+    return !table || !id.start || key_table_put_by_span(table, id, section, error);
 }
 
 static bool read_section(scanner *text, godot_section *section)
@@ -144,7 +148,7 @@ static bool read_section(scanner *text, godot_section *section)
 static scanner start_scanning(text_span text, problem *error)
 {
     text = span_without_byte_order_mark(text);
-    scanner start = {text.start, text.start, text.start + text.length, error};
+    scanner start = {text.start, text.start, text.start + text.length, line_end_of(text), error};
     skip_blanks_and_comments(&start);
     return start;
 }

@@ -15,6 +15,9 @@ typedef struct godot_section {
     const char *tag;       /* such as "node" */
     json_node *attributes; /* those in its heading */
     json_node *values;
+
+    /* The attributes that are strings; each NULL if the heading lacks it. */
+    const char *name, *parent, *type, *path;
 } godot_section;
 
 typedef struct godot_file {
@@ -35,8 +38,16 @@ godot_file *godot_parse(text_span text, problem *error);
 /* The value whose key the format gives. NULL if there is none. */
 json_node *value_at(const json_node *values, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The contents of the first string in a value. NULL if it has none, or when out of memory. */
-const char *godot_string(const json_node *value);
+/* One more than the highest N in a key PREFIX N SUFFIX, but at most one more than the limit. */
+long count_numbered_keys(json_node *values, const char *prefix, const char *suffix, long limit);
+
+/* What is between a value's first two quotes, still escaped. It starts at NULL if there are none.
+ */
+text_span godot_quoted(const json_node *value);
+
+/* Gives the contents of a value's first string, or NULL if it has none. Fails for lack of memory.
+ */
+bool godot_string(const json_node *value, const char **result);
 
 /* The result is left as it is unless the value is a Vector2 or a Vector2i. */
 void godot_vector(const json_node *value, hexmap_point *result);

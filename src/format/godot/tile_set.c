@@ -64,6 +64,14 @@ static tile_set *find_or_read(godot_scene *scene, const godot_section *section)
         return NULL;
     set->section = section;
     set->tiles.contents = "tiles";
+    set->data_layer_count =
+        count_numbered_keys(section->values, "custom_data_layer_", "/name", DATA_LAYERS_MAX);
+    if (set->data_layer_count > DATA_LAYERS_MAX) {
+        problem_set(error, PROBLEM_BAD_MAP, NULL,
+                    "it has more than the limit of %d custom data layers; remove some",
+                    DATA_LAYERS_MAX);
+        return NULL;
+    }
     return read_geometry(set, error) ? set : NULL;
 }
 
@@ -104,12 +112,11 @@ static bool close_unless_given(json_node *properties, const char *name)
 static json_node *custom_data(const tile_set *set, const godot_section *atlas, const char *tile)
 {
     json_node *properties = new_object();
-    for (int i = 0; properties && i < DATA_LAYERS_MAX; i++) {
-        json_node *layer = value_at(set->section->values, "custom_data_layer_%d/name", i);
-        if (!layer && !value_at(set->section->values, "custom_data_layer_%d/type", i))
-            break;
-        const char *name = godot_string(layer);
-        json_node *text = value_at(atlas->values, "%s/custom_data_%d", tile, i);
+    for (long i = 0; properties && i < set->data_layer_count; i++) {
+        const char *name;
+        if (!godot_string(value_at(set->section->values, "custom_data_layer_%ld/name", i), &name))
+            return NULL;
+        json_node *text = value_at(atlas->values, "%s/custom_data_%ld", tile, i);
         json_node *value = text ? godot_to_json(text) : new_null();
         if (!value || (name && !(is_given(value) ? node_put(properties, name, value)
                                                  : close_unless_given(properties, name))))
@@ -126,7 +133,7 @@ static const char *path_of(const godot_file *file, const json_node *reference)
         json_node *inner = node_member(section->values, "diffuse_texture");
         section = godot_reference(file, inner ? inner : node_member(section->values, "atlas"));
     }
-    return section ? godot_string(node_member(section->attributes, "path")) : NULL;
+    return section ? section->path : NULL;
 }
 
 static const char *stem_of(const char *path, int source, arena *memory)
@@ -136,6 +143,23 @@ static const char *stem_of(const char *path, int source, arena *memory)
     const char *name = basename(path);
     const char *dot = strrchr(name, '.');
     return arena_format(memory, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+/* An alternative may be only a mirror image. One with a tint or data of its own is another terrain.
+ */
+static const char *name_in_atlas(const tile_set *set, const godot_section *atlas, int x, int y,
+                                 const model_tile *tile)
+{
+    const char *name = arena_format(current_arena, "%s:%d,%d", tile->tileset, x, y);
+    if (!name || tile->id == 0)
+        return name;
+    const char *base_key = arena_format(current_arena, "%d:%d/0", x, y);
+    json_node *base_data = base_key ? custom_data(set, atlas, base_key) : NULL;
+    if (!base_data)
+        return NULL;
+    bool differs = !nodes_equal(base_data, tile->properties) ||
+                   value_at(atlas->values, "%d:%d/%u/modulate", x, y, tile->id);
+    return differs ? arena_format(current_arena, "%s/%u", name, tile->id) : name;
 }
 
 bool read_tile(godot_scene *scene, const tile_set *set, key_entry *entry)
@@ -164,10 +188,8 @@ bool read_tile(godot_scene *scene, const tile_set *set, key_entry *entry)
     tile->image = path_of(source->file, packed ? packed : node_member(source->values, "texture"));
     tile->tileset = stem_of(tile->image, source_id, model->memory);
     tile->id = (uint32_t)alternative;
-    tile->name = packed || !tile->tileset
-                     ? tile->tileset
-                     : arena_format(model->memory, "%s:%d,%d", tile->tileset, x, y);
     tile->properties = packed ? new_object() : custom_data(set, source, key);
+    tile->name = packed || !tile->tileset ? tile->tileset : name_in_atlas(set, source, x, y, tile);
     entry->item = tile;
     return (tile->name && tile->properties) || problem_out_of_memory(model->error);
 }

@@ -4,6 +4,7 @@
 #include "format/import/property.h"
 #include "format/parsing/lines.h"
 #include "json/build.h"
+#include "json/field.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,19 +16,27 @@ static char unescaped(char letter)
     return (char)(letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter);
 }
 
-const char *godot_string(const json_node *value)
+text_span godot_quoted(const json_node *value)
 {
-    const char *at = value ? strchr(node_text(value), '"') : NULL;
-    char *string = at ? arena_allocate(current_arena, strlen(at), 1) : NULL;
+    const char *quote = value ? strchr(node_text(value), '"') : NULL;
+    return quote ? (text_span){quote + 1, (size_t)(strchrnul(quote + 1, '"') - (quote + 1))}
+                 : (text_span){0};
+}
+
+bool godot_string(const json_node *value, const char **result)
+{
+    const char *at = godot_quoted(value).start;
+    char *string = at ? arena_allocate(current_arena, strlen(at) + 1, 1) : NULL;
+    *result = string;
     if (!string)
-        return NULL;
+        return !at;
     size_t length = 0;
-    for (at++; *at && *at != '"'; at++)
+    for (; *at && *at != '"'; at++)
         string[length++] = (char)(*at == '\\' && at[1] ? unescaped(*++at) : *at);
     string[length] = '\0';
     if (!is_plain_text((text_span){string, length}))
         make_printable(string);
-    return string;
+    return true;
 }
 
 void godot_vector(const json_node *value, hexmap_point *result)
@@ -59,17 +68,17 @@ json_node *godot_to_json(const json_node *value)
     if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
         return new_boolean(text[0] == 't');
     if (text[0] == '"' || starts_with(text, "&\""))
-        return new_text(godot_string(value));
+        return godot_string(value, &text) ? new_text(text) : NULL;
     return is_plain_text(node_span(value)) ? new_text(text) : new_null();
 }
 
 const godot_section *godot_reference(const godot_file *file, const json_node *value)
 {
-    const char *id = godot_string(value);
-    if (id && starts_with(node_text(value), "ExtResource"))
-        return key_table_item(&file->external, id);
-    if (id && starts_with(node_text(value), "SubResource"))
-        return key_table_item(&file->internal, id);
+    text_span id = godot_quoted(value);
+    if (id.start && starts_with(node_text(value), "ExtResource"))
+        return key_table_item_by_span(&file->external, id);
+    if (id.start && starts_with(node_text(value), "SubResource"))
+        return key_table_item_by_span(&file->internal, id);
     return NULL;
 }
 
@@ -81,4 +90,19 @@ json_node *value_at(const json_node *values, const char *format, ...)
     vsnprintf(key, sizeof key, format, numbers);
     va_end(numbers);
     return node_member(values, key);
+}
+
+long count_numbered_keys(json_node *values, const char *prefix, const char *suffix, long limit)
+{
+    long count = 0;
+    field all = field_root(values, NULL);
+    FOR_EACH_MEMBER (value, &all) {
+        if (!starts_with(value.key, prefix))
+            continue;
+        char *rest;
+        long index = strtol(value.key + strlen(prefix), &rest, 10);
+        if (index >= count && strcmp(rest, suffix) == 0)
+            count = (index < limit ? index : limit) + 1;
+    }
+    return count;
 }

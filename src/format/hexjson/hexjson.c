@@ -109,6 +109,7 @@ static bool list_objects(const map_model *model, object_sink sink)
 }
 
 const map_reader hexjson_reader = {.name = "HexJSON",
+                                   .has_no_costs = true,
                                    .owns_json = owns_json,
                                    .is_json_map = owns_json,
                                    .recognizes = recognizes,

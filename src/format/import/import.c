@@ -49,8 +49,9 @@ static void say_if_no_costs(const importer *import, const hexmap_map *map)
 {
     if (!import->gives_costs && !wrapper_gives_costs(import, map))
         say_note(import->model.source,
-                 "the map gives no costs, so every hex is passable and costs 1; give tiles a "
-                 "\"cost\" property, or set costs in the document that `hexmap rules` prints");
+                 "the map gives no costs, so every hex is passable and costs 1; %sset costs in "
+                 "the document that `hexmap rules` prints",
+                 import->reader->has_no_costs ? "" : "give tiles a \"cost\" property, or ");
 }
 
 static void say_unmatched_rules(const importer *import, const map_source *wrapper)

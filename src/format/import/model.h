@@ -80,7 +80,8 @@ typedef struct object_sink {
 } object_sink;
 
 typedef struct map_reader {
-    const char *name; /* of the editor, for messages */
+    const char *name;  /* of the editor, for messages */
+    bool has_no_costs; /* its files have no place for them */
 
     /* Parses a syntax other than JSON into what `read` takes. The text is freed afterwards. */
     void *(*parse)(text_span text, problem *error);
@@ -94,7 +95,8 @@ typedef struct map_reader {
 
     /*
      * For a format whose extension other files have too: whether a text is one of its maps, if
-     * perhaps a faulty one. It may use the arena that the thread is inside.
+     * perhaps a faulty one. If it cannot tell, it says why in a note. It may use the thread's
+     * arena.
      */
     bool (*recognizes)(const map_source *source, text_span text);
 

@@ -18,7 +18,7 @@ static const char CLEAR_HEX[] = "0 \"\"";
 
 static bool is_blank(char character)
 {
-    return character == ' ' || character == '\t' || character == '\r';
+    return (uint8_t)character <= ' ';
 }
 
 static inline text_span take_word(text_span *line)
@@ -204,6 +204,7 @@ static bool describe_tile(const map_model *model, const model_layer *layer, uint
 }
 
 const map_reader megamek_reader = {.name = "MegaMek",
+                                   .has_no_costs = true,
                                    .parse = parse,
                                    .recognizes = recognizes,
                                    .read = read_board,

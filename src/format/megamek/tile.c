@@ -6,8 +6,17 @@
 
 static bool read_integer(text_span text, int32_t min, int32_t max, int32_t *result)
 {
-    *result = property_integer(new_text_from_span(span_trimmed(text)), min, max, PROPERTY_INVALID);
-    return *result != PROPERTY_INVALID;
+    char digits[32];
+    double number;
+    text = span_trimmed(text);
+    if (text.length >= sizeof digits)
+        return false;
+    memcpy(digits, text.start, text.length);
+    digits[text.length] = '\0';
+    if (!parse_number(digits, &number) || number < min || number > max)
+        return false;
+    *result = (int32_t)number;
+    return *result == number;
 }
 
 static bool is_named(text_span name, const char *word)

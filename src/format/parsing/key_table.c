@@ -40,16 +40,26 @@ uint32_t key_number_uncached(key_table *table, text_span key, problem *error)
     return table->count;
 }
 
-bool key_table_put(key_table *table, const char *key, void *item, problem *error)
+bool key_table_put_by_span(key_table *table, text_span key, void *item, problem *error)
 {
-    uint32_t number = key_number_uncached(table, (text_span){key, strlen(key)}, error);
+    uint32_t number = key_number_uncached(table, key, error);
     if (number > 0)
         table->entries[number].item = item;
     return number > 0;
 }
 
+bool key_table_put(key_table *table, const char *key, void *item, problem *error)
+{
+    return key_table_put_by_span(table, (text_span){key, strlen(key)}, item, error);
+}
+
+void *key_table_item_by_span(const key_table *table, text_span key)
+{
+    json_node *number = node_member_by_span(table->numbers, key);
+    return number ? table->entries[(size_t)node_number(number)].item : NULL;
+}
+
 void *key_table_item(const key_table *table, const char *key)
 {
-    json_node *number = node_member(table->numbers, key);
-    return number ? table->entries[(size_t)node_number(number)].item : NULL;
+    return key_table_item_by_span(table, (text_span){key, strlen(key)});
 }

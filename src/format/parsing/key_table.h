@@ -29,14 +29,29 @@ typedef struct key_table {
 /* The slow part of key_number. */
 uint32_t key_number_uncached(key_table *table, text_span key, problem *error);
 
+/* Fibonacci hashing, of eight bytes at a time. The last word may overlap the one before it. */
+static inline size_t key_cache_slot(text_span key)
+{
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    uint64_t hash = 0;
+    uint64_t word = 0;
+    if (key.length < sizeof word) {
+        for (size_t i = 0; i < key.length; i++)
+            word = word << 8 | (uint8_t)key.start[i];
+    } else {
+        for (size_t i = 0; i + sizeof word < key.length; i += sizeof word) {
+            memcpy(&word, key.start + i, sizeof word);
+            hash = (hash + word) * golden_ratio;
+        }
+        memcpy(&word, key.start + key.length - sizeof word, sizeof word);
+    }
+    return (hash + word) * golden_ratio >> (64 - KEY_CACHE_BITS);
+}
+
 /* Gives the key's number, and adds the key if it is new. 0 on failure. */
 static inline uint32_t key_number(key_table *table, text_span key, problem *error)
 {
-    /* The multipliers are those of Java's string hash and of Fibonacci hashing. */
-    uint32_t hash = 0;
-    for (size_t i = 0; i < key.length; i++)
-        hash = 31 * hash + (uint8_t)key.start[i];
-    uint32_t *cached = &table->cache[hash * 2654435769U >> (32 - KEY_CACHE_BITS)];
+    uint32_t *cached = &table->cache[key_cache_slot(key)];
     if (*cached == 0 || table->entries[*cached].key.length != key.length ||
         memcmp(table->entries[*cached].key.start, key.start, key.length) != 0)
         *cached = key_number_uncached(table, key, error);
@@ -45,8 +60,10 @@ static inline uint32_t key_number(key_table *table, text_span key, problem *erro
 
 /* Sets the item of a key, which may be new. */
 bool key_table_put(key_table *table, const char *key, void *item, problem *error);
+bool key_table_put_by_span(key_table *table, text_span key, void *item, problem *error);
 
 /* NULL if the key is missing. */
 void *key_table_item(const key_table *table, const char *key);
+void *key_table_item_by_span(const key_table *table, text_span key);
 
 #endif

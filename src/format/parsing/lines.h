@@ -9,17 +9,25 @@
 typedef struct line_reader {
     text_span rest;
     size_t number; /* of the line that was taken last */
+    char line_end;
 } line_reader;
+
+/* A line feed, unless a carriage return alone ends the first line, as on classic Mac OS. */
+static inline char line_end_of(text_span text)
+{
+    text_span first = span_trimmed(span_take_line(&text));
+    return memchr(first.start, '\r', first.length) ? '\r' : '\n';
+}
 
 static inline line_reader lines_of(text_span text)
 {
-    return (line_reader){span_without_byte_order_mark(text), 0};
+    return (line_reader){span_without_byte_order_mark(text), 0, line_end_of(text)};
 }
 
 static inline text_span take_numbered_line(line_reader *lines)
 {
     lines->number++;
-    return span_take_line(&lines->rest);
+    return span_take_ending_with(&lines->rest, lines->line_end);
 }
 
 /* Removes the text up to a separator, and gives it without that. It suits short fields. */

@@ -2,10 +2,10 @@
  * Decodes a chunk's tiles from a JSON list, CSV, or base64 that may be compressed. Nothing is ever
  * written, or inflated, past the chunk's stated size.
  */
+#include "format/parsing/base64.h"
 #include "format/tiled/parser.h"
 
 #include <endian.h>
-#include <nettle/base64.h>
 #include <stdlib.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -118,17 +118,14 @@ static outcome unpack(tiled_compression compression, const uint8_t *packed, size
     return compare_sizes(length, size);
 }
 
-static outcome decode_base64(text_span text, tiled_compression compression, uint32_t *gids,
+static outcome decode_packed(text_span text, tiled_compression compression, uint32_t *gids,
                              size_t count)
 {
-    size_t length = BASE64_DECODE_LENGTH(text.length);
-    uint8_t *packed = malloc(length + 1);
+    uint8_t *packed = malloc(text.length + 1);
     if (!packed)
         return NO_MEMORY;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    bool valid = base64_decode_update(&decoder, &length, packed, text.length, text.start) &&
-                 base64_decode_final(&decoder);
+    size_t length;
+    bool valid = decode_base64(text, packed, &length);
     outcome result =
         valid ? unpack(compression, packed, length, gids, count * sizeof *gids) : BAD_BASE64;
     free(packed);
@@ -142,7 +139,7 @@ static outcome decode(const tiled_data *data, uint32_t *gids, size_t count)
     if (node_is(data->tiles, NODE_LIST))
         return decode_list(data->tiles, gids, count);
     if (data->is_base64)
-        return decode_base64(node_span(data->tiles), data->compression, gids, count);
+        return decode_packed(node_span(data->tiles), data->compression, gids, count);
     return decode_csv(node_text(data->tiles), gids, count);
 }
 

@@ -205,6 +205,7 @@ static bool list_objects(const map_model *model, object_sink sink)
 }
 
 const map_reader wesnoth_reader = {.name = "Wesnoth",
+                                   .has_no_costs = true,
                                    .parse = parse,
                                    .recognizes = recognizes,
                                    .read = read_map,
