@@ -115,6 +115,10 @@ class Editors(test_tiled.TiledCase):
             self.assertEqual(self.load(text.replace("\n", "\r"), name), self.load(text, name))
         self.refuse(BOARD.replace("woods:1", "woods").replace("\n", "\r"), "line 3", name="a.board")
 
+    def test_advice_on_costs_suits_the_format(self):
+        self.load(WESNOTH, "a.map")
+        self.assertIn("costs 1; set costs in the document", self.remarks)
+
     def test_wesnoth_drops_the_border(self):
         document = self.load("\ufeff" + WESNOTH.replace("\n", "\r\n"), "a.map")
         self.assertEqual(
@@ -150,6 +154,9 @@ class Editors(test_tiled.TiledCase):
             "unit.tscn": UNIT,
             "app.js.map": "{}",
             "link.map": "Memory",
+            "table.map": "Name,Type,Size\norc,unit,2\n",
+            "own.json": '{"layout": "odd-r", "hexes": {"0,0": "grass"}}',
+            "pointy.json": '{"layout": "pointy", "hexes": {"A": {"q": 0, "r": 0}}}',
             "x.board": "",
             "y.hexjson": "?",
         }

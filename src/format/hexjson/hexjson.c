@@ -21,6 +21,20 @@ static bool owns_json(const json_node *json)
            !starts_with(member_text(json, "format", ""), "hexmap");
 }
 
+/* A game's own JSON can have a layout and hexes too, but seldom these. */
+static bool is_json_map(const json_node *json)
+{
+    const char *layout = member_text(json, "layout", "");
+    if (!owns_json(json) || !(starts_with(layout, "odd-") || starts_with(layout, "even-")))
+        return false;
+    field hexes = field_root(node_member(json, "hexes"), NULL);
+    FOR_EACH_MEMBER (entry, &hexes) {
+        if (node_member(entry.json, "q"))
+            return true;
+    }
+    return false;
+}
+
 static bool recognizes(const map_source *source, text_span text)
 {
     (void)source;
@@ -111,7 +125,7 @@ static bool list_objects(const map_model *model, object_sink sink)
 const map_reader hexjson_reader = {.name = "HexJSON",
                                    .has_no_costs = true,
                                    .owns_json = owns_json,
-                                   .is_json_map = owns_json,
+                                   .is_json_map = is_json_map,
                                    .recognizes = recognizes,
                                    .read = read_map,
                                    .decode_chunk = tile_grid_decode,

@@ -142,12 +142,8 @@ static void *parse(text_span text, problem *error)
     return map;
 }
 
-/* Linkers, compilers and other games write .map files too. The first row tells them apart. */
-static bool recognizes(const map_source *source, text_span text)
+static bool is_row_of_codes(text_span row)
 {
-    (void)source;
-    line_reader lines = lines_of(text);
-    text_span row = take_row(&lines);
     size_t count = count_cells(row);
     for (size_t i = 0; i < count; i++) {
         wesnoth_cell cell;
@@ -156,6 +152,15 @@ static bool recognizes(const map_source *source, text_span text)
             return false;
     }
     return count > 2;
+}
+
+/* Other programs write .map files too. One row is no proof, since it may be a table's headings. */
+static bool recognizes(const map_source *source, text_span text)
+{
+    (void)source;
+    line_reader lines = lines_of(text);
+    text_span first = take_row(&lines);
+    return is_row_of_codes(first) && is_row_of_codes(take_row(&lines));
 }
 
 static bool read_map(map_model *model, void *parsed)
