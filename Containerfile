@@ -1,5 +1,5 @@
 # hexmapd alone, on Debian. docs/install.md shows how to build and run it.
-ARG BASE=docker.io/library/debian:bookworm-slim
+ARG BASE=debian:bookworm-slim
 
 FROM $BASE AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
