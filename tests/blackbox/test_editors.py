@@ -119,6 +119,17 @@ class Editors(test_tiled.TiledCase):
         self.load(WESNOTH, "a.map")
         self.assertIn("costs 1; set costs in the document", self.remarks)
 
+    def test_a_rule_matches_a_code_that_ends_with_a_backslash(self):
+        self.write("a.map", WESNOTH.replace("Gs^Fp", "Ww^Bw\\"))
+        rules = [{"when": {"overlay": "Bw\\"}, "terrain": "bridge"}]
+        wrapper = {
+            "format": "hexmap/1",
+            "import": {"file": "a.map", "rules": rules},
+            "terrains": {"bridge": {"cost": 1}},
+        }
+        document = self.load(json.dumps(wrapper), "a.json")
+        self.assertEqual(set(document["terrains"]), {"Kh", "bridge", "Gg"})
+
     def test_wesnoth_drops_the_border(self):
         document = self.load("\ufeff" + WESNOTH.replace("\n", "\r\n"), "a.map")
         self.assertEqual(

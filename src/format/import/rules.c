@@ -158,9 +158,10 @@ static const char *text_of(tile_texts *texts, const char *key, arena *memory)
     return property_of(texts, key, memory);
 }
 
+/* A text always matches itself, even with a backslash in it, as Wesnoth's bridges have. */
 static bool text_matches(const char *pattern, const char *text)
 {
-    return text && fnmatch(pattern, text, 0) == 0;
+    return text && (strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0);
 }
 
 static bool image_matches(const char *pattern, const char *path)
