@@ -136,6 +136,22 @@ static const struct {
     {"Lighthouse", 43, 31, NULL},       {"Anchorage", 25, 28, NULL},
 };
 
+static const hexmap_hex wagon_tail[] = {{-1, 0}};
+
+static const hexmap_profile wagon = {
+    .label = {.name = "wagon", .description = "Two hexes long, and must rotate to steer"},
+    .climb = 2,
+    .max_up = 1,
+    .max_down = 1,
+    .roads = true,
+    .has_rotate_cost = true,
+    .rotate_cost = 1,
+    .has_reverse_cost = true,
+    .reverse_cost = 2,
+    .footprint = wagon_tail,
+    .footprint_count = COUNT_OF(wagon_tail),
+};
+
 static hexmap_hex hex_at(int32_t column, int32_t row)
 {
     return hexmap_hex_at(column, row, HEXMAP_ODD_R);
@@ -178,6 +194,15 @@ static hexmap_status add_fence(hexmap_draft *draft, hexmap_id barrier, hexmap_he
     return status;
 }
 
+/* What generated maps lack: a unit with a facing and a body, and some cover. */
+static hexmap_status add_rules(hexmap_draft *draft)
+{
+    hexmap_terrain marsh = palette_definition(MARSH);
+    marsh.cover = 1;
+    hexmap_status status = hexmap_draft_set_terrain(draft, &marsh, NULL);
+    return status == HEXMAP_OK ? hexmap_draft_set_profile(draft, &wagon) : status;
+}
+
 hexmap_map *generate_demo(void)
 {
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_ODD_R);
@@ -186,6 +211,8 @@ hexmap_map *generate_demo(void)
 
     hexmap_draft *draft;
     hexmap_status status = palette_draft_new(&settings, &draft);
+    if (status == HEXMAP_OK)
+        status = add_rules(draft);
     if (status == HEXMAP_OK)
         status = add_cells(draft);
     for (size_t i = 0; i < COUNT_OF(roads) && status == HEXMAP_OK; i++)

@@ -74,6 +74,11 @@ uint16_t palette_terrain(char symbol)
     return HEXMAP_NONE;
 }
 
+hexmap_terrain palette_definition(hexmap_id terrain)
+{
+    return terrains[terrain];
+}
+
 hexmap_status palette_draft_new(const hexmap_settings *settings, hexmap_draft **draft)
 {
     *draft = NULL;

@@ -33,6 +33,8 @@ static inline bool is_water(hexmap_id terrain)
 /* HEXMAP_NONE if no terrain has that symbol. */
 uint16_t palette_terrain(char symbol);
 
+hexmap_terrain palette_definition(hexmap_id terrain);
+
 /* A draft with the palette and no hexes. The caller frees it even on failure. */
 hexmap_status palette_draft_new(const hexmap_settings *settings, hexmap_draft **draft);
 

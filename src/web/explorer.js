@@ -166,13 +166,12 @@ export class Explorer {
   /** @param {Tool} tool */
   async choose(tool) {
     this.#tool = tool;
-    const left = this.#benches.get(tool);
-    await this.#prepare(left?.isElsewhere ? left.settings : left?.address);
+    await this.#prepare(this.#benches.get(tool)?.address);
   }
 
   /** Puts the tool's handles back in the middle of the view. */
   async bringHere() {
-    await this.#prepare(this.#bench?.settings);
+    await this.#bench?.bringHere();
   }
 
   async #listMaps() {

@@ -25,6 +25,7 @@ describe("the explorer's map", () => {
 
   it("gives terrains the colours that hexmap render gives them, from the palette", async () => {
     const names = ["Dark Woods", "deep_sea", "seam", "ice", "office", "lava", "shallow water"];
+    names.push("Forest", "SnowForest", "Stone floor", "Stone wall", "Street", "tile 1", "tile 2");
     const terrains = Object.fromEntries(names.map((name) => [name, {}]));
     terrains.lava.cost = null;
     const cells = names.map((terrain, q) => ({ hex: [q, 0], terrain }));
@@ -33,28 +34,25 @@ describe("the explorer's map", () => {
     const svg = execFileSync(`${BUILD}/hexmap`, ["render", "-"], { input: JSON.stringify(map) });
     const drawn = [...String(svg).matchAll(/<path fill='(#\w+)' stroke=/g)].map(([, fill]) => fill);
 
-    const { families, passable, impassable } = await site.request("GET", "/web/draw/palette.json");
+    const { families } = await site.request("GET", "/web/draw/palette.json");
     const of = (word) => families.find((family) => family.names.includes(word)).color;
-    const expected = [
-      of("wood"),
-      of("ocean"),
-      passable[5],
-      of("snow"),
-      passable[4],
-      impassable[3],
-      of("shallow"),
-    ];
-    assert.deepEqual(drawn, expected);
+    assert.deepEqual([drawn[0], drawn[3]], [of("wood"), of("snow")]);
+    assert.equal(drawn.length, names.length);
+    const colors = drawn.map((color) => color.match(/\w\w/g).map((digits) => parseInt(digits, 16)));
+    for (const [i, color] of colors.entries())
+      for (const other of colors.slice(0, i))
+        assert.ok(Math.hypot(...color.map((each, k) => each - other[k])) >= 36, `${names[i]}`);
+    assert.match(String(svg), /url\(#hatching\)/);
 
     const visit = await site.visit("tool=paint");
     await visit.giveToken();
     await visit.page.getByRole("combobox", { name: "Map" }).selectOption("looks");
     for (const [i, name] of names.entries()) {
-      const swatch = visit.page.getByRole("button", { name, exact: true }).locator(".swatch");
-      const rgb = expected[i].match(/\w\w/g).map((digits) => parseInt(digits, 16));
+      const swatch = visit.page.locator(`#legend li:has(b:text-is("${name}")) .swatch`);
+      assert.equal(await swatch.evaluate((each) => each.matches(".hatched")), name === "lava");
       assert.equal(
         await swatch.evaluate((each) => each.style.backgroundColor),
-        `rgb(${rgb.join(", ")})`,
+        `rgb(${colors[i].join(", ")})`,
       );
     }
   });
@@ -66,7 +64,7 @@ describe("the explorer's map", () => {
     await visit.hover([-3, 2]);
     await visit.shows("#ground", "redelevation 0");
     const systems = await visit.page.locator("#coordinates dt").allTextContents();
-    assert.equal(systems.length, 11);
+    assert.equal(systems.length, 16);
     for (const into of systems) {
       const [hex] = (await visit.ask("convert", { hexes: [-3, 2], into })).hexes;
       await visit.shows("#coordinates", `${into}${hex.join(", ")}`);

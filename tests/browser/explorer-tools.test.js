@@ -62,7 +62,7 @@ describe("the explorer's tools", () => {
 
     await visit.press("View");
     await visit.hover([17, 12]);
-    const view = await visit.ask("view", { from: [17, 12], radius: 14, eye: 2 });
+    const view = await visit.ask("view", { from: [17, 12], radius: 14 });
     await visit.shows("#answer", `${view.hexes.length} hexes in sight`);
 
     await visit.press("Flow");

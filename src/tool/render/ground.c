@@ -1,4 +1,5 @@
-/* Draws the terrains' colours, the grid, and the relief by hill shading, lit from the top left. */
+/* Draws the terrains' colours, the hatching, the grid, and the relief by hill shading, lit from the
+ * top left. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
@@ -24,6 +25,34 @@ static const char *begin_terrain(picture *canvas, int32_t id)
     path_begin(canvas, "fill='%s' stroke='%s' stroke-width='%d'", color, color,
                canvas->stride > 1 ? 30 : 6);
     return terrain->label.name;
+}
+
+static const char *begin_hatching(picture *canvas, int32_t key)
+{
+    (void)key;
+    path_begin(canvas, "fill='url(#hatching)'");
+    return NULL;
+}
+
+/* Stripes the impassable ground. `items` has room for every tile. */
+static void draw_hatching(picture *canvas, keyed_tile *items)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < canvas->tile_count; i++) {
+        hexmap_id terrain = tile_cell(canvas, canvas->tiles[i]).terrain;
+        if (hexmap_map_terrain(canvas->map, terrain)->cost == HEXMAP_IMPASSABLE)
+            items[count++] = (keyed_tile){canvas->tiles[i], .key = 0};
+    }
+    if (count == 0)
+        return;
+    fprintf(canvas->out,
+            "<pattern id='hatching' width='40' height='40' patternUnits='userSpaceOnUse' "
+            "patternTransform='rotate(45) scale(%.2f)'>"
+            "<rect width='6' height='40' fill='%s' opacity='.25'/>"
+            "<rect x='6' width='6' height='40' fill='%s' opacity='.15'/></pattern>\n",
+            canvas->zoom, palette_color(&canvas->colors, "shadow"),
+            palette_color(&canvas->colors, "sunlight"));
+    draw_regions(canvas, items, count, begin_hatching);
 }
 
 static relief measure_relief(const picture *canvas)
@@ -119,6 +148,7 @@ void draw_ground(picture *canvas)
     draw_regions(canvas, items, canvas->tile_count, begin_terrain);
 
     fputs("</g>\n<g id='relief' pointer-events='none'>\n", canvas->out);
+    draw_hatching(canvas, items);
     relief range = measure_relief(canvas);
     size_t shaded = 0;
     for (size_t i = 0; i < canvas->tile_count; i++) {

@@ -8,9 +8,9 @@
 #include <stdio.h>
 
 typedef struct terrain_look {
-    const char *color; /* for a terrain with no colour of its own */
-    size_t symbol;     /* the number in its symbol's id */
-    int32_t one_in;    /* one tile in this many gets the symbol; 0 if there is none */
+    char color[sizeof "#rrggbb"]; /* for a terrain with no colour of its own */
+    size_t symbol;                /* the number in its symbol's id */
+    int32_t one_in;               /* one tile in this many gets the symbol; 0 if there is none */
 } terrain_look;
 
 typedef struct palette {

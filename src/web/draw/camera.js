@@ -1,9 +1,9 @@
-// The view that the user pans and zooms. It stays over the map, and glides by exponential easing.
+// The view that the user pans and zooms. It stays over the map or a copy of it, and glides by exponential easing.
 
 import { mix } from "../geometry/grid.js";
 import { View } from "../geometry/view.js";
 
-/** @import {Point} from "../geometry/grid.js" */
+/** @import {Grid, Point} from "../geometry/grid.js" */
 
 const CLOSEST_ZOOM = 180;
 /** A glide's time constant: in this many milliseconds it covers 63% of the way that is left. */
@@ -17,7 +17,8 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Camera extends View {
   bounds = [0, 0, 1, 1];
-  unit = 1;
+  /** @type {Grid | null} */
+  grid = null;
   #panLeft = [0, 0];
   #doublingsLeft = 0;
   #anchor = [0, 0];
@@ -26,6 +27,10 @@ export class Camera extends View {
   constructor(moved) {
     super([0, 0], 1, 1, 1);
     this.moved = moved;
+  }
+
+  get unit() {
+    return this.grid?.unit ?? 1;
   }
 
   /** Pixels from one hex to the next. */
@@ -64,9 +69,10 @@ export class Camera extends View {
   }
 
   /** @param {Point} center */
-  #setCenter([x, y]) {
+  #setCenter(center) {
     const [x0, y0, x1, y1] = this.bounds;
-    this.center = [clamp(x, x0, x1), clamp(y, y0, y1)];
+    const [x, y] = this.grid?.pointNear(center, this.mapCenter) ?? center;
+    this.center = [clamp(x, x0, x1) + (center[0] - x), clamp(y, y0, y1) + (center[1] - y)];
     this.moved();
   }
 
@@ -100,6 +106,11 @@ export class Camera extends View {
     this.#doublingsLeft += doublings;
     this.#anchor = anchor;
     this.moved();
+  }
+
+  /** Goes at once to where a glide would end. */
+  finish() {
+    this.advance(Infinity);
   }
 
   stop() {

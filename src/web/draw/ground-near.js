@@ -2,7 +2,7 @@
 
 import { nextFreeFrame } from "../base/pacing.js";
 import { HEXTORS, hexKey, widen } from "../geometry/grid.js";
-import { COLORS, LIGHT, cssColor, shadeOf, shaded } from "./palette.js";
+import { COLORS, LIGHT, cssColor, hatching, shadeOf, shaded } from "./palette.js";
 
 /**
  * @import {Hex} from "../geometry/coords.js"
@@ -39,6 +39,9 @@ export async function paintNear(pen, world) {
   await nextFreeFrame();
   const cells = placeCells(pen, world, results[0]);
   fillCells(pen, cells);
+  // A hex that is in view twice has two cells, which share its coordinates.
+  const closed = [...new Set(cells.filter(({ look }) => look.isHatched).map(({ hex }) => hex))];
+  pen.fill(pen.hexes(closed), hatching(pen.context));
   if (pen.zoom >= DETAIL_ZOOM) {
     drawSteps(pen, cells);
     cells.forEach((cell) => drawSymbol(pen, cell));
@@ -53,17 +56,18 @@ export async function paintNear(pen, world) {
  * @param {{hexes: Hex[], terrains: string[], elevations: number[]}} reply
  * @returns {Cell[]}
  */
-function placeCells({ grid, view }, world, { hexes, terrains, elevations }) {
+function placeCells(pen, world, { hexes, terrains, elevations }) {
+  const { grid } = pen;
   const heights = new Map(
     hexes.map((hex, i) => [hexKey(hex), (elevations[i] - world.lowest) / world.terrace]),
   );
-  return hexes.map((hex, i) => {
+  return hexes.flatMap((hex, i) => {
     const height = heights.get(hexKey(hex)) ?? 0;
     const drops = HEXTORS.map(
-      (hextor) => height - (heights.get(hexKey(grid.neighbor(hex, hextor))) ?? height),
+      (hextor) => height - (heights.get(hexKey(grid.own(grid.neighbor(hex, hextor)))) ?? height),
     );
-    const pixel = view.toScreen(grid.center(hex));
-    return { hex, pixel, look: world.look(terrains[i]), height, drops };
+    const look = world.look(terrains[i]);
+    return pen.pixelsOf(grid.center(hex)).map((pixel) => ({ hex, pixel, look, height, drops }));
   });
 }
 

@@ -4,9 +4,9 @@
 import { newCanvas } from "../base/dom.js";
 
 /**
- * @typedef {{color?: string, cost?: number | null}} Kind a terrain or a barrier
+ * @typedef {{color?: string, cost?: number | null, opaque?: boolean, height?: number, cover?: number}} Kind a terrain or a barrier
  * @typedef {{path: Path2D, color: string, width?: number}} Mark filled if it has no width
- * @typedef {{color: string, rgb: number[], marks: Mark[], oneIn: number}} Look
+ * @typedef {{color: string, rgb: number[], marks: Mark[], oneIn: number, isHatched: boolean}} Look
  *
  * @typedef {object} Family the terrains whose names match a regular expression
  * @property {string} names
@@ -19,6 +19,13 @@ import { newCanvas } from "../base/dom.js";
 const palette = await (await fetch(new URL("palette.json", import.meta.url))).json();
 
 export const COLORS = palette.colors;
+
+/** These four are the same in src/tool/render/palette.c. */
+const DISTINCT = 36;
+const TRIES = 48;
+const MOST_COMPARED = 128;
+const STRIDES = [73, 127, 181];
+const HATCH_PIXELS = 8;
 
 const onePixel = newCanvas(1, 1, { willReadFrequently: true });
 
@@ -40,25 +47,100 @@ export function cssColor(rgb) {
   return `rgb(${rgb.join(" ")})`;
 }
 
+/** @type {Map<string, string>} */
+const parsed = new Map();
+
 /**
- * @param {string} name
- * @param {Kind} terrain
- * @param {number} position of its name among the map's, sorted; it picks a colour if nothing else does
- * @returns {Look}
+ * @param {string | undefined} color as a map gives it
+ * @param {string} otherwise
  */
-export function terrainLook(name, terrain, position) {
-  const family = palette.families.find(({ names }) => new RegExp(names, "i").test(name));
-  const spare = terrain.cost === null ? palette.impassable : palette.passable;
-  const rgb = toRgb(terrain.color, family?.color ?? spare[position % spare.length]);
-  const marks = (family?.symbol ?? []).map((mark) => ({ ...mark, path: new Path2D(mark.path) }));
-  return { color: cssColor(rgb), rgb, marks, oneIn: family?.one_in ?? 1 };
+export function colorOr(color, otherwise) {
+  const key = `${otherwise} ${color}`;
+  if (!parsed.has(key)) parsed.set(key, cssColor(toRgb(color, otherwise)));
+  return /** @type {string} */ (parsed.get(key));
+}
+
+/** @param {string} color as #rrggbb */
+function channelsOf(color) {
+  return [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+}
+
+/**
+ * Tries colours ever farther from the wanted one, until one is distinct from those that are taken.
+ * If none is, it gives the most distinct.
+ * @param {number[]} wanted
+ * @param {number[][]} taken
+ */
+function distinctColor(wanted, taken) {
+  const others = taken.slice(-MOST_COMPARED);
+  let [best, widest] = [wanted, -1];
+  for (let attempt = 0; attempt < TRIES && widest < DISTINCT ** 2; attempt++) {
+    const rgb = wanted.map((value, channel) => {
+      const scatter = (((taken.length + attempt) * STRIDES[channel]) % 241) - 120;
+      return Math.min(Math.max(value + Math.trunc((scatter * attempt) / TRIES), 0), 255);
+    });
+    let gap = Infinity;
+    for (const [r, g, b] of others)
+      gap = Math.min(gap, (r - rgb[0]) ** 2 + (g - rgb[1]) ** 2 + (b - rgb[2]) ** 2);
+    if (gap > widest) [best, widest] = [rgb, gap];
+  }
+  return best;
+}
+
+const families = palette.families.map((family) => ({
+  ...family,
+  pattern: new RegExp(family.names, "i"),
+  marks: (family.symbol ?? []).map((mark) => ({ ...mark, path: new Path2D(mark.path) })),
+}));
+
+/**
+ * Gives a function that finds a terrain's look. Terrains choose in the order of their names.
+ * @param {Map<string, Kind>} terrains
+ * @param {string} [hidden] the terrain that is drawn as fog
+ * @returns {(name: string) => Look}
+ */
+export function terrainLooks(terrains, hidden) {
+  /** @type {Map<string, Look>} */
+  const looks = new Map();
+  const taken = [...terrains.keys()].sort().flatMap((name) => {
+    const { color = "" } = terrains.get(name) ?? {};
+    return /^#[\da-f]{6}$/i.test(color) ? [channelsOf(color)] : [];
+  });
+  /** @param {string} name */
+  const add = (name) => {
+    const { color, cost } = terrains.get(name) ?? {};
+    const family = families.find(({ pattern }) => pattern.test(name === hidden ? "fog" : name));
+    const spare = cost === null ? palette.impassable : palette.passable;
+    const usual = family?.color ?? spare[looks.size % spare.length];
+    const rgb = color ? toRgb(color, usual) : distinctColor(channelsOf(usual), taken);
+    if (!color) taken.push(rgb);
+    const { marks = [], one_in: oneIn = 1 } = family ?? {};
+    const look = { color: cssColor(rgb), rgb, marks, oneIn, isHatched: cost === null };
+    looks.set(name, look);
+    return look;
+  };
+  [...terrains.keys()].sort().forEach(add);
+  // A reply can name a terrain that was added after the description was fetched.
+  return (name) => looks.get(name) ?? add(name);
 }
 
 /** @param {Kind} barrier */
 export function barrierColor({ color, cost }) {
-  return cssColor(
-    toRgb(color, cost === null ? COLORS.impassable_barrier : COLORS.passable_barrier),
-  );
+  return colorOr(color, cost === null ? COLORS.impassable_barrier : COLORS.passable_barrier);
+}
+
+/**
+ * The diagonal stripes of impassable ground. A light one beside each dark one shows on any colour.
+ * @param {CanvasRenderingContext2D} context
+ */
+export function hatching(context) {
+  const tile = newCanvas(HATCH_PIXELS, HATCH_PIXELS);
+  [`${COLORS.shadow}78`, `${COLORS.sunlight}40`].forEach((color, stripe) => {
+    tile.fillStyle = color;
+    for (let y = 0; y < HATCH_PIXELS; y++)
+      tile.fillRect((HATCH_PIXELS - y + stripe) % HATCH_PIXELS, y, 1, 1);
+  });
+  return /** @type {CanvasPattern} */ (context.createPattern(tile.canvas, "repeat"));
 }
 
 /** The direction towards the light, which comes from the top left. */

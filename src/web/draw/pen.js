@@ -1,6 +1,7 @@
 // Draws on a canvas through a view. Points are in the map's layout, and widths are in pixels.
+// On a map that wraps, each copy of a shape that is in view is drawn.
 
-import { holds, widen } from "../geometry/grid.js";
+import { around, moved, widen } from "../geometry/grid.js";
 
 /**
  * @import {Hex} from "../geometry/coords.js"
@@ -28,6 +29,14 @@ export const INK = {
 /** Below this zoom a spotlight dims the rest of the map less, so that the whole map stays clear. */
 const FULL_DIMMING_ZOOM = 10;
 const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif';
+
+/**
+ * The farthest that an arc strays from its nearer end, or a little more.
+ * @param {Arc} arc
+ */
+function bulgeOf({ radius, sweep }) {
+  return (radius * Math.abs(sweep) * Math.PI) / 360;
+}
 
 export class Pen {
   /**
@@ -57,36 +66,51 @@ export class Pen {
     return Math.min(Math.max(share * this.zoom, least), most);
   }
 
-  /** @param {Point} point */
-  shows(point) {
-    return holds(this.visible, point);
+  /**
+   * Where the copies of a point are on the screen: nowhere, if none is in view.
+   * @param {Point} point
+   */
+  pixelsOf(point) {
+    const shifts = this.grid.shifts([...point, ...point], this.visible);
+    return shifts.map((shift) => this.view.toScreen(moved(point, shift)));
   }
 
   /**
    * @param {Point[]} points
    * @param {Path2D} [path] to add to
+   * @param {boolean} [isClosed]
    */
-  line(points, path = new Path2D()) {
-    points.forEach((point, i) => {
-      const [x, y] = this.view.toScreen(point);
-      if (i === 0) path.moveTo(x, y);
-      else path.lineTo(x, y);
-    });
+  line(points, path = new Path2D(), isClosed = false) {
+    if (points.length === 0) return path;
+    for (const shift of this.grid.shifts(around(points, 0), this.visible)) {
+      points.forEach((point, i) => {
+        const [x, y] = this.view.toScreen(moved(point, shift));
+        if (i === 0) path.moveTo(x, y);
+        else path.lineTo(x, y);
+      });
+      if (isClosed) path.closePath();
+    }
     return path;
   }
 
   /** @param {Point[][]} rings */
   rings(rings) {
     const path = new Path2D();
-    for (const ring of rings) this.line(ring, path).closePath();
+    for (const ring of rings) this.line(ring, path, true);
     return path;
   }
 
   /** @param {Hex[]} hexes */
   hexes(hexes) {
-    const centers = hexes.map((hex) => this.grid.center(hex)).filter((at) => this.shows(at));
-    const { corners } = this.grid;
-    return this.rings(centers.map(([x, y]) => corners.map(([dx, dy]) => [x + dx, y + dy])));
+    const { grid, view } = this;
+    const path = new Path2D();
+    const corners = grid.corners.map(([dx, dy]) => [dx * view.scale, dy * view.scale]);
+    for (const [x, y] of hexes.flatMap((hex) => this.pixelsOf(grid.center(hex)))) {
+      // Going back to the start by hand is much faster than closing each of many subpaths.
+      path.moveTo(x + corners[5][0], y + corners[5][1]);
+      for (const [dx, dy] of corners) path.lineTo(x + dx, y + dy);
+    }
+    return path;
   }
 
   /**
@@ -94,19 +118,37 @@ export class Pen {
    * @param {Path2D} [path] to add to
    */
   curve(pieces, path = new Path2D()) {
-    this.line(pieces.length > 0 ? [pieces[0].from] : [], path);
+    if (pieces.length === 0) return path;
+    const ends = pieces.flatMap(({ from, to }) => [from, to]);
+    const bulge = pieces.reduce(
+      (most, piece) => Math.max(most, piece.kind === "arc" ? bulgeOf(piece) : 0),
+      0,
+    );
+    for (const shift of this.grid.shifts(around(ends, bulge), this.visible))
+      this.#addCurve(pieces, shift, path);
+    return path;
+  }
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {Point} shift
+   * @param {Path2D} path
+   */
+  #addCurve(pieces, shift, path) {
+    const [fromX, fromY] = this.view.toScreen(moved(pieces[0].from, shift));
+    path.moveTo(fromX, fromY);
     for (const piece of pieces) {
-      const [toX, toY] = this.view.toScreen(piece.to);
+      const [x, y] = this.view.toScreen(
+        moved(piece.kind === "arc" ? piece.center : piece.to, shift),
+      );
       if (piece.kind === "arc") {
-        const [x, y] = this.view.toScreen(piece.center);
         const start = Math.atan2(piece.from[1] - piece.center[1], piece.from[0] - piece.center[0]);
         const end = start - (piece.sweep * Math.PI) / 180;
         path.arc(x, y, piece.radius * this.view.scale, start, end, piece.sweep > 0);
       } else {
-        path.lineTo(toX, toY);
+        path.lineTo(x, y);
       }
     }
-    return path;
   }
 
   /**
@@ -154,7 +196,7 @@ export class Pen {
 
   /**
    * @param {Path2D} path
-   * @param {string} color
+   * @param {string | CanvasPattern} color
    * @param {number} [opacity]
    */
   fill(path, color, opacity = 1) {
@@ -183,9 +225,12 @@ export class Pen {
    * @param {number} radius
    */
   circle(point, radius) {
-    const [x, y] = this.view.toScreen(point);
     const path = new Path2D();
-    path.arc(x, y, radius, 0, 2 * Math.PI);
+    for (const shift of this.grid.shifts(around([point], radius / this.view.scale), this.visible)) {
+      const [x, y] = this.view.toScreen(moved(point, shift));
+      path.moveTo(x + radius, y);
+      path.arc(x, y, radius, 0, 2 * Math.PI);
+    }
     return path;
   }
 
@@ -230,12 +275,13 @@ export class Pen {
    */
   tag(point, text) {
     this.setFont(12);
-    const [x, below] = this.view.toScreen(point);
-    const y = below - this.size(0.3, 7, 15) - 18;
-    const width = this.context.measureText(text).width + 16;
-    const bubble = new Path2D(`M${x - 5} ${y + 11}l5 5l5-5z`);
-    bubble.roundRect(x - width / 2, y - 11, width, 22, 7);
-    this.fill(bubble, INK.dark);
-    this.text([x, y + 0.5], text, INK.white);
+    for (const [x, below] of this.pixelsOf(point)) {
+      const y = below - this.size(0.3, 7, 15) - 18;
+      const width = this.context.measureText(text).width + 16;
+      const bubble = new Path2D(`M${x - 5} ${y + 11}l5 5l5-5z`);
+      bubble.roundRect(x - width / 2, y - 11, width, 22, 7);
+      this.fill(bubble, INK.dark);
+      this.text([x, y + 0.5], text, INK.white);
+    }
   }
 }

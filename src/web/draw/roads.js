@@ -1,7 +1,8 @@
 // Draws a map's roads. A road's curve is fetched when the road is first seen from close by.
 
-import { around, distance, overlap } from "../geometry/grid.js";
-import { COLORS } from "./palette.js";
+import { sameHex } from "../geometry/coords.js";
+import { around, distance } from "../geometry/grid.js";
+import { COLORS, colorOr } from "./palette.js";
 
 /**
  * @import {Hex} from "../geometry/coords.js"
@@ -9,8 +10,8 @@ import { COLORS } from "./palette.js";
  * @import {MapClient} from "../net/api.js"
  * @import {Pen, Piece} from "./pen.js"
  *
- * @typedef {{hexes: Hex[], join?: Point[], bridge?: boolean}} Road
- * @typedef {Road & {name: string, rect: Rect, pieces?: Piece[]}} PlacedRoad
+ * @typedef {{hexes: Hex[], join?: Point[], bridge?: boolean, color?: string}} Road
+ * @typedef {Road & {name: string, points: Point[], rect: Rect, pieces?: Piece[]}} PlacedRoad
  */
 
 const ROADS_IN_A_BATCH = 1000;
@@ -25,18 +26,27 @@ export class Roads {
    */
   constructor(client, grid, roads) {
     this.client = client;
+    this.grid = grid;
     /** @type {PlacedRoad[]} */
     this.all = Object.entries(roads).map(([name, road]) => {
       const { join, hexes } = road;
       const bulge = join ? 2 * distance(join[1], join[2]) : 0;
-      const rect = around(join ?? hexes.map((hex) => grid.center(hex)), bulge + grid.unit);
-      return { ...road, name, rect };
+      const points = grid.unroll(hexes).map(grid.center, grid);
+      const color = road.color && colorOr(road.color, COLORS.road);
+      return { ...road, name, color, points, rect: around(join ?? points, bulge + grid.unit) };
     });
   }
 
   /** @param {Rect} rect */
   #within(rect) {
-    return this.all.filter((road) => overlap(road.rect, rect));
+    return this.all.filter((road) => this.grid.shifts(road.rect, rect).length > 0);
+  }
+
+  /** @param {Hex} hex */
+  namesAt(hex) {
+    return this.#within(around([this.grid.center(hex)], 0))
+      .filter(({ hexes }) => hexes.some((each) => sameHex(each, hex)))
+      .map(({ name }) => name);
   }
 
   /** @param {Rect} rect */
@@ -55,20 +65,23 @@ export class Roads {
    * @param {Pen} pen
    */
   draw(pen) {
-    const paths = { road: new Path2D(), bridge: new Path2D() };
-    for (const { pieces, hexes, bridge } of this.#within(pen.visible)) {
-      const path = bridge ? paths.bridge : paths.road;
-      if (pieces) pen.curve(pieces, path);
-      else pen.line(hexes.map(pen.grid.center, pen.grid), path);
+    const edges = { road: new Path2D(), bridge: new Path2D() };
+    /** @type {Map<string | undefined, Path2D>} by the roads' own colours */
+    const surfaces = new Map();
+    for (const { pieces, points, bridge, color } of this.#within(pen.visible)) {
+      const path = pieces ? pen.curve(pieces) : pen.line(points);
+      const surface = surfaces.get(color) ?? new Path2D();
+      surfaces.set(color, surface);
+      surface.addPath(path);
+      (bridge ? edges.bridge : edges.road).addPath(path);
     }
     if (pen.zoom < PAVED_ZOOM) {
-      for (const path of Object.values(paths)) pen.stroke(path, `${COLORS.road_edge}b0`, 0.9);
+      for (const [color, path] of surfaces) pen.stroke(path, color ?? `${COLORS.road_edge}b0`, 0.9);
       return;
     }
     const width = 0.17 * pen.zoom;
-    pen.stroke(paths.bridge, COLORS.bridge, 2.3 * width);
-    pen.stroke(paths.road, `${COLORS.road_edge}a8`, 1.6 * width);
-    pen.stroke(paths.road, COLORS.road, width);
-    pen.stroke(paths.bridge, COLORS.road, width);
+    pen.stroke(edges.bridge, COLORS.bridge, 2.3 * width);
+    pen.stroke(edges.road, `${COLORS.road_edge}a8`, 1.6 * width);
+    for (const [color, path] of surfaces) pen.stroke(path, color ?? COLORS.road, width);
   }
 }

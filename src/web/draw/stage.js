@@ -45,15 +45,15 @@ export class Stage {
   /** @param {World | null} world */
   show(world) {
     /** @param {World | null | undefined} each */
-    const placing = (each) => JSON.stringify([each?.client.name, each?.description.layout]);
+    const placing = (each) =>
+      JSON.stringify([each?.client.name, each?.description.layout, each?.grid.wrap]);
     if (world && this.tiles && placing(world) === placing(this.tiles.world)) {
       this.tiles.world = world;
       this.tiles.invalidate();
     } else {
       this.tiles = world && new Tiles(world, () => this.redraw(), this.owner.failed);
     }
-    this.canvas.style.backgroundColor = world?.sea?.color ?? "";
-    if (world) Object.assign(this.camera, { bounds: world.bounds, unit: world.grid.unit });
+    if (world) Object.assign(this.camera, { bounds: world.bounds, grid: world.grid });
     this.redraw();
   }
 

@@ -2,7 +2,7 @@
 // when it comes into view, and the least recently used are dropped.
 
 import { newCanvas } from "../base/dom.js";
-import { distance, mix, overlap, widen } from "../geometry/grid.js";
+import { around, distance, mix, moved, widen } from "../geometry/grid.js";
 import { View } from "../geometry/view.js";
 import { paintFar } from "./ground-far.js";
 import { paintNear } from "./ground-near.js";
@@ -64,7 +64,7 @@ export class Tiles {
    */
   invalidate(rect) {
     for (const tile of this.#tiles.values())
-      tile.isStale ||= !rect || overlap(rect, this.#rectOf(tile.place));
+      tile.isStale ||= !rect || this.world.grid.shifts(rect, this.#rectOf(tile.place)).length > 0;
     this.changed();
   }
 
@@ -109,12 +109,16 @@ export class Tiles {
   }
 
   /**
-   * The places of the tiles that cover the part of a rectangle that is on the map.
+   * The places of the tiles that cover the part of a rectangle that is on the map, or on its copies.
    * @param {Rect} rect
    * @param {number} level
    */
   #placesIn(rect, level) {
-    const { bounds, grid } = this.world;
+    const { grid } = this.world;
+    const corners = grid
+      .shifts(this.world.bounds, rect)
+      .flatMap((shift) => [0, 2].map((i) => moved(this.world.bounds.slice(i), shift)));
+    const bounds = around(corners, 0);
     const [left, top, right, bottom] = rect.map((edge, i) => {
       const onMap = i < 2 ? Math.max(edge, bounds[i]) : Math.min(edge, bounds[i]);
       return Math.floor((onMap - grid.origin[i % 2]) / this.#sideOf(level));

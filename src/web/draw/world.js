@@ -1,18 +1,22 @@
 // Holds what the page knows of the open map: its description, and a coarse sample of its ground.
 // The hexes themselves stay in the daemon.
 
-import { Grid, nearest, widen } from "../geometry/grid.js";
+import { Grid, holds, nearest, widen } from "../geometry/grid.js";
 import { Markers } from "./markers.js";
-import { barrierColor, terrainLook } from "./palette.js";
+import { barrierColor, terrainLooks } from "./palette.js";
 import { Roads } from "./roads.js";
 
 /**
  * @import {Hex} from "../geometry/coords.js"
  * @import {Layout, Point, Rect} from "../geometry/grid.js"
  * @import {View} from "../geometry/view.js"
+ * @import {Wrap} from "../geometry/wrap.js"
  * @import {MapClient} from "../net/api.js"
- * @import {Kind, Look} from "./palette.js"
+ * @import {Kind} from "./palette.js"
  * @import {Road} from "./roads.js"
+ *
+ * @typedef {{extends?: string, rotate_cost?: number, footprint?: Hex[]}} Profile
+ * @typedef {{hexes: Hex[], terrains: string[]}} Cells
  *
  * @typedef {object} Description
  * @property {number} version
@@ -20,12 +24,15 @@ import { Roads } from "./roads.js";
  * @property {string} coords
  * @property {Layout} layout
  * @property {Rect} bounds
+ * @property {Wrap} [wrap]
  * @property {number} eye
+ * @property {number} [max_cover]
+ * @property {string} [hidden] the terrain of hexes that are not revealed
  * @property {Record<string, Kind>} terrains
  * @property {Record<string, Kind>} [barriers]
  * @property {Record<string, Road>} [roads]
- * @property {Record<string, {hex: Hex}>} [markers]
- * @property {Record<string, object>} [profiles]
+ * @property {Record<string, {hex: Hex, color?: string}>} [markers]
+ * @property {Record<string, Profile>} [profiles]
  *
  * @typedef {object} Overview
  * @property {string[]} palette
@@ -39,10 +46,13 @@ const SAMPLE_SIDE = 64;
 /** The most steps that the whole range of elevations is drawn with. */
 const TERRACES = 12;
 const PICK_RADIUS = 16;
+/** A map is sparse if its hexes cover less than this share of its bounds. */
+const SPARSE_SHARE = 0.2;
+const MOST_SPARSE_HEXES = 100000;
 
 export class World {
-  /** @type {Map<string, Look>} */
-  #looks = new Map();
+  /** @type {{version: number, cells: Cells} | null} */
+  #sparse = null;
 
   /**
    * @param {MapClient} client
@@ -50,7 +60,9 @@ export class World {
    */
   static async open(client, description) {
     const sample = await client.query("overview", { columns: SAMPLE_SIDE, rows: SAMPLE_SIDE });
-    return new World(client, description, sample);
+    const world = new World(client, description, sample);
+    await world.sparseCells();
+    return world;
   }
 
   /**
@@ -64,7 +76,7 @@ export class World {
     this.sample = sample;
     /** The latest version that the page knows of. */
     this.version = description.version;
-    this.grid = new Grid(description.coords, description.layout);
+    this.grid = new Grid(description.coords, description.layout, description.wrap);
     this.bounds =
       description.hex_count > 0 ? description.bounds : widen(description.bounds, this.grid.unit);
     this.terrains = new Map(Object.entries(description.terrains));
@@ -78,19 +90,27 @@ export class World {
     this.lowest = elevations.length > 0 ? Math.min(...elevations) : 0;
     /** The levels of elevation in one step of the relief. */
     this.terrace = Math.max(1, (Math.max(...elevations) - this.lowest) / TERRACES);
-    this.sea = this.#surroundingSea();
+    this.look = terrainLooks(this.terrains, description.hidden);
   }
 
-  /** @param {string} terrain */
-  look(terrain) {
-    let look = this.#looks.get(terrain);
-    if (!look) {
-      // A reply can name a terrain that was added after the description was fetched.
-      const position = Math.max([...this.terrains.keys()].sort().indexOf(terrain), 0);
-      look = terrainLook(terrain, this.terrains.get(terrain) ?? {}, position);
-      this.#looks.set(terrain, look);
-    }
-    return look;
+  /**
+   * Whether a point is within the map's bounds, or those of a copy.
+   * @param {Point} point
+   */
+  spans(point) {
+    const { grid, bounds } = this;
+    return holds(bounds, grid.wraps ? grid.center(grid.own(grid.locate(point))) : point);
+  }
+
+  /** Every hex of a map so sparse that samples would miss them. Any other map gives null. */
+  async sparseCells() {
+    const { bounds, grid, description, version } = this;
+    const room = ((bounds[2] - bounds[0]) * (bounds[3] - bounds[1])) / grid.unit ** 2;
+    const count = description.hex_count;
+    if (count === 0 || count > Math.min(SPARSE_SHARE * room, MOST_SPARSE_HEXES)) return null;
+    if (this.#sparse?.version !== version)
+      this.#sparse = { version, cells: await this.client.query("cells", { viewport: bounds }) };
+    return this.#sparse.cells;
   }
 
   /** @param {string} terrain */
@@ -98,21 +118,17 @@ export class World {
     return this.terrains.get(terrain)?.cost !== null;
   }
 
-  /** If the map's rim is all impassable, gives that terrain's look, to draw beyond the rim. */
-  #surroundingSea() {
-    const { terrains, palette } = this.sample;
-    const sides = terrains.flatMap((row) => [row[0], row[SAMPLE_SIDE - 1]]);
-    const rim = new Set([...terrains[0], ...terrains[SAMPLE_SIDE - 1], ...sides]);
-    const names = [...rim].filter((index) => index !== null).map((index) => palette[index]);
-    const isIsland = names.length > 0 && names.every((name) => !this.isOpen(name));
-    return isIsland ? this.look(names[0]) : null;
-  }
-
   /**
    * The nearest passable ground in the sample.
    * @param {Point} point
    */
   landNear(point) {
+    if (this.#sparse) {
+      const { hexes, terrains } = this.#sparse.cells;
+      const open = hexes.filter((_, i) => this.isOpen(terrains[i]));
+      const points = (open.length > 0 ? open : hexes).map(this.grid.center, this.grid);
+      return nearest(points, (each) => each, point) ?? point;
+    }
     const [x0, y0, x1, y1] = this.bounds;
     const { terrains, palette } = this.sample;
     const land = terrains.flatMap((indices, row) =>
@@ -137,11 +153,16 @@ export class World {
    * Gives a function that picks hexes for a tool's handles, closer together if the view is small.
    * No hex is picked twice while others are left.
    * @param {View} view
+   * @param {number} [widest] the largest offset that will be asked for
    * @returns {Promise<HexPicker>}
    */
-  async hexPickerIn({ center: point, width, scale }) {
+  async hexPickerIn({ center: point, width, scale }, widest = PICK_RADIUS) {
     const { grid } = this;
-    const spacing = Math.min(grid.unit, width / scale / (2.2 * PICK_RADIUS));
+    const spacing = Math.min(
+      grid.unit,
+      width / scale / (2.2 * widest),
+      (grid.unit * PICK_RADIUS) / widest,
+    );
     let center = point;
     let free = await this.#openHexesNear(center);
     if (free.length === 0) {
@@ -150,7 +171,9 @@ export class World {
     }
     return (right, down) => {
       const wanted = [center[0] + right * spacing, center[1] + down * spacing];
-      const found = nearest(free, (hex) => grid.center(hex), wanted) ?? grid.locate(center);
+      const found =
+        nearest(free, (hex) => grid.pointNear(grid.center(hex), wanted), wanted) ??
+        grid.own(grid.locate(center));
       free = free.filter((hex) => hex !== found);
       return found;
     };

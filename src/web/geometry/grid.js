@@ -2,9 +2,11 @@
 // rectangles. Hexes are in the map's own coordinates.
 
 import { SYSTEMS } from "./coords.js";
+import { Lattice, periodsOf, takeRound } from "./wrap.js";
 
 /**
  * @import {Hex} from "./coords.js"
+ * @import {Wrap} from "./wrap.js"
  * @typedef {number[]} Point
  * @typedef {number[]} Rect [x0, y0, x1, y1]
  * @typedef {object} Layout
@@ -20,12 +22,18 @@ export const HEXTORS = [0, 1, 2, 3, 4, 5];
 const STEP_Q = [1, 1, 0, -1, -1, 0];
 const STEP_R = [0, -1, -1, 0, 1, 1];
 
+const NO_SHIFT = [[0, 0]];
+
 export class Grid {
+  /** @type {{axial: Lattice, layout: Lattice} | null} */
+  #copies = null;
+
   /**
    * @param {string} coords
    * @param {Layout} layout
+   * @param {Wrap} [wrap]
    */
-  constructor(coords, layout) {
+  constructor(coords, layout, wrap = {}) {
     this.system = SYSTEMS[coords];
     this.origin = layout.origin;
     this.isFlat = layout.orientation === "flat";
@@ -53,6 +61,95 @@ export class Grid {
     this.corners = HEXTORS.map((k) => this.#swap(corners[this.isFlat ? (10 - k) % 6 : k]));
     /** The offsets from a hex's centre to its neighbours' centres. */
     this.steps = HEXTORS.map((k) => this.#offsetOf([STEP_Q[k], STEP_R[k]]));
+
+    this.wrap = wrap;
+    const periods = periodsOf(wrap, this.system);
+    if (periods.length > 0) {
+      const offsets = periods.map((period) => this.#offsetOf(period));
+      this.#copies = { axial: new Lattice(periods), layout: new Lattice(offsets) };
+    }
+  }
+
+  get wraps() {
+    return this.#copies !== null;
+  }
+
+  /**
+   * The copy of a hex that replies name.
+   * @param {Hex} hex
+   */
+  own(hex) {
+    const { columns, rows, radius } = this.wrap;
+    if (radius !== undefined) return this.copyNear(hex, this.system.fromAxial(0, 0));
+    return this.wraps ? [takeRound(hex[0], columns), takeRound(hex[1], rows)] : hex;
+  }
+
+  /**
+   * The copy of a hex at the least range from another.
+   * @param {Hex} hex
+   * @param {Hex} other
+   */
+  copyNear(hex, other) {
+    if (!this.#copies) return hex;
+    const [[q, r], [toQ, toR]] = [this.axial(hex), this.axial(other)];
+    /** @param {Hex} shift */
+    const range = ([dq, dr]) => {
+      const [across, down] = [q + dq - toQ, r + dr - toR];
+      return Math.max(Math.abs(across), Math.abs(down), Math.abs(across + down));
+    };
+    const [dq, dr] = this.#copies.axial
+      .around([toQ - q, toR - r])
+      .reduce((best, each) => (range(each) < range(best) ? each : best));
+    return this.system.fromAxial(q + dq, r + dr);
+  }
+
+  /**
+   * The copies that make a chain of hexes unbroken.
+   * @param {Hex[]} chain
+   */
+  unroll(chain) {
+    let last = chain[0];
+    return chain.map((hex) => (last = this.copyNear(hex, last)));
+  }
+
+  /**
+   * The copy of a point that is nearest to another.
+   * @param {Point} point
+   * @param {Point} other
+   */
+  pointNear(point, other) {
+    const shifts = this.#copies?.layout.around([other[0] - point[0], other[1] - point[1]]) ?? [];
+    const copies = shifts.map((shift) => moved(point, shift));
+    return nearest(copies, (each) => each, other) ?? point;
+  }
+
+  /**
+   * The offsets to those copies of a rectangle that overlap another.
+   * @param {Rect} rect
+   * @param {Rect} onto
+   * @returns {Point[]}
+   */
+  shifts(rect, onto) {
+    if (!this.#copies) return overlap(rect, onto) ? NO_SHIFT : [];
+    return this.#copies.layout.within(onto.map((edge, i) => edge - rect[(i + 2) % 4]));
+  }
+
+  /**
+   * The hexes of a large unit.
+   * @param {Hex} anchor
+   * @param {Hex[]} footprint axial offsets, for facing 0
+   * @param {number} facing
+   */
+  body(anchor, footprint, facing) {
+    const [q, r] = this.axial(anchor);
+    const next = (facing + 5) % 6;
+    // An offset is so many steps along hextor 0, and so many along hextor 5.
+    return [[0, 0], ...footprint].map(([ahead, aside]) =>
+      this.system.fromAxial(
+        q + ahead * STEP_Q[facing] + aside * STEP_Q[next],
+        r + ahead * STEP_R[facing] + aside * STEP_R[next],
+      ),
+    );
   }
 
   /** @param {number[]} pair */
@@ -114,7 +211,7 @@ export class Grid {
    */
   edge([hex, other]) {
     const [x, y] = this.center(hex);
-    const key = hexKey(other);
+    const key = hexKey(this.copyNear(other, hex));
     const hextor = HEXTORS.findIndex((k) => hexKey(this.neighbor(hex, k)) === key);
     return this.side(hextor).map(([dx, dy]) => [x + dx, y + dy]);
   }
@@ -142,6 +239,14 @@ export function hexKey(hex) {
  */
 export function distance(a, b) {
   return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/**
+ * @param {Point} point
+ * @param {Point} offset
+ */
+export function moved([x, y], [dx, dy]) {
+  return [x + dx, y + dy];
 }
 
 /**

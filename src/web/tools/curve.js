@@ -24,11 +24,16 @@ const FIELDS = [
  * @param {string} color
  */
 function drawCircleOf(pen, arc, color) {
-  const sector = pen.curve([arc]);
-  const [x, y] = pen.view.toScreen(arc.center);
-  sector.lineTo(x, y);
-  sector.closePath();
-  pen.fill(sector, color, 0.22);
+  const radii = [
+    [arc.to, arc.center],
+    [arc.center, arc.from],
+  ];
+  /** @type {Piece[]} */
+  const sector = [
+    arc,
+    ...radii.map(([from, to]) => ({ kind: /** @type {const} */ ("line"), from, to })),
+  ];
+  pen.fill(pen.curve(sector), color, 0.22);
   pen.stroke(pen.circle(arc.center, arc.radius * pen.view.scale), `${color}80`, 1);
   pen.stroke(pen.line([arc.from, arc.center, arc.to]), color, 1.5);
   pen.dot(arc.center, 3.5, color);

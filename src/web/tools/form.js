@@ -138,7 +138,8 @@ function parameterRow(bench, parameter, help) {
   const shown = typeof value === "string" ? value : JSON.stringify(value);
   /** @param {string} text */
   const set = (text) => {
-    const parsed = type === "string" ? text : parseLoosely(text);
+    const isName = type === "string" || (type === "ProfileChoice" && !/^\s*[{"]/.test(text));
+    const parsed = isName ? text : parseLoosely(text);
     setParameter(bench, name, text.trim() === "" ? undefined : parsed);
   };
   const input = choices
@@ -177,7 +178,8 @@ function drawReply(pen, { hexes, between, rings, pieces, points }) {
   for (const pair of between ?? []) pen.outlinedStroke(pen.line(pen.grid.edge(pair)), INK.aim, 3);
   if (rings) pen.spotlight(rings, 0.3);
   if (pieces) pen.outlinedStroke(pen.curve(pieces), INK.white, 3);
-  for (const point of placesIn(points)) if (pen.shows(point)) pen.dot(point, 2.5, INK.own);
+  for (const point of placesIn(points))
+    if (pen.pixelsOf(point).length > 0) pen.dot(point, 2.5, INK.own);
 }
 
 /**

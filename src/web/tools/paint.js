@@ -82,7 +82,8 @@ function beginStroke(bench, { edits }) {
   const add = edits.beginStroke();
   return (places) =>
     add(
-      places.map((hexes) => {
+      places.map((copies) => {
+        const hexes = copies.map(grid.own, grid);
         const center = grid.center(hexes[0]);
         const viewport = widen([...center, ...center], grid.unit / 10);
         return { hexes, viewport, value: terrain ?? barrier, definition };

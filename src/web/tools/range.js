@@ -33,7 +33,8 @@ export const rangeTool = {
       facing: shape === "cone" ? (hextor ?? 0) : undefined,
     });
     const line = await ask("line", { from, to });
-    const rings = await outline(hexes);
+    const rings = await outline(hexes, from);
+    const end = grid.unroll([from, ...line.hexes]).at(-1) ?? to;
     return {
       headline: `Range ${range}${direction ? `, to the ${direction}` : ""}`,
       detail: `${counted(hexes.length, "hex", "hexes")} in the ${shape} of radius ${radius}`,
@@ -41,7 +42,7 @@ export const rangeTool = {
       draw(pen) {
         pen.spotlight(rings, 0.24);
         pen.fill(pen.hexes(line.hexes), INK.aim, 0.6);
-        pen.outlinedStroke(pen.line([grid.center(from), grid.center(to)]), INK.white, 2);
+        pen.outlinedStroke(pen.line([grid.center(from), grid.center(end)]), INK.white, 2);
       },
     };
   },

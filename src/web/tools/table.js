@@ -1,8 +1,10 @@
 // The table of tools. To add one, write it in a file in this folder and list it here.
 
+import { bordersTool } from "./borders.js";
 import { curveTool } from "./curve.js";
+import { flowTool } from "./flow.js";
 import { formTool } from "./form.js";
-import { flowTool, moveTool } from "./movement.js";
+import { moveTool } from "./movement.js";
 import { paintTool } from "./paint.js";
 import { rangeTool } from "./range.js";
 import { fireTool, viewTool } from "./sight.js";
@@ -13,6 +15,7 @@ export const TOOLS = [
   fireTool,
   viewTool,
   flowTool,
+  bordersTool,
   rangeTool,
   curveTool,
   formTool,

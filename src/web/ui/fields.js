@@ -11,7 +11,9 @@ import { element, segments, swatch } from "../base/dom.js";
  * @property {"hex" | "hexes" | "point" | "integer" | "boolean" | "choice" | "text"} type
  * @property {string} [color] of its handles; a hex, hexes or a point is shown as handles on the map
  * @property {number} [min]
- * @property {number} [max]
+ * @property {number} [max] of its slider
+ * @property {number} [limit] the most that can be typed; by default `max`
+ * @property {(values: Values) => boolean} [applies] its control is hidden while this is false
  * @property {string[]} [choices]
  * @property {(choice: string) => string | undefined} [colorOf] a choice's swatch
  */
@@ -32,6 +34,14 @@ export function fieldText({ type }, value) {
 }
 
 /**
+ * @param {Field} field
+ * @param {number} value
+ */
+function clamped({ min = 0, max = Infinity, limit = max }, value) {
+  return Math.min(Math.max(Math.round(value), min), limit);
+}
+
+/**
  * Reads a field's value from the address. Gives undefined if the text is not valid.
  * @param {Field} field
  * @param {string} text
@@ -49,7 +59,7 @@ export function parseField(field, text) {
     case "point":
       return numbers.length === 2 && numbers.every(Number.isFinite) ? numbers : undefined;
     case "integer":
-      return /^\d+$/.test(text) ? Math.min(numbers[0], field.max ?? Infinity) : undefined;
+      return /^\d+$/.test(text) ? clamped(field, numbers[0]) : undefined;
     case "boolean":
       return text === "true";
     case "choice":
@@ -88,15 +98,22 @@ export function menu(choices, chosen, choose) {
  * @param {number} value
  * @param {(value: number) => void} set
  */
-function slider({ min = 0, max = 100 }, value, set) {
+function slider(field, value, set) {
+  const { min = 0, max = 100, limit = max, label = "" } = field;
   const input = element("input", { type: "range", min: `${min}`, max: `${max}` });
-  const output = element("output", {}, `${value}`);
-  input.valueAsNumber = value;
-  input.oninput = () => {
-    output.value = input.value;
-    set(input.valueAsNumber);
+  const box = element("input", {
+    type: "number",
+    min: `${min}`,
+    max: `${limit}`,
+    ariaLabel: label,
+  });
+  input.valueAsNumber = box.valueAsNumber = value;
+  input.oninput = () => set((value = box.valueAsNumber = input.valueAsNumber));
+  box.oninput = () => {
+    if (box.value !== "") set((input.valueAsNumber = value = clamped(field, box.valueAsNumber)));
   };
-  return [input, output];
+  box.onchange = () => (box.valueAsNumber = value);
+  return [input, box];
 }
 
 /**

@@ -135,6 +135,12 @@ export class Gestures {
     this.camera.glideMagnify(Math.min(Math.max(doublings, -1), 1), [event.offsetX, event.offsetY]);
   }
 
+  /** The click lands where a glide was going, however soon the key follows the arrows. */
+  #clickMiddle() {
+    this.camera.finish();
+    this.pointing.click(this.camera.center);
+  }
+
   /**
    * For someone using the keyboard, the middle of the view acts as the pointer.
    * @param {KeyboardEvent} event
@@ -147,7 +153,7 @@ export class Gestures {
     if (key in ARROWS) camera.glidePan(mix([0, 0], ARROWS[key], stride));
     else if (key in DOUBLINGS) camera.glideMagnify(DOUBLINGS[key]);
     else if (key === "0") camera.showWhole();
-    else if (key === "Enter" || key === " ") this.pointing.click(camera.center);
+    else if (key === "Enter" || key === " ") this.#clickMiddle();
     else return;
     event.preventDefault();
     this.#hover(camera.middle);

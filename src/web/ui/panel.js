@@ -25,28 +25,37 @@ function handleChooser(bench) {
 /** @param {Workbench} bench */
 export function showControls(bench) {
   const { tool, fields, values } = bench;
+  const rows = fields.map((field) =>
+    control(field, values[field.name], (to) => {
+      bench.set({ [field.name]: to });
+      hideIdleRows();
+    }),
+  );
+  const hideIdleRows = () =>
+    rows.forEach((each, i) =>
+      each?.toggleAttribute("hidden", fields[i].applies?.(bench.values) === false),
+    );
+  hideIdleRows();
   fill(byId("tool-title"), tool.title);
   fill(byId("tool-hint"), tool.hint);
   byId("bring").hidden = !fields.some(isOnMap);
   byId("access").hidden = !tool.needsToken || bench.host.session?.state === "file";
-  fill(
-    byId("controls"),
-    handleChooser(bench),
-    ...fields.map((field) =>
-      control(field, values[field.name], (to) => bench.set({ [field.name]: to })),
-    ),
-    ...(tool.panel?.(bench) ?? []),
-  );
+  fill(byId("controls"), handleChooser(bench), ...rows, ...(tool.panel?.(bench) ?? []));
 }
 
 /**
  * @param {Answer} answer
  * @param {Exchange[]} exchanges
  */
-export function showAnswer({ headline, detail, tone = "" }, exchanges) {
+export function showAnswer({ headline, detail, notes = [], tone = "" }, exchanges) {
   const card = byId("answer");
   card.className = tone;
-  fill(card, element("b", {}, headline), element("span", {}, detail));
+  fill(
+    card,
+    element("b", {}, headline),
+    element("span", {}, detail),
+    ...notes.map((note) => element("small", {}, note)),
+  );
   inspect(exchanges);
 }
 

@@ -1,8 +1,10 @@
 // Fills the strip that describes the hex under the pointer.
 
-import { byId, element, fill, swatch } from "../base/dom.js";
+import { byId, element, fill } from "../base/dom.js";
 import { oneAtATime } from "../base/pacing.js";
 import { SYSTEMS, sameHex } from "../geometry/coords.js";
+import { around } from "../geometry/grid.js";
+import { terrainRules, terrainSwatch } from "./legend.js";
 import { notifyUnlessInStatus } from "./notice.js";
 
 /**
@@ -16,8 +18,14 @@ let subject = null;
 const describe = oneAtATime(async () => {
   if (!subject) return;
   const { world, hex } = subject;
-  const { terrains, elevations } = await world.client.query("cells", { hexes: [hex] });
+  const point = world.grid.center(hex);
+  const [{ terrains, elevations }, edges] = await Promise.all([
+    world.client.query("cells", { hexes: [hex] }),
+    world.barrierColors.size > 0 &&
+      world.client.query("edges", { viewport: around([point], world.grid.unit / 8) }),
+  ]);
   showGround(world, terrains[0], elevations[0]);
+  showFeatures(world, hex, edges || { between: [], barriers: [] });
   showCoordinates(world, hex);
 });
 
@@ -49,13 +57,41 @@ export function readOutAgain(world) {
  */
 function showGround(world, terrain, elevation) {
   if (terrain === undefined) return fill(byId("ground"), element("b", {}, "Off the map"));
-  const { cost = 1 } = world.terrains.get(terrain) ?? {};
+  const rules = terrainRules(world, terrain);
+  const isHidden = terrain === world.description.hidden;
   fill(
     byId("ground"),
-    swatch(world.look(terrain).color),
+    terrainSwatch(world, terrain),
     element("b", {}, terrain),
-    element("span", {}, `elevation ${elevation} · ${cost === null ? "closed" : `cost ${cost}`}`),
+    element("span", {}, isHidden ? rules : `elevation ${elevation} · ${rules}`),
   );
+}
+
+/**
+ * Names the markers and roads on a hex, and the barriers on its edges.
+ * @param {World} world
+ * @param {Hex} hex
+ * @param {{between: Hex[][], barriers: string[]}} edges
+ */
+function showFeatures({ markers, roads }, hex, { between, barriers }) {
+  const beside = barriers.filter((_, i) => between[i].some((each) => sameHex(each, hex)));
+  const kinds = {
+    marker: markers.namesAt(hex),
+    road: roads.namesAt(hex),
+    barrier: [...new Set(beside)],
+  };
+  const entries = Object.entries(kinds)
+    .filter(([, names]) => names.length > 0)
+    .map(([kind, names]) => entry(kind, names.join(", ")));
+  fill(byId("features"), ...entries);
+}
+
+/**
+ * @param {string} term
+ * @param {string} text
+ */
+function entry(term, text) {
+  return element("div", {}, element("dt", {}, term), element("dd", {}, text));
 }
 
 /**
@@ -65,13 +101,6 @@ function showGround(world, terrain, elevation) {
 function showCoordinates({ grid, description }, hex) {
   const [q, r] = grid.axial(hex);
   const names = new Set([description.coords, ...Object.keys(SYSTEMS)]);
-  const entries = [...names].map((name) =>
-    element(
-      "div",
-      {},
-      element("dt", {}, name),
-      element("dd", {}, SYSTEMS[name].fromAxial(q, r).join(", ")),
-    ),
-  );
+  const entries = [...names].map((name) => entry(name, SYSTEMS[name].fromAxial(q, r).join(", ")));
   fill(byId("coordinates"), ...entries);
 }

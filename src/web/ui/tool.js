@@ -15,6 +15,7 @@
  * @typedef {object} Answer
  * @property {string} headline
  * @property {string} detail
+ * @property {string[]} [notes] more lines, below the detail
  * @property {"good" | "bad" | ""} [tone]
  * @property {(pen: Pen) => void} [draw]
  * @property {{point: Point, text: string}[]} [tags]
@@ -24,7 +25,7 @@
  * @property {Grid} grid
  * @property {(query: string, parameters: object) => Promise<any>} ask sends a query, and shows it in the inspector
  * @property {(query: string, parameters: object) => Promise<any>} askQuietly sends one without showing it
- * @property {(hexes: Hex[]) => Promise<Point[][]>} outline
+ * @property {(hexes: Hex[], center: Hex) => Promise<Point[][]>} outline of the copies nearest to the centre
  * @property {(exchange: Exchange) => any} show shows a request that the tool sent itself
  *
  * @typedef {object} Host what the page does for a tool

@@ -3,10 +3,12 @@
 
 import { oneAtATime } from "../base/pacing.js";
 import { INK } from "../draw/pen.js";
-import { holds } from "../geometry/grid.js";
+import { around, distance, mix } from "../geometry/grid.js";
 import { replyOf } from "../net/api.js";
 import { fieldText, isOnMap, parseField } from "./fields.js";
-import { drawHandles, handleAt, handlesOf, placed } from "./handles.js";
+import { setUpFinder } from "./finder.js";
+import { drawHandles, handleNear, handlesOf, placed, removableAt } from "./handles.js";
+import { showLegend } from "./legend.js";
 import { messageOf } from "./notice.js";
 import { showAnswer, showControls } from "./panel.js";
 import { readOut, readOutAgain } from "./readout.js";
@@ -15,12 +17,15 @@ import { readOut, readOutAgain } from "./readout.js";
  * @import {Pen} from "../draw/pen.js"
  * @import {Stage} from "../draw/stage.js"
  * @import {World} from "../draw/world.js"
+ * @import {Hex} from "../geometry/coords.js"
  * @import {Point} from "../geometry/grid.js"
  * @import {Exchange} from "../net/api.js"
  * @import {Field, Values} from "./fields.js"
  * @import {Drag} from "./gestures.js"
- * @import {Answer, Host, Tool} from "./tool.js"
+ * @import {Answer, Host, Tool, ToolContext} from "./tool.js"
  */
+
+const PREVIEW_NOTE = "Preview: click to keep this, and to put it in the link.";
 
 export class Workbench {
   /** @type {Point | null} */
@@ -31,6 +36,8 @@ export class Workbench {
   #asked = new Map();
   #shownValues = "";
   #isClosed = false;
+  /** @type {Hex | null} the hex that "Go to" last went to */
+  #found = null;
 
   /**
    * @param {Tool} tool
@@ -71,11 +78,12 @@ export class Workbench {
 
   open() {
     showControls(this);
+    this.#showGuides();
     this.refresh();
     const { grid } = this.world;
     readOut(
       this.world,
-      grid.locate(this.#handles(this.values)[0]?.point ?? this.stage.camera.center),
+      grid.own(grid.locate(this.#handles(this.values)[0]?.point ?? this.stage.camera.center)),
     );
   }
 
@@ -93,7 +101,9 @@ export class Workbench {
 
   /** @param {World} world a later version of the map, or the same one since patched */
   update(world) {
+    const isNew = world !== this.world;
     this.world = world;
+    if (isNew) this.#showGuides();
     this.#asked = new Map();
     this.refresh();
     readOutAgain(world);
@@ -110,17 +120,47 @@ export class Workbench {
     return this.#textOf(this.fields.filter((field) => !isOnMap(field)));
   }
 
-  /** Whether none of the handles is in view. */
-  get isElsewhere() {
-    const { rect } = this.stage.camera;
-    return !this.#handles(this.values).some(({ point }) => holds(rect, point));
-  }
-
   /** @param {Field[]} fields */
   #textOf(fields) {
     return new URLSearchParams(
       fields.map((field) => [field.name, fieldText(field, this.values[field.name])]),
     );
+  }
+
+  /** Moves the pieces to open ground in the middle of the view, and keeps their arrangement. */
+  async bringHere() {
+    const { grid } = this.world;
+    const before = this.values;
+    const handles = this.#handles(before);
+    if (handles.length === 0) return;
+    const points = handles.map(({ point }) => grid.pointNear(point, handles[0].point));
+    const box = around(points, 0);
+    const middle = mix(box, box.slice(2), 0.5);
+    const pick = await this.world.hexPickerIn(
+      this.stage.camera,
+      1 + distance(box, middle) / grid.unit,
+    );
+    if (this.values !== before) return;
+    /** @type {Values} */
+    const changes = {};
+    handles.forEach(({ field }, i) => {
+      const [right, down] = points[i].map((each, axis) => (each - middle[axis]) / grid.unit);
+      changes[field.name] = placed(
+        grid,
+        field,
+        changes[field.name] ?? [],
+        grid.center(pick(right, down)),
+      );
+    });
+    this.set(changes);
+  }
+
+  #showGuides() {
+    showLegend(this.world);
+    setUpFinder(this.world, this.stage.camera, (hex) => {
+      this.#found = hex;
+      readOut(this.world, hex);
+    });
   }
 
   /** @param {Values} changes */
@@ -133,17 +173,17 @@ export class Workbench {
   /** @param {Point | null} point */
   hover(point) {
     this.#point(point);
-    this.stage.canvas.classList.toggle("grabbing", Boolean(point && this.#handleAt(point)));
+    this.stage.canvas.classList.toggle("grabbing", Boolean(point && this.#handleNear(point)));
     this.#askIfChanged();
   }
 
   /** @param {Point} point */
   click(point) {
     this.#point(point);
-    const handle = this.#handleAt(point);
+    const handle = this.#removableAt(point);
     if (this.tool.click) {
       this.tool.click(this, point);
-    } else if (handle?.field.type === "hexes") {
+    } else if (handle) {
       /** @type {unknown[]} */
       const hexes = this.values[handle.field.name];
       // Forgetting the pointer stops the removed handle from coming straight back as a preview.
@@ -159,7 +199,7 @@ export class Workbench {
    * @returns {Drag | null}
    */
   grab(point) {
-    const handle = this.#handleAt(point);
+    const handle = this.#handleNear(point);
     const drag = handle
       ? (/** @type {Point} */ to) => this.#place(handle.field, to, handle.index)
       : this.tool.grab?.(this, point);
@@ -176,15 +216,23 @@ export class Workbench {
     this.#answer?.draw?.(pen);
     if (this.pointer && pen.zoom > 5)
       pen.stroke(pen.hexes([pen.grid.locate(this.pointer)]), `${INK.white}d0`, 1.5);
+    if (this.#found) pen.outlinedStroke(pen.hexes([this.#found]), INK.aim, 3);
     this.world.markers.draw(pen);
-    drawHandles(pen, this.#handles(this.#previewed()));
+    const { placing } = this;
+    const previewed = this.#previewed();
+    const preview =
+      placing && previewed !== this.values
+        ? handlesOf(pen.grid, [placing], previewed).at(-1)
+        : undefined;
+    drawHandles(pen, this.#handles(this.values), preview);
     for (const { point, text } of this.#answer?.tags ?? []) pen.tag(point, text);
   }
 
   /** @param {Point | null} point */
   #point(point) {
+    const { grid } = this.world;
     this.pointer = point;
-    if (point) readOut(this.world, this.world.grid.locate(point));
+    if (point) readOut(this.world, grid.own(grid.locate(point)));
     this.stage.redraw();
   }
 
@@ -194,8 +242,13 @@ export class Workbench {
   }
 
   /** @param {Point} point */
-  #handleAt(point) {
-    return handleAt(this.#handles(this.values), this.world.grid, point, this.stage.camera.scale);
+  #handleNear(point) {
+    return handleNear(this.#handles(this.values), this.world.grid, point, this.stage.camera.scale);
+  }
+
+  /** @param {Point} point */
+  #removableAt(point) {
+    return removableAt(this.#handles(this.values), this.world.grid, point, this.stage.camera.scale);
   }
 
   /**
@@ -212,12 +265,25 @@ export class Workbench {
   /** The settings as a click would leave them. */
   #previewed() {
     const { pointer, placing, values, world } = this;
-    if (!pointer || !placing || !holds(world.bounds, pointer) || this.#handleAt(pointer))
-      return values;
-    return {
-      ...values,
-      [placing.name]: placed(world.grid, placing, values[placing.name], pointer),
-    };
+    if (!pointer || !placing || !world.spans(pointer)) return values;
+    if (this.#handleNear(pointer) || this.#removableAt(pointer)) return values;
+    const value = placed(world.grid, placing, values[placing.name], pointer);
+    return String(value) === String(values[placing.name])
+      ? values
+      : { ...values, [placing.name]: value };
+  }
+
+  /**
+   * The settings to answer for: the preview, unless the pointer is over a hole in the map.
+   * @param {ToolContext["askQuietly"]} askQuietly
+   */
+  async #settingsToShow(askQuietly) {
+    const { pointer, values, world } = this;
+    const previewed = this.#previewed();
+    this.#shownValues = JSON.stringify(previewed);
+    if (!pointer || previewed === values) return { values, isPreview: false };
+    const { hexes } = await askQuietly("cells", { hexes: [world.grid.locate(pointer)] });
+    return hexes.length > 0 ? { values: previewed, isPreview: true } : { values, isPreview: false };
   }
 
   #askIfChanged() {
@@ -241,8 +307,7 @@ export class Workbench {
   }
 
   async #run() {
-    const values = this.#previewed();
-    this.#shownValues = JSON.stringify(values);
+    const { grid } = this.world;
     /** @type {Exchange[]} */
     const exchanges = [];
     /** @param {Exchange} exchange */
@@ -254,14 +319,19 @@ export class Workbench {
     const askQuietly = async (query, parameters) =>
       replyOf(await this.#exchange(query, parameters));
     try {
-      this.#answer = await this.tool.run(values, {
+      const { values, isPreview } = await this.#settingsToShow(askQuietly);
+      const answer = await this.tool.run(values, {
         bench: this,
-        grid: this.world.grid,
+        grid,
         show,
         ask: async (query, parameters) => show(await this.#exchange(query, parameters)),
         askQuietly,
-        outline: async (hexes) => (await askQuietly("outline", { hexes })).rings,
+        outline: async (hexes, center) =>
+          (await askQuietly("outline", { hexes: hexes.map((hex) => grid.copyNear(hex, center)) }))
+            .rings,
       });
+      const notes = [...(answer.notes ?? []), ...(isPreview ? [PREVIEW_NOTE] : [])];
+      this.#answer = { ...answer, notes };
     } catch (error) {
       this.#answer = { headline: "That did not work", detail: messageOf(error), tone: "bad" };
     }
