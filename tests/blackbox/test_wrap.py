@@ -406,6 +406,15 @@ class Tool(ToolTest):
         self.assertNotEqual(east["yaw"], west["yaw"])
         self.assertEqual((east_pieces, west_pieces), (1, 2))
 
+    def test_a_body_on_the_seam_is_drawn_at_both_sides(self):
+        asked = ["check-path", "hexes=7,1", 'profile={"footprint": [[1, 0]]}']
+        drawn = self.run_tool("render", "-", *asked, data=json.dumps(GLOBE).encode())
+        picture = ElementTree.fromstring(drawn.stdout)
+        width = float(picture.get("viewBox").split()[2])
+        body = picture.find(".//*[@class='body']")
+        self.assertEqual(body.get("d").count("M"), 2)
+        self.assertEqual({round(x / width) for x, _ in points(body)}, {0, 1})
+
     def test_a_picture_cuts_what_crosses_the_seam(self):
         crossing = [[6, 1], [7, 1], [0, 1], [1, 1]]
         document = {**GLOBE, "roads": {"ring": {"hexes": crossing}}}

@@ -34,8 +34,10 @@ static void draw_body(picture *canvas, const unit_places *move, size_t index,
     hexmap_hex anchor = move->hexes[index];
     int facing = move->facings ? move->facings[index] : 0;
     hexmap_hex body[HEXMAP_FOOTPRINT_MAX + 1] = {anchor};
-    for (size_t i = 0; i < profile->footprint_count; i++)
-        body[i + 1] = hexmap_rotate(hexmap_add(anchor, profile->footprint[i]), anchor, facing);
+    for (size_t i = 0; i < profile->footprint_count; i++) {
+        hexmap_hex part = hexmap_rotate(hexmap_add(anchor, profile->footprint[i]), anchor, facing);
+        body[i + 1] = hexmap_wrap_hex(canvas->map, part);
+    }
     path_begin(canvas, "class='body' fill='#f3e6ff' fill-opacity='.6' stroke-width='14'");
     path_region(canvas, body, profile->footprint_count + 1);
     path_end(canvas, NULL);
