@@ -38,12 +38,16 @@ typedef struct query_defaults {
 
 struct batch_defaults {
     query_defaults *by_kind[QUERIES_MAX]; /* NULL for a query that is not in the batch */
+    const char *misspelt;                 /* the first name that is no query's, or NULL */
 };
 
 static bool find_kinds(batch_defaults *self, query_call *call, const field *entries)
 {
     FOR_EACH_ELEMENT (entry, entries) {
-        int kind = query_index(member_text(entry.json, "query", NULL));
+        const char *name = member_text(entry.json, "query", NULL);
+        int kind = query_index(name);
+        if (kind < 0 && !self->misspelt)
+            self->misspelt = name;
         if (kind < 0 || self->by_kind[kind])
             continue;
         self->by_kind[kind] =
@@ -56,6 +60,11 @@ static bool find_kinds(batch_defaults *self, query_call *call, const field *entr
 
 static bool refuse_unused(const batch_defaults *self, const field *member)
 {
+    if (self->misspelt)
+        return field_fail(member, PROBLEM_UNKNOWN_PARAMETER,
+                          "no query in the batch takes it, and there is no query \"%.100s\"; "
+                          "correct that name first",
+                          self->misspelt);
     suggestion best = suggestion_for(member->key);
     for (int kind = 0; kind < QUERIES_MAX; kind++)
         for (int i = 0; self->by_kind[kind] && i < PARAMETERS_MAX + COMMON_COUNT; i++)

@@ -115,6 +115,11 @@ class Defaults(ArmyCase):
         self.assertEqual(self.batch("lane", {"budget": 3}).json, {"results": []})
         self.assertEqual(self.batch("lane", None, reach).status, 200)
 
+    def test_a_misspelt_query_is_named_when_its_default_goes_unused(self):
+        reply = self.batch("lane", {"budget": 1}, {"query": "raech", "from": [0, 0]})
+        self.assertEqual((reply.status, reply.json["field"]), (400, "defaults.budget"))
+        self.assertIn('no query "raech"', reply.json["detail"])
+
     def test_a_bad_default_fails_only_the_queries_that_take_it(self):
         reach = {"query": "reach", "from": [0, 0], "budget": 1}
         bad = {"blocked": [[0, 0], [1]], "coords": "polar", "layout": {"size": -1}, "left": -1}

@@ -239,6 +239,7 @@ class BadInput(MovementCase):
         self.lacks("path", "facing", "rotate_cost", profile=TANK)
         self.lacks("reach", "facing", "rotate_cost", profile=TANK)
         self.lacks("check-path", "facings", "rotate_cost", profile=TANK)
+        self.lacks("check-path", "facings", "for each hex", profile=TANK)
         self.refuses("check-path", "facings", "one for each", facings=[0])
         self.refuses("check-path", "facing", "facings", "unknown_parameter", facing=0)
         self.refuses("path", "facing", "0 to 5", facing=6)

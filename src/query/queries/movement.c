@@ -50,7 +50,9 @@ static bool check_profile(query_call *call)
     if (rotates && facing->name && !call->in[FACING].given)
         return call_fail(call, FACING, PROBLEM_MISSING_PARAMETER,
                          "missing; the profile has a rotate_cost, so say which way the unit faces, "
-                         "as a hextor from 0 to 5");
+                         "%s from 0 to 5",
+                         facing->type == PARAMETER_HEXTORS ? "as a list with a hextor for each hex,"
+                                                           : "as a hextor");
     return count_profile(call, profile, base);
 }
 
