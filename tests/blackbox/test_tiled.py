@@ -172,6 +172,28 @@ class Layers(TiledCase):
         self.assertIn("6 hexes from 4 tile layers, 4 terrains", self.remarks)
         self.assertNotIn("no costs", self.remarks)
 
+    def test_cover_and_its_height_carry_through(self):
+        tiles = tileset(
+            "grass",
+            {"type": "wood", "cover": 2, "height": 3},
+            {"type": "wood", "Cover": "1", "height": 3},
+            {"type": "wood", "cover": 0, "height": 3},
+        )
+        level = tmx(tiles, layer([1, 2, 3, 1, 4]))
+        loaded = self.load(level)
+        terrains = [loaded["terrains"][name] for name in names(loaded)[0]]
+        self.assertEqual(
+            [(terrain.get("cover"), terrain.get("height")) for terrain in terrains],
+            [(None, None), (2, 3), (1, 3), (None, None), (None, 3)],
+        )
+        shot = self.tool(
+            "query", self.write("level.tmx", level), "line-of-fire", "from=0,0", "to=3,0"
+        )
+        self.assertEqual(json.loads(shot)["cover"], 3)
+
+    def test_too_much_cover_is_refused(self):
+        self.refuse(tmx(tileset({"type": "wood", "cover": 1001}), layer([1])), "cover", "0 to 1000")
+
     def test_properties_mean_what_they_say(self):
         tiles = tileset(
             {"Terrain": "wood", "type": "no", "COST": "2", "height": 3.0},

@@ -2,7 +2,7 @@
  * Fails each allocation in turn in drafts, movement, indexes, outlines and curves. Sight and scenes
  * have such tests of their own.
  */
-#include "core/move/question.h"
+#include "core/move/random_rules.h"
 #include "support/allocations.h"
 #include "support/suite.h"
 
@@ -110,9 +110,10 @@ static hexmap_status new_meter(hexmap_index_meter **meter)
     return (*meter = hexmap_index_meter_new()) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
 }
 
+/* The map wraps if the seed is odd. */
 static uint64_t move_and_index(uint64_t seed, long index)
 {
-    hexmap_map *map = random_map(&seed, 12);
+    hexmap_map *map = (seed % 2 ? random_wrapped_map : random_map)(&seed, 12);
     question ask;
     question_fill(&seed, map, &ask);
     hexmap_scratch *scratch;
@@ -132,6 +133,79 @@ static uint64_t move_and_index(uint64_t seed, long index)
     hexmap_scratch_free(scratch);
     return hash;
 }
+
+static uint64_t hash_move(uint64_t hash, const hexmap_map *map, const hexmap_path_request *request,
+                          hexmap_scratch *scratch)
+{
+    hexmap_path_result path;
+    PERSIST(hexmap_path(map, request, scratch, &path));
+    hash = mix(hash, path.hexes, path.count * sizeof *path.hexes);
+    hash = mix(hash, path.costs, path.count * sizeof *path.costs);
+    hash = mix(hash, path.turns, path.turns ? path.count * sizeof *path.turns : 0);
+    hash = mix(hash, path.facings, path.facings ? path.count * sizeof *path.facings : 0);
+
+    const hexmap_hex hexes[] = {request->from, hexmap_neighbor(request->from, 0)};
+    hexmap_check_path_request walk = hexmap_check_path_defaults();
+    walk.hexes = hexes;
+    walk.facings = (const int[]){0, 0};
+    walk.hex_count = COUNT_OF(hexes);
+    walk.mover = request->mover;
+    hexmap_check_path_result verdict;
+    PERSIST(hexmap_check_path(map, &walk, scratch, &verdict));
+    return mix(hash, verdict.costs, verdict.count * sizeof *verdict.costs) + verdict.reason;
+}
+
+static uint64_t hash_army(uint64_t hash, const hexmap_map *map, const hexmap_path_request *move,
+                          hexmap_scratch *scratch)
+{
+    const hexmap_hex units[] = {move->from, move->to_count > 0 ? move->to[0] : move->from};
+    hexmap_reach_request request = hexmap_reach_defaults();
+    request.from = move->from;
+    request.mover = move->mover;
+    request.lists_fringe = true;
+    for (size_t count = 0; count <= COUNT_OF(units); count += COUNT_OF(units)) {
+        request.sources = count > 0 ? units : NULL;
+        request.source_count = count;
+        hexmap_reach_result reach;
+        PERSIST(hexmap_reach(map, &request, scratch, &reach));
+        hash = mix(hash, reach.costs, reach.count * sizeof *reach.costs);
+        hash = mix(hash, reach.fringe, reach.fringe_count * sizeof *reach.fringe);
+    }
+
+    hexmap_cost_table_request table_request = hexmap_cost_table_defaults();
+    table_request.from = table_request.to = units;
+    table_request.from_count = table_request.to_count = COUNT_OF(units);
+    table_request.within = move->within;
+    table_request.sight = move->sight;
+    table_request.mover = move->mover;
+    hexmap_cost_table_result table;
+    PERSIST(hexmap_cost_table(map, &table_request, scratch, &table));
+    return mix(hash, table.costs, table.count * sizeof *table.costs);
+}
+
+/* The map wraps if the seed is odd. */
+static uint64_t move_by_every_rule(uint64_t seed, long index)
+{
+    bool wraps = seed % 2 == 1;
+    hexmap_map *map = full_map(&seed, 10, wraps);
+    full_question ask;
+    full_question_fill(&seed, map, &ask);
+    hexmap_scratch *scratch = hexmap_scratch_new();
+
+    allocations_fail_at(index);
+    uint64_t hash = hash_move(0, map, &ask.basic.path, scratch);
+    hash = hash_army(hash, map, &ask.basic.path, scratch);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+    return hash;
+}
+
+START_TEST(turns_facings_and_bodies_survive_each_failure)
+{
+    for (uint64_t seed = 0; seed < 100; seed++)
+        fail_each_allocation(move_by_every_rule, seed);
+}
+END_TEST
 
 static void define_things(hexmap_draft *draft, int32_t cost)
 {
@@ -198,9 +272,10 @@ START_TEST(surcharges_and_goals_survive_each_failure)
 }
 END_TEST
 
-static hexmap_map *first_version(void)
+static hexmap_map *first_version(bool wraps)
 {
     hexmap_settings settings = hexmap_settings_defaults(HEXMAP_AXIAL);
+    settings.wrap = (hexmap_wrap){.column = -4, .columns = wraps ? 9 : 0};
     settings.description = "A field";
     hexmap_draft *draft;
     PERSIST(hexmap_draft_new(&settings, &draft));
@@ -251,7 +326,7 @@ static uint64_t make_and_edit(uint64_t changes, long index)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
     allocations_fail_at(index);
-    hexmap_map *first = first_version();
+    hexmap_map *first = first_version(changes & 8);
     PERSIST(hexmap_index_build(first, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
     hexmap_map *second = second_version(first, changes);
     uint64_t hash = hash_map(hash_map(0, first, scratch), second, scratch);
@@ -282,14 +357,14 @@ static uint64_t draw(uint64_t seed, long index)
 
 START_TEST(drafts)
 {
-    for (uint64_t changes = 0; changes < 8; changes++)
+    for (uint64_t changes = 0; changes < 16; changes++)
         fail_each_allocation(make_and_edit, changes);
 }
 END_TEST
 
 START_TEST(movement_and_indexes)
 {
-    for (uint64_t seed = 0; seed < 12; seed++)
+    for (uint64_t seed = 0; seed < 24; seed++)
         fail_each_allocation(move_and_index, seed);
 }
 END_TEST
@@ -303,6 +378,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, surcharges_and_goals_survive_each_failure, 0, 2);
+    tcase_add_test(tests, turns_facings_and_bodies_survive_each_failure);
     tcase_add_test(tests, drafts);
     tcase_add_test(tests, movement_and_indexes);
     tcase_add_test(tests, outlines_and_curves);

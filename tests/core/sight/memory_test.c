@@ -1,4 +1,4 @@
-/* A view's use of its scratch: when an allocation fails, and when its input is the last result. */
+/* Sight's use of its scratch: when an allocation fails, and when its input is the last result. */
 #include "reference.h"
 #include "support/allocations.h"
 
@@ -26,6 +26,8 @@ START_TEST(a_view_survives_any_failed_allocation)
     for (unsigned seed = 0; seed < 120; seed++) {
         trial test;
         (seed < 60 ? trial_start : trial_start_wrapped)(&test, seed, 24);
+        if (seed % 2)
+            trial_add_screens(&test);
         hexmap_hex hexes[4];
         hexmap_viewers viewers = trial_viewers(&test, hexes);
         hexmap_seen truth;
@@ -37,6 +39,37 @@ START_TEST(a_view_survives_any_failed_allocation)
         hexmap_map_release(test.map);
     }
     hexmap_scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_shot_survives_any_failed_allocation)
+{
+    for (unsigned seed = 0; seed < 60; seed++) {
+        trial test;
+        (seed % 2 ? trial_start : trial_start_wrapped)(&test, seed, 12);
+        trial_add_screens(&test);
+        hexmap_area arc = hexmap_area_disk(trial_hex(&test), 24);
+        arc.arc = 240;
+        hexmap_hex to = trial_hex(&test);
+        hexmap_shot truth, shot;
+        hexmap_scratch *scratch = hexmap_scratch_new();
+        ASSERT_OK(hexmap_line_of_fire_in(test.map, &arc, to, &test.sight, scratch, &truth));
+        for (int allocation = 0, failed = true; failed; allocation++) {
+            hexmap_scratch_free(scratch);
+            scratch = hexmap_scratch_new();
+            allocations_fail_at(allocation);
+            hexmap_status status =
+                hexmap_line_of_fire_in(test.map, &arc, to, &test.sight, scratch, &shot);
+            failed = allocations_restore();
+            ck_assert_int_eq(status, failed ? HEXMAP_NO_MEMORY : HEXMAP_OK);
+
+            ASSERT_OK(hexmap_line_of_fire_in(test.map, &arc, to, &test.sight, scratch, &shot));
+            ck_assert_int_eq(shot.blocked_by.cause, truth.blocked_by.cause);
+            ck_assert_int_eq(shot.cover, truth.cover);
+        }
+        hexmap_scratch_free(scratch);
+        hexmap_map_release(test.map);
+    }
 }
 END_TEST
 
@@ -99,6 +132,7 @@ END_TEST
 void add_memory_tests(TCase *tests)
 {
     tcase_add_test(tests, a_view_survives_any_failed_allocation);
+    tcase_add_test(tests, a_shot_survives_any_failed_allocation);
     tcase_add_loop_test(tests, a_result_can_be_the_next_input, AS_VIEWERS,
                         (AS_VIEWERS | AS_OPAQUE) + 1);
 }
