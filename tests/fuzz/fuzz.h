@@ -19,6 +19,31 @@ static const char map_to_patch[] =
     "\"edges\":[{\"between\":[[0,0],[1,0]],\"barrier\":\"w\"}],"
     "\"roads\":{\"r\":{\"hexes\":[[0,0],[2,2]]}},\"profiles\":{\"p\":{\"costs\":{\"b\":2}}}}";
 
+enum {
+    WRAP_COUNT = 4
+};
+
+/* One of the fuzzers' maps as either cylinder, a torus, or a wrapped hexagon. */
+static inline hexmap_map *wrapped_copy(hexmap_map *map, size_t number)
+{
+    hexmap_box box = hexmap_map_box(map, hexmap_map_settings(map)->coords);
+    int32_t rows = box.rows + box.rows % 2;
+    const hexmap_wrap wraps[WRAP_COUNT] = {
+        {.column = box.column, .columns = box.columns},
+        {.row = box.row, .rows = rows},
+        {.column = box.column, .columns = box.columns, .row = box.row, .rows = rows},
+        {.radius = box.columns}};
+    hexmap_settings settings = *hexmap_map_settings(map);
+    settings.wrap = wraps[number];
+    hexmap_draft *draft;
+    hexmap_map *wrapped;
+    if (hexmap_draft_from(map, &draft) != HEXMAP_OK ||
+        hexmap_draft_set_settings(draft, &settings) != HEXMAP_OK ||
+        hexmap_draft_finish(draft, &wrapped, NULL) != HEXMAP_OK)
+        abort();
+    return wrapped;
+}
+
 /* Exporting a vast box takes long, and finds nothing new. */
 static inline bool is_quick_to_export(const hexmap_map *map)
 {

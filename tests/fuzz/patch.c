@@ -1,4 +1,7 @@
-/* The input is a patch to a small map. Its echo must make the same change, also by a reveal. */
+/*
+ * The input is a patch to a small map, which is also tried with a wrap. Its echo must make the
+ * same change, also by a reveal.
+ */
 #include "fuzz.h"
 
 static void check_echo(hexmap_map *map, const writer *echo, const hexmap_map *patched)
@@ -38,12 +41,9 @@ static void check_fog(const hexmap_map *map, const hexmap_map *patched)
     hexmap_map_release(check_reveal(check_reveal(copy, patched), map));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check_patch(hexmap_map *map, const uint8_t *data, size_t size)
 {
-    static hexmap_map *map;
     problem error = {0};
-    if (!map)
-        map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
     writer echo = {0};
     hexmap_map *patched = patch_with_text(map, (const char *)data, size, &echo, &error);
     if (patched && is_quick_to_export(patched)) {
@@ -52,5 +52,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     writer_free(&echo);
     check_outcome(patched, &error);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static hexmap_map *map, *wrapped[WRAP_COUNT];
+    if (!map) {
+        map = load_text(map_to_patch, strlen(map_to_patch), NULL, &(problem){0});
+        for (size_t i = 0; i < WRAP_COUNT; i++)
+            wrapped[i] = wrapped_copy(map, i);
+    }
+    check_patch(map, data, size);
+    check_patch(wrapped[size % WRAP_COUNT], data, size);
     return 0;
 }
