@@ -182,13 +182,13 @@ static void inherit(const map_edit *edit, hexmap_id source_profile)
     index_pin pin = hexmap_index_pin(index, INDEX_BUILDING, &(unsigned){0});
     shortcut_list found;
     found.count = 0;
-    if (!pin.index || !index_serves(index, source)) {
+    if (!pin.index || !index_serves(pin.index, source)) {
         atomic_store(&slot->unindexed_work, unindexed_work);
-    } else if (find_shortcuts(edit, profile, source_profile, index, &found) &&
-               (found.count == 0 || hexmap_shortcuts_add(index, found.items, found.count))) {
-        slot->inherited = hexmap_index_hold(index);
-        if (found.count > 0 || (index == source->inherited && source->generation != 0))
-            slot->generation = atomic_load(&index->generation);
+    } else if (find_shortcuts(edit, profile, source_profile, pin.index, &found) &&
+               (found.count == 0 || hexmap_shortcuts_add(pin.index, found.items, found.count))) {
+        slot->inherited = hexmap_index_hold(pin.index);
+        if (found.count > 0 || (pin.index == source->inherited && source->generation != 0))
+            slot->generation = atomic_load(&pin.index->generation);
     }
     index_unpin(pin);
 }
