@@ -138,7 +138,7 @@ function parameterRow(bench, parameter, help) {
   const shown = typeof value === "string" ? value : JSON.stringify(value);
   /** @param {string} text */
   const set = (text) => {
-    const isName = type === "string" || (type === "ProfileChoice" && !/^\s*[{"]/.test(text));
+    const isName = type === "string" || (type === "Profile" && !/^\s*[{"]/.test(text));
     const parsed = isName ? text : parseLoosely(text);
     setParameter(bench, name, text.trim() === "" ? undefined : parsed);
   };
