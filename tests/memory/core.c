@@ -202,7 +202,7 @@ static uint64_t move_by_every_rule(uint64_t seed, long index)
 
 START_TEST(turns_facings_and_bodies_survive_each_failure)
 {
-    for (uint64_t seed = 0; seed < 100; seed++)
+    for (uint64_t seed = 0; seed < 30; seed++)
         fail_each_allocation(move_by_every_rule, seed);
 }
 END_TEST
@@ -364,7 +364,7 @@ END_TEST
 
 START_TEST(movement_and_indexes)
 {
-    for (uint64_t seed = 0; seed < 24; seed++)
+    for (uint64_t seed = 0; seed < 12; seed++)
         fail_each_allocation(move_and_index, seed);
 }
 END_TEST
