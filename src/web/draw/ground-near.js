@@ -39,9 +39,6 @@ export async function paintNear(pen, world) {
   await nextFreeFrame();
   const cells = placeCells(pen, world, results[0]);
   fillCells(pen, cells);
-  // A hex that is in view twice has two cells, which share its coordinates.
-  const closed = [...new Set(cells.filter(({ look }) => look.isHatched).map(({ hex }) => hex))];
-  pen.fill(pen.hexes(closed), hatching(pen.context));
   if (pen.zoom >= DETAIL_ZOOM) {
     drawSteps(pen, cells);
     cells.forEach((cell) => drawSymbol(pen, cell));
@@ -86,6 +83,7 @@ function facings({ grid }) {
 function fillCells(pen, cells) {
   const { context, grid, view } = pen;
   const facing = facings(pen);
+  const stripes = hatching(context);
   // A slight overlap hides the seams that smoothing leaves between neighbours.
   const scale = view.scale * (1 + 0.9 / pen.zoom);
   for (const { pixel, look, height, drops } of cells) {
@@ -95,6 +93,10 @@ function fillCells(pen, cells) {
     context.beginPath();
     for (const [x, y] of grid.corners) context.lineTo(pixel[0] + x * scale, pixel[1] + y * scale);
     context.fill();
+    if (look.isHatched) {
+      context.fillStyle = stripes;
+      context.fill();
+    }
   }
 }
 

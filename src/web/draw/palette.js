@@ -25,7 +25,7 @@ const DISTINCT = 36;
 const TRIES = 48;
 const MOST_COMPARED = 128;
 const STRIDES = [73, 127, 181];
-const HATCH_PIXELS = 8;
+const HATCH_PIXELS = 12;
 
 const onePixel = newCanvas(1, 1, { willReadFrequently: true });
 
@@ -135,10 +135,11 @@ export function barrierColor({ color, cost }) {
  */
 export function hatching(context) {
   const tile = newCanvas(HATCH_PIXELS, HATCH_PIXELS);
-  [`${COLORS.shadow}78`, `${COLORS.sunlight}40`].forEach((color, stripe) => {
+  [`${COLORS.shadow}60`, `${COLORS.sunlight}28`].forEach((color, stripe) => {
     tile.fillStyle = color;
     for (let y = 0; y < HATCH_PIXELS; y++)
-      tile.fillRect((HATCH_PIXELS - y + stripe) % HATCH_PIXELS, y, 1, 1);
+      for (const x of [2 * stripe, 2 * stripe + 1])
+        tile.fillRect((HATCH_PIXELS - y + x) % HATCH_PIXELS, y, 1, 1);
   });
   return /** @type {CanvasPattern} */ (context.createPattern(tile.canvas, "repeat"));
 }

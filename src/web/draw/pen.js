@@ -196,7 +196,7 @@ export class Pen {
 
   /**
    * @param {Path2D} path
-   * @param {string | CanvasPattern} color
+   * @param {string} color
    * @param {number} [opacity]
    */
   fill(path, color, opacity = 1) {
