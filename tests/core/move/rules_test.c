@@ -188,6 +188,24 @@ START_TEST(a_goal_that_is_walled_in_needs_no_flood)
 }
 END_TEST
 
+START_TEST(long_lists_of_extra_costs_are_interrupted_sooner)
+{
+    map = finish_draft(open_ground(10));
+    hexmap_scratch_set_interrupt(scratch, always_stop, NULL);
+    hexmap_reach_request request = hexmap_reach_defaults();
+    ASSERT_OK(hexmap_reach(map, &request, scratch, &(hexmap_reach_result){0}));
+
+    static hexmap_extra extra[1000];
+    hexmap_hex hexes[] = {HEX(0, 0), HEX(1, 0)};
+    for (size_t i = 0; i < COUNT_OF(extra); i++)
+        extra[i] = (hexmap_extra){hexes, 2, true, hexes, 2, 0};
+    request.mover.extra = extra;
+    request.mover.extra_count = COUNT_OF(extra);
+    ck_assert_int_eq(hexmap_reach(map, &request, scratch, &(hexmap_reach_result){0}),
+                     HEXMAP_INTERRUPTED);
+}
+END_TEST
+
 START_TEST(a_wide_range_is_not_listed)
 {
     map = finish_draft(open_ground(100));
@@ -279,6 +297,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_greatest_costs_add_up_exactly);
     tcase_add_test(tests, bad_requests_are_refused);
     tcase_add_test(tests, a_goal_that_is_walled_in_needs_no_flood);
+    tcase_add_test(tests, long_lists_of_extra_costs_are_interrupted_sooner);
     tcase_add_loop_test(tests, a_wide_range_is_not_listed, 0, 2);
     tcase_add_test(tests, a_hub_leads_to_each_of_its_spokes);
     tcase_add_test(tests, an_index_tells_two_continents_apart);

@@ -121,7 +121,7 @@ static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap
     work->status = HEXMAP_OK;
     work->open.status = &work->status;
     work->visited = 0;
-    work->next_poll = SEARCH_POLL_WORK;
+    work->next_poll = work->poll_interval = SEARCH_POLL_WORK;
     work->budget = HEXMAP_NO_BUDGET;
     work->dead_ends = 0;
     return work;
@@ -167,6 +167,16 @@ static hexmap_status add_extra(search *work, const hexmap_mover *mover)
     return hexmap_surcharges_of_extra(&work->extra, map, mover->extra, mover->extra_count);
 }
 
+/* A step may have to match long lists of surcharges, and then fewer hexes fit between two polls. */
+static uint64_t poll_interval_for(const move_rules *rules)
+{
+    const size_t nodes_like_a_hex = 64, most_slowdown = 32;
+    size_t nodes = (rules->transitions ? rules->transitions->nodes.count : 0) +
+                   (rules->extra ? rules->extra->nodes.count : 0);
+    size_t slowdown = 1 + nodes / nodes_like_a_hex;
+    return SEARCH_POLL_WORK / (slowdown < most_slowdown ? slowdown : most_slowdown);
+}
+
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
                                   const hexmap_mover *mover, hexmap_cost budget, search **work)
 {
@@ -184,9 +194,11 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
         hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_memory);
     if (status == HEXMAP_OK && mover->extra_count > 0)
         status = add_extra(*work, mover);
-    if (status == HEXMAP_OK)
-        hexmap_search_restart(*work);
-    return status;
+    if (status != HEXMAP_OK)
+        return status;
+    (*work)->next_poll = (*work)->poll_interval = poll_interval_for(&(*work)->rules);
+    hexmap_search_restart(*work);
+    return HEXMAP_OK;
 }
 
 /* Does what search_flag does for each, in a loop without branches. */

@@ -57,7 +57,7 @@ typedef struct search {
     const hexmap_scratch *scratch;
     hexmap_status status; /* after a failure, the search makes no progress */
     uint64_t visited;     /* the work done so far, in hexes */
-    uint64_t next_poll;
+    uint64_t next_poll, poll_interval;
     move_rules rules;
     uint64_t budget;
 
@@ -136,7 +136,7 @@ static inline bool search_poll(search *work, size_t amount)
 {
     work->visited += amount;
     if (work->visited >= work->next_poll) {
-        work->next_poll = work->visited + SEARCH_POLL_WORK;
+        work->next_poll = work->visited + work->poll_interval;
         if (scratch_is_interrupted(work->scratch))
             return search_fail(work, HEXMAP_INTERRUPTED);
     }
