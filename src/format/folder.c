@@ -138,7 +138,8 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
             examine(&files[i], notes);
         } else {
             files[i].path = NULL;
-            valid = problem_out_of_memory(error);
+            problem_out_of_memory(error);
+            valid = false;
         }
     }
     for (size_t i = 0; valid && i < count; i++)

@@ -83,8 +83,8 @@ static bool take_until(scanner *text, const char *stops, text_span *taken)
 
 static bool read_pair(scanner *text, const char *stops, json_node *pairs)
 {
-    text_span key;
-    text_span value;
+    text_span key = {"", 0};
+    text_span value = {"", 0};
     if (!take_until(text, "=", &key))
         return false;
     if (!is_next(text, "="))
@@ -103,7 +103,7 @@ static bool read_pair(scanner *text, const char *stops, json_node *pairs)
 
 static bool read_heading(scanner *text, godot_section *section)
 {
-    text_span tag;
+    text_span tag = {"", 0};
     text->at++;
     if (!take_until(text, " ]", &tag))
         return false;
