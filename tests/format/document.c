@@ -195,7 +195,7 @@ static void expect_refusal(const refusal *wanted, const hexmap_map *map, const p
 }
 
 static const refusal bad_documents[] = {
-    {"[]", "", "map: expected an object"},
+    {"[]", "", "map: is of no known format"},
     {"{'terrains':{}}", "format", "give 'hexmap/1'"},
     {"{'format':'hexmap/2','novel':1}", "format", "expected 'hexmap/1'"},
     {START "'cells':[]}", "terrains", "missing"},

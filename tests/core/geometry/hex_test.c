@@ -54,7 +54,9 @@ START_TEST(numbers_that_name_no_hex_are_refused)
     bool triple = coords == HEXMAP_CUBE || coords == HEXMAP_XYZ;
     bool doubled = coords == HEXMAP_DOUBLED_WIDTH || coords == HEXMAP_DOUBLED_HEIGHT;
     ck_assert_int_eq(hexmap_coords_dimensions(coords), triple ? 3 : 2);
-    ck_assert(hexmap_coords_is_grid(coords) == (!triple && !doubled));
+    const char *name = hexmap_coords_name(coords);
+    bool stairs_or_diamond = strstr(name, "stairs") || strstr(name, "diamond");
+    ck_assert(hexmap_coords_is_grid(coords) == (!triple && !doubled && !stairs_or_diamond));
 
     hexmap_hex hex;
     for (int i = 0; i < square_size(5); i++) {
