@@ -218,7 +218,7 @@ HEXMAP_API const char *hexmap_coords_name(hexmap_coords coords);
 /* How many numbers name a hex: 2 or 3. */
 HEXMAP_API int hexmap_coords_dimensions(hexmap_coords coords);
 
-/* Whether this is a grid system: every pair of integers is a hex, named by its column and row. */
+/* Whether a box can be given in this system, by column and row: axial, canon and the offsets. */
 HEXMAP_API bool hexmap_coords_is_grid(hexmap_coords coords);
 
 /* The next three functions accept any integer as a hextor, and take it modulo 6. */
