@@ -33,12 +33,12 @@ static inline hexmap_map *wrapped_copy(hexmap_map *map, size_t number)
         {.row = box.row, .rows = rows},
         {.column = box.column, .columns = box.columns, .row = box.row, .rows = rows},
         {.radius = box.columns}};
-    hexmap_settings settings = *hexmap_map_settings(map);
-    settings.wrap = wraps[number];
+    hexmap_settings changed = *hexmap_map_settings(map);
+    changed.wrap = wraps[number];
     hexmap_draft *draft;
     hexmap_map *wrapped;
     if (hexmap_draft_from(map, &draft) != HEXMAP_OK ||
-        hexmap_draft_set_settings(draft, &settings) != HEXMAP_OK ||
+        hexmap_draft_set_settings(draft, &changed) != HEXMAP_OK ||
         hexmap_draft_finish(draft, &wrapped, NULL) != HEXMAP_OK)
         abort();
     return wrapped;

@@ -1,7 +1,8 @@
 /*
  * Each line of the input is a query: see ask.h. Its reply, or its problem, must be JSON, and the
  * same whether or not the map has indexes and the scratch has been used. It is also asked of a
- * copy of the map that wraps.
+ * copy of the map that wraps. A line that begins with a brace is a patch, which holds for the lines
+ * after it.
  */
 #include "ask.h"
 #include "fuzz.h"
@@ -15,14 +16,19 @@ typedef struct map_pair {
 static map_pair unwrapped, wrapped[WRAP_COUNT];
 static hexmap_scratch *used;
 
+static void build_indexes(const hexmap_map *map)
+{
+    for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++)
+        if (hexmap_index_build(map, id, SIZE_MAX, NULL, used) != HEXMAP_OK)
+            abort();
+}
+
 static map_pair with_indexed_copy(hexmap_map *plain)
 {
     hexmap_map *indexed = plain ? reload(plain, false) : NULL;
     if (!indexed || !used)
         abort();
-    for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(indexed, HEXMAP_PROFILES); id++)
-        if (hexmap_index_build(indexed, id, SIZE_MAX, NULL, used) != HEXMAP_OK)
-            abort();
+    build_indexes(indexed);
     return (map_pair){plain, indexed};
 }
 
@@ -65,17 +71,51 @@ static void check(const char *line, map_pair maps)
     hexmap_scratch_free(fresh);
 }
 
+static void release(map_pair maps)
+{
+    hexmap_map_release(maps.plain);
+    hexmap_map_release(maps.indexed);
+}
+
+/* The patched map inherits the indexes. They are new ones, since it repairs them in place. */
+static void patch(const char *line, map_pair *maps, const map_pair *original)
+{
+    problem error;
+    hexmap_map *plain = patch_with_text(maps->plain, line, strlen(line), NULL, &error);
+    if (!plain || !is_quick_to_export(plain)) {
+        hexmap_map_release(plain);
+        return;
+    }
+    if (maps->plain == original->plain)
+        *maps = with_indexed_copy(hexmap_map_retain(maps->plain));
+    hexmap_map *indexed = patch_with_text(maps->indexed, line, strlen(line), NULL, &error);
+    if (!indexed)
+        abort();
+    release(*maps);
+    build_indexes(indexed);
+    *maps = (map_pair){plain, indexed};
+}
+
+static void check_lines(const uint8_t *data, size_t size, const map_pair *original)
+{
+    map_pair maps = *original;
+    char *text = strndup((const char *)data, size);
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        if (line[0] == '{')
+            patch(line, &maps, original);
+        else if (line[0])
+            check(line, maps);
+    }
+    free(text);
+    if (maps.plain != original->plain)
+        release(maps);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!used)
         set_up();
-    char *text = strndup((const char *)data, size);
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        if (!line[0])
-            continue;
-        check(line, unwrapped);
-        check(line, wrapped[strlen(line) % WRAP_COUNT]);
-    }
-    free(text);
+    check_lines(data, size, &unwrapped);
+    check_lines(data, size, &wrapped[size % WRAP_COUNT]);
     return 0;
 }

@@ -1,6 +1,8 @@
 /*
  * The input is what a client sends on one connection, to a server in this process that has a map
  * from a file and a live store. The connection is a socket pair: nothing listens on the network.
+ * Each #### stands for the length of the next body, which is one line, so a changed body still
+ * fits.
  */
 #include "daemon/http/transport/event_loop.h"
 #include "daemon/reload.h"
@@ -76,14 +78,29 @@ static void read_replies(int socket)
     }
 }
 
+static void fill_in_lengths(char *text, const char *end)
+{
+    static const char mark[] = "####";
+    for (char *at = text; (at = memmem(at, (size_t)(end - at), mark, strlen(mark)));) {
+        const char *gap = memmem(at, (size_t)(end - at), "\n\n", 2);
+        const char *last = gap ? memchr(gap + 2, '\n', (size_t)(end - gap - 2)) : NULL;
+        char digits[24];
+        snprintf(digits, sizeof digits, "%04td", last ? last - gap - 1 : 0);
+        at = mempcpy(at, digits, strlen(mark));
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!shared.files)
         start_server();
+    char *text = memcpy(malloc(size + 1), data, size);
+    fill_in_lengths(text, text + size);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0 ||
-        write(ends[0], data, size) < 0)
+        write(ends[0], text, size) < 0)
         abort();
+    free(text);
     loop_adopt(shared.http.loops[0], ends[1], true);
     read_replies(ends[0]);
     close(ends[0]);

@@ -120,8 +120,36 @@ static bool answer(const char *line, writer *out, problem *error)
     return ask(map, scratch, line, out, error);
 }
 
-/* With `separators`, each line is an input of its own. */
-static void try_seeds(const char *pattern, const char *separators, operation *run)
+/* As in the fuzzer, each line is a query, or a patch that holds for the lines after it. */
+static void try_requests(char *lines)
+{
+    problem error;
+    map = map_file_load(EVERY_FEATURE_MAP, (note_sink){0}, &error);
+    for (char *line; (line = strsep(&lines, "\n"));) {
+        if (line[0] == '{') {
+            hexmap_map *patched = patch_with_text(map, line, strlen(line), NULL, &error);
+            EXPECT(patched, "%s: %s", line, error.detail);
+            hexmap_map_release(map);
+            map = patched;
+        } else if (line[0]) {
+            fail_each_allocation(answer, line);
+        }
+    }
+    hexmap_map_release(map);
+}
+
+static void try_loading(char *text)
+{
+    fail_each_allocation(load_and_export, text);
+}
+
+static void try_patching(char *text)
+{
+    fail_each_allocation(patch_and_export, text);
+    fail_each_allocation(hide_and_reveal, text);
+}
+
+static void for_each_seed(const char *pattern, void (*try)(char *text))
 {
     glob_t seeds;
     ck_assert_int_eq(glob(pattern, 0, NULL, &seeds), 0);
@@ -130,9 +158,9 @@ static void try_seeds(const char *pattern, const char *separators, operation *ru
         problem error;
         ck_assert(read_named_file(seeds.gl_pathv[i], &text, &error));
         write_bytes(&text, "", 1);
-        for (char *rest = text.data, *input; (input = strsep(&rest, separators));)
-            if (input[0])
-                fail_each_allocation(run, input);
+        text_path = seeds.gl_pathv[i];
+        try(text.data);
+        text_path = "map";
         writer_free(&text);
     }
     globfree(&seeds);
@@ -140,26 +168,19 @@ static void try_seeds(const char *pattern, const char *separators, operation *ru
 
 START_TEST(documents)
 {
-    try_seeds("tests/fuzz/seeds/document/*", "", load_and_export);
+    for_each_seed("tests/fuzz/seeds/document/*", try_loading);
 }
 END_TEST
 
 START_TEST(tiled_maps)
 {
-    try_seeds("tests/fuzz/seeds/tiled/*", "", load_and_export);
+    for_each_seed("tests/fuzz/seeds/tiled/*", try_loading);
 }
 END_TEST
 
 START_TEST(other_editors_maps)
 {
-    glob_t seeds;
-    ck_assert_int_eq(glob("tests/fuzz/seeds/editors/*", 0, NULL, &seeds), 0);
-    for (size_t i = 0; i < seeds.gl_pathc; i++) {
-        text_path = seeds.gl_pathv[i];
-        try_seeds(text_path, "", load_and_export);
-    }
-    text_path = "map";
-    globfree(&seeds);
+    for_each_seed("tests/fuzz/seeds/editors/*", try_loading);
 }
 END_TEST
 
@@ -174,18 +195,14 @@ START_TEST(patches)
 {
     problem error;
     map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
-    try_seeds("tests/fuzz/seeds/patch/*", "", patch_and_export);
-    try_seeds("tests/fuzz/seeds/patch/*", "", hide_and_reveal);
+    for_each_seed("tests/fuzz/seeds/patch/*", try_patching);
     hexmap_map_release(map);
 }
 END_TEST
 
 START_TEST(queries_and_batches)
 {
-    problem error;
-    map = map_file_load(EVERY_FEATURE_MAP, (note_sink){0}, &error);
-    try_seeds("tests/fuzz/seeds/request/*", "\n", answer);
-    hexmap_map_release(map);
+    for_each_seed("tests/fuzz/seeds/request/*", try_requests);
 }
 END_TEST
 
