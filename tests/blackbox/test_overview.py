@@ -10,7 +10,20 @@ class Overview(Case):
     def setUpClass(cls):
         layout = {"orientation": "flat", "width": 7, "height": 4, "side": 2, "origin": [9, -3]}
         cells = [{"hex": [1, 1], "terrain": "wood", "elevation": -3}]
-        cls.daemon = cls.serve_for_class("--demo", round=plain_map(layout=layout, cells=cells))
+        chance = random.Random(2)
+        hexes = {(chance.randrange(60), chance.randrange(60)) for _ in range(50)}
+        scattered = {
+            "format": "hexmap/1",
+            "coords": "odd-r",
+            "terrains": {"land": {}},
+            "cells": [{"hex": at, "terrain": "land", "elevation": i} for i, at in enumerate(hexes)],
+        }
+        maps = {
+            "round": plain_map(layout=layout, cells=cells),
+            "scattered": scattered,
+            "scattered-globe": {**scattered, "wrap": {"columns": [0, 59]}},
+        }
+        cls.daemon = cls.serve_for_class("--demo", **maps)
 
     def ask(self, name, query, **parameters):
         reply = self.daemon.post(f"/v1/maps/{name}/{query}", parameters)
@@ -45,6 +58,27 @@ class Overview(Case):
                 self.assertEqual(list(zip(terrains, sum(seen["elevations"], []))), expected)
                 self.assertEqual([len(row) for row in seen["terrains"]], [13] * 7)
                 self.assertCountEqual(seen["palette"], set(terrains) - {None})
+
+    def test_all_touched_shows_a_hex_in_each_pixel_that_has_one(self):
+        found = 0
+        for name in "round", "scattered", "scattered-globe":
+            for x0, y0, x1, y1 in self.viewports(name):
+                asked = {"columns": 7, "rows": 5, "viewport": [x0, y0, x1, y1]}
+                plain = sum(self.ask(name, "overview", **asked)["elevations"], [])
+                seen = sum(self.ask(name, "overview", **asked, all_touched=True)["elevations"], [])
+                xs = [x0 + (x1 - x0) * i / 7 for i in range(8)]
+                ys = [y0 + (y1 - y0) * j / 5 for j in range(6)]
+                queries = [
+                    {"query": "cells", "viewport": [xs[i], ys[j], xs[i + 1], ys[j + 1]]}
+                    for j in range(5)
+                    for i in range(7)
+                ]
+                pixels = self.ask(name, "batch", queries=queries)["results"]
+                for middle, shown, pixel in zip(plain, seen, pixels):
+                    touching = pixel["elevations"] or [None]
+                    self.assertIn(shown, touching if middle is None else [middle])
+                    found += shown != middle
+        self.assertGreater(found, 200)
 
     def test_the_viewport_defaults_to_the_bounds(self):
         bounds = self.daemon.get("/v1/maps/demo").json["bounds"]
