@@ -24,4 +24,16 @@ hexmap_status generate_map(const generate_options *options, hexmap_map **map);
 /* A small island, 48 by 36 in odd-r, that shows every feature. NULL when out of memory. */
 hexmap_map *generate_demo(void);
 
+typedef struct built_in_map {
+    const char *name;
+    hexmap_map *(*make)(void); /* NULL when out of memory */
+} built_in_map;
+
+enum {
+    DEMO_COMPANIONS = 2
+};
+
+/* The maps that are served beside the demo. */
+extern const built_in_map demo_companions[DEMO_COMPANIONS];
+
 #endif

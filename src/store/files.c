@@ -17,9 +17,10 @@ typedef struct file_entry {
     char *name;
     map_version *current;
     int64_t version;
-    char *source;    /* the path that last claimed the name */
-    bool is_claimed; /* by the load under way */
-    bool is_loaded;  /* by the load under way */
+    char *source;      /* the path that last claimed the name */
+    bool is_claimed;   /* by the load under way */
+    bool is_loaded;    /* by the load under way */
+    bool is_companion; /* of the demo, and no map of the user's has had the name */
     atomic_bool has_failed;
 } file_entry;
 
@@ -146,6 +147,7 @@ static file_entry *claim_entry(file_maps *maps, const char *name, const char *so
         return NULL;
     }
     place->is_claimed = true;
+    place->is_companion = false;
     free(place->source);
     place->source = strdup(source);
     if (!place->source)
@@ -199,18 +201,38 @@ static bool publish(loading *pass, file_entry *place, hexmap_map *map)
     return true;
 }
 
-static bool load_demo(loading *pass)
+static bool load_built_in(loading *pass, built_in_map source, bool is_companion)
 {
-    file_entry *place = claim_entry(pass->maps, "demo", demo_source, &pass->error);
+    file_entry *place = claim_entry(pass->maps, source.name, demo_source, &pass->error);
     if (!place)
         return false;
+    place->is_companion = is_companion;
     place->is_loaded = true;
     if (place->current)
         return true;
-    hexmap_map *map = generate_demo();
+    hexmap_map *map = source.make();
     bool published = map ? publish(pass, place, map) : problem_out_of_memory(&pass->error);
     hexmap_map_release(map);
     return published;
+}
+
+/* A companion leaves its name to any map of the user's. */
+static bool load_companion(loading *pass, built_in_map source)
+{
+    const file_entry *place = find_entry(pass->maps, source.name);
+    return (place && !place->is_companion) || load_built_in(pass, source, true);
+}
+
+void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, const char *name),
+                               void *context)
+{
+    for (size_t i = 0; i < DEMO_COMPANIONS; i++) {
+        file_entry *place = find_entry(maps, demo_companions[i].name);
+        if (place && place->is_companion && is_taken(context, place->name)) {
+            place->is_companion = false;
+            replace_version(maps, place, NULL);
+        }
+    }
 }
 
 static bool load_file(loading *pass, const char *path)
@@ -272,9 +294,11 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
         note_outcome(&pass, map_files_find(maps->paths[i], reporter->notes, &files, &pass.error));
     pass.is_list_whole = pass.failures == 0;
     if (maps->with_demo)
-        note_outcome(&pass, load_demo(&pass));
+        note_outcome(&pass, load_built_in(&pass, (built_in_map){"demo", generate_demo}, false));
     for (size_t i = 0; i < files.count; i++)
         note_outcome(&pass, load_file(&pass, files.items[i]));
+    for (size_t i = 0; i < DEMO_COMPANIONS && maps->with_demo; i++)
+        note_outcome(&pass, load_companion(&pass, demo_companions[i]));
     twalk_r(maps->entries, end_claim, &pass);
     text_list_free(&files);
     /* Parsing takes many times a map's own memory. Give that back to the system. */

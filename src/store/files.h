@@ -25,6 +25,10 @@ void file_maps_free(file_maps *maps);
  */
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter);
 
+/* Stops serving those of the demo's companions whose names are taken. It counts as a load. */
+void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, const char *name),
+                               void *context);
+
 /* A new reference; NULL if there is no such map. */
 map_version *file_maps_find(file_maps *maps, const char *name);
 

@@ -51,7 +51,25 @@ class Writing(LiveCase):
         self.assertEqual((after.body, after.headers["ETag"]), (before.body, before.headers["ETag"]))
         listed = daemon.get("/v1/maps", headers=AUTH).json["maps"]
         wanted = {"name": "partie été", "version": 2, "hex_count": 217, "expires": None}
-        self.assertEqual(listed[1], {**wanted, "modified": listed[1]["modified"]})
+        self.assertEqual(listed[-1], {**wanted, "modified": listed[-1]["modified"]})
+
+    def test_the_demos_companions_leave_their_names_to_the_users_maps(self):
+        def sizes(daemon):
+            listed = daemon.get("/v1/maps", headers=AUTH).json["maps"]
+            return sorted((each["name"], each["hex_count"]) for each in listed)
+
+        daemon = self.start("--demo")
+        built_in = [("demo", 1728), ("demo-fog", 1728), ("demo-globe", 2880)]
+        self.assertEqual(sizes(daemon), [*built_in, ("level", 217)])
+        daemon.stop()
+        daemon = self.start()
+        daemon.fork("demo-fog")
+        daemon.stop()
+        write_maps(self.maps, **{"demo-globe": LEVEL})
+        daemon = self.start("--demo")
+        own = [("demo", 1728), ("demo-fog", 217), ("demo-globe", 217), ("level", 217)]
+        self.assertEqual(sizes(daemon), own)
+        daemon.patch("demo-fog", raised(2))
 
     def test_odd_maps_come_back_from_their_snapshots(self):
         nested = json.loads('{"a":' * 500 + "1e300" + "}" * 500)

@@ -254,7 +254,7 @@ class WatchTest(Case):
             ('hexmapd_requests_total{query="other"}', 1),
             ('hexmapd_request_duration_seconds_bucket{query="range",le="+Inf"}', 2),
             ('hexmapd_errors_total{code="missing_parameter"}', 1),
-            ("hexmapd_file_map_hexes", 48 * 36),
+            ("hexmapd_file_map_hexes", 2 * 48 * 36 + 72 * 40),
         ]:
             self.assertEqual(daemon.metric(name), value, name)
         text = daemon.get("/metrics").body

@@ -134,6 +134,18 @@ START_TEST(the_demos_places_can_be_reached)
 }
 END_TEST
 
+START_TEST(the_demos_companions_hide_and_wrap)
+{
+    hexmap_map *team = demo_companions[0].make(), *globe = demo_companions[1].make();
+    hexmap_id fog = hexmap_map_find(team, HEXMAP_TERRAINS, hexmap_map_settings(team)->hidden);
+    ck_assert_uint_eq(hexmap_map_cell(team, hexmap_hex_at(8, 22, HEXMAP_ODD_R)).terrain, fog);
+    ck_assert_uint_ne(hexmap_map_cell(team, hexmap_hex_at(22, 19, HEXMAP_ODD_R)).terrain, fog);
+    ck_assert(hexmap_map_wraps(globe));
+    hexmap_map_release(team);
+    hexmap_map_release(globe);
+}
+END_TEST
+
 START_TEST(a_seed_gives_one_map_on_every_machine)
 {
     ck_assert_uint_eq(fingerprint(generated(rectangle(128, 96, 1))), 2219130240);
@@ -205,6 +217,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_demo_is_fixed_and_complete);
     tcase_add_test(tests, the_demos_places_can_be_reached);
+    tcase_add_test(tests, the_demos_companions_hide_and_wrap);
     tcase_add_test(tests, a_seed_gives_one_map_on_every_machine);
     tcase_add_loop_test(tests, a_large_map_has_every_feature, 0, 3);
     tcase_add_loop_test(tests, the_sea_takes_its_share, 0, 5);

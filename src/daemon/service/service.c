@@ -40,14 +40,20 @@ typedef struct name_check {
     bool has_clash;
 } name_check;
 
+static bool is_stored(void *store, const char *name)
+{
+    bool exists;
+    map_version *loaded =
+        live_find(store, name, &(live_credentials){.has_token = true}, 0, &exists);
+    exists |= loaded != NULL;
+    map_version_release(loaded);
+    return exists;
+}
+
 static void check_name(void *context, const map_version *file)
 {
     name_check *check = context;
-    bool exists;
-    map_version *loaded =
-        live_find(check->store, file->name, &(live_credentials){.has_token = true}, 0, &exists);
-    exists |= loaded != NULL;
-    map_version_release(loaded);
+    bool exists = is_stored(check->store, file->name);
     if (exists)
         problem_set(check->error, PROBLEM_BAD_MAP, NULL,
                     "a map file and a stored map are both named \"%s\"; rename the file, or "
@@ -58,8 +64,10 @@ static void check_name(void *context, const map_version *file)
 
 bool service_check_names(service *shared, problem *error)
 {
+    if (!shared->store)
+        return true;
+    file_maps_drop_companions(shared->files, is_stored, shared->store);
     name_check check = {shared->store, error, false};
-    if (shared->store)
-        file_maps_each(shared->files, check_name, &check);
+    file_maps_each(shared->files, check_name, &check);
     return !check.has_clash;
 }

@@ -2,6 +2,7 @@
 #include "tool/load/client.h"
 
 #include "base/text.h"
+#include "generate/generate.h"
 #include "tool/common/cli.h"
 
 #include "json/node.h"
@@ -134,13 +135,23 @@ static void extend_path(client *daemon, const char *separator, const char *more)
     daemon->map_path = longer;
 }
 
+/* Whether the list is that of `hexmapd --demo`: the demo, and then its companions. */
+static bool lists_only_demo(json_node *maps)
+{
+    bool matches = node_element_count(maps) == 1 + DEMO_COMPANIONS;
+    for (size_t i = 0; i <= DEMO_COMPANIONS && matches; i++)
+        matches = strcmp(member_text(node_element(maps, i), "name", ""),
+                         i == 0 ? "demo" : demo_companions[i - 1].name) == 0;
+    return matches;
+}
+
 static const char *only_map_name(const client *daemon)
 {
     json_node *maps = node_member(client_fetch(daemon, "", NULL), "maps");
     const char *first = member_text(node_element(maps, 0), "name", NULL);
     if (!first)
         fail("the daemon lists no maps; a private one needs --map, and --token-file or --key");
-    if (node_element_count(maps) > 1)
+    if (node_element_count(maps) > 1 && !lists_only_demo(maps))
         fail_usage("the daemon has %zu maps; choose one, as in --map '%s'",
                    node_element_count(maps), first);
     return first;
