@@ -3,15 +3,7 @@
 
 #include <stdlib.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-#endif
-
 enum {
-    ARENA_ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 64 * 1024,
     LARGEST_BLOCK_SIZE = 1024 * 1024
 };
@@ -31,7 +23,7 @@ static void start_block(arena *self)
     ASAN_POISON_MEMORY_REGION(self->next, self->left);
 }
 
-static bool add_block(arena *self, size_t needed)
+bool arena_grow(arena *self, size_t needed)
 {
     size_t size = self->blocks ? 2 * self->blocks->size : FIRST_BLOCK_SIZE;
     size = size > LARGEST_BLOCK_SIZE ? LARGEST_BLOCK_SIZE : size;
@@ -47,21 +39,6 @@ static bool add_block(arena *self, size_t needed)
     self->blocks = block;
     start_block(self);
     return true;
-}
-
-void *arena_allocate(arena *self, size_t count, size_t size)
-{
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        return NULL;
-    size_t padded = (bytes + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
-    if ((padded > self->left || !self->blocks) && !add_block(self, padded))
-        return NULL;
-    void *memory = self->next;
-    self->next += padded;
-    self->left -= padded;
-    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-    return memory;
 }
 
 static void free_newest_block(arena *self)

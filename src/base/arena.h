@@ -10,6 +10,13 @@
 #include "base/memory_quota.h"
 #include "base/problem.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#endif
+
 /* Starts zeroed, apart from `quota`. */
 typedef struct arena {
     memory_quota *quota; /* may be NULL */
@@ -19,8 +26,25 @@ typedef struct arena {
     struct arena *outer; /* the arena that the thread was in before it entered this one */
 } arena;
 
+/* The slow part of arena_allocate. */
+bool arena_grow(arena *self, size_t needed);
+
 /* Aligned for doubles and pointers, and not zeroed. NULL when out of memory or over the quota. */
-void *arena_allocate(arena *self, size_t count, size_t size);
+static inline void *arena_allocate(arena *self, size_t count, size_t size)
+{
+    const size_t alignment = 8;
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        return NULL;
+    size_t padded = (bytes + alignment - 1) / alignment * alignment;
+    if (padded >= self->left && !arena_grow(self, padded))
+        return NULL;
+    void *memory = self->next;
+    self->next += padded;
+    self->left -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+    return memory;
+}
 
 /* Like sprintf, into the arena. NULL when out of memory. */
 char *arena_format(arena *self, const char *format, ...) PRINTF_LIKE(2, 3);
