@@ -217,7 +217,41 @@ void write_hex(writer *out, hexmap_hex hex, hexmap_coords coords)
         end_with(out, put_hex(at, hex, coords), ',');
 }
 
-void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords)
+/* Each of these two puts a comma after every hex. */
+static char *put_hexes(char *at, const hexmap_hex *hex, const hexmap_hex *end, hexmap_coords coords)
+{
+    for (; hex < end; hex++) {
+        at = put_hex(at, *hex, coords);
+        *at++ = ',';
+    }
+    return at;
+}
+
+/* Along a row only the first number changes, so the text between two of those is made once. */
+static char *put_rows(char *at, const hexmap_hex *hex, const hexmap_hex *end, hexmap_coords coords)
+{
+    *at++ = '[';
+    while (hex < end) {
+        int32_t row = hex->r;
+        int32_t shift = hexmap_to_coords((hexmap_hex){0, row}, coords).x;
+        char *first_end = put_integer(at, hex->q + shift);
+        *first_end = ',';
+        at = mempcpy(put_integer(first_end + 1, row), "],[", strlen("],["));
+
+        char between[sizeof ",-2147483648],["];
+        size_t length = (size_t)(at - first_end);
+        memcpy(between, first_end, sizeof between);
+        while (++hex < end && hex->r == row) {
+            at = put_integer(at, hex->q + shift);
+            memcpy(at, between, sizeof between);
+            at += length;
+        }
+    }
+    return at - strlen("[");
+}
+
+static inline void write_hex_list(writer *out, const hexmap_hex *hexes, size_t count,
+                                  hexmap_coords coords, bool by_rows)
 {
     write_open(out, '[');
     for (size_t next = 0; next < count;) {
@@ -225,11 +259,21 @@ void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coor
         char *at = writer_reserve(out, (end - next) * HEX_TEXT_MAX);
         if (!at)
             return;
-        for (; next < end; next++) {
-            at = put_hex(at, hexes[next], coords);
-            *at++ = ',';
-        }
+        at = (by_rows ? put_rows : put_hexes)(at, hexes + next, hexes + end, coords);
         out->length = (size_t)(at - out->data);
+        next = end;
     }
     write_close(out, ']');
+}
+
+void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords)
+{
+    write_hex_list(out, hexes, count, coords, false);
+}
+
+void write_hex_rows(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords)
+{
+    bool only_shifts_rows =
+        coords == HEXMAP_AXIAL || coords == HEXMAP_ODD_R || coords == HEXMAP_EVEN_R;
+    write_hex_list(out, hexes, count, coords, only_shifts_rows);
 }

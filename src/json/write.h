@@ -50,4 +50,7 @@ void write_points(writer *out, const hexmap_point *points, size_t count);
 void write_hex(writer *out, hexmap_hex hex, hexmap_coords coords);
 void write_hexes(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords);
 
+/* The same text. It is faster if the hexes mostly go row by row, and slower if they do not. */
+void write_hex_rows(writer *out, const hexmap_hex *hexes, size_t count, hexmap_coords coords);
+
 #endif

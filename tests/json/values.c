@@ -76,6 +76,33 @@ START_TEST(integers_match_printf)
 }
 END_TEST
 
+START_TEST(hexes_by_rows_give_the_same_text)
+{
+    static const int32_t spreads[] = {3, 120, 5000, 16 * HEXMAP_COORD_MAX};
+    uint64_t seed = 3;
+    for (size_t trial = 0; trial < 400; trial++) {
+        hexmap_hex hexes[300];
+        size_t count = trial % (COUNT_OF(hexes) + 1);
+        int32_t spread = spreads[random_next(&seed) % COUNT_OF(spreads)];
+        for (size_t i = 0; i < count; i++) {
+            int32_t q = (int32_t)(random_next(&seed) % (uint64_t)(2 * spread)) - spread;
+            int32_t r = (int32_t)(random_next(&seed) % (uint64_t)(2 * spread)) - spread;
+            hexes[i] = (hexmap_hex){q, i > 0 && random_next(&seed) % 4 > 0 ? hexes[i - 1].r : r};
+        }
+        for (hexmap_coords coords = 0; coords < HEXMAP_COORDS_COUNT; coords++) {
+            writer plain = {0}, by_rows = {0};
+            write_hexes(&plain, hexes, count, coords);
+            write_hex_rows(&by_rows, hexes, count, coords);
+            EXPECT(plain.length == by_rows.length &&
+                       memcmp(plain.data, by_rows.data, plain.length) == 0,
+                   "trial %zu in %s", trial, hexmap_coords_name(coords));
+            writer_free(&plain);
+            writer_free(&by_rows);
+        }
+    }
+}
+END_TEST
+
 START_TEST(any_text_survives_writing)
 {
     char text[160] = "h\xc3\xa9 \xf0\x9f\x8c\xb2";
@@ -180,6 +207,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reals_read_back_exactly);
     tcase_add_test(tests, short_decimals_stay_short);
     tcase_add_test(tests, integers_match_printf);
+    tcase_add_test(tests, hexes_by_rows_give_the_same_text);
     tcase_add_test(tests, any_text_survives_writing);
     tcase_add_test(tests, a_problem_is_printable_whatever_goes_in);
     tcase_add_test(tests, a_spent_quota_stops_parsing_and_writing_and_is_given_back);

@@ -76,6 +76,19 @@ static size_t keep_nearest_copies(const hexmap_map *map, const hexmap_area *area
     return kept;
 }
 
+/* A whole disk is listed row by row, and any other area ring by ring. */
+static void reply_area(query_call *call, const hexmap_area *area, const hexmap_hex *hexes,
+                       size_t count)
+{
+    if (area->spiral || area->min_radius > 0 || area->arc < 360) {
+        reply_hexes(call, hexes, count);
+        return;
+    }
+    KEEP_RESULT(call, hexes, hexes, count);
+    write_key(call->out, "hexes");
+    write_hex_rows(call->out, hexes, count, call->coords);
+}
+
 /* Goes through the area or the map, whichever is smaller. */
 static bool reply_area_on_map(query_call *call, const hexmap_area *area)
 {
@@ -101,7 +114,7 @@ static bool reply_area_on_map(query_call *call, const hexmap_area *area)
         count = hexmap_map_filter(call->map, hexes, count);
     if (!call_list(call, count))
         return false;
-    reply_hexes(call, hexes, count);
+    reply_area(call, area, hexes, count);
     return true;
 }
 
@@ -124,7 +137,7 @@ static bool answer_area(query_call *call)
     if (!call_list(call, count) || !(hexes = call_allocate(call, (size_t)count, sizeof *hexes)))
         return false;
     hexmap_area_fill(&area, hexes);
-    reply_hexes(call, hexes, (size_t)count);
+    reply_area(call, &area, hexes, (size_t)count);
     return true;
 }
 
