@@ -399,6 +399,20 @@ class Rules(FogCase):
             daemon.write("PATCH", "team", {"reveal": reveal}).json["code"], "over_limit"
         )
 
+    def test_a_reveal_that_is_refused_for_memory_is_not_made(self):
+        daemon = self.start("--request-memory", "1M")
+        shape = {"shape": {"type": "hexagon", "radius": 200}, "fill": "grass"}
+        daemon.succeed("PUT", "match", {"format": "hexmap/1", **DEFINITIONS, **shape})
+        known = {"terrains": {**DEFINITIONS["terrains"], "fog": {}}, "hidden": "fog"}
+        daemon.succeed("PUT", "team", {"format": "hexmap/1", **DEFINITIONS, **shape, **known})
+        version, codes = 1, []
+        for radius in 40, 100, *range(180, 201, 2):
+            reveal = {"map": "match", "view": {"from": [0, 0], "radius": radius}}
+            codes.append(daemon.write("PATCH", "team", {"reveal": reveal, **raised(radius)}).code)
+            version += codes[-1] is None
+            self.assertEqual(daemon.read("team").json["version"], version, radius)
+        self.assertEqual((codes[0], codes[-1]), (None, "overloaded"))
+
 
 class Fog(FogCase):
     """What depends on the store."""

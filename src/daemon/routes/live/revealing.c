@@ -174,6 +174,24 @@ static bool find_hexes(revealing *state, query_job *job, const field *reveal, co
            (is_just_the_view || list_each_once(state, job, reveal, coords));
 }
 
+/* Each try starts afresh, and counts against the quota only if its thread's work does. */
+static void start_try(revealing *state, memory_quota *quota)
+{
+    writer *const all[] = {&state->hexes, &state->listed, &state->rest};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        writer_free(all[i]);
+        all[i]->quota = quota;
+    }
+}
+
+/* Once the write is made, it is too late to refuse it for want of memory. */
+static bool reserve_large_reply(api_request *request)
+{
+    const size_t room_for_version = 128;
+    size_t size = request->revealing->listed.length + room_for_version;
+    return size <= SMALL_MESSAGE || writer_reserve(&request->http.reply, size);
+}
+
 static bool read_source(api_request *request, query_job *job)
 {
     static const char *const members[] = {"map", "hexes", "view", "min_version", NULL};
@@ -190,7 +208,7 @@ static bool read_source(api_request *request, query_job *job)
         return false;
 
     job->map = state->source->map;
-    state->hexes.length = state->listed.length = state->rest.length = 0;
+    start_try(state, job->memory->quota);
     if (!find_hexes(state, job, &reveal, &coords))
         return false;
     node_take(edits.json, "reveal");
@@ -198,8 +216,8 @@ static bool read_source(api_request *request, query_job *job)
     writer_finish(&state->rest);
     state->reveal = (fog_reveal){job->map, (const void *)state->hexes.data,
                                  state->hexes.length / sizeof(hexmap_hex)};
-    return !(state->hexes.failed || state->listed.failed || state->rest.failed) ||
-           job_out_of_memory(job);
+    bool is_written = !state->hexes.failed && !state->listed.failed && !state->rest.failed;
+    return (is_written && reserve_large_reply(request)) || job_out_of_memory(job);
 }
 
 static exchange_step start_reading;
@@ -226,14 +244,12 @@ static void start_reading(exchange *http)
 
 void revealing_serve(api_request *request, exchange_step *write)
 {
-    writer empty = {.quota = request->http.peer->home->space.memory.quota};
     if (!(request->revealing = malloc(sizeof *request->revealing))) {
         problem_out_of_memory(request->http.error);
         reply_problem(&request->http);
         return;
     }
-    *request->revealing =
-        (revealing){.write = write, .hexes = empty, .listed = empty, .rest = empty};
+    *request->revealing = (revealing){.write = write};
     start_reading(&request->http);
 }
 

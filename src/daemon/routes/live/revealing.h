@@ -7,7 +7,10 @@
 /* False only if the body cannot have a `reveal`. It spares other patches a second parse. */
 bool revealing_is_possible(const writer *body);
 
-/* Runs `write` once the source has been read, or once the patch has proved to have no reveal. */
+/*
+ * Runs `write` once the source has been read, or once the patch has proved to have no reveal. If
+ * the reply will be large, the exchange's `reply` has room for it by then.
+ */
 void revealing_serve(api_request *request, exchange_step *write);
 
 /* These do nothing unless the patch has a reveal. The second is for a reply that is open. */

@@ -49,7 +49,7 @@ bool writing_admit(api_request *request)
 static void reply_version(exchange *http)
 {
     api_request *request = request_of(http);
-    writer *out = &request->http.peer->home->out;
+    writer *out = http->reply.capacity > 0 ? &http->reply : &http->peer->home->out;
     write_open(out, '{');
     write_key(out, "version");
     write_integer(out, request->map->version);
