@@ -26,6 +26,14 @@ typedef struct writer {
 } writer;
 
 void writer_free(writer *out);
+
+/* Empties it and forgets any failure, but keeps its memory. */
+static inline void writer_clear(writer *out)
+{
+    out->length = 0;
+    out->failed = false;
+}
+
 /* Marks it as failed, as if it had run out of memory. Gives false. */
 bool writer_fail(writer *out);
 

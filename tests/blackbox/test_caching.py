@@ -1,7 +1,9 @@
 """What caches are told, and what the metrics tell a stranger."""
 
+import random
 import re
 import subprocess
+import threading
 
 from live_support import AUTH, LEVEL, LiveCase, bulky, raised
 
@@ -68,6 +70,46 @@ class Caching(LiveCase):
             self.assertProblem(reply, 412, "stale_version", says=etag)
         listed = ", ".join([etag.replace("-", "0-")] * 50 + [etag])
         self.assertEqual(daemon.write("PATCH", "m", raised(1), {"If-Match": listed}).status, 200)
+
+    def test_replies_of_one_length_keep_their_own_bodies_and_headers(self):
+        origins = ["https://a.example", "https://b.example"]
+        daemon = self.start("--threads", 1, *[f"--cors={each}" for each in origins])
+        daemon.fork("open", public=True)
+        daemon.fork("shut")
+        daemon.patch("shut", raised(1))
+        versions = {"": None, "maps/level/": "1", "maps/open/": "1", "maps/shut/": "2"}
+        tags = {
+            place: daemon.get(f"/v1/{place}range?from=0,0&to=0,0", headers=AUTH).headers["ETag"]
+            for place in versions
+        }
+        chance = random.Random(1)
+        for _ in range(300):
+            place, steps = chance.choice(list(versions)), chance.randrange(5)
+            origin = chance.choice([*origins, None])
+            headers = {**AUTH, "Origin": origin} if origin else AUTH
+            reply = daemon.get(f"/v1/{place}range?from=0,0&to={steps},0", headers=headers)
+            self.assertEqual(reply.json, {"range": steps})
+            self.assertEqual(reply.headers["ETag"], tags[place])
+            self.assertEqual(reply.headers["Map-Version"], versions[place])
+            self.assertEqual(reply.headers["Access-Control-Allow-Origin"], origin)
+            self.assertEqual("private" in reply.headers.get("Cache-Control", ""), "shut" in place)
+
+    def test_a_reply_that_waits_for_its_client_is_not_written_over(self):
+        daemon = self.start("--threads", 1)
+        path = "/v1/area?center={},500&radius=9"
+        wanted = daemon.get(path.format(500)).body
+        count = 2000  # The replies come to more than the kernel holds for a socket.
+        with daemon.connect() as slow, slow.makefile("rb") as replies:
+            request = f"GET {path.format(500)} HTTP/1.1\r\nHost: localhost\r\n\r\n"
+            sender = threading.Thread(target=slow.sendall, args=[request.encode() * count])
+            sender.start()
+            for column in range(600, 900):
+                self.assertEqual(len(daemon.get(path.format(column)).body), len(wanted))
+            for _ in range(count):
+                while replies.readline().strip():
+                    pass
+                self.assertEqual(replies.read(len(wanted)), wanted)
+            sender.join()
 
 
 class Metrics(LiveCase):

@@ -4,7 +4,7 @@ import gzip
 import json
 
 from live_support import LEVEL, TOKEN, LiveCase, bulky, raised
-from support import read_reply
+from support import plain_map, read_reply
 
 WRITES = {"PUT": LEVEL, "PATCH": raised(1), "DELETE": None}
 
@@ -167,12 +167,28 @@ class FullHeaders(HeaderCase):
             self.assertLessEqual({"header", "cookie", "lines", "trailer"}, refused)
             self.daemon.stop()
 
+    def test_a_write_with_a_large_reply_is_not_said_to_be_refused(self):
+        self.daemon = self.start("--max-header", 4096, "--cors", self.ORIGIN)
+        self.daemon.succeed("PUT", "match", plain_map(30))
+        self.daemon.fork("m", "match", hide="fog")
+        patch = {"reveal": {"map": "match", "view": {"from": [0, 0], "radius": 30}}, **raised(1)}
+        version, seen = 1, set()
+        for size in range(1500, 3100, 97):
+            lines = [f"Origin: {self.ORIGIN}", "X: " + "x" * size]
+            reply = self.send(message("PATCH", "/v1/maps/m", *lines, body=patch))
+            seen.add(reply.status)
+            if reply.status == 200:
+                version += 1
+                self.assertEqual(len(reply.json["hexes"]), 3 * 30 * 31 + 1)
+            self.assertEqual(self.daemon.read("m").json["version"], version, size)
+        self.assertIn(200, seen)
+
     def test_each_read_has_its_reply_or_a_refusal(self):
         self.daemon = self.start("--max-header", 4096)
         for path, statuses in [
             ("/v1/maps/level", {200, 431}),
             ("/v1/area?center=0,0&radius=40", {200, 400, 431}),
-            ("/", {200, 400, 431}),
+            ("/", {200, 431}),
         ]:
             whole, seen = self.daemon.get(path).body, set()
             for size in range(3000, 4100, 13):

@@ -4,16 +4,15 @@
 #include "daemon/http/headers.h"
 
 /* A compressed reply's ETag is weak. A 304 repeats the form of the ETag that the client has. */
-static bool add_etag(const exchange *request, struct MHD_Response *response, unsigned status)
+static const char *etag_for(const exchange *request, reply_head *head)
 {
-    const char *strong = request->etag;
-    if (!request->is_compressed && status != MHD_HTTP_NOT_MODIFIED)
-        return add_header(response, "ETag", strong);
-    char weak[sizeof "W/" + ETAG_MAX];
-    stpcpy(stpcpy(weak, "W/"), strong);
+    if (!request->is_compressed && head->status != MHD_HTTP_NOT_MODIFIED)
+        return request->etag;
+    char *weak = head->weak_etag;
+    stpcpy(stpcpy(weak, "W/"), request->etag);
     bool is_weak = request->is_compressed || (headers_accept_gzip(&request->headers) &&
                                               strstr(request->headers.if_none_match, weak));
-    return add_header(response, "ETag", is_weak ? weak : strong);
+    return is_weak ? weak : request->etag;
 }
 
 /* NULL where a cache may do as it likes. */
@@ -35,25 +34,25 @@ static const char *cache_control(const exchange *request, unsigned status)
  * Vary goes on one line, since some caches heed only one. A 304 always names Accept-Encoding, since
  * the reply that it stands for may have been large enough to compress.
  */
-static bool add_vary(const exchange *request, struct MHD_Response *response, unsigned status,
-                     size_t size)
+static void add_vary(const exchange *request, reply_head *head, size_t size)
 {
-    char names[sizeof ", Accept-Encoding, Authorization, Origin"];
-    char *end = names;
-    if (request->is_compressed || size > SMALL_MESSAGE || status == MHD_HTTP_NOT_MODIFIED)
+    char *end = head->vary;
+    if (request->is_compressed || size > SMALL_MESSAGE || head->status == MHD_HTTP_NOT_MODIFIED)
         end = stpcpy(end, ", Accept-Encoding");
     if (request->is_private)
         end = stpcpy(end, ", Authorization");
     if (request->server->options->cors.count > 0)
         end = stpcpy(end, ", Origin");
-    return end == names || add_header(response, "Vary", names + strlen(", "));
+    if (end != head->vary)
+        head_add(head, "Vary", head->vary + strlen(", "));
 }
 
-bool caching_add_headers(const exchange *request, struct MHD_Response *response, unsigned status,
-                         size_t size)
+void caching_add_headers(const exchange *request, reply_head *head, size_t size)
 {
-    const char *control = cache_control(request, status);
-    return (!request->etag || add_etag(request, response, status)) &&
-           (!control || add_header(response, "Cache-Control", control)) &&
-           add_vary(request, response, status, size);
+    if (request->etag)
+        head_add(head, "ETag", etag_for(request, head));
+    const char *control = cache_control(request, head->status);
+    if (control)
+        head_add(head, "Cache-Control", control);
+    add_vary(request, head, size);
 }

@@ -14,7 +14,8 @@ bool cors_origin_check(const char *origin, problem *error)
                        origin);
 }
 
-const char *cors_allowed_origin(const text_list *allowed, const char *origin)
+/* The value for Access-Control-Allow-Origin, or NULL. */
+static const char *allowed_origin(const text_list *allowed, const char *origin)
 {
     for (size_t i = 0; i < allowed->count; i++) {
         if (strcmp(allowed->items[i], "*") == 0)
@@ -25,22 +26,19 @@ const char *cors_allowed_origin(const text_list *allowed, const char *origin)
     return NULL;
 }
 
-bool cors_add_headers(const exchange *request, struct MHD_Response *response)
+void cors_add_headers(const http_server *server, const char *origin, bool is_preflight,
+                      reply_head *head)
 {
-    const text_list *allowed = &request->server->options->cors;
-    if (allowed->count == 0)
-        return true;
-    const char *origin = cors_allowed_origin(allowed, request->headers.origin);
-    if (!origin)
-        return true;
-    if (!add_header(response, "Access-Control-Allow-Origin", origin))
-        return false;
-    if (request->method != METHOD_OPTIONS)
-        return add_header(response, "Access-Control-Expose-Headers",
-                          request->server->handler->exposed_headers);
-    return add_header(response, "Access-Control-Allow-Methods",
-                      "GET, HEAD, POST, PUT, PATCH, DELETE") &&
-           add_header(response, "Access-Control-Allow-Headers",
-                      "Authorization, Content-Type, If-Match, If-None-Match, Last-Event-ID") &&
-           add_header(response, "Access-Control-Max-Age", "7200");
+    const char *allowed = allowed_origin(&server->options->cors, origin);
+    if (!allowed)
+        return;
+    head_add(head, "Access-Control-Allow-Origin", allowed);
+    if (!is_preflight) {
+        head_add(head, "Access-Control-Expose-Headers", server->handler->exposed_headers);
+        return;
+    }
+    head_add(head, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE");
+    head_add(head, "Access-Control-Allow-Headers",
+             "Authorization, Content-Type, If-Match, If-None-Match, Last-Event-ID");
+    head_add(head, "Access-Control-Max-Age", "7200");
 }

@@ -2,14 +2,13 @@
 #ifndef DAEMON_HTTP_CORS_H
 #define DAEMON_HTTP_CORS_H
 
-#include "daemon/http/exchange.h"
+#include "daemon/http/reply_head.h"
+#include "daemon/http/server.h"
 
 bool cors_origin_check(const char *origin, problem *error);
 
-/* The value for Access-Control-Allow-Origin, or NULL. `origin` may be NULL. */
-const char *cors_allowed_origin(const text_list *allowed, const char *origin);
-
-/* Adds nothing unless some origin is allowed. */
-bool cors_add_headers(const exchange *request, struct MHD_Response *response);
+/* Adds nothing unless the origin is allowed. It is the request's Origin header, and may be NULL. */
+void cors_add_headers(const http_server *server, const char *origin, bool is_preflight,
+                      reply_head *head);
 
 #endif

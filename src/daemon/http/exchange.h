@@ -6,8 +6,7 @@
 
 #include <microhttpd.h>
 
-/* A body or reply up to this size does not count against the memory quota, so it is never refused.
- */
+/* A body or reply up to this size is outside the memory quota, so it is never refused. */
 enum {
     SMALL_MESSAGE = 16 * 1024
 };
@@ -29,14 +28,6 @@ typedef struct request_headers {
     const char *if_match, *if_none_match, *last_event_id;
     char *joined; /* holds the lists that came on several lines */
 } request_headers;
-
-/* A reply that libmicrohttpd has been given. */
-typedef struct queued_reply {
-    struct MHD_Response *response;
-    unsigned status;
-    const char *body; /* NULL if only the response has it */
-    size_t size;
-} queued_reply;
 
 /* One step in serving a request. It runs on the exchange's loop, and replies or suspends it. */
 typedef void exchange_step(exchange *request);
@@ -62,13 +53,11 @@ struct exchange {
     const char *etag;         /* a strong one, with its quotes */
     bool is_private;          /* what the reply shows depends on who asks */
     bool never_changes;       /* so a cache may keep it even without an ETag */
-    struct {
-        const char *name, *value;
-    } extra_header;
+    struct reply_header extra_header;
     writer reply; /* if it is large, or made on another thread */
 
     bool is_compressed;
-    queued_reply queued;
+    response queued;             /* what libmicrohttpd has been given to send */
     struct event_stream *stream; /* until it has started */
     uint64_t credited;           /* bytes moved that have earned the client more time */
 
@@ -132,14 +121,14 @@ void exchange_sleep(exchange *request, exchange_step *next);
 bool exchange_offload(exchange *request, void (*run)(task *work, workspace *space),
                       exchange_step *next);
 
-static inline bool add_header(struct MHD_Response *response, const char *name, const char *value)
-{
-    return MHD_add_response_header(response, name, value) == MHD_YES;
-}
-
 static inline bool exchange_is_head(const exchange *request)
 {
     return strcmp(request->method_name, MHD_HTTP_METHOD_HEAD) == 0;
+}
+
+static inline bool exchange_is_read(const exchange *request)
+{
+    return request->method & (METHOD_GET | METHOD_POST);
 }
 
 http_method method_named(const char *name);

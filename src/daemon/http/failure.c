@@ -5,18 +5,20 @@
 
 #include <microhttpd.h>
 
-failure_head failure_write(writer *out, const problem *error, const char *stream_accept)
+void failure_write(reply_head *head, writer *body, const problem *error, const char *stream_accept)
 {
     unsigned status = problem_code_status(error->code);
-    failure_head head = {status, "application/problem+json",
-                         status == MHD_HTTP_SERVICE_UNAVAILABLE};
-    if (head.is_temporary && stream_accept && strcasestr(stream_accept, EVENT_STREAM_TYPE)) {
-        head.status = MHD_HTTP_OK;
-        head.content_type = EVENT_STREAM_TYPE;
-        /* No blank line follows, since by the standard that would clear the client's last id. */
-        write_format(out, "retry: 1000\n: ");
-    }
-    problem_write(out, error);
-    writer_finish(out);
-    return head;
+    bool is_temporary = status == MHD_HTTP_SERVICE_UNAVAILABLE;
+    bool is_stream = is_temporary && stream_accept && strcasestr(stream_accept, EVENT_STREAM_TYPE);
+    head->status = is_stream ? MHD_HTTP_OK : status;
+    head_add(head, "Content-Type", is_stream ? EVENT_STREAM_TYPE : "application/problem+json");
+    if (is_temporary)
+        head_add(head, "Retry-After", "1");
+    if (status == MHD_HTTP_UNAUTHORIZED)
+        head_add(head, "WWW-Authenticate", "Bearer");
+    /* No blank line follows, since by the standard that would clear the client's last id. */
+    if (is_stream)
+        write_format(body, "retry: 1000\n: ");
+    problem_write(body, error);
+    writer_finish(body);
 }

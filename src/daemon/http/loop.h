@@ -6,6 +6,7 @@
 #define DAEMON_HTTP_LOOP_H
 
 #include "base/writer.h"
+#include "daemon/http/response.h"
 #include "daemon/http/server.h"
 
 #include <pthread.h>
@@ -16,6 +17,7 @@ typedef struct loop {
     size_t index; /* in the server's `loops` */
     workspace space;
     writer out; /* small replies are written here, and then copied */
+    response_cache responses;
     struct stream_set *streams;
     TAILQ_HEAD(, client) sleeping; /* the first is the soonest to wake */
 

@@ -2,12 +2,14 @@
 #ifndef DAEMON_HTTP_RAW_REPLY_H
 #define DAEMON_HTTP_RAW_REPLY_H
 
-#include "daemon/http/exchange.h"
+#include "base/text.h"
+#include "base/writer.h"
+#include "daemon/http/reply_head.h"
 
-/* The status line and the response's headers, without the blank line that ends them. */
-void raw_reply_write_head(writer *out, unsigned status, struct MHD_Response *response);
+/* The status line and the headers, and the blank line that ends them. */
+void raw_reply_write_head(writer *out, const reply_head *head);
 
-/* Sends the exchange's `queued` reply, whose body must be at hand and small. */
-void raw_reply_send(const exchange *request);
+/* Sends as much as the socket takes at once. A reply to HEAD gives only the body's length. */
+void raw_reply_send(int socket, const reply_head *head, text_span body, bool is_to_head);
 
 #endif

@@ -1,7 +1,4 @@
-/*
- * Turns the outcome of an exchange into a libmicrohttpd response, compressed with gzip if it is
- * large.
- */
+/* Turns the outcome of an exchange into a response, compressed with gzip if it is large. */
 #include "daemon/http/reply.h"
 
 #include "daemon/http/caching.h"
@@ -10,42 +7,35 @@
 #include "daemon/http/headers.h"
 #include "daemon/http/raw_reply.h"
 
-#include <stdlib.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
-struct MHD_Response *with_header(struct MHD_Response *response, const char *name, const char *value)
+void reply_add_common_headers(const exchange *request, reply_head *head, size_t size)
 {
-    if (!response || add_header(response, name, value))
-        return response;
-    MHD_destroy_response(response);
-    return NULL;
+    if (request->extra_header.name)
+        head_add(head, request->extra_header.name, request->extra_header.value);
+    caching_add_headers(request, head, size);
+    cors_add_headers(request->server, request->headers.origin, request->method == METHOD_OPTIONS,
+                     head);
+    if (request->server->stopping)
+        head_add(head, "Connection", "close");
 }
 
-bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
-                              unsigned status, size_t size)
+/* The length of what the client gets. */
+static size_t body_size(const response *made)
 {
-    return response &&
-           (!request->extra_header.name ||
-            add_header(response, request->extra_header.name, request->extra_header.value)) &&
-           caching_add_headers(request, response, status, size) &&
-           cors_add_headers(request, response) &&
-           (!request->server->stopping || add_header(response, "Connection", "close"));
+    return made->status == MHD_HTTP_NOT_MODIFIED ? 0 : made->size;
 }
 
 /* The exchange holds the response until it ends, in case of reply_rescue. */
-static void queue(exchange *request, queued_reply reply)
+static void queue(exchange *request, response made)
 {
     client *peer = request->peer;
-    request->queued = reply;
-    bool is_queued = reply_add_common_headers(request, reply.response, reply.status, reply.size) &&
-                     MHD_queue_response(peer->connection, reply.status, reply.response) == MHD_YES;
-    if (!is_queued) {
+    request->queued = made;
+    if (made.object && MHD_queue_response(peer->connection, made.status, made.object) == MHD_YES)
+        reply_record(request, made.status, body_size(&made));
+    else
         client_drop(peer);
-        return;
-    }
-    reply_record(request, reply.status, reply.size);
 }
 
 void reply_record(exchange *request, unsigned status, size_t size)
@@ -57,38 +47,27 @@ void reply_record(exchange *request, unsigned status, size_t size)
     request->server->handler->on_reply(request, status, size, now - request->arrived);
 }
 
-void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size)
+void reply_send(exchange *request, reply_head *head, const char *body, size_t size)
 {
-    queue(request, (queued_reply){response, status, NULL, size});
+    reply_add_common_headers(request, head, size);
+    queue(request, response_borrowing(head, body, size));
 }
 
 void reply_empty(exchange *request, unsigned status)
 {
-    struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
-#if MHD_VERSION >= 0x01000000
-    /* A 304 must not claim a length of 0. Older releases omit it only by ending the connection. */
-    if (response && status == MHD_HTTP_NOT_MODIFIED)
-        MHD_set_response_options(response, MHD_RF_HEAD_ONLY_RESPONSE, MHD_RO_END);
-#endif
-    queue(request, (queued_reply){response, status, "", 0});
+    reply_send(request, &(reply_head){.status = status}, "", 0);
 }
 
-/* Copies the loop's writer into a response, which is NULL on failure, and empties the writer. */
-static queued_reply copy_of(writer *out)
+/* Makes a response of the loop's `out`, and empties that. */
+static response take_written(exchange *request, reply_head *head)
 {
-    queued_reply reply = {.size = out->length};
-    char *body = out->failed ? NULL : malloc(reply.size);
-    if (body) {
-        reply.body = memcpy(body, out->data, reply.size);
-        reply.response = MHD_create_response_from_buffer(reply.size, body, MHD_RESPMEM_MUST_FREE);
-    }
-    if (!reply.response) {
-        free(body);
-        reply.body = NULL;
-    }
-    out->length = 0;
-    out->failed = false;
-    return reply;
+    loop *home = request->peer->home;
+    writer *out = &home->out;
+    reply_add_common_headers(request, head, out->length);
+    response made = out->failed ? (response){0}
+                                : response_copying(&home->responses, head, out->data, out->length);
+    writer_clear(out);
+    return made;
 }
 
 /* The Accept header, if the request is for an event stream. */
@@ -100,29 +79,21 @@ static const char *stream_accept(const exchange *request)
                                        MHD_HTTP_HEADER_ACCEPT);
 }
 
-static queued_reply problem_reply(exchange *request)
+static response problem_response(exchange *request)
 {
     writer *out = &request->peer->home->out;
     writer_free(&request->reply);
     request->is_compressed = false;
-    out->length = 0;
-    out->failed = false;
-    failure_head head = failure_write(out, request->error, stream_accept(request));
-
-    queued_reply reply = copy_of(out);
-    reply.status = head.status;
-    reply.response = with_header(reply.response, "Content-Type", head.content_type);
-    if (head.is_temporary)
-        reply.response = with_header(reply.response, "Retry-After", "1");
-    if (request->error->code == PROBLEM_UNAUTHORIZED)
-        reply.response = with_header(reply.response, "WWW-Authenticate", "Bearer");
+    writer_clear(out);
+    reply_head head = {0};
+    failure_write(&head, out, request->error, stream_accept(request));
     request->server->handler->on_problem(request);
-    return reply;
+    return take_written(request, &head);
 }
 
 void reply_problem(exchange *request)
 {
-    queue(request, problem_reply(request));
+    queue(request, problem_response(request));
 }
 
 /*
@@ -132,18 +103,21 @@ void reply_problem(exchange *request)
 void reply_rescue(exchange *request)
 {
     const client *peer = request->peer;
-    queued_reply *reply = &request->queued;
-    if (!reply->response || peer->phase != CLIENT_SENDING || peer->since < peer->home->last_turn)
+    response *queued = &request->queued;
+    if (!queued->object || peer->phase != CLIENT_SENDING || peer->since < peer->home->last_turn)
         return;
-    /* The reply to a write is always small, so refusing this request hides no change. */
-    if (!reply->body || reply->size > SMALL_MESSAGE) {
-        MHD_destroy_response(reply->response);
+    /* The socket may not take all of a large reply. But a write has been made, and must say so. */
+    if (body_size(queued) > SMALL_MESSAGE && exchange_is_read(request)) {
+        response_release(queued);
         headers_refuse_size(request);
-        *reply = problem_reply(request);
-        if (!reply_add_common_headers(request, reply->response, reply->status, reply->size))
+        *queued = problem_response(request);
+        if (!queued->object)
             return;
     }
-    raw_reply_send(request);
+    reply_head head = {0};
+    response_read_head(queued, &head);
+    raw_reply_send(peer->socket, &head, (text_span){queued->body, body_size(queued)},
+                   exchange_is_head(request));
 }
 
 static bool would_compress(const exchange *request)
@@ -183,14 +157,13 @@ void reply_compress(exchange *request)
         request->reply = packed;
 }
 
-static void send_content(exchange *request, queued_reply reply)
+static void describe_content(const exchange *request, reply_head *head)
 {
     const char *type = request->content_type;
-    reply.status = request->status ? request->status : MHD_HTTP_OK;
-    reply.response = with_header(reply.response, "Content-Type", type ? type : "application/json");
+    head->status = request->status ? request->status : MHD_HTTP_OK;
+    head_add(head, "Content-Type", type ? type : "application/json");
     if (request->is_compressed)
-        reply.response = with_header(reply.response, "Content-Encoding", "gzip");
-    queue(request, reply);
+        head_add(head, "Content-Encoding", "gzip");
 }
 
 void reply_outcome(exchange *request)
@@ -203,9 +176,9 @@ void reply_outcome(exchange *request)
     } else if (request->status == MHD_HTTP_NOT_MODIFIED) {
         reply_empty(request, request->status);
     } else {
-        struct MHD_Response *response =
-            MHD_create_response_from_buffer(reply->length, reply->data, MHD_RESPMEM_PERSISTENT);
-        send_content(request, (queued_reply){response, .body = reply->data, .size = reply->length});
+        reply_head head = {0};
+        describe_content(request, &head);
+        reply_send(request, &head, reply->data, reply->length);
     }
 }
 
@@ -222,14 +195,15 @@ void reply_written(exchange *request)
     writer *out = &request->peer->home->out;
     size_t size = out->length;
     if (size > 0 && size <= SMALL_MESSAGE) {
-        send_content(request, copy_of(out));
+        reply_head head = {0};
+        describe_content(request, &head);
+        queue(request, take_written(request, &head));
         return;
     }
     if (size > 0)
         write_bytes(&request->reply, out->data, size);
     request->reply.failed |= out->failed;
-    out->length = 0;
-    out->failed = false;
+    writer_clear(out);
     /* If the workers' queue is full, an uncompressed reply is better than a refusal. */
     if (!would_compress(request) || !exchange_offload(request, compress_on_worker, reply_outcome))
         reply_outcome(request);

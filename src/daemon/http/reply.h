@@ -7,7 +7,7 @@
 /* Sends the exchange's `error`. */
 void reply_problem(exchange *request);
 
-/* Sends what is in the loop's `out`, with the exchange's status, and empties it. */
+/* Sends the loop's `out`, and empties it. If that is empty, it sends the exchange's `reply`. */
 void reply_written(exchange *request);
 
 /* Sends the exchange's problem if it has failed, and else its `reply`. */
@@ -16,29 +16,24 @@ void reply_outcome(exchange *request);
 void reply_empty(exchange *request, unsigned status);
 
 /*
- * Adds the headers that every reply needs, and sends and releases the response. If that is NULL,
- * drops the client. `size` is for the log.
+ * Adds the headers that every reply needs, and sends a body that outlasts the exchange. A 304 gives
+ * only the body's length.
  */
-void reply_send(exchange *request, unsigned status, struct MHD_Response *response, size_t size);
+void reply_send(exchange *request, reply_head *head, const char *body, size_t size);
 
 /* The first and last parts of reply_send, for a reply that libmicrohttpd does not send. */
-bool reply_add_common_headers(const exchange *request, struct MHD_Response *response,
-                              unsigned status, size_t size);
+void reply_add_common_headers(const exchange *request, reply_head *head, size_t size);
 void reply_record(exchange *request, unsigned status, size_t size);
 
 /*
  * For when libmicrohttpd ends an exchange with an error. It builds a reply's headers in what the
  * request has left of the connection's memory, and closes in silence if they do not fit, though a
  * write may have been made. That cannot be foreseen, since it does not tell how far it has read
- * ahead. This sends such a reply straight to the socket, or a problem in place of a large one.
+ * ahead. This sends such a reply straight to the socket, or a problem in place of a large read.
  */
 void reply_rescue(exchange *request);
 
 /* For a worker. Compresses the exchange's `reply`, if it is large and the client accepts gzip. */
 void reply_compress(exchange *request);
-
-/* Adds a header, and gives the response. On failure it releases it, and gives NULL, as for NULL. */
-struct MHD_Response *with_header(struct MHD_Response *response, const char *name,
-                                 const char *value);
 
 #endif

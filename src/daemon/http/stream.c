@@ -113,23 +113,19 @@ void stream_free(event_stream *events)
         free(events);
 }
 
-/* The response only gathers the headers, and is never queued. */
-static bool write_head(event_stream *events, exchange *request)
+static bool write_head(event_stream *events, const exchange *request)
 {
     char heartbeat[NUMBER_TEXT_MAX + 1];
-    *put_real(heartbeat, (double)request->server->options->heartbeat / SECOND) = '\0';
-    struct MHD_Response *response = MHD_create_response_from_buffer(0, "", MHD_RESPMEM_PERSISTENT);
-    response = with_header(response, "Content-Type", EVENT_STREAM_TYPE);
-    response = with_header(response, "Heartbeat", heartbeat);
-    response = with_header(response, "X-Accel-Buffering", "no");
-    if (!response)
-        return false;
-    bool ok = reply_add_common_headers(request, response, MHD_HTTP_OK, 0);
-    raw_reply_write_head(&events->unsent, MHD_HTTP_OK, response);
-    write_format(&events->unsent, "%s\r\n",
-                 events->is_chunked ? "Transfer-Encoding: chunked\r\n" : "");
-    MHD_destroy_response(response);
-    return ok && !events->unsent.failed;
+    *put_real(heartbeat, clock_seconds(request->server->options->heartbeat)) = '\0';
+    reply_head head = {.status = MHD_HTTP_OK};
+    head_add(&head, "Content-Type", EVENT_STREAM_TYPE);
+    head_add(&head, "Heartbeat", heartbeat);
+    head_add(&head, "X-Accel-Buffering", "no");
+    reply_add_common_headers(request, &head, 0);
+    if (events->is_chunked)
+        head_add(&head, "Transfer-Encoding", "chunked");
+    raw_reply_write_head(&events->unsent, &head);
+    return !events->unsent.failed;
 }
 
 void stream_start(exchange *request)

@@ -33,8 +33,7 @@ static request_counts *counts_for(const api_request *request)
     if (!request_service(request)->store)
         return &counted->open;
     bool is_open =
-        (request->http.method & (METHOD_GET | METHOD_POST)) &&
-        !request->http.headers.authorization &&
+        exchange_is_read(&request->http) && !request->http.headers.authorization &&
         (request->map ? !request->map->is_private : !access_credentials(request).has_key);
     return is_open ? &counted->open : &counted->confidential;
 }

@@ -43,14 +43,11 @@ static void send_file(api_request *request, const embedded_file *file, const cha
     request->http.etag = request->etag;
     bool is_cached = etag_is_listed(request->http.headers.if_none_match, request->etag);
 
-    /* For a 304, libmicrohttpd sends the file's length and leaves out the file. */
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(file->size, (void *)file->bytes, MHD_RESPMEM_PERSISTENT);
-    response = with_header(response, "Content-Type", type);
-    response = with_header(response, "Content-Security-Policy", security_policy);
-    response = with_header(response, "X-Content-Type-Options", "nosniff");
-    reply_send(&request->http, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, response,
-               is_cached ? 0 : file->size);
+    reply_head head = {.status = is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK};
+    head_add(&head, "Content-Type", type);
+    head_add(&head, "Content-Security-Policy", security_policy);
+    head_add(&head, "X-Content-Type-Options", "nosniff");
+    reply_send(&request->http, &head, file->bytes, file->size);
 }
 
 void serve_page(exchange *http)

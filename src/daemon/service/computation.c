@@ -71,7 +71,7 @@ static bool try_to_answer(api_request *request, workspace *space, writer *out, n
     request->http.has_failed = !answered;
     arena_leave(&space->memory);
     if (request->http.has_failed)
-        out->length = 0;
+        writer_clear(out);
     return !request->http.has_failed;
 }
 

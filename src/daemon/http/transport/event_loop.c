@@ -223,6 +223,7 @@ static void loop_free(event_loop *stopped)
         close(stopped->streams.epoll);
     workspace_free(&stopped->common.space);
     writer_free(&stopped->common.out);
+    response_cache_free(&stopped->common.responses);
     free(stopped);
 }
 

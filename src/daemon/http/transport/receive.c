@@ -139,15 +139,16 @@ void receive_end(void *context, struct MHD_Connection *connection, void **attach
         peer->lingers = true;
         reply_rescue(request);
     }
-    if (request->queued.response)
-        MHD_destroy_response(request->queued.response);
+    if (why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        response_recycle(&peer->home->responses, &request->queued);
+    else
+        response_release(&request->queued);
     free(request->headers.joined);
     writer_free(&request->body);
     writer_free(&request->reply);
     stream_free(request->stream);
     request->server->handler->on_end(request);
-    /* Idling cannot start before the request arrived, or its bytes would seem to be the next one's.
-     */
+    /* Idling starts after the request arrived, or its bytes would seem to be the next one's. */
     nanoseconds turn = peer->home->last_turn;
     if (peer->phase != CLIENT_DROPPED)
         client_enter(peer, CLIENT_IDLE, turn > peer->since ? turn : peer->since);

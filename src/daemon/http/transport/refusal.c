@@ -1,8 +1,10 @@
-/* Answers each connection past the limit with a 503, written by hand on the main thread. */
+/* Answers each connection past the limit with a 503, written straight to its socket by the main
+ * thread. */
 #include "daemon/http/transport/refusal.h"
 
 #include "daemon/http/cors.h"
 #include "daemon/http/failure.h"
+#include "daemon/http/raw_reply.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -47,19 +49,13 @@ static void answer(const http_server *server, int socket, const char *head)
                 "too many connections are open; try again shortly, or raise the setting "
                 "max-connections and the limit on open files");
     writer body = {0};
-    failure_head reply =
-        failure_write(&body, &error, asks_for_stream(server, head) ? accept : NULL);
-    const char *allowed = cors_allowed_origin(&server->options->cors, origin);
-    char permission[2 * VALUE_MAX] = "";
-    if (allowed)
-        snprintf(permission, sizeof permission, "Access-Control-Allow-Origin: %s\r\n", allowed);
+    reply_head reply = {0};
+    failure_write(&reply, &body, &error, asks_for_stream(server, head) ? accept : NULL);
+    head_add(&reply, "Cache-Control", "no-store");
+    cors_add_headers(server, origin, false, &reply);
     if (!body.failed)
-        dprintf(socket,
-                "HTTP/1.1 %u %s\r\nContent-Type: %s\r\n%sCache-Control: no-store\r\n"
-                "Retry-After: 1\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%.*s",
-                reply.status, MHD_get_reason_phrase_for(reply.status), reply.content_type,
-                permission, body.length, starts_with(head, "HEAD ") ? 0 : (int)body.length,
-                body.data);
+        raw_reply_send(socket, &reply, (text_span){body.data, body.length},
+                       starts_with(head, "HEAD "));
     writer_free(&body);
 }
 
