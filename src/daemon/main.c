@@ -58,27 +58,17 @@ static void find_empty_map(void *name, const map_version *each)
         *(const char **)name = each->name;
 }
 
-static bool check_holds_maps(const char *path, problem *error)
-{
-    text_list found = {0};
-    bool valid =
-        map_files_find(path, (note_sink){0}, &found, error) &&
-        (found.count > 0 ||
-         problem_set(error, PROBLEM_BAD_MAP, NULL,
-                     "%s: the folder holds no maps, and folders inside it are not searched; "
-                     "add one, or leave it out",
-                     path));
-    text_list_free(&found);
-    return valid;
-}
-
 /* A daemon may start like this, since a reload can bring the maps, but it is no good check. */
 static bool check_nothing_is_empty(const service *shared, problem *error)
 {
     const text_list *paths = &shared->config->maps;
     for (size_t i = 0; i < paths->count; i++)
-        if (!check_holds_maps(paths->items[i], error))
-            return false;
+        if (!file_maps_has_any_from(shared->files, paths->items[i]))
+            return problem_set(
+                error, PROBLEM_BAD_MAP, NULL,
+                "%s: the folder holds no maps, and folders inside it are not searched; "
+                "add one, or leave it out",
+                paths->items[i]);
     const char *empty = NULL;
     file_maps_each(shared->files, find_empty_map, (void *)&empty);
     return !empty ||

@@ -21,7 +21,7 @@ typedef struct file_identity {
 typedef struct candidate {
     char *path;
     bool is_map;
-    bool is_optional; /* its format is one that folders hold for other ends too */
+    bool is_optional; /* as map_files describes it */
     file_identity self, imported;
 } candidate;
 
@@ -52,22 +52,19 @@ static void examine_json(candidate *file, json_node *json, arena *memory)
         file->imported = identify(path_beside(file->path, imported, memory));
 }
 
-/* A file that cannot be read may be a map, and so is worth a note. An empty one is not. */
-static bool is_recognized(const map_reader *reader, const map_source *source, writer *text)
+/* A file that cannot be read may be a map, and so may a Git LFS pointer. An empty one is not. */
+static bool is_recognized(const map_reader *reader, const char *path, writer *text)
 {
-    problem error;
-    bool was_read = source->read_file(source->path, MAP_FILE_MAX, text, &error);
+    problem ignored;
+    if (!read_regular_file(path, MAP_FILE_MAX, text, &ignored))
+        return true;
     text_span whole = {text->data, text->length};
-    if (was_read && whole.length == 0)
-        return false;
-    if (was_read && check_not_empty(whole, &error))
-        return reader->recognizes(source, whole);
-    say_note(source, "skipped: %s", error.detail);
-    return false;
+    map_source source = {.path = path, .read_file = read_regular_file};
+    return check_not_empty(whole, &ignored) ? reader->recognizes(&source, whole) : whole.length > 0;
 }
 
 /* JSON that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
-static void examine(candidate *file, note_sink notes)
+static void examine(candidate *file)
 {
     file->self = identify(file->path);
     file->is_map = file->self.inode != 0;
@@ -79,8 +76,7 @@ static void examine(candidate *file, note_sink notes)
     arena memory = {0};
     arena_enter(&memory);
     if (shared) {
-        map_source source = {.path = file->path, .read_file = read_regular_file, .notes = notes};
-        file->is_map = is_recognized(shared, &source, &text);
+        file->is_map = is_recognized(shared, file->path, &text);
         file->is_optional = true;
     } else if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
         /* Parsing a large file is slow, and needless if it is a document that imports nothing. */
@@ -105,28 +101,8 @@ static bool is_imported(const candidate *file, const candidate *files, size_t co
     return false;
 }
 
-/*
- * Editors convert each other's maps, and leave level.tscn beside level.tmx. Only one can be served:
- * one that is not optional, or else the first. Gives NULL if this file need not give way.
- */
-static const candidate *preferred_namesake(const candidate *file, const candidate *files,
-                                           size_t count)
-{
-    const candidate *first = NULL;
-    size_t stem = (size_t)(strrchr(file->path, '.') + 1 - file->path);
-    for (const candidate *other = files; file->is_optional && other < files + count; other++) {
-        if (!other->is_map || strncmp(other->path, file->path, stem) != 0 ||
-            strchr(other->path + stem, '.'))
-            continue;
-        if (!other->is_optional)
-            return other;
-        first = first ? first : other;
-    }
-    return first == file ? NULL : first;
-}
-
-static bool append_maps(const char *folder, struct dirent **entries, size_t count, note_sink notes,
-                        text_list *list, problem *error)
+static bool append_maps(const char *folder, struct dirent **entries, size_t count, map_files *found,
+                        problem *error)
 {
     candidate *files = calloc(count + 1, sizeof *files);
     if (!files)
@@ -135,7 +111,7 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
     bool valid = true;
     for (size_t i = 0; valid && i < count; i++) {
         if (asprintf(&files[i].path, "%s%s%s", folder, slash, entries[i]->d_name) >= 0) {
-            examine(&files[i], notes);
+            examine(&files[i]);
         } else {
             files[i].path = NULL;
             problem_out_of_memory(error);
@@ -143,18 +119,9 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
         }
     }
     for (size_t i = 0; valid && i < count; i++)
-        files[i].is_map = files[i].is_map && !is_imported(&files[i], files, count);
-    for (size_t i = 0; valid && i < count; i++) {
-        if (!files[i].is_map)
-            continue;
-        const candidate *namesake = preferred_namesake(&files[i], files, count);
-        if (namesake)
-            say_note(&(map_source){.path = files[i].path, .notes = notes},
-                     "skipped: %s has the same name; rename one to serve both",
-                     basename(namesake->path));
-        else
-            valid = text_list_add(list, files[i].path, error);
-    }
+        if (files[i].is_map && !is_imported(&files[i], files, count))
+            valid = text_list_add(files[i].is_optional ? &found->optional : &found->required,
+                                  files[i].path, error);
     for (size_t i = 0; i < count; i++)
         free(files[i].path);
     free(files);
@@ -171,20 +138,26 @@ static int by_bytes(const struct dirent **left, const struct dirent **right)
     return strcmp((*left)->d_name, (*right)->d_name);
 }
 
-bool map_files_find(const char *path, note_sink notes, text_list *list, problem *error)
+bool map_files_find(const char *path, map_files *found, problem *error)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return text_list_add(list, path, error);
+        return text_list_add(&found->required, path, error);
     struct dirent **entries;
     int count = scandir(path, &entries, may_be_map, by_bytes);
     if (count < 0)
         return problem_set(error, PROBLEM_BAD_MAP, NULL,
                            "%s: cannot be listed: %s; check its permissions", path,
                            strerror(errno));
-    bool valid = append_maps(path, entries, (size_t)count, notes, list, error);
+    bool valid = append_maps(path, entries, (size_t)count, found, error);
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);
     return valid;
+}
+
+void map_files_free(map_files *found)
+{
+    text_list_free(&found->required);
+    text_list_free(&found->optional);
 }

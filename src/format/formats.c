@@ -37,9 +37,10 @@ static const file_format *format_by_extension(const char *path)
 /* Standard input has no extension. What nothing recognizes is most likely a broken document. */
 static const file_format *format_by_content(const map_source *source, text_span text)
 {
+    map_source quiet = {.path = source->path, .read_file = source->read_file};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const map_reader *reader = formats[i].reader;
-        if (reader && reader->recognizes && reader->recognizes(source, text))
+        if (reader && reader->recognizes && reader->recognizes(&quiet, text))
             return &formats[i];
     }
     return &formats[0];

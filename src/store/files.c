@@ -112,6 +112,29 @@ void file_maps_each(file_maps *maps, void (*visit)(void *context, const map_vers
     pthread_rwlock_unlock(&maps->lock);
 }
 
+typedef struct source_search {
+    const char *path;
+    bool is_found;
+} source_search;
+
+static void match_source(const void *node, VISIT when, void *context)
+{
+    const file_entry *place = *(file_entry *const *)node;
+    source_search *search = context;
+    if (!is_in_order(when) || !place->current || !place->source ||
+        !starts_with(place->source, search->path))
+        return;
+    const char *rest = place->source + strlen(search->path);
+    search->is_found |= *rest == '\0' || rest + (*rest == '/') == basename(place->source);
+}
+
+bool file_maps_has_any_from(file_maps *maps, const char *path)
+{
+    source_search search = {path, false};
+    twalk_r(maps->entries, match_source, &search);
+    return search.is_found;
+}
+
 static file_entry *add_entry(file_maps *maps, const char *name)
 {
     file_entry *place = calloc(1, sizeof *place);
@@ -190,14 +213,15 @@ static bool publish(loading *pass, file_entry *place, hexmap_map *map)
     digest128 stamp;
     if (!stamp_content(map, &stamp))
         return problem_out_of_memory(&pass->error);
-    if (place->current && same_digest(place->current->stamp, stamp))
-        return true;
-    map_version *fresh = map_version_new(place->name, map, place->version + 1, stamp);
-    if (!fresh)
-        return problem_out_of_memory(&pass->error);
-    place->version++;
-    replace_version(pass->maps, place, fresh);
-    pass->reporter->loaded(fresh, place->source);
+    if (!place->current || !same_digest(place->current->stamp, stamp)) {
+        map_version *fresh = map_version_new(place->name, map, place->version + 1, stamp);
+        if (!fresh)
+            return problem_out_of_memory(&pass->error);
+        place->version++;
+        replace_version(pass->maps, place, fresh);
+        pass->reporter->loaded(fresh, place->source);
+    }
+    place->is_loaded = true;
     return true;
 }
 
@@ -235,21 +259,59 @@ void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, 
     }
 }
 
+/* The caller frees it. NULL when out of memory. */
+static char *map_name_of(const char *path)
+{
+    text_span stem = stem_of(path);
+    return strndup(stem.start, stem.length);
+}
+
 static bool load_file(loading *pass, const char *path)
 {
-    const char *file_name = basename(path);
-    const char *extension = strrchr(file_name, '.');
-    char *name = strndup(file_name, extension ? (size_t)(extension - file_name) : SIZE_MAX);
+    char *name = map_name_of(path);
     if (!name)
         return problem_out_of_memory(&pass->error);
     file_entry *place = claim_entry(pass->maps, name, path, &pass->error);
     free(name);
     hexmap_map *map = place ? map_file_load(path, pass->reporter->notes, &pass->error) : NULL;
     bool published = map && publish(pass, place, map);
-    if (published)
-        place->is_loaded = true;
     hexmap_map_release(map);
     return published;
+}
+
+/* Gives NULL, after a note on why, if the file is faulty or cannot have the name. */
+static hexmap_map *load_or_skip(const loading *pass, const char *name, const char *path)
+{
+    note_sink notes = pass->reporter->notes;
+    const file_entry *namesake = find_entry(pass->maps, name);
+    hexmap_map *map = NULL;
+    problem why;
+    if (namesake && namesake->is_claimed)
+        problem_set(&why, PROBLEM_BAD_MAP, NULL,
+                    "%s: %s has the same name; rename one to serve both", path, namesake->source);
+    else if (!map_name_check(name, &why))
+        problem_prefix(&why, path);
+    else
+        map = map_file_load(path, notes, &why);
+    if (!map && notes.say) {
+        problem_prefix(&why, "skipped");
+        notes.say(notes.context, why.detail);
+    }
+    return map;
+}
+
+/* A file that is skipped claims no name, so end_claim reports it if its map was being served. */
+static bool load_optional_file(loading *pass, const char *path)
+{
+    char *name = map_name_of(path);
+    if (!name)
+        return problem_out_of_memory(&pass->error);
+    hexmap_map *map = load_or_skip(pass, name, path);
+    file_entry *place = map ? claim_entry(pass->maps, name, path, &pass->error) : NULL;
+    bool succeeded = !map || (place && publish(pass, place, map));
+    hexmap_map_release(map);
+    free(name);
+    return succeeded;
 }
 
 static void note_outcome(loading *pass, bool succeeded)
@@ -289,18 +351,20 @@ static void end_claim(const void *node, VISIT when, void *context)
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
 {
     loading pass = {.maps = maps, .reporter = reporter};
-    text_list files = {0};
+    map_files files = {0};
     for (size_t i = 0; i < maps->path_count; i++)
-        note_outcome(&pass, map_files_find(maps->paths[i], reporter->notes, &files, &pass.error));
+        note_outcome(&pass, map_files_find(maps->paths[i], &files, &pass.error));
     pass.is_list_whole = pass.failures == 0;
     if (maps->with_demo)
         note_outcome(&pass, load_built_in(&pass, (built_in_map){"demo", generate_demo}, false));
-    for (size_t i = 0; i < files.count; i++)
-        note_outcome(&pass, load_file(&pass, files.items[i]));
+    for (size_t i = 0; i < files.required.count; i++)
+        note_outcome(&pass, load_file(&pass, files.required.items[i]));
+    for (size_t i = 0; i < files.optional.count; i++)
+        note_outcome(&pass, load_optional_file(&pass, files.optional.items[i]));
     for (size_t i = 0; i < DEMO_COMPANIONS && maps->with_demo; i++)
         note_outcome(&pass, load_companion(&pass, demo_companions[i]));
     twalk_r(maps->entries, end_claim, &pass);
-    text_list_free(&files);
+    map_files_free(&files);
     /* Parsing takes many times a map's own memory. Give that back to the system. */
     malloc_trim(0);
     return pass.failures;

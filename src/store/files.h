@@ -29,6 +29,9 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter);
 void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, const char *name),
                                void *context);
 
+/* Whether a map came from that one of the paths. Only the thread that loads may ask. */
+bool file_maps_has_any_from(file_maps *maps, const char *path);
+
 /* A new reference; NULL if there is no such map. */
 map_version *file_maps_find(file_maps *maps, const char *name);
 

@@ -181,7 +181,7 @@ class Editors(test_tiled.TiledCase):
         self.write("z.map", WESNOTH)
         log = self.check_folder()
         self.assertIn("b.map", log)
-        self.assertEqual(re.findall(r"([^/]+): skipped", log), ["z.map"])
+        self.assertEqual(re.findall(r"skipped: [^:]*/([^/:]+):", log), ["z.map"])
 
     def test_a_folder_starts_and_names_the_maps_that_it_skips(self):
         lost = '[ext_resource type="TileSet" path="res://lost.tres" id="9"]\n[node name="Level"'
@@ -197,13 +197,39 @@ class Editors(test_tiled.TiledCase):
         for name, text in files.items():
             self.write(name, text)
         log = self.check_folder()
-        self.assertIn("a.map: skipped: a.board has the same name", log)
-        self.assertIn("b.json: skipped: b.tmx has the same name", log)
-        self.assertRegex(log, "c.tscn: skipped: .*lost.tres")
-        self.assertRegex(log, "d.map: skipped: .*LFS")
+        self.assertRegex(log, "skipped: .*a.map: .*a.board has the same name")
+        self.assertRegex(log, "skipped: .*b.json: .*b.tmx has the same name")
+        self.assertRegex(log, "skipped: .*c.tscn: .*lost.tres")
+        self.assertRegex(log, "skipped: .*d.map: .*LFS")
 
-    def check_folder(self):
-        command = [f"{HEXMAP}d", "--check", self.folder]
+    def test_a_folder_starts_without_its_faulty_editors_maps(self):
+        faulty = {
+            "a.board": (BOARD.replace("woods:1", "woods"), "line 3"),
+            "b.map": (WESNOTH + "Gg, Gg\n", "equally long"),
+            "c.hexjson": ('{"layout": "odd-r", "hexes": {', "cut off"),
+            "d.json": ('{"layout": "odd-r", "hexes": {"A": {"q": 0}}}', "hexes.A.r"),
+            "e.tscn": (SCENE.replace("custom_data_1 = 3", "custom_data_1 = 1.5"), "1.5"),
+            "f" * 200 + ".map": (WESNOTH, "cannot name a map"),
+        }
+        for name, (text, _) in faulty.items():
+            self.write(name, text)
+        self.assertIn("holds no maps", self.check_folder(status=1))
+        self.write("a.map", WESNOTH)
+        log = self.check_folder()
+        self.assertRegex(log, "a: 3 hexes .*a.map")
+        for name, (_, why) in faulty.items():
+            self.assertRegex(log, f"skipped: .*{name}: .*{why}")
+        self.assertIn("line 3", self.check_folder(self.folder / "a.board", status=1))
+
+    def test_a_folders_editors_map_gives_way_to_any_other_path(self):
+        self.write("a.tmx", TILED)
+        self.write("b.map", WESNOTH)
+        (self.folder / "more").mkdir()
+        log = self.check_folder(self.write("more/b.tmx", TILED))
+        self.assertRegex(log, "skipped: .*b.map: .*more/b.tmx has the same name")
+
+    def check_folder(self, *more_paths, status=0):
+        command = [f"{HEXMAP}d", "--check", self.folder, *more_paths]
         result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
-        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(result.returncode, status, result.stderr)
         return result.stderr + result.stdout

@@ -39,10 +39,10 @@ START_TEST(a_folder_gives_only_its_maps)
         ck_assert(file && fputs(files[i].text, file) >= 0 && fclose(file) == 0);
     }
     problem error;
-    text_list list = {0};
-    ck_assert(map_files_find("notes.txt", (note_sink){0}, &list, &error) &&
-              map_files_find("./", (note_sink){0}, &list, &error));
+    map_files maps = {0};
+    ck_assert(map_files_find("notes.txt", &maps, &error) && map_files_find("./", &maps, &error));
 
+    text_list list = maps.required;
     ck_assert_str_eq(list.items[0], "notes.txt");
     size_t found = 1;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -53,7 +53,8 @@ START_TEST(a_folder_gives_only_its_maps)
         }
     }
     ck_assert_uint_eq(list.count, found);
-    text_list_free(&list);
+    ck_assert_uint_eq(maps.optional.count, 0);
+    map_files_free(&maps);
     ck_assert(remove("folder.json") == 0 && remove("pipe.json") == 0 && remove(folder) == 0);
 }
 END_TEST

@@ -107,11 +107,11 @@ static bool hide_and_reveal(const char *text, writer *out, problem *error)
 
 static bool list_folder(const char *path, writer *out, problem *error)
 {
-    text_list list = {0};
-    bool found = map_files_find(path, (note_sink){0}, &list, error);
-    for (size_t i = 0; found && i < list.count; i++)
-        write_string(out, list.items[i]);
-    text_list_free(&list);
+    map_files files = {0};
+    bool found = map_files_find(path, &files, error);
+    for (size_t i = 0; found && i < files.required.count; i++)
+        write_string(out, files.required.items[i]);
+    map_files_free(&files);
     return found && (!out->failed || problem_out_of_memory(error));
 }
 

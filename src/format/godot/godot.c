@@ -63,24 +63,18 @@ static godot_scene *read_scene(const map_model *model, godot_file *file)
     return gather_nodes(scene, file) && gather_layers(scene) ? scene : NULL;
 }
 
-/* Most of a game's scenes are menus, units and the like. Of a broken one there is no telling. */
+/* Most of a game's scenes are menus, units and the like. A broken one may be a map. */
 static bool recognizes(const map_source *source, text_span text)
 {
     if (!is_godot_text(text))
         return false;
     problem error;
-    map_source quiet = {.path = source->path, .read_file = source->read_file};
-    map_model model = {.source = &quiet, .memory = current_arena, .error = &error};
+    map_model model = {.source = source, .memory = current_arena, .error = &error};
     godot_file *file = godot_parse(text, &error);
     if (file && !check_kind_of_file(file, &error))
         return false;
     godot_scene *scene = file ? read_scene(&model, file) : NULL;
-    if (scene)
-        return choose_main_layer(scene);
-    if (error.code == PROBLEM_OVERLOADED)
-        return true;
-    say_note(source, "skipped: %s", error.detail);
-    return false;
+    return !scene || choose_main_layer(scene);
 }
 
 static bool shares_grid(const hexmap_settings *a, const hexmap_settings *b)

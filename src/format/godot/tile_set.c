@@ -136,15 +136,6 @@ static const char *path_of(const godot_file *file, const json_node *reference)
     return section ? section->path : NULL;
 }
 
-static const char *stem_of(const char *path, int source, arena *memory)
-{
-    if (!path)
-        return arena_format(memory, "source%d", source);
-    const char *name = basename(path);
-    const char *dot = strrchr(name, '.');
-    return arena_format(memory, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-}
-
 /* An alternative may be only a mirror image. One with a tint or data of its own is another terrain.
  */
 static const char *name_in_atlas(const tile_set *set, const godot_section *atlas, int x, int y,
@@ -186,7 +177,8 @@ bool read_tile(godot_scene *scene, const tile_set *set, key_entry *entry)
     if (!packed && !node_member(source->values, key))
         return true;
     tile->image = path_of(source->file, packed ? packed : node_member(source->values, "texture"));
-    tile->tileset = stem_of(tile->image, source_id, model->memory);
+    tile->tileset = tile->image ? node_text(new_text_from_span(stem_of(tile->image)))
+                                : arena_format(model->memory, "source%d", source_id);
     tile->id = (uint32_t)alternative;
     tile->properties = packed ? new_object() : custom_data(set, source, key);
     tile->name = packed || !tile->tileset ? tile->tileset : name_in_atlas(set, source, x, y, tile);

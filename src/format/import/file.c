@@ -133,6 +133,13 @@ bool has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
+text_span stem_of(const char *path)
+{
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    return (text_span){name, dot ? (size_t)(dot - name) : strlen(name)};
+}
+
 char opening_character(text_span text)
 {
     text_span content = span_trimmed(span_without_byte_order_mark(text));

@@ -36,6 +36,9 @@ const char *path_beside(const char *referrer, const char *path, arena *memory);
 
 bool has_extension(const char *path, const char *extension);
 
+/* A file's name, without its folder or its last extension. */
+text_span stem_of(const char *path);
+
 /* The first character after any byte-order mark and white space; 0 if there is none. */
 char opening_character(text_span text);
 

@@ -95,8 +95,7 @@ typedef struct map_reader {
 
     /*
      * For a format whose extension other files have too: whether a text is one of its maps, if
-     * perhaps a faulty one. If it cannot tell, it says why in a note. It may use the thread's
-     * arena.
+     * perhaps a faulty one. It may use the thread's arena, and the source has no sink for notes.
      */
     bool (*recognizes)(const map_source *source, text_span text);
 

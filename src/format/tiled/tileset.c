@@ -67,12 +67,9 @@ static bool read_body(const field *body, tiled_tileset *tileset)
 /* As in Tiled, the tiles of a tileset that cannot be read keep their ids. Its file names it. */
 static bool stand_in(const map_model *model, const char *source, tiled_tileset *tileset)
 {
-    const char *file = basename(source);
-    const char *dot = strrchr(file, '.');
-    int length = (int)(dot ? (size_t)(dot - file) : strlen(file));
     *tileset =
         (tiled_tileset){.first_gid = tileset->first_gid,
-                        .name = arena_format(model->memory, "%.*s", length, file),
+                        .name = node_text(new_text_from_span(stem_of(source))),
                         .unreadable = arena_format(model->memory, "%s", model->error->detail),
                         .anchor = anchor_of("unspecified")};
     say_note(model->source, "%s", model->error->detail);
