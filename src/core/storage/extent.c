@@ -30,9 +30,12 @@ static measures measure(hexmap_hex hex)
 void hexmap_extent_add(extent *limits, hexmap_hex hex)
 {
     measures at = measure(hex);
+#pragma GCC unroll 5
     for (int i = 0; i < EXTENT_MEASURES; i++) {
-        limits->min[i] = at.of[i] < limits->min[i] ? at.of[i] : limits->min[i];
-        limits->max[i] = at.of[i] > limits->max[i] ? at.of[i] : limits->max[i];
+        if (at.of[i] < limits->min[i])
+            limits->min[i] = at.of[i];
+        if (at.of[i] > limits->max[i])
+            limits->max[i] = at.of[i];
     }
 }
 
