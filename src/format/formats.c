@@ -71,6 +71,10 @@ static bool fail_unknown_format(problem *error)
 /* Several formats are saved as .json, so the members tell them apart. */
 static const map_reader *reader_of_json(const char *path, const json_node *json)
 {
+    /* A whole map of one format may have a member that is a mark of another. */
+    const map_reader *whole = reader_of_json_map(json);
+    if (whole && whole->owns_json(json))
+        return whole;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const map_reader *reader = formats[i].reader;
         if (reader && reader->owns_json && reader->owns_json(json))

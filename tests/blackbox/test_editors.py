@@ -92,6 +92,22 @@ class Editors(test_tiled.TiledCase):
             self.load(scene_of(land, layer_node("Sea", [(0, 0, 1, 0)], more)), "a.tscn")
             self.assertIn(remark, self.remarks)
 
+    def test_godot_keeps_a_layer_whose_scale_is_not_finite(self):
+        land = layer_node("Land", [(0, 0, 0, 0)], "scale = Vector2(inf, 1)")
+        marker = '[node name="Camp" type="Marker2D" parent="."]\n'
+        self.assertEqual(costs_in(self.load(scene_of(land, marker), "a.tscn")), {"land:0,0": 3})
+
+    def test_godot_reports_deleted_tiles_once(self):
+        ground = layer_node("Ground", [(x, 0, 0, 0) for x in range(10)] + [(10, 0, 9, 0)])
+        fog = layer_node("Fog", [(x, 0, 1, 0) for x in range(11)])
+        self.load(scene_of(ground, fog), "a.tscn")
+        self.assertEqual(self.remarks.count('tiles of 1 of the cells of "Ground"'), 1)
+
+    def test_godot_limits_the_text_that_instances_repeat(self):
+        self.write("unit.tscn", UNIT + f'text = "{"x" * 2**20}"\n')
+        units = (f'[node name="U{i}" parent="." instance=ExtResource("2")]\n' for i in range(1025))
+        self.refuse(scene_of(*units), "1024 MiB of text", name="a.tscn")
+
     def test_godot_tells_alternative_tiles_apart(self):
         others = "1:0/1 = 1\n1:0/1/flip_h = true\n1:0/2 = 2\n1:0/2/modulate = Color(0, 0, 1, 1)\n"
         others += "1:0/3 = 3\n1:0/3/custom_data_1 = 2\n"
@@ -152,6 +168,16 @@ class Editors(test_tiled.TiledCase):
         self.assertEqual(
             test_tiled.hexes_of(document["markers"]), {"A": [1, -2], "B": [1, -2], "C": [-1, 0]}
         )
+
+    def test_hexjson_may_have_members_that_tiled_has(self):
+        cartogram = {"layout": "odd-r", "hexes": {"A": {"q": 1, "r": 2}}, "layers": ["wards"]}
+        document = self.load(json.dumps(cartogram), "a.json")
+        self.assertEqual(test_tiled.hexes_of(document["markers"]), {"A": [1, -2]})
+
+    def test_wesnoth_refuses_a_row_of_another_length(self):
+        for row, count in (("Gg", 1), ("Gg, Gg", 2), ("Gg, Gg, Gg,", 4), ("Gg, Gg, Gg, Gg", 4)):
+            text = f"Gg, Gg, Gg\n{row}\nGg, Gg, Gg\n"
+            self.refuse(text, f"line 2: this row has {count} terrain codes", name="a.map")
 
     def test_faults_are_named(self):
         self.refuse(WESNOTH.replace("Gs^Fp, ", ""), "line 4", name="a.map")

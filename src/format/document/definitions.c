@@ -1,5 +1,4 @@
-/* Reads terrains, barriers, roads, markers and profiles by their tables, and puts them in a draft.
- */
+/* Reads terrains, barriers, roads, markers and profiles by their tables, into a draft. */
 #include "format/document/edit.h"
 
 static uint32_t fields_given(const field *profile)

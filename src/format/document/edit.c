@@ -170,13 +170,13 @@ static bool check_hidden(const editor *edit, problem *error)
         return true;
     field root = field_root(NULL, error);
     field terrains = field_child(&root, "terrains", NULL);
-    field place =
-        field_child(edit->original ? &terrains : &root, edit->original ? hidden : "hidden", NULL);
+    field removed = field_child(&terrains, hidden, NULL);
+    field setting = field_child(&root, "hidden", NULL);
     if (edit->original)
-        return field_fail(&place, PROBLEM_BAD_MAP,
+        return field_fail(&removed, PROBLEM_BAD_MAP,
                           "cannot be removed while it is the map's \"hidden\" terrain; PUT the "
                           "map's export without either");
-    return field_fail(&place, PROBLEM_BAD_MAP,
+    return field_fail(&setting, PROBLEM_BAD_MAP,
                       "there is no terrain \"%.100s\"; add it to \"terrains\"", hidden);
 }
 

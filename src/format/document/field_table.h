@@ -91,17 +91,15 @@ struct field_spec {
 /* Checks that the value is an object with no field but the table's, "$schema" and "description". */
 bool check_fields(const field *object, const field_table *table);
 
-/* Reads the fields into the record, in the table's order. Those that are absent stay as they are.
- */
+/* Reads the fields into the record, in the table's order. Absent ones stay as they are. */
 bool read_fields(const field *object, const field_table *table, const read_context *context,
                  void *record);
 
 typedef struct write_options {
     const void *defaults; /* a record; a field with the same value is left out. May be NULL */
     hexmap_coords coords;
-    const uint32_t
-        *given;    /* unless NULL, a row with a `given_bit` is written just if that is set */
-    size_t indent; /* unless 0, each field starts a line if the writer is `spaced` */
+    const uint32_t *given; /* unless NULL, the `given_bit`s of the rows to write */
+    size_t indent;         /* unless 0, each field starts a line if the writer is `spaced` */
 } write_options;
 
 /* Writes the record's fields into an object that is open. */

@@ -291,11 +291,10 @@ static bool count_gaps(const char *row, gap_counts *gaps)
 }
 
 /* An export always has a corner and a layout. Roads, cells and patches can fill or span holes. */
-static bool means_its_holes(const editor *edit, const field *grid)
+static bool means_its_holes(const field *grid)
 {
     const json_node *document = grid->parent->json;
-    return edit->original ||
-           (node_member(grid->json, "corner") && node_member(document, "layout")) ||
+    return (node_member(grid->json, "corner") && node_member(document, "layout")) ||
            node_member_count(node_member(document, "roads")) > 0 ||
            node_element_count(node_member(document, "cells")) > 0;
 }
@@ -328,7 +327,7 @@ static bool read_rows(grid_reader *reader, const field *grid)
         field row = field_element(&terrain, i);
         valid = grid_measure_row(reader, &row);
     }
-    valid = valid && (means_its_holes(reader->edit, grid) || check_not_a_diagram(&terrain)) &&
+    valid = valid && (means_its_holes(grid) || check_not_a_diagram(&terrain)) &&
             grid_begin(reader, grid) && check_rows(reader, &elevation) &&
             check_rows(reader, &normals);
     for (size_t i = 0; valid && i < count; i++) {

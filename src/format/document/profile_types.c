@@ -3,8 +3,7 @@
 #include "format/document/lookup.h"
 #include "format/document/value_types.h"
 
-/* Gives the row's member room for each element of a list. NULL, with the problem set, on failure.
- */
+/* Gives the row's member room for each element of a list. NULL on failure. */
 static void *start_list(const field *list, const field_target *target, size_t size, size_t most)
 {
     size_t count;

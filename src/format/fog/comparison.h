@@ -45,8 +45,7 @@ bool compare_definitions(comparison *maps, hexmap_kind kind);
 bool will_exist(const comparison *maps, hexmap_hex hex);
 bool will_be_known(const comparison *maps, hexmap_hex hex);
 
-/* These fail as PROBLEM_TIMED_OUT if that work, or applying that many changes, passes `max_work`.
- */
+/* These fail as PROBLEM_TIMED_OUT if that work, or that of so many changes, passes `max_work`. */
 bool check_reveal_work(const comparison *maps, size_t work);
 bool check_change_count(const comparison *maps, size_t count);
 

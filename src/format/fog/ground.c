@@ -1,5 +1,4 @@
-/* Compares the cells and edges of the revealed hexes, and clears markers off hexes that are gone.
- */
+/* Compares the revealed hexes' cells and edges, and clears markers off hexes that are gone. */
 #include "format/document/lookup.h"
 #include "format/document/write.h"
 #include "format/fog/comparison.h"

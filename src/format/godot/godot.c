@@ -122,33 +122,52 @@ static inline hexmap_position place_of(const uint8_t *cell, cell_placer placer)
                             placer.to);
 }
 
-static bool fill_grid(godot_scene *scene, const scene_layer *layer, cell_placer placer,
-                      tile_grid *grid)
+/* A chunk's `content`. */
+typedef struct placed_layer {
+    scene_layer *layer;
+    cell_placer placer;
+} placed_layer;
+
+static bool decode_chunk(const map_model *model, const model_layer *owner, const model_chunk *chunk,
+                         uint32_t *numbers)
 {
+    godot_scene *scene = model->content;
+    const placed_layer placed = *(const placed_layer *)chunk->content;
+    scene_layer *layer = placed.layer;
     key_table *tiles = &layer->set->tiles;
+    const tile_grid grid = {chunk->box, numbers};
     size_t lost = 0;
     for (size_t i = 0; i < layer->cell_count; i++) {
         const uint8_t *cell = layer->cells + i * CELL_BYTES;
         text_span key = {(const char *)cell + POSITION_BYTES, CELL_BYTES - POSITION_BYTES};
         uint32_t known = tiles->count;
-        uint32_t number = key_number(tiles, key, scene->model->error);
+        uint32_t number = key_number(tiles, key, model->error);
         if (number == 0 ||
             (number > known && !read_tile(scene, layer->set, &tiles->entries[number])))
             return false;
         if (tiles->entries[number].item)
-            grid->numbers[tile_grid_index(grid, place_of(cell, placer))] = number;
+            numbers[tile_grid_index(&grid, place_of(cell, placed.placer))] = number;
         else
             lost++;
     }
-    if (lost > 0)
-        say_note(scene->model->source,
+    if (lost > 0 && !layer->was_decoded)
+        say_note(model->source,
                  "the tile set no longer has the tiles of %zu of the cells of \"%.100s\", so those "
                  "are left out",
-                 lost, layer->name);
+                 lost, owner->name);
+    layer->was_decoded = true;
     return true;
 }
 
-static bool add_layer(map_model *model, godot_scene *scene, const scene_layer *layer)
+static hexmap_box box_of(const scene_layer *layer, cell_placer placer)
+{
+    place_bounds bounds = no_places();
+    for (size_t i = 0; i < layer->cell_count; i++)
+        include_place(&bounds, place_of(layer->cells + i * CELL_BYTES, placer));
+    return box_round(bounds, placer.to);
+}
+
+static bool add_layer(map_model *model, godot_scene *scene, scene_layer *layer)
 {
     if (!layer->set->is_hexagonal || !shares_grid(&layer->set->settings, &model->settings) ||
         !shares_axes(layer->node, scene->main_layer->node)) {
@@ -166,15 +185,14 @@ static bool add_layer(map_model *model, godot_scene *scene, const scene_layer *l
                  "the layer \"%.100s\" lies whole hexes from \"%.100s\", so its cells take that "
                  "layer's numbers",
                  layer->name, scene->main_layer->name);
-    tile_grid grid = {.box.coords = placer.to};
-    for (size_t i = 0; i < layer->cell_count; i++)
-        box_include(&grid.box, place_of(layer->cells + i * CELL_BYTES, placer));
-    if (!tile_grid_allocate(&grid, model->error) || !fill_grid(scene, layer, placer, &grid))
+    placed_layer *placed = model_allocate(model, 1, sizeof *placed);
+    model_layer *added = placed ? model_add_layer(model, layer->name) : NULL;
+    if (!added)
         return false;
-    model_layer *added = model_add_grid(model, layer->name, &grid);
-    if (added)
-        added->content = layer->set;
-    return added != NULL;
+    *placed = (placed_layer){layer, placer};
+    added->is_tile_layer = true;
+    added->content = layer->set;
+    return model_add_chunk(model, added, box_of(layer, placer), placed);
 }
 
 static bool read_map(map_model *model, void *parsed)
@@ -185,7 +203,7 @@ static bool read_map(map_model *model, void *parsed)
     if (!scene || !choose_main_layer(scene))
         return false;
     model->settings = scene->main_layer->set->settings;
-    for (const scene_layer *layer = scene->bottom; layer; layer = layer->above)
+    for (scene_layer *layer = scene->bottom; layer; layer = layer->above)
         if (!add_layer(model, scene, layer))
             return false;
     return true;
@@ -245,6 +263,6 @@ const map_reader godot_reader = {.name = "Godot",
                                  .parse = parse,
                                  .recognizes = recognizes,
                                  .read = read_map,
-                                 .decode_chunk = tile_grid_decode,
+                                 .decode_chunk = decode_chunk,
                                  .describe_tile = describe_tile,
                                  .list_objects = list_objects};

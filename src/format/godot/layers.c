@@ -4,6 +4,7 @@
  */
 #include "format/godot/scene.h"
 #include "format/parsing/base64.h"
+#include "format/parsing/lines.h"
 
 #include <stdlib.h>
 
@@ -16,13 +17,6 @@ typedef struct byte_array {
     uint8_t *bytes;
     size_t length;
 } byte_array;
-
-static const char *skip_blanks(const char *at)
-{
-    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
-        at++;
-    return at;
-}
 
 /* Writes each number up to the closing bracket as `width` bytes, the lowest first. */
 static bool decode_numbers(const char *at, size_t width, byte_array *out)
@@ -90,13 +84,6 @@ static bool add_layer(godot_scene *scene, const scene_node *node, const char *na
     if (!layer || !name)
         return problem_out_of_memory(model->error);
     *layer = (scene_layer){.name = name, .node = node, .z_index = node->z_index + z_index};
-
-    /* Instances repeat a layer's text, so it is the text that is limited, before it is decoded. */
-    scene->cell_text += node_span(cells).length;
-    if (scene->cell_text > MAP_FILE_MAX)
-        return problem_set(model->error, PROBLEM_BAD_MAP, NULL,
-                           "the layers together pass the limit of %d MiB; merge or remove some",
-                           MAP_FILE_MAX >> 20);
     if (!decode_cells(model, cells, layer))
         return false;
     if (layer->cell_count == 0)

@@ -27,9 +27,10 @@ static bool add_scene(godot_scene *scene, const godot_file *file, mount place);
 static bool fail_too_complex(const godot_scene *scene)
 {
     return problem_set(scene->model->error, PROBLEM_BAD_MAP, NULL,
-                       "the scene passes the limit of %d values, of %d bytes in a node's path, or "
+                       "with its instances, the scene passes the limit of %d values, of %d MiB of "
+                       "text, of %d bytes in a node's path, or "
                        "of instances %d deep; save its tile layers as a scene of their own",
-                       VALUES_MAX, PATH_LENGTH_MAX, INSTANCE_DEPTH_MAX);
+                       VALUES_MAX, MAP_FILE_MAX >> 20, PATH_LENGTH_MAX, INSTANCE_DEPTH_MAX);
 }
 
 static scene_node *find_or_add_node(godot_scene *scene, const char *path, const scene_node *parent)
@@ -71,8 +72,9 @@ static bool apply_section(godot_scene *scene, const godot_section *section, moun
 {
     scene_node *node = place.root;
     scene->values_copied += 1 + node_member_count(section->values);
-    if (scene->values_copied > VALUES_MAX || place.depth > INSTANCE_DEPTH_MAX ||
-        strlen(place.path) > PATH_LENGTH_MAX)
+    scene->text_copied += section->length;
+    if (scene->values_copied > VALUES_MAX || scene->text_copied > MAP_FILE_MAX ||
+        place.depth > INSTANCE_DEPTH_MAX || strlen(place.path) > PATH_LENGTH_MAX)
         return fail_too_complex(scene);
     const godot_section *instance =
         godot_reference(section->file, node_member(section->attributes, "instance"));
@@ -170,6 +172,8 @@ bool shares_axes(const scene_node *node, const scene_node *other)
 {
     const transform *a = &node->to_scene;
     const transform *b = &other->to_scene;
+    if (node == other)
+        return true; /* even if its scale is not finite */
     /* Dragging in the editor leaves scales such as 0.9998, which are meant to be 1. */
     return hypot(a->x.x - b->x.x, a->x.y - b->x.y) <= AXIS_TOLERANCE * hypot(b->x.x, b->x.y) &&
            hypot(a->y.x - b->y.x, a->y.y - b->y.y) <= AXIS_TOLERANCE * hypot(b->y.x, b->y.y);

@@ -38,6 +38,7 @@ typedef struct scene_layer {
     size_t cell_count;
     double z_index;
     size_t index; /* in the order of the nodes */
+    bool was_decoded;
 } scene_layer;
 
 enum {
@@ -51,7 +52,7 @@ typedef struct godot_scene {
     key_table nodes;      /* of scene_node, by path, with parents first */
     key_table tile_sets;  /* of tile_set, by the address of its section */
     const char *project;  /* the path of project.godot, once it has been sought; empty if none */
-    size_t files_opened, bytes_read, values_copied, cell_text, tile_node_count, layer_count;
+    size_t files_opened, bytes_read, values_copied, text_copied, tile_node_count, layer_count;
     scene_layer *bottom, *top;
     const scene_layer *main_layer; /* the fullest of hexagons, whose numbers the map keeps */
 } godot_scene;

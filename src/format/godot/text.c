@@ -136,12 +136,14 @@ static bool index_section(godot_file *file, godot_section *section, problem *err
 
 static bool read_section(scanner *text, godot_section *section)
 {
+    const char *start = text->at;
     if (!read_heading(text, section) || !index_section(section->file, section, text->error))
         return false;
     for (skip_blanks_and_comments(text); text->at < text->end && *text->at != '[';
          skip_blanks_and_comments(text))
         if (!read_pair(text, ";", section->values))
             return false;
+    section->length = (size_t)(text->at - start);
     return true;
 }
 

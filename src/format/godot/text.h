@@ -15,6 +15,7 @@ typedef struct godot_section {
     const char *tag;       /* such as "node" */
     json_node *attributes; /* those in its heading */
     json_node *values;
+    size_t length; /* of its text */
 
     /* The attributes that are strings; each NULL if the heading lacks it. */
     const char *name, *parent, *type, *path;
@@ -41,12 +42,10 @@ json_node *value_at(const json_node *values, const char *format, ...) PRINTF_LIK
 /* One more than the highest N in a key PREFIX N SUFFIX, but at most one more than the limit. */
 long count_numbered_keys(json_node *values, const char *prefix, const char *suffix, long limit);
 
-/* What is between a value's first two quotes, still escaped. It starts at NULL if there are none.
- */
+/* What is between a value's first two quotes, still escaped. Without any, it starts at NULL. */
 text_span godot_quoted(const json_node *value);
 
-/* Gives the contents of a value's first string, or NULL if it has none. Fails for lack of memory.
- */
+/* Gives a value's first string, or NULL if it has none. False when out of memory. */
 bool godot_string(const json_node *value, const char **result);
 
 /* The result is left as it is unless the value is a Vector2 or a Vector2i. */

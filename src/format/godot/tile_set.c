@@ -136,8 +136,7 @@ static const char *path_of(const godot_file *file, const json_node *reference)
     return section ? section->path : NULL;
 }
 
-/* An alternative may be only a mirror image. One with a tint or data of its own is another terrain.
- */
+/* An alternative may be only a mirror image. With its own tint or data, it is another terrain. */
 static const char *name_in_atlas(const tile_set *set, const godot_section *atlas, int x, int y,
                                  const model_tile *tile)
 {

@@ -53,6 +53,7 @@ static bool read_coordinate(const field *entry, const char *key, int32_t *result
 static bool read_places(hexjson_map *map, hexmap_box *box)
 {
     hexmap_position *place = map->places;
+    place_bounds bounds = no_places();
     FOR_EACH_MEMBER (entry, &map->hexes) {
         if (!field_is(&entry, NODE_OBJECT) || !entry.key[0])
             return field_expected(&entry,
@@ -60,8 +61,9 @@ static bool read_places(hexjson_map *map, hexmap_box *box)
         if (!read_coordinate(&entry, "q", &place->x) || !read_coordinate(&entry, "r", &place->y))
             return false;
         place->y = -place->y;
-        box_include(box, *place++);
+        include_place(&bounds, *place++);
     }
+    *box = box_round(bounds, box->coords);
     return true;
 }
 

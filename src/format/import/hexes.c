@@ -150,8 +150,7 @@ static bool stack_ground_again(importer *import, stack *stacks)
     return valid;
 }
 
-/* The ground is known only once every layer is counted. Most often it is the fullest, and has won.
- */
+/* The ground is known once every layer is counted. Most often it is the fullest, and has won. */
 static bool stack_layers(importer *import, stack *stacks)
 {
     for (model_layer *layer = import->model.bottom; layer; layer = layer->above)

@@ -1,5 +1,4 @@
-/* What the steps of an import share, as they turn the model into a draft. Readers need none of it.
- */
+/* What the steps of an import share as they turn the model into a draft. No reader needs it. */
 #ifndef FORMAT_IMPORT_IMPORTER_H
 #define FORMAT_IMPORT_IMPORTER_H
 
@@ -31,7 +30,8 @@ typedef struct used_tile {
     const char *terrain_name;
     terrain_traits traits;
     passage passage;
-    bool gives_cost, gives_elevation;
+    bool gives_cost; /* by its own properties, whatever the wrapper says */
+    bool gives_elevation;
     bool is_meaningful;    /* it has a class, or a property that the importer knows */
     bool gives_terrain;    /* at least one hex takes its terrain from this tile */
     bool opens_impassable; /* it does so over an impassable tile, and says nothing of cost */
@@ -91,6 +91,15 @@ bool learn_spellings(importer *import, const field *document);
 /* Gives the name as the wrapper spells it or, failing that, as it was first seen. */
 const char *usual_spelling(const importer *import, const char *name);
 
+typedef struct name_set {
+    bool (*has)(const void *names, const char *name);
+    const void *names;
+    size_t count;
+} name_set;
+
+/* Gives the name or, if that is taken, "name#id". */
+const char *unique_name(const char *name, uint32_t id, name_set taken, arena *memory);
+
 /* doubts.c: once the terrains are defined, reports the choices that the file left open. */
 bool say_doubts(const importer *import);
 
@@ -105,12 +114,6 @@ bool match_rules(importer *import, used_tile *used);
 
 /* terrains.c: names and defines the terrains, and gives each tile and rule its terrain's id. */
 bool define_terrains(importer *import);
-
-/*
- * Adds a name to the keys of `taken`, and gives it: `name`, or "name#id" if that is there already.
- * NULL when out of memory.
- */
-const char *claim_name(json_node *taken, const char *name, uint32_t id, arena *memory);
 
 /* hexes.c */
 bool import_hexes(importer *import);

@@ -49,6 +49,15 @@ bool fail_too_wide(hexmap_box box, problem *error)
                        box.columns, box.rows, HEXMAP_BOX_MAX);
 }
 
+/* Widens the run [*first, *first + *count) to hold another. */
+static void widen_run(int32_t *first, int32_t *count, int32_t other_first, int32_t other_count)
+{
+    int32_t end = *first + *count;
+    int32_t other_end = other_first + other_count;
+    *first = other_first < *first ? other_first : *first;
+    *count = (other_end > end ? other_end : end) - *first;
+}
+
 static bool add_places(map_model *model, model_layer *layer, hexmap_box box)
 {
     hexmap_box *all = &model->box;

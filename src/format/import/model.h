@@ -102,7 +102,7 @@ typedef struct map_reader {
     /* Sets the settings, and then adds the layers, from the bottom up, and their chunks. */
     bool (*read)(map_model *model, void *parsed);
 
-    /* Writes a number for each place, row by row: the same for the same tile, and 0 for none. */
+    /* Numbers each place, row by row, the same for the same tile. All start as 0, for none. */
     bool (*decode_chunk)(const map_model *model, const model_layer *layer, const model_chunk *chunk,
                          uint32_t *numbers);
 
@@ -135,16 +135,6 @@ void *model_allocate(const map_model *model, size_t count, size_t size);
 static inline size_t places_in(hexmap_box box)
 {
     return (size_t)box.columns * (size_t)box.rows;
-}
-
-/* Widens the run [*first, *first + *count) to hold another. */
-static inline void widen_run(int32_t *first, int32_t *count, int32_t other_first,
-                             int32_t other_count)
-{
-    int32_t end = *first + *count;
-    int32_t other_end = other_first + other_count;
-    *first = other_first < *first ? other_first : *first;
-    *count = (other_end > end ? other_end : end) - *first;
 }
 
 #endif

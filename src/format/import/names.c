@@ -1,6 +1,7 @@
 /*
- * Matches names by Unicode canonical equivalence, so an accent may be composed or not. Names are
- * only compared in their composed form: the map keeps a spelling that its user wrote.
+ * Keeps names apart, and matches them by Unicode canonical equivalence, so an accent may be
+ * composed or not. Only comparisons use the composed form: the map keeps a spelling that its user
+ * wrote.
  */
 #include "format/import/importer.h"
 #include "json/build.h"
@@ -65,4 +66,15 @@ bool learn_spellings(importer *import, const field *document)
     return (import->spellings && learn_within(import, &import->wrapper_terrains) &&
             learn_within(import, document)) ||
            problem_out_of_memory(document->error);
+}
+
+const char *unique_name(const char *name, uint32_t id, name_set taken, arena *memory)
+{
+    if (!taken.has(taken.names, name))
+        return name;
+    const char *chosen = arena_format(memory, "%s#%u", name, id);
+    /* Ids can repeat too: each tileset has its own, and some files give none. */
+    for (size_t serial = taken.count; chosen && taken.has(taken.names, chosen); serial++)
+        chosen = arena_format(memory, "%s#%u-%zu", name, id, serial);
+    return chosen;
 }

@@ -1,7 +1,6 @@
 /* Turns an editor's objects into markers and roads. */
 #include "format/import/importer.h"
 #include "format/import/property.h"
-#include "json/build.h"
 #include "json/rewrite.h"
 
 #include <math.h>
@@ -16,7 +15,6 @@ typedef struct object_importer {
     const map_model *model;
     hexmap_draft *draft;
     hexmap_point ground; /* the offset of the ground layer, which is where the hexes lie */
-    json_node *marker_names, *road_names;
     size_t road_hexes;
 } object_importer;
 
@@ -46,10 +44,24 @@ static bool leave_out(const object_importer *import, const model_object *object,
     return true;
 }
 
-static bool make_label(const model_object *object, json_node *taken, arena *memory,
+static bool has_marker(const void *map, const char *name)
+{
+    return hexmap_map_find(map, HEXMAP_MARKERS, name) != HEXMAP_NONE;
+}
+
+static bool has_road(const void *map, const char *name)
+{
+    return hexmap_map_find(map, HEXMAP_ROADS, name) != HEXMAP_NONE;
+}
+
+static bool make_label(const object_importer *import, const model_object *object, hexmap_kind kind,
                        hexmap_label *label)
 {
-    label->name = claim_name(taken, object->name, object->id, memory);
+    const hexmap_map *map = hexmap_draft_peek(import->draft);
+    arena *memory = import->model->memory;
+    name_set taken = {kind == HEXMAP_ROADS ? has_road : has_marker, map,
+                      hexmap_map_count(map, kind)};
+    label->name = unique_name(object->name, object->id, taken, memory);
     return label->name && (node_member_count(object->properties) == 0 ||
                            (label->properties = json_as_text(object->properties, memory)));
 }
@@ -59,7 +71,7 @@ static bool add_marker(const object_importer *import, const model_object *object
     hexmap_marker marker = {.label.description = object->class_name};
     if (!locate(import, object, object->middle, &marker.hex))
         return leave_out(import, object, "is");
-    return (make_label(object, import->marker_names, import->model->memory, &marker.label) &&
+    return (make_label(import, object, HEXMAP_MARKERS, &marker.label) &&
             hexmap_draft_set_marker(import->draft, &marker) == HEXMAP_OK) ||
            problem_out_of_memory(import->model->error);
 }
@@ -117,7 +129,7 @@ static bool add_road(object_importer *import, const model_object *object)
         if (!is_on_map(import, hexes[i]))
             return leave_out(import, object, "runs");
     road.hexes = hexes;
-    return (make_label(object, import->road_names, model->memory, &road.label) &&
+    return (make_label(import, object, HEXMAP_ROADS, &road.label) &&
             hexmap_draft_set_road(import->draft, &road) == HEXMAP_OK) ||
            problem_out_of_memory(model->error);
 }
@@ -145,12 +157,8 @@ static bool import_object(void *context, const model_layer *layer, const model_o
 
 bool import_objects(importer *import)
 {
-    object_importer objects = {.whole = import,
-                               .model = &import->model,
-                               .draft = import->draft,
-                               .ground =
-                                   import->ground ? import->ground->offset : (hexmap_point){0, 0},
-                               .marker_names = new_object(),
-                               .road_names = new_object()};
+    object_importer objects = {.whole = import, .model = &import->model, .draft = import->draft};
+    if (import->ground)
+        objects.ground = import->ground->offset;
     return import->reader->list_objects(&import->model, (object_sink){import_object, &objects});
 }

@@ -26,30 +26,35 @@ static bool spells(const char *key, const char *name)
     return *key == '\0';
 }
 
-static const char *key_that_spells(json_node *properties, const char *name)
+static field member_that_spells(const field *properties, const char *name)
+{
+    FOR_EACH_MEMBER (property, properties) {
+        if (spells(property.key, name) &&
+            !(field_is(&property, NODE_TEXT) && node_span(property.json).length == 0))
+            return property;
+    }
+    return (field){0};
+}
+
+/* Only its `key` and `json` may be used. Both are NULL if it is missing. */
+static field find_member(json_node *properties, const char *name)
 {
     field all = field_root(properties, NULL);
-    FOR_EACH_MEMBER (property, &all) {
-        const char *text = node_text(property.json);
-        if (spells(property.key, name) && (!text || text[0]))
-            return property.key;
-    }
-    return NULL;
+    field found = member_that_spells(&all, name);
+    if (found.json || strcmp(name, "cost") != 0)
+        return found;
+    found = member_that_spells(&all, "move_cost");
+    return found.json ? found : member_that_spells(&all, "movement_cost");
 }
 
 const char *find_property_key(json_node *properties, const char *name)
 {
-    static const char *const other_costs[] = {"move_cost", "movement_cost"};
-    const char *key = key_that_spells(properties, name);
-    for (size_t i = 0; !key && strcmp(name, "cost") == 0 && i < COUNT_OF(other_costs); i++)
-        key = key_that_spells(properties, other_costs[i]);
-    return key;
+    return find_member(properties, name).key;
 }
 
 json_node *find_property(json_node *properties, const char *name)
 {
-    const char *key = find_property_key(properties, name);
-    return key ? node_member(properties, key) : NULL;
+    return find_member(properties, name).json;
 }
 
 json_node *find_nested_property(json_node *properties, const char *path)

@@ -91,9 +91,8 @@ bool read_rules(importer *import, const field *list)
 typedef struct tile_texts {
     const char *name, *kind, *layer, *tileset, *image;
     char id[12];
-    const char *numbered_name; /* what its terrain is called if another has the plain name */
-    json_node *values;         /* its properties */
-    json_node *properties;     /* those that rules have asked for so far, as text */
+    json_node *values;     /* its properties */
+    json_node *properties; /* those that rules have asked for so far, as text */
     bool out_of_memory;
 } tile_texts;
 
@@ -129,8 +128,7 @@ static tile_texts texts_of(const used_tile *used, arena *memory)
     texts.tileset = compose_for(&texts, used->tile.tileset, memory);
     texts.image = compose_for(&texts, used->tile.image, memory);
     snprintf(texts.id, sizeof texts.id, "%u", used->tile.id);
-    texts.numbered_name = texts.name ? arena_format(memory, "%s#%s", texts.name, texts.id) : NULL;
-    texts.out_of_memory |= !texts.numbered_name || (used->tile.properties && !texts.values);
+    texts.out_of_memory |= used->tile.properties && !texts.values;
     return texts;
 }
 
@@ -169,6 +167,14 @@ static bool image_matches(const char *pattern, const char *path)
     return path && (text_matches(pattern, path) || text_matches(pattern, basename(path)));
 }
 
+/* Whether it is "name#id", which the tile's terrain is called if another has the plain name. */
+static bool is_numbered_name(const char *pattern, const tile_texts *texts)
+{
+    const char *mark = strrchr(pattern, '#');
+    return mark && strcmp(mark + 1, texts->id) == 0 && pattern + strlen(texts->name) == mark &&
+           starts_with(pattern, texts->name);
+}
+
 static bool key_matches(tile_texts *texts, const char *key, const json_node *patterns,
                         arena *memory)
 {
@@ -176,7 +182,7 @@ static bool key_matches(tile_texts *texts, const char *key, const json_node *pat
     for (size_t i = 0; i < node_element_count(patterns); i++) {
         const char *pattern = node_text(node_element(patterns, i));
         if (text_matches(pattern, text) ||
-            (strcmp(key, "name") == 0 && strcmp(pattern, texts->numbered_name) == 0) ||
+            (strcmp(key, "name") == 0 && is_numbered_name(pattern, texts)) ||
             (strcmp(key, "image") == 0 && image_matches(pattern, texts->image)))
             return true;
     }

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <unistr.h>
 
-/* Writes the relative path between two folders that absolute_folder_of gave, ending with a slash.
- */
+/* Writes the path from one folder to another, each as absolute_folder_of gave it, and a slash. */
 static void write_relative_path(writer *out, const char *from, const char *to)
 {
     size_t shared = 0;

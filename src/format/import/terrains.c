@@ -22,23 +22,27 @@ typedef struct group_list {
     json_node *by_traits, *names;
 } group_list;
 
-const char *claim_name(json_node *taken, const char *name, uint32_t id, arena *memory)
+static bool has_key(const void *object, const char *key)
 {
-    const char *chosen = node_member(taken, name) ? arena_format(memory, "%s#%u", name, id) : name;
-    /* Ids can repeat too: each tileset has its own, and some files give none. */
-    for (size_t serial = node_member_count(taken); chosen && node_member(taken, chosen); serial++)
-        chosen = arena_format(memory, "%s#%u-%zu", name, id, serial);
-    return chosen && node_put(taken, chosen, new_null()) ? chosen : NULL;
+    return node_member(object, key) != NULL;
+}
+
+/* The bytes of the tile's traits, and then its name. They start at NULL when out of memory. */
+static text_span group_key(const used_tile *used, arena *memory)
+{
+    size_t name_size = strlen(used->terrain_name) + 1;
+    char *key = arena_allocate(memory, sizeof used->traits + name_size, 1);
+    if (key)
+        memcpy(mempcpy(key, &used->traits, sizeof used->traits), used->terrain_name, name_size);
+    return (text_span){key, sizeof used->traits + name_size};
 }
 
 static bool join_group(group_list *list, const used_tile *used, arena *memory, size_t *index)
 {
-    terrain_traits traits = used->traits;
-    const char *key = arena_format(memory, "%d %d %d %d %s", traits.cost, traits.height,
-                                   traits.opaque, traits.cover, used->terrain_name);
-    if (!key)
+    text_span key = group_key(used, memory);
+    if (!key.start)
         return false;
-    json_node *known = node_member(list->by_traits, key);
+    json_node *known = node_member_by_span(list->by_traits, key);
     *index = known ? (size_t)node_number(known) : list->count++;
     tile_group *group = &list->groups[*index];
     if (known) {
@@ -46,9 +50,11 @@ static bool join_group(group_list *list, const used_tile *used, arena *memory, s
         group->same_properties &= nodes_equal(used->tile.properties, group->first->tile.properties);
         return true;
     }
-    const char *name = claim_name(list->names, used->terrain_name, used->tile.id, memory);
+    name_set taken = {has_key, list->names, *index};
+    const char *name = unique_name(used->terrain_name, used->tile.id, taken, memory);
     *group = (tile_group){name, used, used->gives_terrain, true, HEXMAP_NONE};
-    return name && node_put(list->by_traits, key, new_integer((int64_t)*index));
+    return name && node_put(list->names, name, new_null()) &&
+           node_put_by_span(list->by_traits, key, new_integer((int64_t)*index));
 }
 
 static bool add_terrain(const importer *import, const hexmap_terrain *terrain, hexmap_id *id)

@@ -43,8 +43,6 @@ static bool read_passage(const importer *import, used_tile *used)
         if (property && used->passage != PASSAGE_CLOSED)
             used->passage = flag == flags[i].closes_if ? PASSAGE_CLOSED : PASSAGE_OPEN;
     }
-    if (used->passage == PASSAGE_UNSAID && find_property(used->tile.properties, "cost"))
-        used->passage = PASSAGE_OPEN;
     return true;
 }
 
@@ -75,6 +73,8 @@ static bool interpret(const importer *import, used_tile *used)
         return false;
     if (level == PROPERTY_INVALID)
         return fail_tile(import, tile, "elevation", "a whole number from -32768 to 32767");
+    if (used->passage == PASSAGE_UNSAID && cost)
+        used->passage = PASSAGE_OPEN;
     bool closed = used->passage == PASSAGE_CLOSED;
     used->traits = (terrain_traits){.cost = closed ? HEXMAP_IMPASSABLE
                                                    : property_integer(cost, 1, HEXMAP_COST_MAX, 1),

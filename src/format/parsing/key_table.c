@@ -36,7 +36,7 @@ uint32_t key_number_uncached(key_table *table, text_span key, problem *error)
     if (!copy || !make_room(table) ||
         !node_put_by_span(table->numbers, key, new_integer(table->count + 1)))
         return problem_out_of_memory(error);
-    table->entries[++table->count] = (key_entry){.key = node_span(copy)};
+    table->entries[++table->count] = (key_entry){.key = node_span(copy), .hash = key_hash(key)};
     return table->count;
 }
 

@@ -15,6 +15,7 @@ enum {
 typedef struct key_entry {
     text_span key; /* a copy, which a NUL follows */
     void *item;    /* NULL until the caller sets it */
+    uint64_t hash;
 } key_entry;
 
 /* Starts zeroed, apart from `contents`. */
@@ -29,8 +30,11 @@ typedef struct key_table {
 /* The slow part of key_number. */
 uint32_t key_number_uncached(key_table *table, text_span key, problem *error);
 
-/* Fibonacci hashing, of eight bytes at a time. The last word may overlap the one before it. */
-static inline size_t key_cache_slot(text_span key)
+/*
+ * Fibonacci hashing, of eight bytes at a time. The last word may overlap the one before it. Keys of
+ * one length that fit in a word never share a hash, since the multiplier is odd.
+ */
+static inline uint64_t key_hash(text_span key)
 {
     const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     uint64_t hash = 0;
@@ -45,15 +49,21 @@ static inline size_t key_cache_slot(text_span key)
         }
         memcpy(&word, key.start + key.length - sizeof word, sizeof word);
     }
-    return (hash + word) * golden_ratio >> (64 - KEY_CACHE_BITS);
+    return (hash + word) * golden_ratio;
+}
+
+static inline bool entry_has_key(const key_entry *entry, text_span key, uint64_t hash)
+{
+    return entry->hash == hash && entry->key.length == key.length &&
+           (key.length <= sizeof hash || memcmp(entry->key.start, key.start, key.length) == 0);
 }
 
 /* Gives the key's number, and adds the key if it is new. 0 on failure. */
 static inline uint32_t key_number(key_table *table, text_span key, problem *error)
 {
-    uint32_t *cached = &table->cache[key_cache_slot(key)];
-    if (*cached == 0 || table->entries[*cached].key.length != key.length ||
-        memcmp(table->entries[*cached].key.start, key.start, key.length) != 0)
+    uint64_t hash = key_hash(key);
+    uint32_t *cached = &table->cache[hash >> (64 - KEY_CACHE_BITS)];
+    if (*cached == 0 || !entry_has_key(&table->entries[*cached], key, hash))
         *cached = key_number_uncached(table, key, error);
     return *cached;
 }

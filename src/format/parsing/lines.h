@@ -41,6 +41,13 @@ static inline text_span span_take_until(text_span *text, char separator)
     return part;
 }
 
+static inline const char *skip_blanks(const char *at)
+{
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        at++;
+    return at;
+}
+
 /* Whether it is UTF-8 with no NUL, and so can be a name. */
 static inline bool is_plain_text(text_span text)
 {

@@ -1,6 +1,14 @@
 /* Makes a grid of tile numbers, and hands it to the model as a layer of one chunk. */
 #include "format/parsing/tile_grid.h"
 
+hexmap_box box_round(place_bounds bounds, hexmap_coords coords)
+{
+    if (bounds.min.x > bounds.max.x)
+        return (hexmap_box){.coords = coords};
+    return (hexmap_box){coords, bounds.min.x, bounds.min.y, bounds.max.x - bounds.min.x + 1,
+                        bounds.max.y - bounds.min.y + 1};
+}
+
 bool tile_grid_allocate(tile_grid *grid, problem *error)
 {
     size_t count = places_in(grid->box);

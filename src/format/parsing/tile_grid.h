@@ -9,14 +9,25 @@ typedef struct tile_grid {
     uint32_t *numbers; /* row by row; 0 for no tile */
 } tile_grid;
 
-/* Widens a box, which may be empty, to hold a place. */
-static inline void box_include(hexmap_box *box, hexmap_position place)
+/* The least and the greatest column and row of some places. */
+typedef struct place_bounds {
+    hexmap_position min, max;
+} place_bounds;
+
+static inline place_bounds no_places(void)
 {
-    if (box->columns == 0)
-        *box = (hexmap_box){box->coords, place.x, place.y, 1, 1};
-    widen_run(&box->column, &box->columns, place.x, 1);
-    widen_run(&box->row, &box->rows, place.y, 1);
+    return (place_bounds){{INT32_MAX, INT32_MAX, 0}, {INT32_MIN, INT32_MIN, 0}};
 }
+
+static inline void include_place(place_bounds *bounds, hexmap_position place)
+{
+    bounds->min.x = place.x < bounds->min.x ? place.x : bounds->min.x;
+    bounds->min.y = place.y < bounds->min.y ? place.y : bounds->min.y;
+    bounds->max.x = place.x > bounds->max.x ? place.x : bounds->max.x;
+    bounds->max.y = place.y > bounds->max.y ? place.y : bounds->max.y;
+}
+
+hexmap_box box_round(place_bounds bounds, hexmap_coords coords);
 
 /* Gives the grid a number for each place in its box, all 0. Fails if the box is too large. */
 bool tile_grid_allocate(tile_grid *grid, problem *error);

@@ -3,6 +3,7 @@
  * written, or inflated, past the chunk's stated size.
  */
 #include "format/parsing/base64.h"
+#include "format/parsing/lines.h"
 #include "format/tiled/parser.h"
 
 #include <endian.h>
@@ -48,13 +49,6 @@ static outcome decode_list(const json_node *list, uint32_t *gids, size_t count)
         gids[i] = (uint32_t)gid;
     }
     return DECODED;
-}
-
-static const char *skip_blanks(const char *at)
-{
-    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
-        at++;
-    return at;
 }
 
 static outcome decode_csv(const char *at, uint32_t *gids, size_t count)
@@ -153,9 +147,7 @@ static bool fail_chunk(const model_layer *layer, const model_chunk *chunk, outco
                 layer->name, chunk->box.columns, chunk->box.rows, chunk->box.column, chunk->box.row,
                 complaints[result]);
     const tiled_data *data = chunk->content;
-    if (data->line > 0)
-        problem_set(error, PROBLEM_BAD_MAP, NULL, "line %d: %s", data->line, error->detail);
-    return false;
+    return data->line > 0 && blame_line(error, (size_t)data->line);
 }
 
 bool tiled_decode_chunk(const map_model *model, const model_layer *layer, const model_chunk *chunk,

@@ -88,8 +88,7 @@ json_node *with_class_members(const map_model *model, json_node *own, const char
 /* tree.c: parses a tileset, template or project that `referrer` names. NULL on failure. */
 json_node *tiled_read_side_file(const map_model *model, const char *referrer, const char *name);
 
-/* After that has failed: whether it was for want of memory or by a limit, and not the file's fault.
- */
+/* Whether that failed for want of memory or by a limit, and not by the file's fault. */
 bool tiled_is_exhausted(const map_model *model);
 
 /* An element of a list. One from XML has no parent, so that problems give its line and no path. */

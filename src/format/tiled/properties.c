@@ -148,8 +148,7 @@ static bool add_members(const map_model *model, json_node *own, const json_node 
     return members && (inherit(own, members) || problem_out_of_memory(model->error));
 }
 
-/* The value of a property, a class's member or a list's item. Projects spell the key differently.
- */
+/* The value of a property, a member or a list's item. Projects spell the type's key their way. */
 static json_node *typed_value(const map_model *model, const json_node *property,
                               const class_chain *chain)
 {

@@ -1,12 +1,12 @@
 /*
  * Parses Tiled's XML with expat, into the tree that Tiled's JSON would give. A layer's tiles come
- * out as text in CSV or base64. Each element's object also has its line.
+ * out as text in CSV or base64. The object of a member or an item has its line.
  */
+#include "base/writer.h"
 #include "format/import/property.h"
 #include "format/tiled/parser.h"
 #include "json/build.h"
 
-#include "base/writer.h"
 #include <expat.h>
 #include <math.h>
 #include <stdlib.h>
@@ -200,19 +200,23 @@ static void start_properties(xml_reader *reader, const char **attributes)
 
 static void start_property(xml_reader *reader, const char **attributes)
 {
-    make_object(reader, attributes);
+    reader->top->object = new_object();
+    for (; *attributes; attributes += 2)
+        put(reader, reader->top->object, attributes[0], new_text(attributes[1]));
 }
 
 static json_node *property_value(xml_reader *reader, json_node *property)
 {
     const char *type = tiled_text(property, "type", "string");
-    json_node *members = node_member(property, "properties");
-    json_node *value = node_member(property, "value");
-    if (strcmp(type, "class") == 0)
+    if (strcmp(type, "class") == 0) {
+        json_node *members = node_member(property, "properties");
         return members ? members : new_object();
-    json_node *items = node_member(property, "items");
-    if (strcmp(type, "list") == 0)
+    }
+    if (strcmp(type, "list") == 0) {
+        json_node *items = node_member(property, "items");
         return items ? items : new_list();
+    }
+    json_node *value = node_member(property, "value");
     value = value ? value : take_text(reader); /* text of several lines */
     const char *text = node_text(value);
     if (text && strcmp(type, "bool") == 0 && (!strcmp(text, "true") || !strcmp(text, "false")))
@@ -265,7 +269,8 @@ static const element_rule rules[] = {
 static const element_rule *find_rule(const char *name, const char *parent)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (strcmp(rules[i].name, name) == 0 && is_among(parent, rules[i].parents))
+        if (rules[i].name[0] == name[0] && strcmp(rules[i].name, name) == 0 &&
+            is_among(parent, rules[i].parents))
             return &rules[i];
     return NULL;
 }

@@ -88,29 +88,46 @@ static bool read_cell(wesnoth_map *map, key_entry *entry, problem *error)
     return true;
 }
 
-/* The border is checked like the rest, but not kept. */
-static bool read_row(wesnoth_map *map, text_span text, int32_t row, problem *error)
+/* Gives the cell's number in the table. 0 on failure. */
+static inline uint32_t number_cell(wesnoth_map *map, text_span text, problem *error)
+{
+    uint32_t number = key_number(&map->cells, text, error);
+    bool is_new = number > 0 && !map->cells.entries[number].item;
+    return is_new && !read_cell(map, &map->cells.entries[number], error) ? 0 : number;
+}
+
+/* The border is checked like the rest, but not kept. False too if the row's length is wrong. */
+static bool read_cells(wesnoth_map *map, text_span text, int32_t row, problem *error)
 {
     hexmap_box box = map->grid.box;
-    if (count_cells(text) != (size_t)box.columns + 2)
-        return problem_set(error, PROBLEM_BAD_MAP, NULL,
-                           "this row has %zu terrain codes, and the first has %d; make all rows "
-                           "equally long",
-                           count_cells(text), box.columns + 2);
-    for (int32_t column = 0; column < box.columns + 2; column++) {
-        uint32_t number = key_number(&map->cells, span_take_until(&text, ','), error);
+    bool is_border = row < 1 || row > box.rows;
+    uint32_t *kept =
+        is_border ? NULL
+                  : &map->grid.numbers[tile_grid_index(&map->grid, (hexmap_position){1, row, 0})];
+    if (!number_cell(map, span_take_until(&text, ','), error))
+        return false;
+    for (int32_t column = 0; column < box.columns; column++) {
+        uint32_t number = number_cell(map, span_take_until(&text, ','), error);
         if (number == 0)
             return false;
-        key_entry *entry = &map->cells.entries[number];
-        if (!entry->item && !read_cell(map, entry, error))
-            return false;
-        const wesnoth_cell *cell = entry->item;
-        if (row >= 1 && row <= box.rows && column >= 1 && column <= box.columns &&
-            !cell->is_off_map)
-            map->grid.numbers[tile_grid_index(&map->grid, (hexmap_position){column, row, 0})] =
-                number;
+        const wesnoth_cell *cell = map->cells.entries[number].item;
+        if (kept && !cell->is_off_map)
+            kept[column] = number;
     }
-    return true;
+    return count_cells(text) == 1 && number_cell(map, text, error) > 0;
+}
+
+static bool read_row(wesnoth_map *map, text_span text, int32_t row, problem *error)
+{
+    if (read_cells(map, text, row, error))
+        return true;
+    int32_t wanted = map->grid.box.columns + 2;
+    if (count_cells(text) != (size_t)wanted)
+        problem_set(error, PROBLEM_BAD_MAP, NULL,
+                    "this row has %zu terrain codes, and the first has %d; make all rows "
+                    "equally long",
+                    count_cells(text), wanted);
+    return false;
 }
 
 static bool measure(line_reader lines, hexmap_box *box, problem *error)
