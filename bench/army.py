@@ -9,22 +9,16 @@ lists too. The maps are the demo and any that the command line names.
 
 import contextlib
 import json
-import os
 import random
 import sys
 from pathlib import Path
 
-import harness
-from harness import SERVER_CORE, Server, hexmapd, on_cores, print_table
+from harness import BASELINE, Server, compact, hexmapd, print_table
 
 UNITS = 20
 STEPS = 5
 ROUNDS = 7
 REQUESTS = 200
-
-
-def compact(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def make_turn(ours: Server, base: str) -> tuple[bytes, bytes]:
@@ -50,12 +44,7 @@ def cpu_us(server: Server, path: str, body: bytes) -> float:
 
 
 def baseline(argument: str) -> contextlib.AbstractContextManager[Server | None]:
-    if "HEXMAP_BASELINE" not in os.environ:
-        return contextlib.nullcontext()
-    port = harness.free_port()
-    program = Path(os.environ["HEXMAP_BASELINE"]) / "hexmapd"
-    command = on_cores(SERVER_CORE, program, f"--listen=127.0.0.1:{port}", argument)
-    return harness.running(command, port)
+    return hexmapd(argument, build=BASELINE) if BASELINE else contextlib.nullcontext()
 
 
 def row(name: str, argument: str) -> list[str]:

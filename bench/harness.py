@@ -1,6 +1,7 @@
 """What the benchmarks of the programs share. Every server is our own, on loopback.
 
-The programs are those in the folder $HEXMAP_BUILD, or else build/release.
+The programs are those in the folder $HEXMAP_BUILD, or else build/release. Some benchmarks also
+time those in $HEXMAP_BASELINE, another build's folder, if it is set.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("HEXMAP_BUILD", ROOT / "build" / "release")).resolve()
+BASELINE = Path(os.environ["HEXMAP_BASELINE"]) if os.environ.get("HEXMAP_BASELINE") else None
 ALL_CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, CLIENT_CORE = ALL_CORES[:1], ALL_CORES[-1:]
 
@@ -29,6 +31,10 @@ def on_cores(cores: list[int], *command: object) -> list[str]:
 
 def output(*command: object) -> str:
     return subprocess.check_output([str(word) for word in command], text=True)
+
+
+def compact(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def free_port() -> int:
@@ -138,10 +144,10 @@ def running(command: list[str], port: int) -> Iterator[Server]:
 
 
 def hexmapd(
-    *arguments: object, cores: list[int] = SERVER_CORE
+    *arguments: object, cores: list[int] = SERVER_CORE, build: Path = BUILD
 ) -> contextlib.AbstractContextManager[Server]:
     port = free_port()
-    command = on_cores(cores, BUILD / "hexmapd", f"--listen=127.0.0.1:{port}", *arguments)
+    command = on_cores(cores, build / "hexmapd", f"--listen=127.0.0.1:{port}", *arguments)
     return running(command, port)
 
 

@@ -1,180 +1,184 @@
-"""Every query through every interface, at three sizes: queries.py [--map FILE] [--seed N] [NAME...]
+"""Every query and rule through every interface: queries.py [--size SIZE]... [WORD...]
 
-A figure is the daemon's CPU time for one query, in µs, over a fifth of a second of requests from
-one client. So GET and POST include waking the daemon, which the last row shows alone. A batch holds
-as many copies as fit its limits. The tool's figure is the wall time of `hexmap query` with that
-batch, less that of an empty one. An item is a hex or point of the request or the reply, whichever
-has more, and the last column is a batch's time for each against `area`'s at the same size.
+Words choose the cases whose names hold one of them. The sizes are radii of 1, 20, 63 and 200, so
+the last two each have ten times the hexes of the one before. query_cases.py has the cases. They
+stand at a seeded place on a generated map of 512 x 512, unless --map gives another.
 
-The map is a generated one of 1024 x 1024, unless given, and the queries start from a random place.
+A figure is the µs for one query, and the median of rounds in which the interfaces take turns:
+
+  Library      the CPU time of hexmap_json_ask, with a scratch that is kept
+  WebAssembly  the wall time of `ask` in Node, from object to object
+  GET, POST    the daemon's CPU time, with one client, so with waking it for each request
+  Batch        the same, for each of up to 1,000 copies in a request
+  Tool         the CPU time of `hexmap query` on such a batch, less that on an empty one
+
+All but the tool, which starts afresh each time, have earned their path indexes beforehand. Growth
+is a batch's time against that at a tenth of the size. Copies of a batch share its defaults.
+
+If $HEXMAP_BASELINE names another build's folder, its daemon and tool take turns with ours on the
+cases that they can answer. Our time against theirs is then in brackets.
 """
 
 import argparse
+import contextlib
 import json
-import random
-import subprocess
-import time
-import urllib.parse
+import statistics
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import harness
-from harness import BUILD, Server, hexmapd, print_table
+from harness import BASELINE, BUILD, ROOT, Server, hexmapd
+from query_cases import Case, Ground, all_cases, write_maps
+from query_drivers import Daemon, Driver, Timer, repeater, tool
 
-Parameters = dict[str, Any]
-RADII = {"tiny": 1, "usual": 20, "large": 200}  # a large one has a hundred times the hexes
-URL_MAX = 4000
-
-
-class Bench:
-    def __init__(self, ours: Server, document: Path, seed: int) -> None:
-        self.ours, self.document = ours, document
-        self.base = f"/v1/maps/{urllib.parse.quote(document.stem)}"
-        self.dice = random.Random(seed)
-        self.home = self.find_open_country()
-
-    def ask(self, query: str, parameters: Parameters) -> Any:
-        return json.loads(self.ours.ask(f"{self.base}/{query}", json.dumps(parameters).encode()))
-
-    def find_open_country(self) -> list[int]:
-        """Of a few places near the middle, the one with most room to move."""
-        x0, y0, x1, y1 = json.loads(self.ours.ask(self.base))["bounds"]
-        shares = [(self.dice.uniform(0.3, 0.7), self.dice.uniform(0.3, 0.7)) for _ in range(20)]
-        points = [[x0 + across * (x1 - x0), y0 + down * (y1 - y0)] for across, down in shares]
-        places: list[list[int]] = list(
-            filter(None, self.ask("locate", {"points": points})["hexes"])
-        )
-        return max(
-            places, key=lambda h: len(self.ask("reach", {"from": h, "budget": 200})["hexes"])
-        )
-
-    def cases(self, radius: int) -> Iterator[tuple[str, str, Parameters]]:
-        """A name, a query and its parameters."""
-        home, budget = self.home, 3 * radius
-        start = {"from": home}
-        disk = self.ask("area", {"center": home, "radius": radius})["hexes"]
-        some = self.dice.sample(disk, min(len(disk), 50000))
-        points = self.ask("centers", {"hexes": some})["points"]
-        far = self.ask("reach", {**start, "budget": budget})["hexes"][-1]
-        ends = {**start, "to": far}
-        route = self.ask("path", ends)["hexes"]
-        x, y = self.ask("centers", {"hexes": home})["points"][0]
-        half = max(abs(point[0] - x) for point in points)
-        profile = {"climb": 2, "max_up": 3}
-
-        yield "area", "area", {"center": home, "radius": radius}
-        if radius == RADII["tiny"]:
-            yield "range", "range", ends
-            yield "hextor", "hextor", ends
-            yield "neighbors", "neighbors", {"hex": home}
-            yield "angles", "angles", {"from": [x, y, 1], "to": [*points[0], 2]}
-        yield "area, a cone", "area", {"center": home, "radius": radius, "facing": 1, "arc": 180}
-        yield "line", "line", {**start, "to": [home[0] + len(disk) // 4, home[1] + radius]}
-        yield "transform", "transform", {"hexes": some, "rotate": 1}
-        yield "convert", "convert", {"hexes": some, "into": "cube"}
-        yield "centers", "centers", {"hexes": some}
-        yield "locate", "locate", {"points": [[round(n, 1) for n in point] for point in points]}
-        yield "outline", "outline", {"hexes": some}
-        yield "road-curve", "road-curve", {"hexes": route, "steps": min(len(disk), 100000)}
-        yield "road-curve, a mesh", "road-curve", {"hexes": route, "width": 8}
-        yield "cells", "cells", {"viewport": [x - half, y - half, x + half, y + half]}
-        yield "line-of-fire", "line-of-fire", {**ends, "eye": 99}
-        yield "view", "view", {**start, "radius": radius, "eye": 3}
-        yield "view, from on high", "view", {**start, "radius": radius, "eye": 99}
-        yield "reach", "reach", {**start, "budget": budget}
-        yield "path", "path", ends
-        yield "path, own profile", "path", {**ends, "profile": profile}
-        yield "check-path", "check-path", {"hexes": route}
-        yield "flow", "flow", {"to": home, "budget": budget}
-
-    def cpu_us(self, path: str, body: bytes | None = None) -> float:
-        self.ours.ask(path, body)
-        self.ours.wait_until_quiet()
-        count, before, until = 0, self.ours.cpu_seconds(), time.monotonic() + 0.2
-        while time.monotonic() < until:
-            self.ours.ask(path, body)
-            count += 1
-        return 1e6 * (self.ours.cpu_seconds() - before) / count
-
-    def tool_us(self, batch: bytes) -> float:
-        command = [str(BUILD / "hexmap"), "query", str(self.document), "batch"]
-        started = time.perf_counter()
-        subprocess.run(command, input=batch, stdout=subprocess.DEVNULL, check=True)
-        return 1e6 * (time.perf_counter() - started)
-
-    def rows(self, radius: int, names: list[str], with_tool: bool) -> Iterator[list[object]]:
-        empty = min(self.tool_us(b'{"queries": []}') for _ in range(3)) if with_tool else 0
-        area_ns = 0.0
-        for name, query, parameters in self.cases(radius):
-            if names and query not in ["area", *names]:
-                continue
-            body = compact(parameters)
-            items = max(1, count_items(parameters), count_items(self.ask(query, parameters)))
-            copies = max(1, min(5000, 100000 // items, 2000000 // len(body)))
-            batch = compact({"queries": [{"query": query, **parameters}] * copies})
-            url = f"{self.base}/{query}?{query_string(parameters)}"
-            got = f"{self.cpu_us(url):,.0f}" if len(url) < URL_MAX else ""
-            posted = self.cpu_us(f"{self.base}/{query}", body)
-            batched = self.cpu_us(f"{self.base}/batch", batch) / copies
-            tool = f"{max(0, self.tool_us(batch) - empty) / copies:,.1f}" if with_tool else ""
-            area_ns = area_ns or 1e3 * batched / items
-            times = [got, f"{posted:,.0f}", f"{batched:,.1f}", tool]
-            yield [name, f"{items:,}", *times, f"{1e3 * batched / items / area_ns:.1f}"]
-        yield ["(`/healthz`)", "", f"{self.cpu_us('/healthz'):,.0f}", "", "", "", ""]
+RADII = {"tiny": 1, "usual": 20, "tenfold": 63, "large": 200}
+INTERFACES = ["Library", "WebAssembly", "GET", "POST", "Batch", "Tool"]
+ROUNDS, FEWEST_ROUNDS = 5, 2
+ROUND_SECONDS = 0.003
+TOOL_ROUND_SECONDS = 0.02  # long beside the spread of the time that it takes to load a map
 
 
-def compact(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
+def count_for(timer: Timer, seconds: float) -> int:
+    """How many times of asking take that long. Finding out warms the interface up."""
+    count = 1
+    while (taken := timer(count)) < seconds / 2:
+        count *= 4
+    return max(1, round(count * seconds / taken))
 
 
-def count_items(value: object) -> int:
-    """The hexes or points in a request or a reply. Lists that stand side by side count once."""
-    if isinstance(value, dict):
-        if "mesh" in value:
-            return 5 * len(value["points"])
-        return max(map(count_items, value.values()), default=0)
-    if not isinstance(value, list) or not value:
-        return 0
-    if not isinstance(value[0], list):
-        return 1
-    return sum(map(count_items, value))
+def rounds_of(timers: list[Timer], count: int, rounds: int) -> list[list[float]]:
+    """Each timer's seconds for one query, round by round. They swap places each time."""
+    times: list[list[float]] = [[] for _ in timers]
+    turns = list(zip(timers, times))
+    for _ in range(rounds):
+        for timer, own in turns:
+            own.append(timer(count) / count)
+        turns.reverse()
+    return times
 
 
-def query_string(parameters: Parameters) -> str:
-    """A list can be its JSON text too, which is shorter than repeating its key."""
-    texts = {
-        name: value if isinstance(value, str) else compact(value).decode()
-        for name, value in parameters.items()
-    }
-    return urllib.parse.urlencode(texts, safe=",[]")
+class Build:
+    """One build's daemon, and the drivers of its interfaces."""
+
+    def __init__(self, server: Server, drivers: dict[str, Driver]) -> None:
+        self.daemon = daemon = Daemon(server)
+        self.drivers = {**drivers, "GET": daemon.get, "POST": daemon.post, "Batch": daemon.batch}
+
+    def earn_indexes(self, cases: list[Case]) -> None:
+        """An index is built once paths have done about as much work as that takes."""
+        for case in filter(self.daemon.can_answer, cases):
+            for name in {"Library", "WebAssembly", "POST"} & set(self.drivers):
+                timer = self.drivers[name](case)
+                assert timer
+                timer(count_for(timer, 0.5))
+        self.daemon.server.wait_until_quiet()
+
+
+@contextlib.contextmanager
+def start_ours(maps: dict[str, Path], folder: Path) -> Iterator[Build]:
+    with (
+        hexmapd(*maps.values()) as server,
+        repeater(maps, BUILD / "bench" / "repeat_queries") as library,
+        repeater(maps, "node", ROOT / "bench" / "repeat_queries.js") as package,
+    ):
+        command = tool(BUILD / "hexmap", maps, folder)
+        yield Build(server, {"Library": library, "WebAssembly": package, "Tool": command})
+
+
+@contextlib.contextmanager
+def start_baseline(plain: Path, folder: Path) -> Iterator[Build | None]:
+    if not BASELINE:
+        yield None
+        return
+    with hexmapd(plain, build=BASELINE) as server:
+        yield Build(server, {"Tool": tool(BASELINE / "hexmap", {"plain": plain}, folder)})
+
+
+class Comparison:
+    def __init__(self, ours: Build, baseline: Build | None) -> None:
+        self.ours, self.baseline = ours, baseline
+        self.batch_seconds: dict[tuple[str, int], float] = {}  # by case and radius
+        self.ratios: dict[str, list[float]] = defaultdict(list)  # by interface
+
+    def row(self, case: Case, radius: int) -> list[str]:
+        builds = [self.ours]
+        if self.baseline and self.baseline.daemon.can_answer(case):
+            builds.append(self.baseline)
+        cells = [case.name, f"{self.ours.daemon.bytes_of(case):,}"]
+        for name in INTERFACES:
+            drivers = [build.drivers[name] for build in builds if name in build.drivers]
+            timers = [timer for driver in drivers if (timer := driver(case))]
+            cells.append(self.cell(name, timers, (case.name, radius)) if timers else "")
+        smaller = self.batch_seconds.get((case.name, round(radius / 10**0.5)))
+        return [*cells, f"{self.batch_seconds[case.name, radius] / smaller:.1f}" if smaller else ""]
+
+    def cell(self, interface: str, timers: list[Timer], key: tuple[str, int]) -> str:
+        if interface == "Tool":
+            count = max(1, round(TOOL_ROUND_SECONDS / self.batch_seconds[key]))
+        else:
+            count = min(count_for(timer, ROUND_SECONDS) for timer in timers)
+        # A round of one query, or of the tool, is long enough that a few will do.
+        is_long = count == 1 or interface == "Tool"
+        ours, *others = rounds_of(timers, count, FEWEST_ROUNDS if is_long else ROUNDS)
+        seconds = statistics.median(ours)
+        if interface == "Batch":
+            self.batch_seconds[key] = seconds
+        text = f"{1e6 * seconds:,.{1 if seconds < 1e-4 else 0}f}"
+        for theirs in others:
+            ratio = statistics.median(a / b for a, b in zip(ours, theirs))
+            self.ratios[interface].append(ratio)
+            text += f" ({ratio:.2f})"
+        return text
+
+    def print_size(self, size: str, cases: list[Case]) -> None:
+        headings = [f"{size.title()}, µs", "Bytes in and out", *INTERFACES, "Growth"]
+        harness.print_table(headings, (self.row(case, RADII[size]) for case in cases))
+        if self.ratios:
+            ratios = [self.ratios.pop(name, None) for name in INTERFACES]
+            middles = [f"({statistics.median(each):.2f})" if each else "" for each in ratios]
+            harness.print_row("The median", "", *middles, "")
+
+
+def check_every_query_has_a_case(server: Server, cases: list[Case]) -> None:
+    paths = json.loads(server.ask("/openapi.json"))["paths"]
+    on_maps = {path for path, methods in paths.items() if {"get", "post"} <= set(methods)}
+    if missing := {path.rpartition("/")[2] for path in on_maps} - {case.query for case in cases}:
+        raise RuntimeError(f"add a case to query_cases.py for: {', '.join(sorted(missing))}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--map", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", choices=RADII, action="append")
-    parser.add_argument("--no-tool", action="store_true")
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("words", nargs="*", metavar="WORD")
     options = parser.parse_args()
-    with harness.scratch_folder() as folder:
-        document = options.map or harness.generate_map(folder / "world.json", 1024, options.seed)
-        with hexmapd(document) as ours:
-            bench = Bench(ours, document, options.seed)
-            for size in options.size or RADII:
-                print_table(
-                    [
-                        f"{size.title()}, µs",
-                        "Items",
-                        "GET",
-                        "POST",
-                        "Batch",
-                        "Tool",
-                        "Times `area`",
-                    ],
-                    bench.rows(RADII[size], options.names, not options.no_tool),
-                )
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(harness.scratch_folder())
+        maps = write_maps(folder, options.seed, options.map)
+        ours = stack.enter_context(start_ours(maps, folder))
+        baseline = stack.enter_context(start_baseline(maps["plain"], folder))
+        cases = {
+            size: all_cases(Ground(ours.daemon.server, options.seed, radius))
+            for size, radius in RADII.items()
+        }
+        check_every_query_has_a_case(ours.daemon.server, cases["tiny"])
+
+        def chosen(size: str) -> list[Case]:
+            words = options.words or [""]
+            usable = [case for case in cases[size] if case.map in maps]
+            return [case for case in usable if any(word in case.name for word in words)]
+
+        if any(case.query in ["path", "cost-table", "regions"] for case in chosen("large")):
+            long_paths = [case for case in cases["large"] if case.name in ["path", "path, wrapped"]]
+            for build in filter(None, [ours, baseline]):
+                build.earn_indexes([case for case in long_paths if case.map in maps])
+        comparison = Comparison(ours, baseline)
+        for size in options.size or RADII:
+            comparison.print_size(size, chosen(size))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,19 @@
+// Times the npm package for queries.py, from object to object: node repeat_queries.js MAP_FILE...
+// It reads and answers lines as repeat_queries.c does.
+
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { load } from "../js/dist/index.js";
+
+const maps = await Promise.all(
+  process.argv.slice(2).map((file) => load(readFileSync(file, "utf8"))),
+);
+for await (const line of createInterface({ input: process.stdin })) {
+  const [index, count, query] = line.split(" ", 3);
+  const map = maps[Number(index)];
+  const parameters = JSON.parse(line.slice(line.indexOf("{")));
+  // The process's CPU time would include the threads that compile the code in the background.
+  const started = performance.now();
+  for (let left = Number(count); left > 0; left--) map.ask(query, parameters);
+  console.log((performance.now() - started) / 1000);
+}
