@@ -119,11 +119,10 @@ hexmap_status hexmap_draft_set_settings(hexmap_draft *draft, const hexmap_settin
 
 void *hexmap_draft_edit_plane(hexmap_draft *draft, plane *values, uint32_t index)
 {
-    /*
-     * A small edit of an existing map must not allocate a whole plane, so its new ones are sparse.
-     */
-    if (!plane_is_used(values) && !draft->source && !hexmap_plane_allocate(values))
-        return NULL;
+    /* With no source, nothing is shared. With one, new planes are sparse, to keep edits small. */
+    if (!draft->source)
+        return values->dense || hexmap_plane_allocate(values) ? plane_in_place(values, index)
+                                                              : NULL;
     if (draft->work_left != SIZE_MAX && !draft_spend(draft, hexmap_plane_edit_work(values)))
         return NULL;
     return hexmap_plane_edit(values, index);
@@ -192,7 +191,7 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
         return HEXMAP_TOO_LARGE;
     if (cell.terrain == HEXMAP_NONE)
         return remove_hex(draft, hex);
-    if (!catalog_get(map->catalogs[HEXMAP_TERRAINS], cell.terrain))
+    if (!catalog_has(map->catalogs[HEXMAP_TERRAINS], cell.terrain))
         return HEXMAP_BAD_VALUE;
     if (!frame_contains(&map->frame, hex)) {
         hexmap_status status = hexmap_draft_grow(draft, hex);

@@ -2,7 +2,7 @@
 #include "core/draft/draft.h"
 
 /* A removed hex counts while a barrier borders it, so that finishing can report the barrier. */
-static bool is_occupied(const hexmap_map *map, uint32_t index)
+static inline bool is_occupied(const hexmap_map *map, uint32_t index)
 {
     return map_cell_at(map, index).terrain != HEXMAP_NONE ||
            (map_marks_at(map, index) & MARKS_OF_BARRIERS);
@@ -22,12 +22,6 @@ bool hexmap_draft_tighten_extent(hexmap_draft *draft)
     return true;
 }
 
-/* New planes are dense and unshared, so writing to them cannot fail. */
-static void *element(plane *values, uint32_t index)
-{
-    return values->dense + (size_t)index * values->element_size;
-}
-
 static void copy_hexes(const hexmap_map *from, hexmap_map *to, const uint16_t *terrain_ids)
 {
     for (uint32_t index = 0; index < from->frame.size; index++) {
@@ -37,17 +31,17 @@ static void copy_hexes(const hexmap_map *from, hexmap_map *to, const uint16_t *t
         hexmap_cell cell = map_cell_at(from, index);
         if (terrain_ids)
             cell.terrain = terrain_ids[cell.terrain];
-        *(hexmap_cell *)element(&to->cells, target) = cell;
+        *(hexmap_cell *)plane_in_place(&to->cells, target) = cell;
 
         uint8_t marks = map_marks_at(from, index) & MARKS_OF_BARRIERS;
         if (marks)
-            *(uint8_t *)element(&to->marks, target) = marks;
+            *(uint8_t *)plane_in_place(&to->marks, target) = marks;
         uint8_t walls = plane_is_used(&to->walls) ? map_walls_at(from, index) : 0;
         if (walls)
-            *(uint8_t *)element(&to->walls, target) = walls;
+            *(uint8_t *)plane_in_place(&to->walls, target) = walls;
         hexmap_normal normal = map_normal_at(from, index);
         if (normal_is_set(normal))
-            *(hexmap_normal *)element(&to->normals, target) = normal;
+            *(hexmap_normal *)plane_in_place(&to->normals, target) = normal;
     }
 }
 

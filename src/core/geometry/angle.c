@@ -79,11 +79,16 @@ static int32_t yaw_between(hexmap_point3 from, hexmap_point3 to)
     return vector.x < 0 ? HALF_TURN - slope : (HEXMAP_TURN + slope) % HEXMAP_TURN;
 }
 
+static double larger_size(double a, double b)
+{
+    return fabs(a) > fabs(b) ? fabs(a) : fabs(b);
+}
+
 static int32_t pitch_between(hexmap_point3 from, hexmap_point3 to)
 {
     /* Scaled so that the squares stay in range. */
     hexmap_point3 vector = direction(from, to);
-    double scale = fmax(fmax(fabs(vector.x), fabs(vector.y)), fabs(vector.height));
+    double scale = larger_size(larger_size(vector.x, vector.y), vector.height);
     double x = vector.x / scale;
     double y = vector.y / scale;
     return slope_angle(vector.height / scale, sqrt(x * x + y * y));

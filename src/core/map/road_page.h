@@ -19,7 +19,7 @@ static inline bool link_is_jump(const road_link *link)
     return link->leaves && link->hextor == HEXMAP_NO_HEXTOR;
 }
 
-/* The order of a page, for qsort of loose links. */
+/* The order of a page, for qsort of sortable links. */
 int hexmap_compare_links(const void *left, const void *right);
 
 /*

@@ -70,8 +70,7 @@ void hexmap_sight_end(const sight_context *context);
 hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hexmap_hex to,
                                     bool *clear);
 
-/* The same on a map that wraps, from the centre of an area, to the nearest copies that are in it.
- */
+/* The same on a map that wraps, from the centre of an area to the nearest copies in it. */
 hexmap_status hexmap_sight_is_clear_in(sight_context *context, const hexmap_area *area,
                                        hexmap_hex to, bool *clear);
 

@@ -7,8 +7,7 @@
 #include "core/sight/context.h"
 #include "core/sight/walk.h"
 
-/* Marks a function that is compiled twice, so that a map that does not wrap never tests for that.
- */
+/* Marks a function that is compiled twice, so that only a map that wraps pays for wrapping. */
 #define FOR_ANY_MAP static inline __attribute__((always_inline))
 
 typedef struct line {
@@ -44,7 +43,7 @@ FOR_ANY_MAP hexmap_cause cross_edge(const sight_context *context, const line *ra
                                     uint32_t index, const step *taken, int64_t *cover)
 {
     const hexmap_map *map = context->map;
-    if (map_walls_at(map, index) & wall_bit(taken->hextor))
+    if (map_walls_at(map, index) >> taken->hextor & 1)
         return HEXMAP_CAUSE_BARRIER;
     if (!map->barrier_screens)
         return HEXMAP_CAUSE_NONE;
@@ -78,8 +77,7 @@ FOR_ANY_MAP hexmap_cause cross_hex(const sight_context *context, const line *ray
                : HEXMAP_CAUSE_NONE;
 }
 
-/* Where the map wraps, the hexes are the copies along the line, and only the index is taken round.
- */
+/* Where the map wraps, the hexes are the copies along the line: only the index is taken round. */
 FOR_ANY_MAP hexmap_status walk_side(sight_context *context, const line *ray, hexmap_side shift,
                                     bool wraps, outcome *met)
 {

@@ -38,8 +38,8 @@ const char *hexmap_cause_name(hexmap_cause cause)
     }
 }
 
-static hexmap_point3 point_above(const hexmap_map *map, hexmap_hex hex, int32_t levels,
-                                 const hexmap_layout *layout)
+static inline hexmap_point3 point_above(const hexmap_map *map, hexmap_hex hex, int32_t levels,
+                                        const hexmap_layout *layout)
 {
     hexmap_point center = hexmap_layout_center(layout, hex);
     int32_t elevation = hexmap_map_cell(map, hex).elevation + levels;

@@ -19,8 +19,8 @@ typedef struct step {
 
 typedef struct walk {
     step left, ahead, right;
-    hexmap_side shift;
-    int64_t leftward; /* of the hex that it has reached */
+    int64_t leftward;    /* of the hex that it has reached, times 6 */
+    int64_t least, most; /* from a hex within these, it steps ahead */
 } walk;
 
 static inline step step_along(hexmap_hex vector, int hextor)
@@ -30,30 +30,36 @@ static inline step step_along(hexmap_hex vector, int hextor)
     return (step){(hextor + HEXMAP_HEXTORS) % HEXMAP_HEXTORS, offset, leftward};
 }
 
+/*
+ * How far left of the line a hex is, times 6, if the side runs through its corner between two
+ * steps. A corner is a third of their sum, and doubling makes the shift less than any real
+ * distance.
+ */
+static inline int64_t corner_limit(step first, step second, hexmap_side shift)
+{
+    return shift - 2 * (first.leftward + second.leftward);
+}
+
 /* `hextor` is a facing nearest to the vector. */
 static inline walk walk_start(hexmap_hex vector, int hextor, hexmap_side shift)
 {
-    return (walk){.left = step_along(vector, hextor + 1),
+    walk chain = {.left = step_along(vector, hextor + 1),
                   .ahead = step_along(vector, hextor),
-                  .right = step_along(vector, hextor - 1),
-                  .shift = shift};
+                  .right = step_along(vector, hextor - 1)};
+    chain.least = corner_limit(chain.ahead, chain.left, shift);
+    chain.most = corner_limit(chain.ahead, chain.right, shift);
+    return chain;
 }
 
 /* Takes the next step, and returns it. */
 static inline const step *walk_on(walk *chain)
 {
-    /*
-     * How far left of the line the two corners are, times 3: a corner is a third of the sum of the
-     * two steps beside it. Doubling them below makes the shift smaller than any real distance.
-     */
-    int64_t left_corner = 3 * chain->leftward + chain->ahead.leftward + chain->left.leftward;
-    int64_t right_corner = 3 * chain->leftward + chain->ahead.leftward + chain->right.leftward;
     const step *taken = &chain->ahead;
-    if (2 * left_corner < chain->shift)
+    if (chain->leftward < chain->least)
         taken = &chain->left;
-    else if (2 * right_corner > chain->shift)
+    else if (chain->leftward > chain->most)
         taken = &chain->right;
-    chain->leftward += taken->leftward;
+    chain->leftward += 6 * taken->leftward;
     return taken;
 }
 

@@ -41,6 +41,12 @@ static inline const void *catalog_get(const catalog *things, hexmap_id id)
     return things->removed == 0 || item->name ? item : NULL;
 }
 
+static inline bool catalog_has(const catalog *things, hexmap_id id)
+{
+    return id >= 1 && id <= catalog_count(things) &&
+           (things->removed == 0 || catalog_get(things, id));
+}
+
 hexmap_id hexmap_catalog_find(const catalog *things, const char *name);
 
 /* The thing of that name, or NULL. */

@@ -69,6 +69,12 @@ static inline uint8_t plane_byte(const plane *values, uint32_t index)
 /* Gives an unused plane a dense block. Without one it is sparse: only written pages take memory. */
 bool hexmap_plane_allocate(plane *values);
 
+/* An element to write, of a plane that has only a dense block, and shares that with no other. */
+static inline void *plane_in_place(plane *values, uint32_t index)
+{
+    return values->dense + (size_t)index * values->element_size;
+}
+
 /* The element, to write until the plane is next shared; NULL when out of memory. */
 void *hexmap_plane_edit(plane *values, uint32_t index);
 
