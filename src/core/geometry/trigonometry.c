@@ -123,7 +123,7 @@ static inline wide combine(wide a, wide b, small_angle turn)
 }
 
 /* The angle must be from 0 to an eighth of a turn. */
-static inline wide_sine_cosine in_first_octant(wide angle)
+static inline __attribute__((always_inline)) wide_sine_cosine in_first_octant(wide angle)
 {
     int row = (int)(angle.high * ROWS_PER_RADIAN + 0.5);
     small_angle rest = small_angle_of(angle.high - (double)row / ROWS_PER_RADIAN, angle.low);
@@ -132,7 +132,7 @@ static inline wide_sine_cosine in_first_octant(wide angle)
                               combine(known.cosine, wide_negated(known.sine), rest)};
 }
 
-static inline wide_sine_cosine wide_sincos(double angle)
+static inline __attribute__((always_inline)) wide_sine_cosine wide_sincos(double angle)
 {
     double size = fabs(angle);
     if (isnan(size) || size > ANGLE_MAX)
@@ -178,8 +178,7 @@ static legs legs_of(double x, double y)
     return (legs){longer * scale, fabs(is_steep ? x : y) * scale, scale};
 }
 
-/* The angle of a vector with 0 < y <= x. It is turned back by a row's angle, to leave a small one.
- */
+/* The angle of a vector with 0 < y <= x. Turning it back by a row's angle leaves a small one. */
 static wide angle_in_first_octant(double x, double y)
 {
     double slope = y / x;
