@@ -19,7 +19,7 @@ namespace
 {
 
 constexpr size_t floods_timed = 10;
-constexpr size_t paths_timed = 97; // a prime, so that the sample covers the columns;
+constexpr size_t paths_timed = 97; // a prime, so that the sample covers the columns
 
 using Hexes = std::vector<hexmap_hex>;
 

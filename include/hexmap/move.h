@@ -161,8 +161,7 @@ typedef struct hexmap_path_request {
     HEXMAP_ALIGNED int32_t min_within;
     HEXMAP_ALIGNED const hexmap_sight *sight;
     HEXMAP_ALIGNED unsigned end_facings;
-    HEXMAP_ALIGNED bool
-        closest; /* if no move meets the goal, give one that ends nearest to a `to` */
+    HEXMAP_ALIGNED bool closest; /* failing the goal, give a move that ends nearest to a `to` */
     HEXMAP_ALIGNED uint64_t reserved[8];
 } hexmap_path_request;
 
@@ -342,8 +341,8 @@ HEXMAP_API const char *hexmap_reason_name(hexmap_reason reason);
 /*
  * An index holds the costs to and from a few landmark hexes, for the ALT heuristic. It makes
  * hexmap_path faster, and never changes an answer. A map can have one for each of its profiles, and
- * one for moving with no profile. A map made from another shares the other's indexes as long as no
- * step has become cheaper.
+ * one for moving with no profile. A map made from another shares the other's indexes, which are
+ * repaired if a few steps have become cheaper.
  */
 
 /*

@@ -8,7 +8,7 @@
 
 hexmap_profile hexmap_profile_defaults(void)
 {
-    return (hexmap_profile){.max_up = HEXMAP_NO_LIMIT, .max_down = HEXMAP_NO_LIMIT, .roads = true};
+    return (hexmap_profile)PROFILE_DEFAULTS;
 }
 
 static bool is_amount(int32_t cost)

@@ -4,6 +4,12 @@
 
 #include "core/map/map.h"
 
+/* The initialiser of what hexmap_profile_defaults gives. */
+#define PROFILE_DEFAULTS                                                                           \
+    {                                                                                              \
+        .max_up = HEXMAP_NO_LIMIT, .max_down = HEXMAP_NO_LIMIT, .roads = true                      \
+    }
+
 /* For a cost that is added to a step's. */
 static inline bool is_valid_surcharge(int32_t cost)
 {

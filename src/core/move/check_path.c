@@ -43,12 +43,12 @@ static hexmap_reason find_action(const unit *mover, pose from, pose to, action *
         *next = unit_rotation(mover, from, sense);
         return HEXMAP_REASON_NONE;
     }
-    int hextor = hexmap_unit_hextor(mover, from.index, to.index);
+    int hextor = rules_hextor(&mover->work->rules, from.index, to.index);
     if (hextor == HEXMAP_NO_HEXTOR && !has_road(mover, from.index, to.index))
         return HEXMAP_REASON_NOT_ADJACENT;
     if (to.facing != from.facing || unit_facing_cost(mover, from.facing, hextor) == STEP_CLOSED)
         return HEXMAP_REASON_FACING;
-    *next = hexmap_unit_step(mover, from, to.index);
+    *next = unit_step(mover, from, to.index, hextor);
     return HEXMAP_REASON_NONE;
 }
 
@@ -65,7 +65,7 @@ static hexmap_reason check_action(timetable *table, pose from, pose to, bool is_
         return HEXMAP_REASON_IMPASSABLE;
     if (next.is_blocked)
         return HEXMAP_REASON_BLOCKED;
-    if (!hexmap_timetable_add(table, next))
+    if (!timetable_add(table, next))
         return turns_are_counted(turns) ? HEXMAP_REASON_NO_STOP : HEXMAP_REASON_MUST_STOP;
     if (is_last && !next.may_end)
         return HEXMAP_REASON_NO_STOP;
@@ -82,12 +82,13 @@ static bool find_pose(const search *work, const hexmap_check_path_request *reque
 }
 
 /* Sets all of the verdict but its lists. */
-static hexmap_check_path_result check_actions(search *work,
-                                              const hexmap_check_path_request *request)
+static __attribute__((flatten)) hexmap_check_path_result
+check_actions(search *work, const hexmap_check_path_request *request)
 {
     pose from;
     unit mover;
     timetable table;
+    hexmap_search_flag_mover(work, &request->mover);
     if (!find_pose(work, request, 0, &from) ||
         !hexmap_unit_start(&mover, work, &request->mover, from) ||
         !hexmap_timetable_start(&table, &mover, request->hex_count))
@@ -128,7 +129,7 @@ hexmap_status hexmap_check_path(const hexmap_map *map, const hexmap_check_path_r
         return HEXMAP_BAD_VALUE;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, 0, &work);
     if (status != HEXMAP_OK)
         return status;
     if (!has_valid_facings(work, request))

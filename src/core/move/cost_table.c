@@ -65,11 +65,9 @@ hexmap_status hexmap_cost_table(const hexmap_map *map, const hexmap_cost_table_r
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
-    if (request->end_facings > ALL_FACINGS)
-        return HEXMAP_BAD_VALUE;
     search *work;
-    hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
+    hexmap_status status = hexmap_search_begin(scratch, map, &request->mover, request->budget,
+                                               request->end_facings, &work);
     if (status == HEXMAP_OK)
         status = list_rows(work, request);
     if (status == HEXMAP_OK)

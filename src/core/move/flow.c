@@ -206,10 +206,7 @@ static void flood_and_choose(search *work, size_t max_hexes)
 
 static void flag_units(search *work, const hexmap_flow_request *request)
 {
-    /* A move can start on these hexes, so the search reaches them but goes no further. */
-    hexmap_search_flag_mover(work, &request->mover);
-    work->dead_ends = (request->mover.blocked_count > 0 ? FLAG_BLOCKED : 0) |
-                      (request->mover.must_stop_count > 0 ? FLAG_MUST_STOP : 0);
+    hexmap_search_start_backward(work, &request->mover);
 
     /* Hexes of `from` that can be stood on are listed anyway, and need no flag. */
     for (size_t i = 0; i < request->from_count; i++) {
@@ -221,15 +218,7 @@ static void flag_units(search *work, const hexmap_flow_request *request)
     }
 }
 
-static int compare_goals(const void *left, const void *right)
-{
-    hexmap_hex a = ((const goal *)left)->hex;
-    hexmap_hex b = ((const goal *)right)->hex;
-    return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
-}
-
-/* A unit that is already on a `no_stop` goal has arrived, though no other may end its move there.
- */
+/* A unit already on a `no_stop` goal has arrived, though no other may end its move there. */
 static void list_no_stop_goal(search *work, goal arrived)
 {
     search_result *result = &work->result;
@@ -267,7 +256,7 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
     /* They are sorted because the order in which they were found depends on the map's frame. */
     goal *goals = work->goals.items;
     if (work->goals.count > 1)
-        qsort(goals, work->goals.count, sizeof *goals, compare_goals);
+        qsort(goals, work->goals.count, sizeof *goals, compare_hexes);
     size_t kept = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
         uint32_t index = goals[i].index;
@@ -276,8 +265,7 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
             list_no_stop_goal(work, goals[i]);
             continue;
         }
-        work->flags[index] &= (uint8_t)~FLAG_MUST_STOP; /* the move ends here in any case */
-        search_add_source(work, index);
+        search_add_end(work, index);
         goals[kept++] = goals[i];
     }
     work->goals.count = kept;
@@ -286,11 +274,11 @@ static void start_at_goals(search *work, const hexmap_flow_request *request)
 hexmap_status hexmap_flow(const hexmap_map *map, const hexmap_flow_request *request,
                           hexmap_scratch *scratch, hexmap_flow_result *result)
 {
-    if (HAS_UNKNOWN_FIELD(request) || HAS_UNKNOWN_FIELD(&request->mover))
+    if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
+        hexmap_search_begin(scratch, map, &request->mover, request->budget, 0, &work);
     if (status != HEXMAP_OK)
         return status;
     /* With these, where to step depends on more than the hex. */

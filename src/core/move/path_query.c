@@ -1,5 +1,4 @@
-/* The path query: checks a request, and hands it to the search over hexes or the one over states.
- */
+/* The path query: checks a request, and hands it to the search over hexes or over states. */
 #include "core/move/path/path.h"
 #include "core/move/search/goal_rule.h"
 #include "core/move/states/queries.h"
@@ -39,11 +38,9 @@ hexmap_status hexmap_path(const hexmap_map *map, const hexmap_path_request *requ
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
-    if (request->end_facings > ALL_FACINGS)
-        return HEXMAP_BAD_VALUE;
     search *work;
-    hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
+    hexmap_status status = hexmap_search_begin(scratch, map, &request->mover, request->budget,
+                                               request->end_facings, &work);
     if (status == HEXMAP_OK)
         status = hexmap_goal_begin(work, GOAL_TERMS_OF(request), scratch);
     if (status != HEXMAP_OK)

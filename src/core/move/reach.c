@@ -64,12 +64,14 @@ static void list_fringe(search *work, size_t max_hexes)
 static hexmap_status find_reach(search *work, const hexmap_reach_request *request, uint32_t start,
                                 hexmap_reach_result *result)
 {
-    if (request->sources)
+    if (request->sources) {
         hexmap_reach_many(work, request);
-    else if (hexmap_move_has_states(work, &request->mover))
+    } else if (hexmap_move_has_states(work, &request->mover)) {
+        hexmap_search_flag_mover(work, &request->mover);
         hexmap_states_reach(work, request, start);
-    else
+    } else {
         flood_hexes(work, request, start);
+    }
     if (work->result.count > request->max_hexes)
         search_fail(work, HEXMAP_TOO_LARGE);
     work->result.fringe.count = 0;
@@ -95,12 +97,12 @@ hexmap_status hexmap_reach(const hexmap_map *map, const hexmap_reach_request *re
 {
     if (HAS_UNKNOWN_FIELD(request))
         return HEXMAP_UNKNOWN_FIELD;
-    if (request->end_facings > ALL_FACINGS || (!request->has_goal && request->to_count > 0) ||
+    if ((!request->has_goal && request->to_count > 0) ||
         request->source_count > (request->sources ? INT32_MAX : 0))
         return HEXMAP_BAD_VALUE;
     search *work;
-    hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, request->budget, &work);
+    hexmap_status status = hexmap_search_begin(scratch, map, &request->mover, request->budget,
+                                               request->end_facings, &work);
     if (status != HEXMAP_OK)
         return status;
     uint32_t start = 0;

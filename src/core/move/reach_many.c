@@ -163,44 +163,28 @@ static void list_merged(search *work)
     }
 }
 
-static void search_from_each(search *work, hexmap_reach_request *single)
+/* Each search overwrites the result, into which the lists may point, so those are read only once.
+ */
+static void merge_searches(search *work, const hexmap_reach_request *request)
 {
-    hexmap_mover *mover = &single->mover;
-    size_t max_bytes = mover->max_state_bytes;
-    size_t listed_hexes = mover->blocked_count + mover->no_stop_count + mover->must_stop_count;
-    mover->has_facing |= single->source_facings != NULL;
+    hexmap_reach_request single = *request;
+    size_t max_bytes = request->mover.max_state_bytes;
+    single.mover.has_facing |= request->source_facings != NULL;
+    hexmap_search_flag_mover(work, &request->mover);
     work->merged.count = 0;
-    for (size_t i = 0; i < work->starts.count && search_poll(work, 1 + listed_hexes); i++) {
-        hexmap_search_reset(work);
-        mover->facing = work->starts.items[i].facing;
-        hexmap_states_reach(work, single, work->starts.items[i].index);
+    for (size_t i = 0; i < work->starts.count && search_poll(work, 1); i++) {
+        single.mover.facing = work->starts.items[i].facing;
+        hexmap_states_reach(work, &single, work->starts.items[i].index);
         merge_result(work, (int32_t)i);
         size_t merged_bytes = work->merged.count * sizeof(merged_end);
-        if (work->merged.count > single->max_hexes)
+        if (work->merged.count > request->max_hexes)
             search_fail(work, HEXMAP_TOO_LARGE);
         else if (max_bytes > 0 && merged_bytes >= max_bytes)
             search_fail(work, HEXMAP_NO_MEMORY);
         else if (max_bytes > 0)
-            mover->max_state_bytes = max_bytes - merged_bytes;
+            single.mover.max_state_bytes = max_bytes - merged_bytes;
     }
     list_merged(work);
-}
-
-/* Each search overwrites the result, into which the lists may point, so they are prepared first. */
-static void merge_searches(search *work, const hexmap_reach_request *request)
-{
-    hexmap_mover lists = request->mover;
-    lists.extra_count = 0;
-    hexmap_prepared_lists *prepared;
-    hexmap_status status = hexmap_prepare_lists(work->rules.map, &lists, &prepared);
-    if (status != HEXMAP_OK) {
-        search_fail(work, status);
-        return;
-    }
-    hexmap_reach_request single = *request;
-    single.mover.prepared = prepared;
-    search_from_each(work, &single);
-    hexmap_prepared_lists_free(prepared);
 }
 
 void hexmap_reach_many(search *work, const hexmap_reach_request *request)

@@ -41,7 +41,7 @@ static bool is_visited(const search *work, uint32_t index)
 
 static void enter(search *work, uint32_t index)
 {
-    visit first = {index, (uint32_t)work->unassigned.count, (1U << HEXMAP_HEXTORS) - 1,
+    visit first = {index, (uint32_t)work->unassigned.count, ALL_HEXTORS,
                    rules_first_link(&work->rules, index)};
     set_mark(work, index, first.low);
     SEARCH_APPEND(work, work->unassigned, index);
@@ -132,9 +132,10 @@ hexmap_status hexmap_regions(const hexmap_map *map, const hexmap_regions_request
         return HEXMAP_UNKNOWN_FIELD;
     search *work;
     hexmap_status status =
-        hexmap_search_begin(scratch, map, &request->mover, HEXMAP_NO_BUDGET, &work);
+        hexmap_search_begin(scratch, map, &request->mover, HEXMAP_NO_BUDGET, 0, &work);
     if (status != HEXMAP_OK)
         return status;
+    hexmap_search_restart(work);
     hexmap_search_flag_mover(work, &request->mover);
     search_result *lists = &work->result;
     work->visits.count = work->unassigned.count = work->components.count = lists->sizes.count = 0;

@@ -48,12 +48,10 @@ typedef struct path_index {
     landmarks landmarks;
     atomic_size_t bytes;                      /* of those two tables */
     _Atomic(struct shortcut_log *) shortcuts; /* NULL until there is one */
-    atomic_uint
-        generation; /* from 1; it rises when the index is emptied, and loses its shortcuts */
+    atomic_uint generation; /* from 1; it rises each time that the index is emptied */
 
     hexmap_index_meter *meter;
-    size_t
-        metered_bytes; /* the tables, and `original`, which only the index may be keeping alive */
+    size_t metered_bytes; /* the tables, and `original`, which it may alone keep alive */
     _Atomic(uint64_t) last_used;
     atomic_uint evictions;         /* of this index, and of those of the map's earlier versions */
     struct path_index *next_built; /* in the meter's stack */
@@ -65,8 +63,7 @@ typedef struct path_index {
 /* A map's place for one profile's index. It holds both pointers for as long as the map lives. */
 typedef struct index_slot {
     path_index *inherited;
-    unsigned
-        generation; /* the one of `inherited` that has this map's shortcuts; 0 if it has none */
+    unsigned generation;          /* that of `inherited` with this map's shortcuts; 0 for none */
     _Atomic(path_index *) own;    /* set at most once */
     atomic_size_t unindexed_work; /* hexes searched with no index, here and in earlier versions */
     unsigned earlier_evictions;   /* in earlier versions */

@@ -67,7 +67,7 @@ static bool note_step(const step_list *step, const move_rules *then, shortcut_li
     if (map_cell_at(then->map, from).terrain == HEXMAP_NONE ||
         map_cell_at(then->map, to).terrain == HEXMAP_NONE)
         return false;
-    if (step->cost >= hexmap_rules_step(then, from, to))
+    if (step->cost >= rules_step(then, from, to, rules_hextor(then, from, to)))
         return true;
     if (step->hextor == HEXMAP_NO_HEXTOR || found->count == EDIT_SHORTCUTS_MAX ||
         (rules_are_reversible(then) && !rules_are_reversible(step->rules)))

@@ -13,27 +13,42 @@ enum {
     REGION_HEXES_MIN = 16  /* a smaller region is searched as fast without landmarks */
 };
 
+/* These loops go lane by lane so that compilers make vector instructions of them. */
+static void widen_narrow_block(const landmark_block *restrict values, int16_t terrain,
+                               landmark_block *restrict least,
+                               landmark_block *restrict greatest_back)
+{
+    for (int lane = 0; lane < NARROW_LANES; lane++) {
+        int16_t value = values->narrow[lane];
+        least->narrow[lane] = (int16_t)(value < least->narrow[lane] ? value : least->narrow[lane]);
+        greatest_back->narrow[lane] =
+            narrow_max((int16_t)(value - terrain), greatest_back->narrow[lane]);
+    }
+}
+
+static void widen_wide_block(const landmark_block *restrict values, landmark_block *restrict least)
+{
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        least->wide[lane] =
+            values->wide[lane] < least->wide[lane] ? values->wide[lane] : least->wide[lane];
+}
+
 void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uint32_t index,
                             bool is_first)
 {
     const landmark_block *row = landmarks_row(table, index);
     int16_t terrain = terrain_lane(row, table->blocks);
     for (uint32_t block = 0; block < table->blocks; block++) {
-        landmark_block *least = &bounds->least[block];
-        landmark_block *greatest = &bounds->greatest_back[block];
-        if (is_first)
-            *least = row[block];
-        for (int lane = 0; table->is_wide && lane < WIDE_LANES; lane++)
-            if (row[block].wide[lane] < least->wide[lane])
-                least->wide[lane] = row[block].wide[lane];
-        for (int lane = 0; !table->is_wide && lane < NARROW_LANES; lane++) {
-            int16_t value = row[block].narrow[lane];
-            int16_t back = (int16_t)(value - terrain);
-            least->narrow[lane] =
-                (int16_t)(value < least->narrow[lane] ? value : least->narrow[lane]);
-            greatest->narrow[lane] =
-                narrow_max(back, (int16_t)(is_first ? back : greatest->narrow[lane]));
+        if (is_first) {
+            bounds->least[block] = row[block];
+            for (int lane = 0; lane < NARROW_LANES; lane++)
+                bounds->greatest_back[block].narrow[lane] = INT16_MIN;
         }
+        if (table->is_wide)
+            widen_wide_block(&row[block], &bounds->least[block]);
+        else
+            widen_narrow_block(&row[block], terrain, &bounds->least[block],
+                               &bounds->greatest_back[block]);
     }
 }
 

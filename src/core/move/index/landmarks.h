@@ -159,8 +159,7 @@ static ALWAYS_INLINE uint64_t landmarks_bound_between(const landmarks *table,
                                 : landmarks_bound(table, from, to);
 }
 
-/* A queued hex's neighbours are likely to be needed soon, and their rows are seldom in the cache.
- */
+/* The rows of a queued hex's neighbours will soon be needed, and are seldom in the cache. */
 static ALWAYS_INLINE void landmarks_prefetch_around(const landmarks *table, const frame *grid,
                                                     uint32_t index)
 {

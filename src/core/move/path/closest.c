@@ -5,8 +5,7 @@
 #include "core/move/search/goals.h"
 
 enum {
-    RINGS_MAX = 3 /* enough for a unit or a building, and what stands around it */
-        ,
+    RINGS_MAX = 3,          /* enough for a unit or a building, and what stands around it */
     RANGES_FOR_EACH_HEX = 8 /* measuring this many ranges takes as long as adding a hex to a ring */
 };
 

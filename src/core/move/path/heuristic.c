@@ -3,16 +3,6 @@
 
 #include "core/move/search/goals.h"
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t greater(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* Extends a group's hexagon to the hexes within range of `hex`. A new group starts with those. */
 static void widen_hexagon(goal_group *group, bool is_new, hexmap_hex hex, int32_t within)
 {
@@ -41,13 +31,14 @@ static const periods *world_of(const move_rules *rules)
     return rules_wrap(rules) ? &rules->map->periods : NULL;
 }
 
-static void group_goals(path_heuristic *heuristic, const search *work, size_t to_count)
+static void group_goals(path_heuristic *heuristic, const search *work)
 {
     const goal *goals = work->goals.items;
     goal_group *group_of[GOAL_GROUPS_MAX] = {0};
     heuristic->group_count = 0;
     for (size_t i = 0; i < work->goals.count; i++) {
-        goal_group **group = &group_of[to_count <= GOAL_GROUPS_MAX ? goals[i].target : 0];
+        goal_group **group =
+            &group_of[work->goal.to_count <= GOAL_GROUPS_MAX ? goals[i].target : 0];
         bool is_new = !*group;
         if (is_new)
             *group = &heuristic->groups[heuristic->group_count++];
@@ -98,28 +89,27 @@ static void set_up_range_bound(path_heuristic *heuristic, const move_rules *rule
     }
 }
 
-void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const path_index *index,
-                           size_t to_count)
+void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const path_index *index)
 {
     heuristic->landmarks = index ? index->landmarks : (landmarks){0};
     heuristic->world = world_of(&work->rules);
-    group_goals(heuristic, work, to_count);
+    group_goals(heuristic, work);
     set_up_range_bound(heuristic, &work->rules);
 }
 
-void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work,
-                                    const hexmap_path_request *request)
+void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work, int32_t range)
 {
     heuristic->landmarks = (landmarks){0};
-    heuristic->group_count = request->to_count <= GOAL_GROUPS_MAX ? (uint32_t)request->to_count : 1;
+    heuristic->group_count =
+        work->goal.to_count <= GOAL_GROUPS_MAX ? (uint32_t)work->goal.to_count : 1;
     heuristic->world = world_of(&work->rules);
-    int32_t within = useful_range(request->within);
-    for (size_t i = 0; i < request->to_count; i++) {
+    int32_t within = useful_range(range);
+    for (size_t i = 0; i < work->goal.to_count; i++) {
         goal_group *group = &heuristic->groups[i % heuristic->group_count];
         bool is_new = i < heuristic->group_count;
-        widen_hexagon(group, is_new, request->to[i], within);
+        widen_hexagon(group, is_new, work->goal.to[i], within);
         if (heuristic->world)
-            widen_disk(heuristic->world, group, is_new, request->to[i], request->to[i], within);
+            widen_disk(heuristic->world, group, is_new, work->goal.to[i], work->goal.to[i], within);
     }
     set_up_range_bound(heuristic, &work->rules);
 }

@@ -13,19 +13,12 @@ enum {
     CUBE_AXES = 3
 };
 
-/* Cuts a `within` down to one that still takes in any map, so that sums with it cannot overflow. */
-static inline int32_t useful_range(int32_t within)
-{
-    return within < 16 * HEXMAP_COORD_MAX ? within : 16 * HEXMAP_COORD_MAX;
-}
-
 /* The goals around one `to`. */
 typedef struct goal_group {
     landmark_bounds bounds;
     int32_t min[CUBE_AXES], max[CUBE_AXES]; /* their bounding hexagon, in cube coordinates */
 
-    /* On a map that wraps a hexagon has no simple nearest copy, so this disk bounds them instead.
-     */
+    /* On a map that wraps this disk bounds them, since a hexagon has no simple nearest copy. */
     hexmap_hex center;
     int32_t radius;
 } goal_group;
@@ -48,12 +41,10 @@ typedef struct path_heuristic {
 } path_heuristic;
 
 /* For the search's `goals`, of which there must be at least one. The index may be NULL. */
-void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const path_index *index,
-                           size_t to_count);
+void hexmap_heuristic_init(path_heuristic *heuristic, const search *work, const path_index *index);
 
-/* The same without landmarks or a list of goals. The request must have at least one `to`. */
-void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work,
-                                    const hexmap_path_request *request);
+/* The same for all hexes within a range of the `to`, of which there must be at least one. */
+void hexmap_heuristic_init_by_range(path_heuristic *heuristic, const search *work, int32_t range);
 
 static ALWAYS_INLINE uint64_t range_to_hexagon(const goal_group *group, hexmap_hex hex)
 {

@@ -204,7 +204,7 @@ static outcome list_and_find_goal(search *work, const hexmap_path_request *reque
     if (work->goals.count == 0 || work->status != HEXMAP_OK)
         return OUTCOME_NO_PATH;
 
-    hexmap_heuristic_init(heuristic, work, index, request->to_count);
+    hexmap_heuristic_init(heuristic, work, index);
     switch_point until =
         index && may_switch ? switch_point_for(work, heuristic, index, start) : (switch_point){0};
     uint64_t before = work->visited;

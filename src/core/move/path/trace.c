@@ -62,8 +62,7 @@ static ALWAYS_INLINE waypoint best_before(const tracer *trace, const waypoint *p
     if (trace->all_settled)
         search_keep_tight_walks(work, &steps, point->cost);
     while (steps_next(&steps)) {
-        work->visited +=
-            steps.hextor == HEXMAP_NO_HEXTOR; /* jumps count as work: there may be many */
+        work->visited += steps.hextor == HEXMAP_NO_HEXTOR; /* a hex may have very many jumps */
         uint64_t cost = point->cost - steps.cost;
         if (steps.cost > point->cost || search_cost(work, steps.other) < cost ||
             search_is_dead_end(work, steps.other))

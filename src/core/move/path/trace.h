@@ -3,7 +3,6 @@
 #define CORE_MOVE_PATH_TRACE_H
 
 #include "core/move/path/heuristic.h"
-#include "core/move/search/flood.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,7 @@
 
 enum {
     GOALS_FOR_EACH_HEX = 4, /* it may search one hex for this many goals that a list would have */
-    SIGHT_EFFORT_MAX = 64,
-    RANGES_FOR_EACH_HEX = 16 /* measuring this many ranges takes as long as searching a hex */
+    SIGHT_EFFORT_MAX = 64
 };
 
 typedef struct wide_search {
@@ -16,26 +15,11 @@ typedef struct wide_search {
     int64_t allowance; /* how many more hexes it may search */
 } wide_search;
 
-/* Which `to` is nearest; the first of them, if several are. */
-static uint32_t nearest_target(const hexmap_map *map, const hexmap_path_request *request,
-                               hexmap_hex hex)
+static wide_search plan_search(search *work, const hexmap_path_request *request)
 {
-    uint32_t nearest = 0;
-    int32_t least = INT32_MAX;
-    for (uint32_t i = 0; i < request->to_count; i++) {
-        int32_t range = map_own_range(map, hex, request->to[i]);
-        if (range < least) {
-            least = range;
-            nearest = i;
-        }
-    }
-    return nearest;
-}
-
-static wide_search plan_search(const hexmap_path_request *request, const hexmap_map *map)
-{
+    const hexmap_map *map = work->rules.map;
     const frame *grid = &map->frame;
-    hexmap_hex nearest = request->to[nearest_target(map, request, request->from)];
+    hexmap_hex nearest = request->to[hexmap_goal_nearest_target(work, request->from)];
     int64_t radius = useful_range(request->within);
     int64_t disk = 3 * radius * (radius + 1);
     int64_t goals = request->to_count < (size_t)(grid->size / disk)
@@ -54,12 +38,11 @@ static void note_if_goal(wide_search *wide, search *work, uint32_t index)
     const hexmap_path_request *request = wide->request;
     const hexmap_map *map = work->rules.map;
     hexmap_hex hex = frame_hex(&map->frame, index);
-    size_t effort = request->to_count / RANGES_FOR_EACH_HEX;
     if (map_own_range(map, request->from, hex) < wide->clearance ||
-        (work->flags[index] & FLAG_NO_STOP) || !search_poll(work, effort))
+        (work->flags[index] & FLAG_NO_STOP) || work->status != HEXMAP_OK)
         return;
-    wide->allowance -= (int64_t)effort;
-    uint32_t target = nearest_target(map, request, hex);
+    wide->allowance -= (int64_t)(request->to_count / TARGETS_FOR_EACH_HEX);
+    uint32_t target = hexmap_goal_nearest_target(work, hex);
     if (map_own_range(map, hex, request->to[target]) > request->within)
         return;
     if (goal_is_selective(&work->goal) && !hexmap_goal_is_met(work, hex))
@@ -91,10 +74,10 @@ outcome hexmap_search_wide_range(search *work, const hexmap_path_request *reques
 {
     if (request->within == 0 || request->to_count == 0)
         return OUTCOME_GAVE_UP;
-    wide_search wide = plan_search(request, work->rules.map);
+    wide_search wide = plan_search(work, request);
     if (wide.allowance < wide.clearance)
         return OUTCOME_GAVE_UP;
     hexmap_search_start_move(work, &request->mover, start);
-    hexmap_heuristic_init_by_range(heuristic, work, request);
+    hexmap_heuristic_init_by_range(heuristic, work, request->within);
     return settle_cheapest_goals(&wide, work, heuristic);
 }

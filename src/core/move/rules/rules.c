@@ -92,33 +92,16 @@ bool hexmap_rules_uses_bridge(const move_rules *rules, uint32_t index)
     return false;
 }
 
-/* The least of `least` and of the roads from one hex to another. */
-static step_cost least_with_roads(const move_rules *rules, uint32_t from, uint32_t to,
-                                  step_cost least)
+step_cost hexmap_rules_any_step(const move_rules *rules, uint32_t from, uint32_t to, int hextor)
 {
+    step_cost least = STEP_CLOSED;
+    if (hextor != HEXMAP_NO_HEXTOR)
+        least = step_sum(rules_terrain_cost(rules, to), rules_barrier_cost(rules, from, hextor));
+    if (rules->adjusts_walks && least != STEP_CLOSED)
+        least = step_sum(step_sum(least, slope_between(rules, from, to)),
+                         surcharge_between(rules, from, to));
     const road_link *link = rules_link_between(rules, from, to);
-    for (; link; link = road_parallel_link(link)) {
-        step_cost cost = rules_road_cost(rules, link, FORWARD);
-        least = cost < least ? cost : least;
-    }
+    for (; link; link = road_parallel_link(link))
+        least = lesser(least, rules_road_cost(rules, link, FORWARD));
     return least;
-}
-
-step_cost hexmap_rules_step_toward(const move_rules *rules, uint32_t from, int hextor)
-{
-    uint32_t to = rules_neighbor(rules, from, hextor);
-    step_cost walk =
-        step_sum(rules_terrain_cost(rules, to), rules_barrier_cost(rules, from, hextor));
-    if (rules->adjusts_walks && walk != STEP_CLOSED)
-        walk = step_sum(step_sum(walk, slope_between(rules, from, to)),
-                        surcharge_between(rules, from, to));
-    return least_with_roads(rules, from, to, walk);
-}
-
-step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to)
-{
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        if (rules_neighbor(rules, from, hextor) == to)
-            return hexmap_rules_step_toward(rules, from, hextor);
-    return least_with_roads(rules, from, to, STEP_CLOSED);
 }

@@ -21,7 +21,18 @@ typedef enum direction {
     BACKWARD
 } direction;
 
+static inline uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t greater(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 enum {
+    ALL_HEXTORS = (1 << HEXMAP_HEXTORS) - 1, /* a bit for each side of a hex, or each facing */
     GENTLE_RISE_MAX = 7 /* most steps rise or fall no further, and their costs are looked up */
 };
 
@@ -143,10 +154,9 @@ static inline step_cost rules_greatest_step(const move_rules *rules)
 
 static inline step_cost rules_slope_cost(const move_rules *rules, int32_t rise)
 {
-    bool is_too_steep = (rise > rules->max_up) | (-rise > rules->max_down);
-    int32_t up = rise * rules->climb;
-    int32_t down = -rise * rules->descend;
-    return is_too_steep ? STEP_CLOSED : (uint32_t)(up > down ? up : down);
+    if (rise > 0)
+        return rise > rules->max_up ? STEP_CLOSED : (step_cost)rise * (step_cost)rules->climb;
+    return -rise > rules->max_down ? STEP_CLOSED : (step_cost)-rise * (step_cost)rules->descend;
 }
 
 static inline step_cost rules_barrier_cost(const move_rules *rules, uint32_t index, int hextor)
@@ -264,11 +274,29 @@ static inline bool rules_can_stand(const move_rules *rules, uint32_t index)
             (!rules->road_costs || hexmap_rules_uses_bridge(rules, index)));
 }
 
-/* The cheapest way, by road or not, from a hex of the map to its neighbour at `hextor`. */
-step_cost hexmap_rules_step_toward(const move_rules *rules, uint32_t from, int hextor);
+/* The side of `from` on which `to` lies, or HEXMAP_NO_HEXTOR. */
+static ALWAYS_INLINE int rules_hextor(const move_rules *rules, uint32_t from, uint32_t to)
+{
+    const ptrdiff_t *offsets = rules_offsets(rules, from);
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        if ((uint32_t)offsets[hextor] == to - from)
+            return hextor;
+    return HEXMAP_NO_HEXTOR;
+}
 
-/* The cheapest way to take one step from a hex of the map. */
-step_cost hexmap_rules_step(const move_rules *rules, uint32_t from, uint32_t to);
+/* Does the work of rules_step where there is more to it than the terrain. */
+PURE step_cost hexmap_rules_any_step(const move_rules *rules, uint32_t from, uint32_t to,
+                                     int hextor);
+
+/* The cheapest step, by road or not, between two hexes of the map. `hextor` is rules_hextor's. */
+static ALWAYS_INLINE step_cost rules_step(const move_rules *rules, uint32_t from, uint32_t to,
+                                          int hextor)
+{
+    return rules->is_plain && !rules->roads && hextor != HEXMAP_NO_HEXTOR
+               ? rules_terrain_cost(rules, to)
+               : hexmap_rules_any_step(rules, from, to, hextor);
+}
 
 /* Iterates over a hex's possible steps: walks, then roads. A neighbour can come up twice. */
 typedef struct step_list {
@@ -291,7 +319,7 @@ static ALWAYS_INLINE void steps_start_on(step_list *steps, const move_rules *rul
     steps->rules = rules;
     steps->index = index;
     steps->way = way;
-    steps->sides = (1U << HEXMAP_HEXTORS) - 1;
+    steps->sides = ALL_HEXTORS;
     steps->link = rules_first_link(rules, index);
     steps->offsets = rules_steps_at(rules, index, wraps);
     rules_walks(rules, index, steps->offsets, way, steps->walks);

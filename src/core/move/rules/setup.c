@@ -68,7 +68,6 @@ static bool start_road_costs(move_rules *rules, rules_memory *memory)
     if (!array_reserve(&memory->road_costs, count))
         return false;
     rules->road_costs = memset(memory->road_costs.items, 0, count * sizeof(step_cost));
-    rules->least_road_cost = STEP_CLOSED;
     rules->adjusts_roads = true;
     return true;
 }
@@ -97,28 +96,32 @@ static inline bool apply_named_costs(move_rules *rules, const hexmap_profile *pr
                                      rules_memory *memory)
 {
     return (profile_change_count(profile) == 0 || change_costs(rules, profile, id, memory)) &&
-           (!rules->roads || change_road_costs(rules, profile, id, memory));
+           (!rules->roads || profile->road_cost_count == 0 ||
+            change_road_costs(rules, profile, id, memory));
 }
 
-static void tabulate_gentle_slopes(move_rules *rules, rules_memory *memory)
+static void tabulate_gentle_slopes(const move_rules *rules, rules_memory *memory)
 {
     step_cost *level = memory->gentle_slopes + GENTLE_RISE_MAX;
-    for (int32_t rise = -GENTLE_RISE_MAX; rise <= GENTLE_RISE_MAX; rise++)
-        level[rise] = rules_slope_cost(rules, rise);
-    rules->gentle_slopes = level;
+    level[0] = 0;
+    for (int32_t levels = 1; levels <= GENTLE_RISE_MAX; levels++) {
+        level[levels] = rules_slope_cost(rules, levels);
+        level[-levels] = rules_slope_cost(rules, -levels);
+    }
 }
 
 /* Sets all that a resolved profile gives as a whole field. */
-static bool start_rules(move_rules *rules, const hexmap_map *map, const hexmap_profile *profile,
-                        rules_memory *memory)
+static ALWAYS_INLINE bool start_rules(move_rules *rules, const hexmap_map *map,
+                                      const hexmap_profile *profile, rules_memory *memory)
 {
     const cost_table *table = map->costs;
     bool has_slope_rules = profile->climb > 0 || profile->descend > 0 ||
                            profile->max_up < UINT16_MAX || profile->max_down < UINT16_MAX;
     bool has_transitions = profile->transition_count > 0;
+    const int32_t *steps = map->frame.steps;
+    /* Every field is named, since otherwise the compiler would first clear them all. */
     *rules = (move_rules){
         .map = map,
-        .seam = map->frame.seam,
         .terrain_costs = table->entries,
         .barrier_costs = table->entries + table->first_barrier,
         .least_terrain_cost = table->entries[table->cheapest_terrain],
@@ -126,22 +129,29 @@ static bool start_rules(move_rules *rules, const hexmap_map *map, const hexmap_p
         .descend = profile->descend,
         .max_up = profile->max_up,
         .max_down = profile->max_down,
+        .steps = {steps[0], steps[1], steps[2], steps[3], steps[4], steps[5]},
+        .seam = map->frame.seam,
         .transitions = has_transitions ? &memory->transitions : NULL,
+        .extra = NULL,
         .roads = profile->roads ? map->roads : NULL,
+        .road_costs = NULL,
+        .least_road_cost = STEP_CLOSED,
         .road_slopes = profile->road_slopes,
         .has_slope_rules = has_slope_rules,
+        .gentle_slopes = memory->gentle_slopes + GENTLE_RISE_MAX,
         .adjusts_walks = has_slope_rules || has_transitions,
         .adjusts_roads = profile->road_slopes || has_transitions,
+        .is_plain = !has_slope_rules && !has_transitions && map->edges.count == 0,
         .has_facing = profile->has_rotate_cost,
         .rotate_cost = (step_cost)profile->rotate_cost,
         .reverse_cost = profile->has_reverse_cost ? (step_cost)profile->reverse_cost : STEP_CLOSED,
         .footprint = profile->footprint,
-        .footprint_count = profile->footprint_count};
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        rules->steps[hextor] = map->frame.steps[hextor];
+        .footprint_count = profile->footprint_count,
+        .profile = HEXMAP_NONE,
+        .is_cheaper = false,
+        .has_own_costs = false};
     if (has_slope_rules)
         tabulate_gentle_slopes(rules, memory);
-    rules->is_plain = !rules->adjusts_walks && map->edges.count == 0;
     return !has_transitions || hexmap_surcharges_of_transitions(&memory->transitions, map, profile);
 }
 
@@ -176,8 +186,8 @@ bool hexmap_rules_for_id(move_rules *rules, const hexmap_map *map, hexmap_id pro
 {
     if (profile != HEXMAP_NONE)
         return make_rules(rules, map, hexmap_map_profile(map, profile), profile, memory);
-    hexmap_profile plain = hexmap_profile_defaults();
-    return make_rules(rules, map, &plain, HEXMAP_NONE, memory);
+    static const hexmap_profile plain = PROFILE_DEFAULTS;
+    return start_rules(rules, map, &plain, memory);
 }
 
 hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,

@@ -16,8 +16,7 @@
 
 #include <hexmap/move.h>
 
-/* A node of a linked list of entries, latest first. Lists hold 1 + a node's position, or 0 to end.
- */
+/* A node of a linked list of entries, latest first. A link is 1 + a position, or 0 at the end. */
 typedef struct surcharge_node {
     uint32_t entry, next;
     step_cost cost;

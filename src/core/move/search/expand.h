@@ -92,7 +92,7 @@ static ALWAYS_INLINE queue_entry search_entry(const search *work, uint32_t index
     return (queue_entry){key, index, (uint32_t)label};
 }
 
-static inline void search_queue(search *work, queue_entry entry)
+static ALWAYS_INLINE void search_queue(search *work, queue_entry entry)
 {
     if (entry.key <= work->budget)
         queue_push(&work->open, entry);
@@ -101,8 +101,8 @@ static inline void search_queue(search *work, queue_entry entry)
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
                                heuristic_function *estimate, const void *heuristic);
 
-/* Queues each hex that is reached more cheaply through one of the batch. See rules_steps_at for
- * `wraps`. */
+/* Queues each hex that is reached more cheaply through the batch. rules_steps_at explains `wraps`.
+ */
 static ALWAYS_INLINE void batch_expand_on(search *work, const batch *taken, direction way,
                                           bool wraps, heuristic_function *estimate,
                                           const void *heuristic)

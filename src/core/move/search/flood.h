@@ -8,12 +8,6 @@
 
 #include "core/move/search/search.h"
 
-/* Whether a comes first by r, and then by q: how every tie between hexes is settled. */
-static inline bool hex_precedes(hexmap_hex a, hexmap_hex b)
-{
-    return a.r != b.r ? a.r < b.r : a.q < b.q;
-}
-
 /* Whether the flood lists a hex if it reaches it. */
 static ALWAYS_INLINE bool flood_lists(const search *work, uint32_t index, direction way)
 {

@@ -4,16 +4,11 @@
  */
 #include "core/move/search/goal_rule.h"
 
-#include "core/move/search/flood.h"
 #include "core/reserved.h"
 #include "core/sight/context.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    TARGETS_FOR_EACH_HEX = 16 /* measuring this many ranges takes as long as searching a hex */
-};
 
 /* A copy of the request's sight, whose `opaque` hexes are marked once for all its lines. */
 typedef struct goal_sight {
@@ -68,13 +63,6 @@ void hexmap_goal_end(search *work)
     if (work->goal.sight)
         hexmap_sight_end(&work->sight.items->context);
     work->goal.sight = NULL;
-}
-
-static int compare_hexes(const void *left, const void *right)
-{
-    hexmap_hex a = *(const hexmap_hex *)left;
-    hexmap_hex b = *(const hexmap_hex *)right;
-    return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
 }
 
 bool hexmap_goal_copy_targets(search *work)
@@ -164,4 +152,19 @@ int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit)
         limit = range < limit ? range : limit;
     }
     return limit;
+}
+
+uint32_t hexmap_goal_nearest_target(search *work, hexmap_hex hex)
+{
+    uint32_t nearest = 0;
+    int32_t least = INT32_MAX;
+    for (uint32_t i = 0; i < work->goal.to_count; i++) {
+        int32_t range = map_own_range(work->rules.map, hex, work->goal.to[i]);
+        if (range < least) {
+            least = range;
+            nearest = i;
+        }
+    }
+    search_poll(work, work->goal.to_count / TARGETS_FOR_EACH_HEX);
+    return nearest;
 }

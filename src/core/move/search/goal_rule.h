@@ -4,13 +4,20 @@
 
 #include "core/move/search/search.h"
 
-/* The greatest valid `end_facings`. */
-#define ALL_FACINGS ((1U << HEXMAP_HEXTORS) - 1)
+enum {
+    TARGETS_FOR_EACH_HEX = 16 /* measuring this many ranges takes as long as searching a hex */
+};
 
-/* Path, reach and flow give these fields the same names. */
+/* The requests that have a goal give these fields the same names. */
 #define GOAL_TERMS_OF(request)                                                                     \
     ((goal_terms){(request)->to, (request)->to_count, (request)->within, (request)->min_within,    \
                   (request)->sight})
+
+/* Cuts a `within` down to one that still takes in any map, so that sums with it cannot overflow. */
+static inline int32_t useful_range(int32_t within)
+{
+    return within < 16 * HEXMAP_COORD_MAX ? within : 16 * HEXMAP_COORD_MAX;
+}
 
 /* Whether a hex can be within range of a `to`, and still not meet the goal. */
 static inline bool goal_is_selective(const goal_terms *terms)
@@ -36,5 +43,8 @@ bool hexmap_goal_is_met(search *work, hexmap_hex hex);
 
 /* The range from one of the map's own hexes to the nearest `to`, or `limit` if that is less. */
 int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit);
+
+/* Which `to` is nearest to one of the map's own hexes; the first of them, if several are. */
+uint32_t hexmap_goal_nearest_target(search *work, hexmap_hex hex);
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/move/search/goal_rule.h"
 
 typedef struct goal {
-    hexmap_hex hex;
+    hexmap_hex hex; /* first, for compare_hexes */
     uint32_t index;
     uint32_t target; /* which `to` is nearest; the first of them, if several are */
 } goal;

@@ -1,7 +1,7 @@
 /* Prepares a mover's lists, and frees them. */
 #include "core/move/search/prepared.h"
 
-#include "core/map/wrap.h"
+#include "core/move/search/search.h"
 #include "core/reserved.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ hexmap_status hexmap_prepare_lists(const hexmap_map *map, const hexmap_mover *mo
     *prepared = NULL;
     if (HAS_UNKNOWN_FIELD(mover))
         return HEXMAP_UNKNOWN_FIELD;
-    size_t count = mover->blocked_count + mover->no_stop_count + mover->must_stop_count;
+    size_t count = mover_list_length(mover);
     hexmap_prepared_lists *made = calloc(1, sizeof *made + count * sizeof *made->indices);
     if (!made)
         return HEXMAP_NO_MEMORY;

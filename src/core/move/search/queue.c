@@ -9,9 +9,13 @@ enum {
 
 void hexmap_queue_clear(queue *open)
 {
-    for (int level = 0; level < QUEUE_LEVELS; level++)
-        for (uint64_t *bits = &open->occupied[level]; *bits != 0; *bits &= *bits - 1)
-            open->buckets[level][__builtin_ctzll(*bits)].count = 0;
+    for (unsigned levels = open->upper_levels | 1; levels != 0; levels &= levels - 1) {
+        int level = __builtin_ctz(levels);
+        for (uint64_t bits = open->occupied[level]; bits != 0; bits &= bits - 1)
+            open->buckets[level][__builtin_ctzll(bits)].count = 0;
+        open->occupied[level] = 0;
+    }
+    open->upper_levels = 0;
     open->last_key = 0;
 }
 
@@ -42,13 +46,13 @@ bool hexmap_queue_grow(queue *open, queue_bucket *bucket)
 
 bool hexmap_queue_refill(queue *open)
 {
-    int level = 1;
-    while (level < QUEUE_LEVELS && open->occupied[level] == 0)
-        level++;
-    if (level == QUEUE_LEVELS)
+    if (open->upper_levels == 0)
         return false;
+    int level = __builtin_ctz(open->upper_levels);
     queue_bucket *bucket = &open->buckets[level][__builtin_ctzll(open->occupied[level])];
     open->occupied[level] &= open->occupied[level] - 1;
+    if (open->occupied[level] == 0)
+        open->upper_levels &= open->upper_levels - 1;
 
     uint64_t least = UINT64_MAX;
     for (uint32_t i = 0; i < bucket->count; i++)

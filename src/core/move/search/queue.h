@@ -9,6 +9,7 @@
 #ifndef CORE_MOVE_SEARCH_QUEUE_H
 #define CORE_MOVE_SEARCH_QUEUE_H
 
+#include "core/move/rules/rules.h"
 #include "core/scratch.h"
 
 enum {
@@ -32,6 +33,7 @@ typedef struct queue_bucket {
 typedef struct queue {
     uint64_t last_key;               /* the last that was taken */
     uint64_t occupied[QUEUE_LEVELS]; /* a bit for each bucket that has entries */
+    unsigned upper_levels;           /* a bit for each level but the lowest that has entries */
     hexmap_status *status;           /* gets HEXMAP_NO_MEMORY if an entry is lost */
     queue_bucket buckets[QUEUE_LEVELS][QUEUE_DIGITS];
 } queue;
@@ -45,7 +47,7 @@ bool hexmap_queue_grow(queue *open, queue_bucket *bucket);
 /* Moves the least keys down to the lowest level, which must be empty. False if there are none. */
 bool hexmap_queue_refill(queue *open);
 
-static inline void queue_push_at(queue *open, unsigned level, queue_entry entry)
+static ALWAYS_INLINE void queue_push_at(queue *open, unsigned level, queue_entry entry)
 {
     uint64_t digit = (entry.key >> (level * QUEUE_DIGIT_BITS)) % QUEUE_DIGITS;
     queue_bucket *bucket = &open->buckets[level][digit];
@@ -55,13 +57,16 @@ static inline void queue_push_at(queue *open, unsigned level, queue_entry entry)
     open->occupied[level] |= (uint64_t)1 << digit;
 }
 
-static inline void queue_push(queue *open, queue_entry entry)
+static ALWAYS_INLINE void queue_push(queue *open, queue_entry entry)
 {
     uint64_t difference = entry.key ^ open->last_key;
-    if (__builtin_expect(difference < QUEUE_DIGITS, true))
+    if (__builtin_expect(difference < QUEUE_DIGITS, true)) {
         queue_push_at(open, 0, entry);
-    else
-        queue_push_at(open, (unsigned)(63 - __builtin_clzll(difference)) / QUEUE_DIGIT_BITS, entry);
+        return;
+    }
+    unsigned level = (unsigned)(63 - __builtin_clzll(difference)) / QUEUE_DIGIT_BITS;
+    queue_push_at(open, level, entry);
+    open->upper_levels |= (unsigned)(open->occupied[level] != 0) << level;
 }
 
 /* Whether there are more entries with the last key taken. */

@@ -47,8 +47,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
     visit(work, sizeof *work, total);
 }
 
-/* This uses calloc and not realloc, since fresh zeroed pages cost nothing until they are touched.
- */
+/* This uses calloc, since fresh zeroed pages cost nothing until they are touched. */
 static bool make_room(search *work, uint32_t size)
 {
     if (size <= work->capacity)
@@ -78,15 +77,10 @@ void hexmap_search_restart(search *work)
     hexmap_queue_clear(&work->open);
 }
 
-/*
- * Clearing the labels of a large map takes long, so it is done here, where it can be interrupted,
- * well before a restart would have to do it. The next request carries on. `work` may be NULL.
- */
-static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
+/* False if it is interrupted. The next call then carries on. */
+static bool clear_labels(search *work, const hexmap_scratch *scratch)
 {
     const uint32_t labels_between_polls = 16 * SEARCH_POLL_WORK;
-    if (!work || work->zero_label < STEP_CLOSED / 2)
-        return true;
     while (work->cleared < work->capacity) {
         uint32_t left = work->capacity - work->cleared;
         uint32_t count = left < labels_between_polls ? left : labels_between_polls;
@@ -99,6 +93,15 @@ static bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
     return true;
 }
 
+/*
+ * Clearing the labels of a large map takes long, so it is done here, where it can be interrupted,
+ * well before a restart would have to do it. `work` may be NULL.
+ */
+static inline bool clear_labels_if_due(search *work, const hexmap_scratch *scratch)
+{
+    return !work || work->zero_label < STEP_CLOSED / 2 || clear_labels(work, scratch);
+}
+
 static void clear_flags_and_lists(search *work)
 {
     uint8_t *flags = work->flags;
@@ -109,7 +112,7 @@ static void clear_flags_and_lists(search *work)
 }
 
 /* Returns NULL if `work` is NULL, or when out of memory. */
-static search *prepare(search *work, const hexmap_scratch *scratch, const hexmap_map *map)
+static inline search *prepare(search *work, const hexmap_scratch *scratch, const hexmap_map *map)
 {
     if (!work)
         return NULL;
@@ -178,26 +181,28 @@ static uint64_t poll_interval_for(const move_rules *rules)
 }
 
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
-                                  const hexmap_mover *mover, hexmap_cost budget, search **work)
+                                  const hexmap_mover *mover, hexmap_cost budget,
+                                  unsigned end_facings, search **begun)
 {
     if (HAS_UNKNOWN_FIELD(mover))
         return HEXMAP_UNKNOWN_FIELD;
-    if (budget < 0 || !has_valid_numbers(mover))
+    if (budget < 0 || end_facings > ALL_HEXTORS || !has_valid_numbers(mover))
         return HEXMAP_BAD_VALUE;
-    *work = hexmap_search_open(scratch, map);
-    if (!*work)
+    search *work = *begun = hexmap_search_open(scratch, map);
+    if (!work)
         return HEXMAP_NO_MEMORY;
-    if (!clear_labels_if_due(*work, scratch) || !clear_labels_if_due((*work)->backward, scratch))
+    if (!clear_labels_if_due(work, scratch) || !clear_labels_if_due(work->backward, scratch))
         return HEXMAP_INTERRUPTED;
-    (*work)->budget = (uint64_t)budget;
     hexmap_status status =
-        hexmap_rules_for(&(*work)->rules, map, mover->profile, &(*work)->profile_memory);
+        hexmap_rules_for(&work->rules, map, mover->profile, &work->profile_memory);
     if (status == HEXMAP_OK && mover->extra_count > 0)
-        status = add_extra(*work, mover);
+        status = add_extra(work, mover);
     if (status != HEXMAP_OK)
         return status;
-    (*work)->next_poll = (*work)->poll_interval = poll_interval_for(&(*work)->rules);
-    hexmap_search_restart(*work);
+    work->budget = (uint64_t)budget;
+    work->end_facings = end_facings != 0 && work->rules.has_facing ? end_facings : ALL_HEXTORS;
+    if (work->rules.transitions || work->rules.extra)
+        work->next_poll = work->poll_interval = poll_interval_for(&work->rules);
     return HEXMAP_OK;
 }
 
@@ -234,7 +239,7 @@ static inline void flag_hexes(search *work, const hexmap_hex *hexes, size_t coun
 
 void hexmap_search_flag_mover(search *work, const hexmap_mover *mover)
 {
-    if (mover->blocked_count + mover->no_stop_count + mover->must_stop_count == 0)
+    if (mover_list_length(mover) == 0)
         return;
     const hexmap_prepared_lists *prepared = hexmap_prepared_for(mover, work->rules.map);
     flag_hexes(work, mover->blocked, mover->blocked_count, &prepared->blocked, FLAG_BLOCKED);
@@ -260,4 +265,12 @@ void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t 
     work->dead_ends = mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0;
     work->flags[start] = 0;
     search_add_source(work, start);
+}
+
+void hexmap_search_start_backward(search *work, const hexmap_mover *mover)
+{
+    hexmap_search_reset(work);
+    hexmap_search_flag_mover(work, mover);
+    work->dead_ends = (mover->blocked_count > 0 ? FLAG_BLOCKED : 0) |
+                      (mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0);
 }

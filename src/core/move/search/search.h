@@ -31,6 +31,20 @@ enum {
 
 typedef LIST_OF(uint32_t) index_list;
 
+/* Whether a comes first by r, and then by q: how every tie between hexes is settled. */
+static inline bool hex_precedes(hexmap_hex a, hexmap_hex b)
+{
+    return a.r != b.r ? a.r < b.r : a.q < b.q;
+}
+
+/* That order for qsort, of hexes or of structs that begin with one. */
+static inline int compare_hexes(const void *left, const void *right)
+{
+    hexmap_hex a = *(const hexmap_hex *)left;
+    hexmap_hex b = *(const hexmap_hex *)right;
+    return (int)hex_precedes(b, a) - (int)hex_precedes(a, b);
+}
+
 /*
  * The lists that a query returns. A request may point into the last result, so a query must finish
  * reading its request's lists before it grows or writes these.
@@ -60,6 +74,7 @@ typedef struct search {
     uint64_t next_poll, poll_interval;
     move_rules rules;
     uint64_t budget;
+    unsigned end_facings; /* a bit for each in which the move may end; all if it has no facing */
 
     /*
      * A hex's label is `zero_label` minus the least known cost of reaching it. Each search raises
@@ -110,9 +125,13 @@ typedef struct search {
  */
 search *hexmap_search_open(hexmap_scratch *scratch, const hexmap_map *map);
 
-/* Opens and restarts a search for a request, whose mover and budget it checks. */
+/*
+ * Opens a search for a request, and checks and applies these parts of it. `end_facings` is 0 for
+ * all. The search must be restarted before its labels are used.
+ */
 hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map,
-                                  const hexmap_mover *mover, hexmap_cost budget, search **work);
+                                  const hexmap_mover *mover, hexmap_cost budget,
+                                  unsigned end_facings, search **begun);
 
 /* Returns a second, fresh search with the same rules, or NULL when out of memory. */
 search *hexmap_search_open_backward(search *forward);
@@ -174,11 +193,22 @@ static inline void search_flag(search *work, uint32_t index, uint8_t flag)
     work->flags[index] |= flag;
 }
 
+static inline size_t mover_list_length(const hexmap_mover *mover)
+{
+    return mover->blocked_count + mover->no_stop_count + mover->must_stop_count;
+}
+
 /* Flags the hexes of the mover's lists. */
 void hexmap_search_flag_mover(search *work, const hexmap_mover *mover);
 
 /* Starts afresh from one hex, and applies the mover's lists to every other. */
 void hexmap_search_start_move(search *work, const hexmap_mover *mover, uint32_t start);
+
+/*
+ * Starts afresh, to search from the ends of a move, which search_add_end then gives. A move can
+ * start on a `blocked` or `must_stop` hex, so the search reaches those and goes no further.
+ */
+void hexmap_search_start_backward(search *work, const hexmap_mover *mover);
 
 static inline uint64_t search_cost(const search *work, uint32_t index)
 {
@@ -195,6 +225,12 @@ static inline void search_add_source(search *work, uint32_t index)
 {
     search_zero_cost(work, index);
     queue_push(&work->open, (queue_entry){0, index, (uint32_t)work->zero_label});
+}
+
+static inline void search_add_end(search *work, uint32_t index)
+{
+    work->flags[index] &= (uint8_t)~FLAG_MUST_STOP; /* the move ends here in any case */
+    search_add_source(work, index);
 }
 
 static inline bool search_can_stand(const search *work, uint32_t index)

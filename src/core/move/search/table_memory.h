@@ -11,17 +11,15 @@ typedef struct table_memory {
     ARRAY_OF(struct table_row) rows;
     ARRAY_OF(size_t) first_ends;
     LIST_OF(struct table_end) ends;
-    ARRAY_OF(uint8_t) grid; /* sweep.c */
+    ARRAY_OF(uint8_t) grid; /* lane_grid.c */
     LIST_OF(struct far_step) far_steps;
 } table_memory;
 
 static inline void table_memory_visit(const table_memory *memory, block_visitor *visit,
                                       size_t *total)
 {
-    const growing blocks[] = {memory->cells.memory,      memory->rows.memory,
-                              memory->first_ends.memory, memory->ends.memory,
-
-                              memory->grid.memory,       memory->far_steps.memory};
+    const growing blocks[] = {memory->cells.memory, memory->rows.memory, memory->first_ends.memory,
+                              memory->ends.memory,  memory->grid.memory, memory->far_steps.memory};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);
 }

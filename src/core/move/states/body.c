@@ -22,7 +22,6 @@ static void lay_out(body *shape, int facing)
 {
     const frame *grid = &shape->rules.map->frame;
     body_part *parts = shape->parts[facing];
-    parts[0] = (body_part){0};
     for (int part = 1; part < shape->count; part++) {
         hexmap_hex offset = hexmap_rotate(shape->rules.footprint[part - 1], anchor, facing);
         uint32_t index_offset = frame_index(grid, offset) - frame_index(grid, anchor);
@@ -58,21 +57,26 @@ static void forget_open_sides(search *work)
 void hexmap_body_init(body *shape, search *work, pose start)
 {
     shape->work = work;
-    shape->rules = work->rules;
-    shape->rules.extra = NULL;
     shape->count = 1 + (int)work->rules.footprint_count;
     shape->radius = 0;
-    for (int facing = 0; facing < (work->rules.has_facing ? HEXMAP_HEXTORS : 1); facing++)
+    shape->is_on_map = true;
+    int facings = work->rules.has_facing ? HEXMAP_HEXTORS : 1;
+    for (int facing = 0; facing < facings; facing++)
+        shape->parts[facing][0] = (body_part){0};
+    if (shape->count == 1)
+        return;
+    shape->rules = work->rules;
+    shape->rules.extra = NULL;
+    for (int facing = 0; facing < facings; facing++)
         lay_out(shape, facing);
     uint32_t covered[BODY_HEXES_MAX];
     shape->is_on_map = hexmap_body_cover(shape, start, covered) == shape->count;
-    if (shape->count > 1)
-        forget_open_sides(work);
+    forget_open_sides(work);
 }
 
 uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part)
 {
-    const hexmap_map *map = shape->rules.map;
+    const hexmap_map *map = shape->work->rules.map;
     hexmap_hex offset = shape->parts[at.facing][part].offset;
     uint32_t index;
     map_find_wrapped(map, hexmap_add(frame_hex(&map->frame, at.index), offset), &index);
@@ -81,10 +85,12 @@ uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part)
 
 int hexmap_body_cover(const body *shape, pose at, uint32_t indices[BODY_HEXES_MAX])
 {
-    const hexmap_map *map = shape->rules.map;
-    hexmap_hex hex = frame_hex(&map->frame, at.index);
+    const hexmap_map *map = shape->work->rules.map;
     int count = 1;
     indices[0] = at.index;
+    if (shape->count == 1)
+        return count;
+    hexmap_hex hex = frame_hex(&map->frame, at.index);
     for (int part = 1; part < shape->count; part++)
         count += map_find_wrapped(map, hexmap_add(hex, shape->parts[at.facing][part].offset),
                                   &indices[count]);
@@ -130,7 +136,7 @@ static bool straddles_barrier(const body *shape, pose at)
 
 static ALWAYS_INLINE unsigned sides_open_to_all(const body *shape, pose at, bool wraps)
 {
-    unsigned open = ALL_SIDES;
+    unsigned open = ALL_HEXTORS;
     for (int part = 0; part < shape->count; part++)
         open &= open_sides(shape, body_hex_on(shape, at, part, wraps));
     return open;

@@ -8,7 +8,7 @@
 
 enum {
     BODY_HEXES_MAX = HEXMAP_FOOTPRINT_MAX + 1,
-    ALL_SIDES = (1 << HEXMAP_HEXTORS) - 1,
+
     FLAGS_OF_LISTS = FLAG_BLOCKED | FLAG_NO_STOP | FLAG_MUST_STOP
 };
 
@@ -32,11 +32,11 @@ typedef struct body_part {
 
 typedef struct body {
     search *work;
-    move_rules rules; /* without the request's `extra`, which looks only at the anchor */
-    int count;        /* of its hexes. The anchor is the first */
+    int count; /* of its hexes. The anchor is the first */
     int32_t radius;
     bool is_on_map; /* all of it. If not at the start, it cannot move */
     body_part parts[HEXMAP_HEXTORS][BODY_HEXES_MAX]; /* by facing */
+    move_rules rules; /* for several hexes: without `extra`, which looks only at the anchor */
 } body;
 
 PURE uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part);
@@ -51,12 +51,12 @@ static ALWAYS_INLINE uint32_t body_hex_on(const body *shape, pose at, int part, 
 
 static inline uint32_t body_hex(const body *shape, pose at, int part)
 {
-    return body_hex_on(shape, at, part, rules_wrap(&shape->rules));
+    return body_hex_on(shape, at, part, rules_wrap(&shape->work->rules));
 }
 
 static inline uint32_t body_neighbor(const body *shape, uint32_t index, int hextor)
 {
-    return rules_neighbor(&shape->rules, index, hextor);
+    return rules_neighbor(&shape->work->rules, index, hextor);
 }
 
 /* The facing after one rotation. `sense` is 1 for counter-clockwise, and -1 for clockwise. */

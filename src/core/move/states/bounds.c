@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static void surround_all_goals(state_bounds *bounds)
 {
     const path_heuristic *heuristic = &bounds->for_hexes;

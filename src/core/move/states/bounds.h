@@ -35,8 +35,7 @@ void hexmap_bounds_clear(state_bounds *bounds, const unit *mover);
 /* Sets up the other bounds, once `for_hexes` has been set up for the anchors of the ends. */
 void hexmap_bounds_complete(state_bounds *bounds);
 
-/* A bit for each cube coordinate that must rise to get from a hex to the goals, or that must fall.
- */
+/* A bit for each cube coordinate that must rise on the way to the goals, or that must fall. */
 static inline unsigned headings_to(const goal_group *goals, hexmap_hex hex)
 {
     const int32_t cube[CUBE_AXES] = {hex.q, hex.r, -hex.q - hex.r};

@@ -83,24 +83,20 @@ bool hexmap_aim_at_ends(state_bounds *bounds, const end_rule *ends, const path_i
     const unit *mover = bounds->mover;
     search *work = mover->work;
     forget_anchors(work);
-    int64_t widest = (int64_t)4 * HEXMAP_COORD_MAX;
-    int64_t wanted = ends->kind == ENDS_IN_RANGE ? ends->range : work->goal.within;
-    int32_t range = (int32_t)(wanted < widest ? wanted : widest) + body_reach(mover, ends);
+    int32_t range = useful_range(ends->kind == ENDS_IN_RANGE ? ends->range : work->goal.within) +
+                    body_reach(mover, ends);
     hexmap_hex from = frame_hex(&work->rules.map->frame, mover->start.index);
 
-    /* Landmarks know nothing of a hex that cannot be stood on, where a move may still end at once.
-     */
+    /* A move may end at once on a hex that cannot be stood on, of which landmarks know nothing. */
     bool may_end_on_impassable = !rules_can_stand(&work->rules, mover->start.index) &&
                                  hexmap_goal_range(work, from, range + 1) <= range;
     if (range > LISTED_RANGE_MAX || may_end_on_impassable) {
-        hexmap_path_request disks = {
-            .to = work->goal.to, .to_count = work->goal.to_count, .within = range};
-        hexmap_heuristic_init_by_range(&bounds->for_hexes, work, &disks);
+        hexmap_heuristic_init_by_range(&bounds->for_hexes, work, range);
     } else {
         list_anchors(mover, ends, range, index);
         if (work->goals.count == 0)
             return false;
-        hexmap_heuristic_init(&bounds->for_hexes, work, index, work->goal.to_count);
+        hexmap_heuristic_init(&bounds->for_hexes, work, index);
     }
     hexmap_bounds_complete(bounds);
     return work->status == HEXMAP_OK;

@@ -12,7 +12,6 @@ typedef enum end_kind {
 
 typedef struct end_rule {
     end_kind kind;
-    unsigned facings; /* a bit for each; 0 for all */
     int32_t range;
 } end_rule;
 
@@ -22,8 +21,7 @@ bool hexmap_is_near_enough(const unit *mover, const end_rule *ends, pose at);
 /* For a pose that the unit can get to. */
 static inline bool is_end(const unit *mover, const end_rule *ends, pose at)
 {
-    return (ends->facings == 0 || !unit_has_facing(mover) || (ends->facings >> at.facing & 1)) &&
-           unit_may_end(mover, at) &&
+    return (mover->work->end_facings >> at.facing & 1) && unit_may_end(mover, at) &&
            (ends->kind == ENDS_ANYWHERE || hexmap_is_near_enough(mover, ends, at));
 }
 

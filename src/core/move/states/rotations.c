@@ -80,9 +80,11 @@ static void step_to(planner *plan, route_hex next)
     plan->facings = next.facings;
     for (; i < plan->first; i++) {
         pose from = memory->legs.items[i].reached.at;
-        if (!memory->legs.items[i].is_beaten && (next.facings >> from.facing & 1))
-            add_action(plan, i, hexmap_unit_step(plan->mover, from, next.index),
-                       (pose){next.index, from.facing});
+        if (memory->legs.items[i].is_beaten || !(next.facings >> from.facing & 1))
+            continue;
+        int hextor = rules_hextor(&plan->mover->work->rules, from.index, next.index);
+        add_action(plan, i, unit_step(plan->mover, from, next.index, hextor),
+                   (pose){next.index, from.facing});
     }
 }
 
@@ -114,7 +116,7 @@ static void write_move(const unit *mover, size_t last)
         memory->actions.items[at] = legs[i].last;
     }
     for (size_t at = 1; at < count; at++)
-        hexmap_timetable_add(&table, memory->actions.items[at]);
+        timetable_add(&table, memory->actions.items[at]);
     memcpy(work->result.costs.items, memory->schedule.items, count * sizeof(hexmap_cost));
     work->result.count = count;
 }

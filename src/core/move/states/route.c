@@ -6,6 +6,7 @@
 #include "core/move/states/route.h"
 
 #include "core/move/path/trace.h"
+#include "core/move/search/goal_rule.h"
 
 /* The straightest hex so far. Its `deviation` is INT64_MAX until there is one. */
 typedef struct choice {
@@ -38,17 +39,6 @@ static bool leads_to(const unit *mover, const state *from, action next, const st
     return false;
 }
 
-static hexmap_hex nearest_target(search *work, hexmap_hex hex)
-{
-    const goal_terms *terms = &work->goal;
-    hexmap_hex nearest = terms->to[0];
-    for (size_t i = 1; i < terms->to_count && search_poll(work, 1); i++)
-        if (map_own_range(work->rules.map, hex, terms->to[i]) <
-            map_own_range(work->rules.map, hex, nearest))
-            nearest = terms->to[i];
-    return nearest;
-}
-
 static bool ends_at_cost(const unit *mover, const end_rule *ends, uint32_t number, int facing,
                          uint64_t total)
 {
@@ -71,8 +61,8 @@ static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t to
             if (!ends_at_cost(mover, ends, number, at.facing, total))
                 continue;
             hexmap_hex hex = frame_hex(&work->rules.map->frame, at.index);
-            choice end = {at.index,
-                          place_end(work->rules.map, from, nearest_target(work, hex), hex)};
+            hexmap_hex target = work->goal.to[hexmap_goal_nearest_target(work, hex)];
+            choice end = {at.index, place_end(work->rules.map, from, target, hex)};
             if (is_straighter(end.place, best.place)) {
                 best = end;
                 memory->traced.count = 0;
@@ -129,7 +119,10 @@ static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_h
             choice before = {from.index,
                              place_step(&steps, line[0], line[1], hex, rules_wrap(&work->rules))};
             if (is_straighter(best->place, before.place) ||
-                !leads_to(mover, &list.current, hexmap_unit_step(mover, from, to.at.index), &to))
+                !leads_to(mover, &list.current,
+                          unit_step(mover, from, to.at.index,
+                                    rules_hextor(&work->rules, from.index, to.at.index)),
+                          &to))
                 continue;
             if (is_straighter(before.place, best->place))
                 mover->memory->traced.count = first;
@@ -151,7 +144,7 @@ static bool extend_route(const unit *mover)
     }
     /* With turns, a move that falls behind the labels can catch up, when points are lost anyway. */
     if (turns_are_counted(&mover->turns))
-        here.facings = ALL_SIDES;
+        here.facings = ALL_HEXTORS;
     SEARCH_APPEND(mover->work, memory->route, here);
     return is_start;
 }

@@ -40,8 +40,7 @@ static finding search_for_end(state_search *states, const end_rule *ends, const 
     return states->least_end != NO_COST ? FOUND_END : SEARCHED_ALL;
 }
 
-/* Reaches all that it can, and narrows `ends` to those nearest to a `to`. False if there are none.
- */
+/* Reaches all that it can, and narrows `ends` to those nearest to a `to`. False for none. */
 static bool search_all_for_closest(state_search *states, end_rule *ends)
 {
     const unit *mover = &states->mover;
@@ -50,7 +49,7 @@ static bool search_all_for_closest(state_search *states, end_rule *ends)
     hexmap_states_start(states, NULL);
     hexmap_states_run(states, SIZE_MAX);
 
-    end_rule anywhere = {.kind = ENDS_ANYWHERE, .facings = ends->facings};
+    end_rule anywhere = {.kind = ENDS_ANYWHERE};
     ends->range = INT32_MAX - 1;
     for (uint32_t number = 0; number < work->states.places.count && search_poll(work, 1);
          number++) {
@@ -81,14 +80,21 @@ static bool search_for_closest(state_search *states, end_rule *ends, const path_
     return result == FOUND_END || search_all_for_closest(states, ends);
 }
 
+/* False if there can be no move. */
+static bool start_unit(unit *mover, search *work, const hexmap_path_request *request,
+                       uint32_t start)
+{
+    hexmap_search_flag_mover(work, &request->mover);
+    return hexmap_unit_start_search(mover, work, &request->mover, start) && request->to_count > 0;
+}
+
 bool hexmap_states_path(search *work, const hexmap_path_request *request, uint32_t start)
 {
     state_search states;
-    if (!hexmap_unit_start_search(&states.mover, work, &request->mover, start) ||
-        request->to_count == 0)
+    if (!start_unit(&states.mover, work, request, start))
         return false;
 
-    end_rule ends = {.kind = ENDS_AT_GOAL, .facings = request->end_facings};
+    end_rule ends = {.kind = ENDS_AT_GOAL};
     index_pin pin = hexmap_index_pin_for(work);
     bool found = search_for_end(&states, &ends, pin.index) == FOUND_END;
     bool has_move = found || (request->closest && search_for_closest(&states, &ends, pin.index));
@@ -105,9 +111,9 @@ hexmap_cost hexmap_states_path_cost(search *work, const hexmap_path_request *req
                                     uint32_t start)
 {
     state_search states;
-    if (!hexmap_unit_start_search(&states.mover, work, &request->mover, start))
+    if (!start_unit(&states.mover, work, request, start))
         return HEXMAP_NO_PATH;
-    end_rule ends = {.kind = ENDS_AT_GOAL, .facings = request->end_facings};
+    end_rule ends = {.kind = ENDS_AT_GOAL};
     index_pin pin = hexmap_index_pin_for(work);
     bool found = search_for_end(&states, &ends, pin.index) == FOUND_END;
     index_unpin(pin);

@@ -13,7 +13,8 @@
 static size_t gather_ends(const unit *mover, const end_rule *ends, size_t enough, queue *sorter)
 {
     const state_memory *memory = mover->memory;
-    bool all_are_ends = ends->kind == ENDS_ANYWHERE && ends->facings == 0 && !mover->has_lists;
+    bool all_are_ends =
+        ends->kind == ENDS_ANYWHERE && mover->work->end_facings == ALL_HEXTORS && !mover->has_lists;
     size_t count = 0;
     for (size_t number = memory->places.count;
          number-- > 0 && count <= enough && search_poll(mover->work, 1);) {
@@ -33,6 +34,7 @@ static size_t gather_ends(const unit *mover, const end_rule *ends, size_t enough
 static void write_ends(search *work, size_t count)
 {
     search_result *result = &work->result;
+    result->count = 0;
     if (!search_reserve_result(work, count + 1) ||
         !SEARCH_RESERVE(work, work->states.facings, count + 1))
         return; /* the spare element keeps an empty list from being NULL */
@@ -58,8 +60,7 @@ void hexmap_states_reach(search *work, const hexmap_reach_request *request, uint
     const unit *mover = &states.mover;
     if (!hexmap_unit_start_search(&states.mover, work, &request->mover, start))
         return;
-    end_rule ends = {.kind = request->has_goal ? ENDS_AT_GOAL : ENDS_ANYWHERE,
-                     .facings = request->end_facings};
+    end_rule ends = {.kind = request->has_goal ? ENDS_AT_GOAL : ENDS_ANYWHERE};
     hexmap_bounds_clear(&states.bounds, mover);
     hexmap_states_start(&states, NULL);
 
@@ -75,4 +76,5 @@ void hexmap_states_reach(search *work, const hexmap_reach_request *request, uint
         search_fail(work, HEXMAP_TOO_LARGE);
     else if (hexmap_labels_leave_room(mover, count * (sizeof(hexmap_hex) + sizeof(hexmap_cost))))
         write_ends(work, count);
+    hexmap_unit_restore_lists(mover);
 }

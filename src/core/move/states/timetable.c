@@ -14,20 +14,7 @@ bool hexmap_timetable_start(timetable *table, const unit *mover, size_t pose_cou
     return true;
 }
 
-/* Makes the action that leads to pose `at`, in the present turn. */
-static bool act(timetable *table, size_t at)
-{
-    state_memory *memory = table->mover->memory;
-    const action *actions = memory->actions.items;
-    bool follows_wait = table->has_waited && at - 1 == table->last_rest;
-    if ((actions[at - 1].stops && !follows_wait) ||
-        !moment_pay(&table->mover->turns, &table->now, actions[at].price))
-        return false;
-    memory->schedule.items[at] = (hexmap_cost)table->now.cost;
-    return true;
-}
-
-static bool wait_and_act_again(timetable *table)
+bool hexmap_timetable_wait(timetable *table)
 {
     const turn_rules *turns = &table->mover->turns;
     if (table->has_waited || !turns_are_counted(turns))
@@ -35,22 +22,8 @@ static bool wait_and_act_again(timetable *table)
     table->has_waited = true;
     table->now = moment_after_wait(turns, table->at_rest);
     for (size_t at = table->last_rest + 1; at <= table->count; at++)
-        if (!act(table, at))
+        if (!timetable_act(table, at))
             return false;
-    return true;
-}
-
-bool hexmap_timetable_add(timetable *table, action next)
-{
-    table->mover->memory->actions.items[table->count] = next;
-    if (!act(table, table->count) && !wait_and_act_again(table))
-        return false;
-    if (next.may_end) {
-        table->last_rest = table->count;
-        table->at_rest = table->now;
-        table->has_waited = false;
-    }
-    table->count++;
     return true;
 }
 

@@ -19,11 +19,39 @@ typedef struct timetable {
 /* Starts a move of at most `pose_count` poses. Their costs go to the memory's `schedule`. */
 bool hexmap_timetable_start(timetable *table, const unit *mover, size_t pose_count);
 
+/* Makes the action that leads to pose `at`, in the present turn. False if the unit cannot. */
+static inline bool timetable_act(timetable *table, size_t at)
+{
+    state_memory *memory = table->mover->memory;
+    const action *actions = memory->actions.items;
+    if (actions[at - 1].stops && !(table->has_waited && at - 1 == table->last_rest))
+        return false;
+    if (!moment_pay(&table->mover->turns, &table->now, actions[at].price))
+        return false;
+    memory->schedule.items[at] = (hexmap_cost)table->now.cost;
+    return true;
+}
+
+/* Waits at `last_rest`, and makes the actions since then again. False if that does not help. */
+bool hexmap_timetable_wait(timetable *table);
+
 /*
  * Adds an action that a whole turn can pay for. False if the unit has been stopped or lacks the
  * points, and could not have waited. The costs up to `last_rest` never change again.
  */
-bool hexmap_timetable_add(timetable *table, action next);
+static inline bool timetable_add(timetable *table, action next)
+{
+    table->mover->memory->actions.items[table->count] = next;
+    if (!timetable_act(table, table->count) && !hexmap_timetable_wait(table))
+        return false;
+    if (next.may_end) {
+        table->last_rest = table->count;
+        table->at_rest = table->now;
+        table->has_waited = false;
+    }
+    table->count++;
+    return true;
+}
 
 /* The turn in which each of these costs is reached, for a result. NULL without `per_turn`. */
 const int64_t *hexmap_list_turns(search *work, const hexmap_mover *given, const hexmap_cost *costs,

@@ -37,48 +37,32 @@ bool hexmap_unit_start(unit *mover, search *work, const hexmap_mover *given, pos
     mover->facing_count = work->rules.has_facing ? HEXMAP_HEXTORS : 1;
     mover->rotate_cost = work->rules.rotate_cost;
     mover->reverse_cost = work->rules.reverse_cost;
-    mover->has_lists = given->blocked_count + given->no_stop_count + given->must_stop_count > 0;
+    mover->has_lists = mover_list_length(given) > 0;
     hexmap_body_init(&mover->shape, work, mover->start);
-
-    hexmap_search_flag_mover(work, given);
-    uint32_t covered[BODY_HEXES_MAX];
-    for (int i = hexmap_body_cover(&mover->shape, mover->start, covered); i-- > 0;)
-        work->flags[covered[i]] &= (uint8_t) ~(FLAG_BLOCKED | FLAG_NO_STOP);
+    mover->spared_count =
+        mover->has_lists ? hexmap_body_cover(&mover->shape, mover->start, mover->spared) : 0;
+    for (int i = 0; i < mover->spared_count; i++) {
+        uint8_t *flags = &work->flags[mover->spared[i]];
+        mover->spared_flags[i] = *flags;
+        *flags &= (uint8_t) ~(FLAG_BLOCKED | FLAG_NO_STOP);
+    }
     return work->status == HEXMAP_OK;
+}
+
+void hexmap_unit_restore_lists(const unit *mover)
+{
+    for (int i = 0; i < mover->spared_count; i++)
+        mover->work->flags[mover->spared[i]] |= mover->spared_flags[i];
 }
 
 bool hexmap_unit_start_search(unit *mover, search *work, const hexmap_mover *given, uint32_t start)
 {
     if (work->rules.has_facing && !given->has_facing)
-        return search_fail(work, HEXMAP_BAD_VALUE);
+        search_fail(work, HEXMAP_BAD_VALUE);
     bool has_started = hexmap_unit_start(mover, work, given, (pose){start, given->facing});
     if (!turns_matter(work, given))
         mover->turns = no_turns;
     return has_started;
-}
-
-int hexmap_unit_hextor(const unit *mover, uint32_t from, uint32_t to)
-{
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        if (body_neighbor(&mover->shape, from, hextor) == to)
-            return hextor;
-    return HEXMAP_NO_HEXTOR;
-}
-
-action hexmap_unit_step(const unit *mover, pose from, uint32_t to)
-{
-    int hextor = hexmap_unit_hextor(mover, from.index, to);
-    step_cost price = unit_facing_cost(mover, from.facing, hextor);
-    const move_rules *rules = &mover->work->rules;
-    if (hextor == HEXMAP_NO_HEXTOR)
-        price = hexmap_rules_step(rules, from.index, to);
-    else if (price != STEP_CLOSED)
-        price = step_sum(price, hexmap_rules_step_toward(rules, from.index, hextor));
-    if (price == STEP_CLOSED ||
-        (unit_has_body(mover) && (hextor == HEXMAP_NO_HEXTOR ||
-                                  !(hexmap_body_open_sides(&mover->shape, from) & 1U << hextor))))
-        return (action){.price = STEP_CLOSED};
-    return unit_step_at_price(mover, from, to, price);
 }
 
 int hexmap_states_after(const unit *mover, const state *from, action next, pose to, state after[2])

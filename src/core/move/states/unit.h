@@ -19,6 +19,12 @@ typedef struct unit {
     step_cost reverse_cost; /* STEP_CLOSED if it cannot step back */
     bool has_lists;         /* some hex is `blocked`, `no_stop` or `must_stop` */
     body shape;
+
+    /* The hexes that the lists spare, because it covers them at the start, and their flags before.
+     */
+    int spared_count;
+    uint32_t spared[BODY_HEXES_MAX];
+    uint8_t spared_flags[BODY_HEXES_MAX];
 } unit;
 
 /* A step or a rotation. */
@@ -57,13 +63,16 @@ bool hexmap_move_has_states(const search *work, const hexmap_mover *mover);
 turn_rules hexmap_turn_rules_for(const hexmap_mover *given);
 
 /*
- * For a search that has just begun: flags the mover's lists for a move from `start`. The facing
- * is ignored if the profile has none. False if the search has failed.
+ * Sets up a move from `start`, for a search that has flagged the mover's lists. The facing is
+ * ignored if the profile has none. False if the search has failed.
  */
 bool hexmap_unit_start(unit *mover, search *work, const hexmap_mover *given, pose start);
 
 /* The same from the mover's own facing. It leaves out turns that cannot change any cost. */
 bool hexmap_unit_start_search(unit *mover, search *work, const hexmap_mover *given, uint32_t start);
+
+/* Applies the lists again to the hexes that they spared, so that another unit can start. */
+void hexmap_unit_restore_lists(const unit *mover);
 
 static inline uint8_t unit_flags(const unit *mover, pose at)
 {
@@ -84,7 +93,7 @@ static ALWAYS_INLINE void unit_step_costs(const unit *mover, pose at,
     cheapest_steps(&mover->work->rules, at.index, costs);
     if (!unit_has_body(mover))
         return;
-    unsigned closed = ~hexmap_body_open_sides(&mover->shape, at) & ALL_SIDES;
+    unsigned closed = ~hexmap_body_open_sides(&mover->shape, at) & ALL_HEXTORS;
     for (; closed != 0; closed &= closed - 1)
         costs[__builtin_ctz(closed)] = STEP_CLOSED;
 }
@@ -108,11 +117,17 @@ static ALWAYS_INLINE action unit_step_at_price(const unit *mover, pose from, uin
     return (action){price, flags & FLAG_BLOCKED, stops, !(flags & FLAG_NO_STOP)};
 }
 
-/* The side of `from` on which `to` lies, or HEXMAP_NO_HEXTOR. */
-int hexmap_unit_hextor(const unit *mover, uint32_t from, uint32_t to);
-
-/* The step from a pose to any hex of the map. */
-action hexmap_unit_step(const unit *mover, pose from, uint32_t to);
+/* The step from a pose to a hex of the map, which lies at `hextor`, or else at HEXMAP_NO_HEXTOR. */
+static ALWAYS_INLINE action unit_step(const unit *mover, pose from, uint32_t to, int hextor)
+{
+    step_cost price = step_sum(unit_facing_cost(mover, from.facing, hextor),
+                               rules_step(&mover->work->rules, from.index, to, hextor));
+    if (price == STEP_CLOSED ||
+        (unit_has_body(mover) && (hextor == HEXMAP_NO_HEXTOR ||
+                                  !(hexmap_body_open_sides(&mover->shape, from) & 1U << hextor))))
+        return (action){.price = STEP_CLOSED};
+    return unit_step_at_price(mover, from, to, price);
+}
 
 static ALWAYS_INLINE action unit_rotation(const unit *mover, pose from, int sense)
 {

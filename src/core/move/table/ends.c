@@ -56,15 +56,12 @@ static void list_poses(const cost_table_part *table, size_t column, const unit *
 {
     search *work = table->work;
     const end_rule ends = {.kind = ENDS_AT_GOAL};
-    unsigned allowed = unit_has_facing(mover) ? table->request->end_facings : 0;
-    int32_t within =
-        work->goal.within < 4 * HEXMAP_COORD_MAX ? work->goal.within : 4 * HEXMAP_COORD_MAX;
+    int32_t within = useful_range(work->goal.within);
     hexmap_goals_find_in_range(work, within > 0 ? within + mover->shape.radius : 0, SIZE_MAX);
     for (size_t i = 0; i < work->goals.count && search_poll(work, 1); i++) {
         table_end end = {work->goals.items[i].index, 0};
         for (pose at = {end.index, 0}; at.facing < mover->facing_count; at.facing++)
-            if ((allowed == 0 || (allowed >> at.facing & 1)) &&
-                hexmap_is_near_enough(mover, &ends, at))
+            if ((work->end_facings >> at.facing & 1) && hexmap_is_near_enough(mover, &ends, at))
                 end.facings |= 1U << at.facing;
         if (end.facings != 0)
             SEARCH_APPEND(work, work->table.ends, end);
@@ -92,10 +89,9 @@ void hexmap_table_list_ends(cost_table_part *table)
         return;
     unit mover;
     hexmap_search_reset(work);
+    hexmap_search_flag_mover(work, &table->request->mover);
     if (table->has_states)
         hexmap_unit_start(&mover, work, &table->request->mover, table->rows[0].start);
-    else
-        hexmap_search_flag_mover(work, &table->request->mover);
 
     size_t flagged = work->flagged.count;
     index_pin pin = hexmap_index_pin_for(work);

@@ -91,20 +91,12 @@ static bool advance(const line_flood *flood, size_t count)
                                       : expand_hexes(work, BACKWARD, false, count);
 }
 
-/* A move can start on a `blocked` or `must_stop` hex, so the flood reaches those and stops there.
- */
 static void start_at_ends(const cost_table_part *table, size_t column)
 {
-    search *work = table->work;
-    const hexmap_mover *mover = &table->request->mover;
-    hexmap_search_flag_mover(work, mover);
-    work->dead_ends = (mover->blocked_count > 0 ? FLAG_BLOCKED : 0) |
-                      (mover->must_stop_count > 0 ? FLAG_MUST_STOP : 0);
+    hexmap_search_start_backward(table->work, &table->request->mover);
     const table_end *last = table_first_end(table, column + 1);
-    for (const table_end *end = table_first_end(table, column); end < last; end++) {
-        work->flags[end->index] &= (uint8_t)~FLAG_MUST_STOP; /* the move ends here in any case */
-        search_add_source(work, end->index);
-    }
+    for (const table_end *end = table_first_end(table, column); end < last; end++)
+        search_add_end(table->work, end->index);
 }
 
 static bool start(const line_flood *flood)
@@ -121,7 +113,10 @@ static bool start(const line_flood *flood)
     uint32_t index = table->rows[flood->line.number].start.index;
     if (!flood->states) {
         hexmap_search_start_move(work, &mover, index);
-    } else if (hexmap_unit_start_search(&flood->states->mover, work, &mover, index)) {
+        return work->status == HEXMAP_OK;
+    }
+    hexmap_search_flag_mover(work, &mover);
+    if (hexmap_unit_start_search(&flood->states->mover, work, &mover, index)) {
         hexmap_bounds_clear(&flood->states->bounds, &flood->states->mover);
         hexmap_states_start(flood->states, NULL);
     }

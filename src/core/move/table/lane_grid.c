@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    ALL_HEXTORS = (1 << HEXMAP_HEXTORS) - 1,
+
     SWEPT_FOR_A_HEX = 8 /* sweeping this many hexes counts as searching one */
 };
 

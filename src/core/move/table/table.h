@@ -66,8 +66,7 @@ static inline hexmap_mover table_mover(const cost_table_part *table, size_t row)
 /* Resets the search for another move, and counts the work of flagging the mover's lists again. */
 static inline bool table_reset_search(const cost_table_part *table)
 {
-    const hexmap_mover *mover = &table->request->mover;
-    size_t listed = mover->blocked_count + mover->no_stop_count + mover->must_stop_count;
+    size_t listed = mover_list_length(&table->request->mover);
     hexmap_search_reset(table->work);
     return search_poll(table->work, 1 + listed / CHEAP_ITEMS_FOR_A_HEX);
 }
@@ -108,8 +107,7 @@ static inline hexmap_cost *line_cell(const cost_table_part *table, table_line li
     return table_cell(table, line_row(line, position), line_column(line, position));
 }
 
-/* Lists the ends of as many of the columns as it has room for, and drops the others from `table`.
- */
+/* Lists the ends of as many columns as it has room for, and drops the others from `table`. */
 void hexmap_table_list_ends(cost_table_part *table);
 
 /* Fills every cell, by the methods that promise to be fastest. */
