@@ -90,14 +90,21 @@ class Visit {
     await this.page.mouse.up();
   }
 
-  /** Waits until the canvas has about this colour at a hex. */
-  async hasColor(hex, rgb) {
-    const pixel = await this.pixelOf(hex);
-    await eventually(async () => {
-      const seen = await this.page.locator("#map").evaluate((canvas, [x, y]) => {
+  /** The canvas's red, green, blue and alpha at a hex. */
+  async colorAt(hex) {
+    return this.page.locator("#map").evaluate(
+      (canvas, [x, y]) => {
         const { left, top } = canvas.getBoundingClientRect();
         return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
-      }, pixel);
+      },
+      await this.pixelOf(hex),
+    );
+  }
+
+  /** Waits until the canvas has about this colour at a hex. */
+  async hasColor(hex, rgb) {
+    await eventually(async () => {
+      const seen = await this.colorAt(hex);
       assert.ok(
         rgb.every((each, i) => Math.abs(each - seen[i]) < 12),
         `${hex} is ${seen}`,
@@ -181,8 +188,9 @@ export function serveSite(files = {}, { launch = startBrowser, newState } = {}) 
     const state = (await newState?.()) ?? path.join(secrets, "state");
     options = ["--demo", "--state", state, "--token-file", path.join(secrets, "token")];
     if (Object.keys(files).length > 0) options.push((site.folder = makeFolder(files)));
-    [daemon, browser] = await Promise.all([startDaemon(...options), launch()]);
-    site.browser = browser;
+    // One at a time, so that `after` knows of whichever has started if the other fails.
+    daemon = await startDaemon(...options);
+    site.browser = browser = await launch();
     site.url = daemon.url;
   });
   afterEach(async () => {

@@ -7,8 +7,10 @@ import { startNginx } from "./nginx-support.js";
 import { makeFolder, openPage, startBrowser, startDaemon } from "./support.js";
 
 it("a listener behind nginx misses nothing over a restart, and ends with its map", async (t) => {
-  const [site, browser] = await Promise.all([startDaemon(), startBrowser()]);
-  t.after(() => Promise.all([browser.close(), site.stop()]));
+  const site = await startDaemon();
+  t.after(site.stop);
+  const browser = await startBrowser();
+  t.after(() => browser.close());
   const folder = makeFolder({ token: TOKEN });
   const options = [`--state=${folder}/state`, `--token-file=${folder}/token`, `--cors=${site.url}`];
   let daemon = await startDaemon(...options);
