@@ -2,7 +2,7 @@
 
 import { Stage } from "./draw/stage.js";
 import { World } from "./draw/world.js";
-import { around, holds, overlap } from "./geometry/grid.js";
+import { around, holds, middleOf, overlap } from "./geometry/grid.js";
 import { MapClient, UnreachableError, listMaps } from "./net/api.js";
 import { Edits } from "./net/edits.js";
 import { FILE_PREFIX, FileClient } from "./net/file.js";
@@ -19,6 +19,7 @@ import { Workbench } from "./ui/workbench.js";
 
 /**
  * @import {Hex} from "./geometry/coords.js"
+ * @import {Point} from "./geometry/grid.js"
  * @import {Session, Viewer} from "./net/session.js"
  * @import {Tool} from "./ui/tool.js"
  *
@@ -60,7 +61,10 @@ export class Explorer {
   constructor(canvas) {
     this.stage = new Stage(canvas, {
       draw: (pen) => this.#bench?.draw(pen),
-      moved: () => this.changed(),
+      moved: () => {
+        this.changed();
+        this.#bench?.viewMoved();
+      },
       failed: notifyUnlessInStatus,
       glided: () => this.#gestures.hoverAgain(),
     });
@@ -229,13 +233,13 @@ export class Explorer {
     return {
       show: async (description, isReplacement) => {
         const world = await World.open(client, description);
+        const start = this.#world ? null : await world.landNear(middleOf(world.bounds));
         if (signal.aborted) return;
-        const isFirst = !this.#world;
         // Nothing of a replaced map may show through while the new one's tiles load.
         if (isReplacement) this.stage.show(null);
         this.#show(world);
-        if (isFirst) {
-          this.#placeCamera(world, address);
+        if (start) {
+          this.#placeCamera(world, address, start);
           this.#openingSettings = address;
         } else if (isReplacement && !overlap(this.stage.camera.rect, world.bounds)) {
           this.stage.camera.showWhole();
@@ -279,8 +283,9 @@ export class Explorer {
   /**
    * @param {World} world
    * @param {URLSearchParams} address
+   * @param {Point} start where to look, if the address does not say and the map is large
    */
-  #placeCamera(world, address) {
+  #placeCamera(world, address, start) {
     const { camera } = this.stage;
     const { origin, unit } = world.grid;
     const at = (address.get("at") ?? "").split(",").map(Number);
@@ -289,7 +294,7 @@ export class Explorer {
     if (at.length === 2 && [...at, zoom].every(Number.isFinite) && zoom > 0)
       camera.jumpTo([origin[0] + at[0] * unit, origin[1] + at[1] * unit], zoom);
     else if (camera.wholeZoom >= least) camera.showWhole();
-    else camera.jumpTo(world.landNear(camera.mapCenter), least);
+    else camera.jumpTo(start, least);
   }
 
   /**

@@ -8,6 +8,12 @@ import { BUILD } from "./support.js";
 
 const redCell = (hex) => ({ hex, terrain: "red", elevation: 0 });
 
+function assertDistinct(colors) {
+  for (const [i, color] of colors.entries())
+    for (const other of colors.slice(0, i))
+      assert.ok(Math.hypot(...color.map((each, k) => each - other[k])) >= 36, `${color} ${other}`);
+}
+
 describe("the explorer's map", () => {
   const site = serveSite({
     "squashed.json": plainMap({
@@ -19,6 +25,24 @@ describe("the explorer's map", () => {
       coords: "odd-r",
       shape: { type: "rectangle", width: 2048, height: 2048 },
       cells: Array.from({ length: 900 }, (_, i) => redCell([500 + (i % 30), Math.floor(i / 30)])),
+    }),
+    "sparse.json": plainMap({
+      coords: "odd-r",
+      shape: { type: "rectangle", width: 400, height: 300 },
+      cells: [redCell([1777, 1234]), redCell([3000, 3000])],
+    }),
+    "thin.json": plainMap({
+      coords: "odd-r",
+      shape: { type: "rectangle", width: 200000, height: 1 },
+    }),
+    "slanted.json": plainMap({
+      shape: undefined,
+      fill: undefined,
+      cells: Array.from({ length: 110000 }, (_, r) => ({ hex: [0, r], terrain: "green" })),
+    }),
+    "twins.json": plainMap({
+      terrains: { a: { color: "#008000" }, b: { color: "green" }, c: { color: "#008000" } },
+      fill: "a",
     }),
     "empty.json": plainMap({ shape: undefined, fill: undefined, cells: [] }),
   });
@@ -36,12 +60,10 @@ describe("the explorer's map", () => {
 
     const { families } = await site.request("GET", "/web/draw/palette.json");
     const of = (word) => families.find((family) => family.names.includes(word)).color;
-    assert.deepEqual([drawn[0], drawn[3]], [of("wood"), of("snow")]);
+    assert.deepEqual([drawn[0], drawn[3]], [of("jungle"), of("ice")]);
     assert.equal(drawn.length, names.length);
     const colors = drawn.map((color) => color.match(/\w\w/g).map((digits) => parseInt(digits, 16)));
-    for (const [i, color] of colors.entries())
-      for (const other of colors.slice(0, i))
-        assert.ok(Math.hypot(...color.map((each, k) => each - other[k])) >= 36, `${names[i]}`);
+    assertDistinct(colors);
     assert.match(String(svg), /url\(#hatching\)/);
 
     const visit = await site.visit("tool=paint");
@@ -54,6 +76,31 @@ describe("the explorer's map", () => {
         await swatch.evaluate((each) => each.style.backgroundColor),
         `rgb(${colors[i].join(", ")})`,
       );
+    }
+  });
+
+  it("tells apart terrains that the map gives one colour", async () => {
+    const visit = await site.visit("map=twins");
+    const colors = await visit.page
+      .locator("#legend .swatch")
+      .evaluateAll((all) =>
+        all.map(({ style }) => style.backgroundColor.match(/\d+/g).map(Number)),
+      );
+    assert.deepEqual([colors.length, colors[0]], [3, [0, 128, 0]]);
+    assertDistinct(colors);
+  });
+
+  it("shows sparse and thin maps from afar, and opens them on their ground", async () => {
+    for (const [map, hex, color] of [
+      ["sparse", [1777, 1234], RED],
+      ["thin", [70000, 0], GREEN],
+      ["slanted", [0, 17000], GREEN],
+    ]) {
+      const visit = await site.visit(`map=${map}&tool=paint`);
+      await visit.shows("#ground", "elevation 0");
+      await visit.press("Whole map");
+      await eventually(() => assert.ok(visit.address.get("zoom") < 1));
+      await visit.hasColor(hex, color);
     }
   });
 

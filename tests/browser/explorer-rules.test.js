@@ -1,10 +1,11 @@
-// The rules that the tools show, the pieces, and maps that are hard to draw.
+// The rules that the tools show, and their pieces.
 
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { GREEN, RED, eventually, plainMap, serveSite } from "./explorer-support.js";
 
 const BLUE = [0, 0, 220];
+const GOAL = [255, 200, 61];
 
 describe("the explorer's rules and pieces", () => {
   const site = serveSite({
@@ -41,20 +42,20 @@ describe("the explorer's rules and pieces", () => {
       markers: { Port: { hex: [11, 6] }, Pole: { hex: [3, 0], color: `rgb(${BLUE})` } },
       profiles: { 1: {} },
     }),
-    "sparse.json": plainMap({
-      coords: "odd-r",
-      shape: undefined,
-      fill: undefined,
+    "walled.json": plainMap({
+      terrains: { green: { color: `rgb(${GREEN})` }, wall: { color: `rgb(${RED})`, cost: null } },
+      fill: "wall",
+      eye: 3,
       cells: [
-        [0, 0],
-        [1, 0],
-        [1777, 1234],
-        [3000, 3000],
-      ].map((hex) => ({ hex, terrain: "red" })),
+        ...[0, 1, 2].map((q) => ({ hex: [q, 0], terrain: "green" })),
+        { hex: [0, 2], terrain: null },
+      ],
     }),
-    "thin.json": plainMap({
+    "strait.json": plainMap({
       coords: "odd-r",
-      shape: { type: "rectangle", width: 20000, height: 1 },
+      shape: { type: "rectangle", width: 400, height: 300 },
+      terrains: { green: { color: `rgb(${GREEN})` }, sea: { cost: null } },
+      cells: Array.from({ length: 300 }, (_, row) => ({ hex: [100, row - 150], terrain: "sea" })),
     }),
   });
 
@@ -145,31 +146,101 @@ describe("the explorer's rules and pieces", () => {
     await eventually(() => assert.match(visit.address.get("blocked"), /^2\d,\d$/));
   });
 
-  it("shows sparse and thin maps from afar, and keeps an answer over a hole", async () => {
-    const visit = await site.visit("map=sparse&from=0,0&to=1,0&blocked=&no_stop=&at=0,0&zoom=40");
-    await visit.hover([3, 1]);
-    await visit.shows("#ground", "Off the map");
-    await visit.page.getByRole("spinbutton", { name: "Budget" }).fill("3");
-    await visit.hasInAddress("budget", "3");
-    await visit.shows("#answer", "Cost 1, in 1 step");
-    for (const [map, hex, color] of [
-      ["sparse", [1777, 1234], RED],
-      ["thin", [7000, 0], GREEN],
-    ]) {
-      await visit.page.goto(`${site.url}/#map=${map}&tool=paint`);
-      await eventually(() => assert.ok(visit.address.has("zoom")));
-      await visit.press("Whole map");
-      await eventually(() => assert.ok(visit.address.get("zoom") < 1));
-      await visit.hasColor(hex, color);
+  it("brings smoke along, and starts View and Fire at the map's eye height", async () => {
+    const visit = await site.visit(
+      "tool=fire&from=8,22&to=10,22&opaque=9,22;9,23&at=30,15&zoom=40",
+    );
+    await visit.press("Bring here");
+    await eventually(() => assert.match(visit.address.get("opaque"), /^[23]\d,1\d;[23]\d,1\d$/));
+
+    const walled = await site.visit("map=walled&tool=fire");
+    for (const tool of ["Fire", "View"]) {
+      await walled.press(tool);
+      await walled.hasInAddress("tool", tool.toLowerCase());
+      await walled.shows("#request", '"eye": 3');
     }
   });
 
-  it("shows a team's fog", async () => {
-    await site.request("PUT", "/v1/maps/team", { fork: "demo", hide: "unknown" });
-    const visit = await site.visit("map=team&tool=paint&at=24,15&zoom=10", { isRefused: true });
+  it("marks a preview, shows the placed piece too, and links to that", async () => {
+    const visit = await site.visit("map=walled&from=0,0&to=1,0&blocked=&no_stop=&at=0,0&zoom=60");
+    await visit.hover([2, 0]);
+    await visit.shows("#answer", "in 2 steps");
+    await visit.shows("#answer", "Preview");
+    await visit.hasColor([1, 0], GOAL);
+    await visit.page.hover("h1");
+    const shared = await site.visit(String(visit.address));
+    await shared.shows("#answer", "in 1 step");
+    const linked = await shared.page.textContent("#answer");
+    await eventually(async () => assert.equal(await visit.page.textContent("#answer"), linked));
+  });
+
+  it("leaves a hole empty, and keeps Move's answer when it is pointed at or clicked", async () => {
+    const visit = await site.visit("map=walled&from=0,0&to=1,0&blocked=&no_stop=&at=0,0&zoom=60");
+    await visit.hover([2, 0]);
+    await visit.shows("#answer", "in 2 steps");
+    await visit.click([0, 2]);
+    await visit.shows("#ground", "Off the map");
+    await visit.shows("#answer", "in 1 step");
+    await visit.page.getByRole("spinbutton", { name: "Budget" }).fill("3");
+    await visit.hasInAddress("budget", "3");
+    assert.equal(visit.address.get("to"), "1,0");
+
+    await visit.press("Paint");
+    await visit.hasColor([0, 2], [0, 0, 0, 0]);
+    assert.equal((await visit.colorAt([0, 3]))[3], 255);
+  });
+
+  it("paints across the seam of a world that wraps", async () => {
+    await site.request("PUT", "/v1/maps/seam", { fork: "globe", public: true });
+    const visit = await site.visit("map=seam&tool=paint&at=12,3&zoom=50");
     await visit.giveToken();
-    await visit.hasColor([20, 20], [0x39, 0x40, 0x4f]);
-    await visit.hover([20, 20]);
-    await visit.shows("#ground", "unknownnot revealed");
+    const before = await visit.ask("export");
+    await visit.press("red");
+    await visit.drag([10, 4], [13, 4]);
+    const row = [9, 10, 11, 0, 1, 2].map((column) => [column, 4]);
+    await eventually(async () => {
+      const { terrains } = await visit.ask("cells", { hexes: row });
+      assert.deepEqual(terrains, ["green", "red", "red", "red", "red", "green"]);
+    });
+    for (const column of [11, 12]) await visit.hasColor([column, 4], RED);
+
+    await visit.press("fence");
+    const [west, east] = await Promise.all([11, 12].map((column) => visit.pixelOf([column, 2])));
+    await visit.page.mouse.click((west[0] + east[0]) / 2 + 5, west[1]);
+    await eventually(async () => {
+      const { edges } = await visit.ask("export");
+      assert.ok(edges.some(({ between }) => between.map(String).sort().join(" ") === "0,2 11,2"));
+    });
+    await visit.press("Undo");
+    await visit.press("Undo");
+    await eventually(async () => assert.deepEqual(await visit.ask("export"), before));
+  });
+
+  it("draws the regions that are in view, near and far", async () => {
+    const visit = await site.visit("map=strait&tool=borders&show=regions&from=0,0&at=9,9&zoom=30");
+    await visit.shows("#answer", "1 region in view");
+    await visit.page.getByRole("combobox", { name: "Go to" }).fill("100, 50");
+    await visit.page.keyboard.press("Enter");
+    await visit.shows("#answer", "2 regions in view");
+    await visit.hasColor([97, 50], [128, 126, 58]);
+    await visit.hasColor([103, 50], [32, 164, 128]);
+    await visit.press("Whole map");
+    await visit.shows("#answer", "Zoom in");
+    await visit.hasColor([-50, 100], [128, 126, 58]);
+    await visit.hasColor([180, -120], [32, 164, 128]);
+  });
+
+  it("has a team's fog and a world of continents beside the demo", async () => {
+    const visit = await site.visit("map=demo-fog&tool=paint&at=24,15&zoom=10");
+    await visit.hasColor([8, 22], [0x39, 0x40, 0x4f]);
+    await visit.hover([8, 22]);
+    await visit.shows("#ground", "fognot revealed");
+    await visit.hover([22, 19]);
+    await visit.shows("#ground", "grass");
+
+    await visit.page.goto(`${site.url}/#map=demo-globe&tool=borders&show=regions`);
+    const { sizes } = await site.ask("demo-globe", "regions", {});
+    assert.ok(sizes.filter((size) => size > 100).length >= 3);
+    await visit.shows("#answer", `${sizes.length} regions`);
   });
 });

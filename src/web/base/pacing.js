@@ -30,3 +30,17 @@ export function oneAtATime(job) {
     }
   };
 }
+
+/**
+ * Gives a function that runs the job once it has not been called again for a while.
+ * @template {unknown[]} Arguments
+ * @param {(...given: Arguments) => void} job
+ * @param {number} delay in milliseconds
+ */
+export function debounced(job, delay) {
+  let timer = 0;
+  return (/** @type {Arguments} */ ...given) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => job(...given), delay);
+  };
+}

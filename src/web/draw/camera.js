@@ -1,6 +1,6 @@
 // The view that the user pans and zooms. It stays over the map or a copy of it, and glides by exponential easing.
 
-import { mix } from "../geometry/grid.js";
+import { middleOf, mix } from "../geometry/grid.js";
 import { View } from "../geometry/view.js";
 
 /** @import {Grid, Point} from "../geometry/grid.js" */
@@ -46,7 +46,7 @@ export class Camera extends View {
   }
 
   get mapCenter() {
-    return mix(this.bounds, this.bounds.slice(2), 0.5);
+    return middleOf(this.bounds);
   }
 
   /**

@@ -1,12 +1,12 @@
 // Paints a tile whose hexes are too small to draw, as a shaded picture from the `overview` query.
 
 import { newCanvas } from "../base/dom.js";
-import { mix, widen } from "../geometry/grid.js";
+import { widen } from "../geometry/grid.js";
 import { LIGHT, shadeOf, shaded } from "./palette.js";
 
 /**
  * @import {Pen} from "./pen.js"
- * @import {Cells, Overview, World} from "./world.js"
+ * @import {Overview, World} from "./world.js"
  */
 
 const SAMPLE_PIXELS = 2;
@@ -14,8 +14,10 @@ const SAMPLE_PIXELS = 2;
 const MARGIN = 2;
 /** Below this zoom, roads would hide the land. */
 const ROAD_ZOOM = 2;
-/** A hex of a sparse map, and the whole of a thin one, is drawn at least this many pixels wide. */
-const LEAST_PIXELS = 3;
+/** Below this zoom, a hex can lie between samples. */
+const DOT_ZOOM = 3;
+/** There a hex of a sparse map, and the whole of a thin one, is drawn this many pixels wide. */
+const DOT_PIXELS = 3;
 /** One diagonal in this many is darkened where the ground is impassable. */
 const HATCH_SAMPLES = 4;
 const HATCH_SHADE = -0.1;
@@ -25,68 +27,25 @@ const HATCH_SHADE = -0.1;
  * @param {World} world
  */
 export async function paintFar(pen, world) {
-  const cells = await world.sparseCells();
-  if (cells) paintDots(pen, world, cells);
-  else await paintSamples(pen, world);
-  if (pen.zoom >= ROAD_ZOOM) world.roads.draw(pen);
-}
-
-/**
- * @param {Pen} pen
- * @param {World} world
- * @param {Cells} cells
- */
-function paintDots(pen, world, { hexes, terrains }) {
-  const side = Math.max(pen.zoom, LEAST_PIXELS);
-  hexes.forEach((hex, i) => {
-    for (const [x, y] of pen.pixelsOf(pen.grid.center(hex))) {
-      pen.context.fillStyle = world.look(terrains[i]).color;
-      pen.context.fillRect(x - side / 2, y - side / 2, side, side);
-    }
-  });
-}
-
-/**
- * Which part of the layout to sample along one axis, and the pixels that show it. A map that is
- * thinner than a few samples would fall between them, so it is sampled along its middle.
- * @param {Pen} pen
- * @param {World} world
- * @param {number} axis
- */
-function spanOf({ view }, { bounds, grid }, axis) {
-  const thickness = bounds[axis + 2] - bounds[axis];
-  const wrapsThisWay = grid.wrap[axis === 0 ? "columns" : "rows"] !== undefined;
-  if (thickness * view.scale < LEAST_PIXELS && !wrapsThisWay) {
-    const middle = view.toScreen(mix(bounds, bounds.slice(2), 0.5))[axis];
-    const [from, to] = [bounds[axis], bounds[axis + 2]];
-    return { from, to, samples: 1, start: middle - LEAST_PIXELS / 2, pixels: LEAST_PIXELS };
-  }
-  const rim = MARGIN * SAMPLE_PIXELS;
-  const rect = widen(view.rect, rim / view.scale);
-  const pixels = view.width + 2 * rim;
-  return {
-    from: rect[axis],
-    to: rect[axis + 2],
-    samples: pixels / SAMPLE_PIXELS,
-    start: -rim,
-    pixels,
-  };
-}
-
-/**
- * @param {Pen} pen
- * @param {World} world
- */
-async function paintSamples(pen, world) {
-  const [x, y] = [0, 1].map((axis) => spanOf(pen, world, axis));
+  const { context, view, zoom } = pen;
+  const [x0, y0, x1, y1] = world.bounds;
+  const isThin = Math.min(x1 - x0, y1 - y0) * view.scale < 2 * DOT_PIXELS;
+  const asDots = zoom < DOT_ZOOM && (world.isSparse || isThin);
+  const samplePixels = asDots ? DOT_PIXELS : SAMPLE_PIXELS;
+  const rim = MARGIN * samplePixels;
+  const side = view.width + 2 * rim;
+  const samples = side / samplePixels;
   const overview = await world.client.query("overview", {
-    columns: x.samples,
-    rows: y.samples,
-    viewport: [x.from, y.from, x.to, y.to],
+    columns: samples,
+    rows: samples,
+    viewport: widen(view.rect, rim / view.scale),
+    all_touched: asDots,
   });
-  const picture = newCanvas(x.samples, y.samples);
-  picture.putImageData(shadePixels(world, overview, SAMPLE_PIXELS / pen.zoom), 0, 0);
-  pen.context.drawImage(picture.canvas, x.start, y.start, x.pixels, y.pixels);
+  const picture = newCanvas(samples, samples);
+  picture.putImageData(shadePixels(world, overview, samplePixels / zoom), 0, 0);
+  context.imageSmoothingEnabled = !asDots;
+  context.drawImage(picture.canvas, -rim, -rim, side, side);
+  if (zoom >= ROAD_ZOOM) world.roads.draw(pen);
 }
 
 /**

@@ -7,6 +7,7 @@ import { newCanvas } from "../base/dom.js";
  * @typedef {{color?: string, cost?: number | null, opaque?: boolean, height?: number, cover?: number}} Kind a terrain or a barrier
  * @typedef {{path: Path2D, color: string, width?: number}} Mark filled if it has no width
  * @typedef {{color: string, rgb: number[], marks: Mark[], oneIn: number, isHatched: boolean}} Look
+ * @typedef {Omit<Look, "color"> & {name: string, isOwn: boolean}} Wish the look that a terrain would have alone
  *
  * @typedef {object} Family the terrains whose names match a regular expression
  * @property {string} names
@@ -94,7 +95,8 @@ const families = palette.families.map((family) => ({
 }));
 
 /**
- * Gives a function that finds a terrain's look. Terrains choose in the order of their names.
+ * Gives a function that finds a terrain's look. Terrains choose in the order of their names. Of
+ * those that the map gives the same colour, the first keeps it, and the others choose last.
  * @param {Map<string, Kind>} terrains
  * @param {string} [hidden] the terrain that is drawn as fog
  * @returns {(name: string) => Look}
@@ -102,26 +104,37 @@ const families = palette.families.map((family) => ({
 export function terrainLooks(terrains, hidden) {
   /** @type {Map<string, Look>} */
   const looks = new Map();
-  const taken = [...terrains.keys()].sort().flatMap((name) => {
-    const { color = "" } = terrains.get(name) ?? {};
-    return /^#[\da-f]{6}$/i.test(color) ? [channelsOf(color)] : [];
-  });
-  /** @param {string} name */
-  const add = (name) => {
+  /** @type {number[][]} */
+  const taken = [];
+  /** @type {(name: string, place: number) => Wish} */
+  const wishOf = (name, place) => {
     const { color, cost } = terrains.get(name) ?? {};
     const family = families.find(({ pattern }) => pattern.test(name === hidden ? "fog" : name));
     const spare = cost === null ? palette.impassable : palette.passable;
-    const usual = family?.color ?? spare[looks.size % spare.length];
-    const rgb = color ? toRgb(color, usual) : distinctColor(channelsOf(usual), taken);
-    if (!color) taken.push(rgb);
+    const usual = family?.color ?? spare[place % spare.length];
+    const isOwn = color !== undefined && CSS.supports("color", color);
     const { marks = [], one_in: oneIn = 1 } = family ?? {};
-    const look = { color: cssColor(rgb), rgb, marks, oneIn, isHatched: cost === null };
-    looks.set(name, look);
+    const rgb = isOwn ? toRgb(color, usual) : channelsOf(usual);
+    return { name, isOwn, rgb, marks, oneIn, isHatched: cost === null };
+  };
+  /** @type {(wish: Wish, rgb?: number[]) => Look} */
+  const grant = (wish, rgb = distinctColor(wish.rgb, taken)) => {
+    const look = { ...wish, rgb, color: cssColor(rgb) };
+    taken.push(rgb);
+    looks.set(wish.name, look);
     return look;
   };
-  [...terrains.keys()].sort().forEach(add);
+
+  const wishes = [...terrains.keys()].sort().map(wishOf);
+  const given = new Set();
+  for (const wish of wishes.filter(({ isOwn }) => isOwn)) {
+    if (!given.has(String(wish.rgb))) grant(wish, wish.rgb);
+    given.add(String(wish.rgb));
+  }
+  for (const wish of wishes) if (!wish.isOwn) grant(wish);
+  for (const wish of wishes) if (!looks.has(wish.name)) grant(wish);
   // A reply can name a terrain that was added after the description was fetched.
-  return (name) => looks.get(name) ?? add(name);
+  return (name) => looks.get(name) ?? grant(wishOf(name, looks.size));
 }
 
 /** @param {Kind} barrier */

@@ -100,11 +100,14 @@ export class Pen {
     return path;
   }
 
-  /** @param {Hex[]} hexes */
-  hexes(hexes) {
+  /**
+   * @param {Hex[]} hexes
+   * @param {number} [size] in hexes across, where each stands for those around it
+   */
+  hexes(hexes, size = 1) {
     const { grid, view } = this;
     const path = new Path2D();
-    const corners = grid.corners.map(([dx, dy]) => [dx * view.scale, dy * view.scale]);
+    const corners = grid.corners.map((corner) => corner.map((each) => each * size * view.scale));
     for (const [x, y] of hexes.flatMap((hex) => this.pixelsOf(grid.center(hex)))) {
       // Going back to the start by hand is much faster than closing each of many subpaths.
       path.moveTo(x + corners[5][0], y + corners[5][1]);

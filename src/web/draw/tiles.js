@@ -2,7 +2,7 @@
 // when it comes into view, and the least recently used are dropped.
 
 import { newCanvas } from "../base/dom.js";
-import { around, distance, mix, moved, widen } from "../geometry/grid.js";
+import { around, clipped, distance, middleOf, moved, widen } from "../geometry/grid.js";
 import { View } from "../geometry/view.js";
 import { paintFar } from "./ground-far.js";
 import { paintNear } from "./ground-near.js";
@@ -104,8 +104,7 @@ export class Tiles {
 
   /** @param {Place} place */
   #centerOf(place) {
-    const rect = this.#rectOf(place);
-    return mix(rect, rect.slice(2), 0.5);
+    return middleOf(this.#rectOf(place));
   }
 
   /**
@@ -118,11 +117,10 @@ export class Tiles {
     const corners = grid
       .shifts(this.world.bounds, rect)
       .flatMap((shift) => [0, 2].map((i) => moved(this.world.bounds.slice(i), shift)));
-    const bounds = around(corners, 0);
-    const [left, top, right, bottom] = rect.map((edge, i) => {
-      const onMap = i < 2 ? Math.max(edge, bounds[i]) : Math.min(edge, bounds[i]);
-      return Math.floor((onMap - grid.origin[i % 2]) / this.#sideOf(level));
-    });
+    if (corners.length === 0) return [];
+    const [left, top, right, bottom] = clipped(rect, around(corners, 0)).map((edge, i) =>
+      Math.floor((edge - grid.origin[i % 2]) / this.#sideOf(level)),
+    );
     const places = [];
     for (let row = top; row <= bottom; row++)
       for (let column = left; column <= right; column++) places.push({ level, column, row });

@@ -1,7 +1,7 @@
 // Holds what the page knows of the open map: its description, and a coarse sample of its ground.
 // The hexes themselves stay in the daemon.
 
-import { Grid, holds, nearest, widen } from "../geometry/grid.js";
+import { Grid, holds, middleOf, nearest, widen } from "../geometry/grid.js";
 import { Markers } from "./markers.js";
 import { barrierColor, terrainLooks } from "./palette.js";
 import { Roads } from "./roads.js";
@@ -16,7 +16,6 @@ import { Roads } from "./roads.js";
  * @import {Road} from "./roads.js"
  *
  * @typedef {{extends?: string, rotate_cost?: number, footprint?: Hex[]}} Profile
- * @typedef {{hexes: Hex[], terrains: string[]}} Cells
  *
  * @typedef {object} Description
  * @property {number} version
@@ -39,6 +38,8 @@ import { Roads } from "./roads.js";
  * @property {(number | null)[][]} terrains
  * @property {(number | null)[][]} elevations
  *
+ * @typedef {Overview & {rect: Rect, isRough: boolean}} Sample
+ *
  * @typedef {(right: number, down: number) => Hex} HexPicker gives a passable hex near an offset, in hexes, from the middle of the view
  */
 
@@ -48,27 +49,66 @@ const TERRACES = 12;
 const PICK_RADIUS = 16;
 /** A map is sparse if its hexes cover less than this share of its bounds. */
 const SPARSE_SHARE = 0.2;
-const MOST_SPARSE_HEXES = 100000;
+
+/** @param {Description} description */
+function unitOf({ coords, layout }) {
+  return new Grid(coords, layout).unit;
+}
+
+/** @param {Description} description */
+function isSparse(description) {
+  const [x0, y0, x1, y1] = description.bounds;
+  return description.hex_count < (SPARSE_SHARE * (x1 - x0) * (y1 - y0)) / unitOf(description) ** 2;
+}
+
+/**
+ * Samples a rectangle. If a sparse map's hexes could lie between the samples, each stands for all
+ * of its part, and the sample `isRough`.
+ * @param {MapClient} client
+ * @param {Description} description
+ * @param {Rect} rect
+ * @returns {Promise<Sample>}
+ */
+async function fetchSample(client, description, rect) {
+  const spacing = Math.max(rect[2] - rect[0], rect[3] - rect[1]) / SAMPLE_SIDE;
+  const isRough = isSparse(description) && spacing > unitOf(description) / 2;
+  const overview = await client.query("overview", {
+    columns: SAMPLE_SIDE,
+    rows: SAMPLE_SIDE,
+    viewport: rect,
+    all_touched: isRough,
+  });
+  return { ...overview, rect, isRough };
+}
+
+/**
+ * The parts of its rectangle in which a sample found ground.
+ * @param {Sample} sample
+ */
+function groundIn({ terrains, palette, rect: [x0, y0, x1, y1] }) {
+  const [width, height] = [(x1 - x0) / SAMPLE_SIDE, (y1 - y0) / SAMPLE_SIDE];
+  return terrains.flatMap((indices, row) =>
+    indices.flatMap((index, column) => {
+      const [x, y] = [x0 + column * width, y0 + row * height];
+      return index === null ? [] : { rect: [x, y, x + width, y + height], terrain: palette[index] };
+    }),
+  );
+}
 
 export class World {
-  /** @type {{version: number, cells: Cells} | null} */
-  #sparse = null;
-
   /**
    * @param {MapClient} client
    * @param {Description} description
    */
   static async open(client, description) {
-    const sample = await client.query("overview", { columns: SAMPLE_SIDE, rows: SAMPLE_SIDE });
-    const world = new World(client, description, sample);
-    await world.sparseCells();
-    return world;
+    const sample = await fetchSample(client, description, description.bounds);
+    return new World(client, description, sample);
   }
 
   /**
    * @param {MapClient} client
    * @param {Description} description
-   * @param {Overview} sample
+   * @param {Sample} sample
    */
   constructor(client, description, sample) {
     this.client = client;
@@ -79,6 +119,7 @@ export class World {
     this.grid = new Grid(description.coords, description.layout, description.wrap);
     this.bounds =
       description.hex_count > 0 ? description.bounds : widen(description.bounds, this.grid.unit);
+    this.isSparse = isSparse(description);
     this.terrains = new Map(Object.entries(description.terrains));
     this.barrierColors = new Map(
       Object.entries(description.barriers ?? {}).map(([name, kind]) => [name, barrierColor(kind)]),
@@ -102,43 +143,25 @@ export class World {
     return holds(bounds, grid.wraps ? grid.center(grid.own(grid.locate(point))) : point);
   }
 
-  /** Every hex of a map so sparse that samples would miss them. Any other map gives null. */
-  async sparseCells() {
-    const { bounds, grid, description, version } = this;
-    const room = ((bounds[2] - bounds[0]) * (bounds[3] - bounds[1])) / grid.unit ** 2;
-    const count = description.hex_count;
-    if (count === 0 || count > Math.min(SPARSE_SHARE * room, MOST_SPARSE_HEXES)) return null;
-    if (this.#sparse?.version !== version)
-      this.#sparse = { version, cells: await this.client.query("cells", { viewport: bounds }) };
-    return this.#sparse.cells;
-  }
-
   /** @param {string} terrain */
   isOpen(terrain) {
     return this.terrains.get(terrain)?.cost !== null;
   }
 
   /**
-   * The nearest passable ground in the sample.
+   * The nearest ground in the sample, and passable ground if there is any. If the sample is
+   * rough, that part of it is sampled again.
    * @param {Point} point
+   * @returns {Promise<Point>}
    */
-  landNear(point) {
-    if (this.#sparse) {
-      const { hexes, terrains } = this.#sparse.cells;
-      const open = hexes.filter((_, i) => this.isOpen(terrains[i]));
-      const points = (open.length > 0 ? open : hexes).map(this.grid.center, this.grid);
-      return nearest(points, (each) => each, point) ?? point;
-    }
-    const [x0, y0, x1, y1] = this.bounds;
-    const { terrains, palette } = this.sample;
-    const land = terrains.flatMap((indices, row) =>
-      indices.flatMap((index, column) => {
-        const x = x0 + ((x1 - x0) * (column + 0.5)) / SAMPLE_SIDE;
-        const y = y0 + ((y1 - y0) * (row + 0.5)) / SAMPLE_SIDE;
-        return index !== null && this.isOpen(palette[index]) ? [[x, y]] : [];
-      }),
-    );
-    return nearest(land, (each) => each, point) ?? point;
+  async landNear(point, sample = this.sample) {
+    const ground = groundIn(sample);
+    const open = ground.filter(({ terrain }) => this.isOpen(terrain));
+    const part = nearest(open.length > 0 ? open : ground, (each) => middleOf(each.rect), point);
+    if (!part) return point;
+    if (!sample.isRough) return middleOf(part.rect);
+    const closer = widen(part.rect, this.grid.unit);
+    return this.landNear(point, await fetchSample(this.client, this.description, closer));
   }
 
   /** @param {Point} point */
@@ -166,7 +189,7 @@ export class World {
     let center = point;
     let free = await this.#openHexesNear(center);
     if (free.length === 0) {
-      center = this.landNear(point);
+      center = await this.landNear(point);
       free = await this.#openHexesNear(center);
     }
     return (right, down) => {

@@ -196,6 +196,29 @@ export class Grid {
   }
 
   /**
+   * The hexes with their centres in a rectangle, thinned out to a coarser grid.
+   * @param {Rect} rect
+   * @param {number} stride the range from one to the next
+   */
+  hexesIn(rect, stride) {
+    const { width, rowPitch } = this.shape;
+    const [[x0, y0], [x1, y1]] = [0, 2].map((i) =>
+      this.#swap([rect[i] - this.origin[0], rect[i + 1] - this.origin[1]]),
+    );
+    /** @param {number} least */
+    const firstFrom = (least) => Math.ceil(least / stride) * stride;
+    const hexes = [];
+    for (let row = firstFrom(y0 / rowPitch); row <= y1 / rowPitch; row += stride) {
+      const last = x1 / width - row / 2;
+      for (let column = firstFrom(x0 / width - row / 2); column <= last; column += stride) {
+        const [q, r] = this.#swap([column, row]);
+        hexes.push(this.system.fromAxial(q, r));
+      }
+    }
+    return hexes;
+  }
+
+  /**
    * @param {Hex} hex
    * @param {number} hextor
    */
@@ -299,6 +322,20 @@ export function around(points, margin) {
  */
 export function widen([x0, y0, x1, y1], margin) {
   return [x0 - margin, y0 - margin, x1 + margin, y1 + margin];
+}
+
+/** @param {Rect} rect */
+export function middleOf(rect) {
+  return mix(rect, rect.slice(2), 0.5);
+}
+
+/**
+ * The part of a rectangle that is in another, which it must overlap.
+ * @param {Rect} rect
+ * @param {Rect} bounds
+ */
+export function clipped(rect, bounds) {
+  return rect.map((edge, i) => (i < 2 ? Math.max : Math.min)(edge, bounds[i]));
 }
 
 /**

@@ -27,7 +27,8 @@ export async function checkFilesCanBeOpened() {
   if (response?.status === 404)
     throw new Error(
       "This hexmapd was built without its WebAssembly, so the page cannot open files. " +
-        "Run js/build in its source, and then scripts/run. Or name the file when you start hexmapd.",
+        "Run js/build in its source, and then scripts/run, or packaging/build for a new package. " +
+        "Or name the file when you start hexmapd.",
     );
 }
 

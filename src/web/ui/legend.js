@@ -8,6 +8,8 @@ import { byId, element, fill, swatch } from "../base/dom.js";
  */
 
 const MOST_LISTED = 1000;
+/** Puts "tile 2" before "tile 10". */
+const NATURAL_ORDER = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
  * @param {World} world
@@ -48,6 +50,7 @@ export function showLegend(world) {
   const entry = (mark, name, rules) =>
     element("li", {}, mark, element("b", {}, name), element("span", {}, rules));
   const terrains = [...world.terrains.keys()]
+    .sort(NATURAL_ORDER)
     .slice(0, MOST_LISTED)
     .map((name) => entry(terrainSwatch(world, name), name, terrainRules(world, name)));
   const barriers = [...world.barrierColors].slice(0, MOST_LISTED).map(([name, color]) => {

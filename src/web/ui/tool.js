@@ -17,6 +17,7 @@
  * @property {string} detail
  * @property {string[]} [notes] more lines, below the detail
  * @property {"good" | "bad" | ""} [tone]
+ * @property {boolean} [isForView] it covers only what is in view, so it is asked for again when that moves
  * @property {(pen: Pen) => void} [draw]
  * @property {{point: Point, text: string}[]} [tags]
  *

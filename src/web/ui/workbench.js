@@ -1,9 +1,9 @@
 // Runs the tool in use. It holds the tool's settings, changes them as the user points and drags,
 // asks the daemon again, and keeps the latest answer.
 
-import { oneAtATime } from "../base/pacing.js";
+import { debounced, oneAtATime } from "../base/pacing.js";
 import { INK } from "../draw/pen.js";
-import { around, distance, mix } from "../geometry/grid.js";
+import { around, distance, middleOf } from "../geometry/grid.js";
 import { replyOf } from "../net/api.js";
 import { fieldText, isOnMap, parseField } from "./fields.js";
 import { setUpFinder } from "./finder.js";
@@ -26,6 +26,8 @@ import { readOut, readOutAgain } from "./readout.js";
  */
 
 const PREVIEW_NOTE = "Preview: click to keep this, and to put it in the link.";
+/** The view counts as still after this many milliseconds. */
+const STILL_TIME = 150;
 
 export class Workbench {
   /** @type {Point | null} */
@@ -35,6 +37,7 @@ export class Workbench {
   /** @type {Map<string, {question: string, exchange: Exchange}>} the last request of each query */
   #asked = new Map();
   #shownValues = "";
+  #isOverHole = false;
   #isClosed = false;
   /** @type {Hex | null} the hex that "Go to" last went to */
   #found = null;
@@ -74,6 +77,9 @@ export class Workbench {
     this.placing = this.fields.find((field) => isOnMap(field) && field.type !== "point");
     /** Runs the tool again, after any run that is under way. */
     this.refresh = oneAtATime(() => this.#run());
+    this.viewMoved = debounced(() => {
+      if (this.#answer?.isForView && !this.#isClosed) this.refresh();
+    }, STILL_TIME);
   }
 
   open() {
@@ -135,7 +141,7 @@ export class Workbench {
     if (handles.length === 0) return;
     const points = handles.map(({ point }) => grid.pointNear(point, handles[0].point));
     const box = around(points, 0);
-    const middle = mix(box, box.slice(2), 0.5);
+    const middle = middleOf(box);
     const pick = await this.world.hexPickerIn(
       this.stage.camera,
       1 + distance(box, middle) / grid.unit,
@@ -178,8 +184,9 @@ export class Workbench {
   }
 
   /** @param {Point} point */
-  click(point) {
+  async click(point) {
     this.#point(point);
+    const { placing } = this;
     const handle = this.#removableAt(point);
     if (this.tool.click) {
       this.tool.click(this, point);
@@ -189,8 +196,8 @@ export class Workbench {
       // Forgetting the pointer stops the removed handle from coming straight back as a preview.
       this.pointer = null;
       this.set({ [handle.field.name]: hexes.filter((_, index) => index !== handle.index) });
-    } else if (this.placing) {
-      this.#place(this.placing, point);
+    } else if (placing && !(await this.#isHole(point))) {
+      this.#place(placing, point);
     }
   }
 
@@ -221,7 +228,7 @@ export class Workbench {
     const { placing } = this;
     const previewed = this.#previewed();
     const preview =
-      placing && previewed !== this.values
+      placing && previewed !== this.values && !this.#isOverHole
         ? handlesOf(pen.grid, [placing], previewed).at(-1)
         : undefined;
     drawHandles(pen, this.#handles(this.values), preview);
@@ -274,16 +281,22 @@ export class Workbench {
   }
 
   /**
-   * The settings to answer for: the preview, unless the pointer is over a hole in the map.
-   * @param {ToolContext["askQuietly"]} askQuietly
+   * Whether the daemon says that the map has no hex there. If it is away, the answer will say so.
+   * @param {Point} point
    */
-  async #settingsToShow(askQuietly) {
-    const { pointer, values, world } = this;
+  async #isHole(point) {
+    const { reply } = await this.#exchange("cells", { hexes: [this.world.grid.locate(point)] });
+    return reply?.hexes?.length === 0;
+  }
+
+  /** The settings to answer for: the preview, unless the pointer is over a hole in the map. */
+  async #settingsToShow() {
+    const { pointer, values } = this;
     const previewed = this.#previewed();
     this.#shownValues = JSON.stringify(previewed);
     if (!pointer || previewed === values) return { values, isPreview: false };
-    const { hexes } = await askQuietly("cells", { hexes: [world.grid.locate(pointer)] });
-    return hexes.length > 0 ? { values: previewed, isPreview: true } : { values, isPreview: false };
+    this.#isOverHole = await this.#isHole(pointer);
+    return this.#isOverHole ? { values, isPreview: false } : { values: previewed, isPreview: true };
   }
 
   #askIfChanged() {
@@ -319,7 +332,7 @@ export class Workbench {
     const askQuietly = async (query, parameters) =>
       replyOf(await this.#exchange(query, parameters));
     try {
-      const { values, isPreview } = await this.#settingsToShow(askQuietly);
+      const { values, isPreview } = await this.#settingsToShow();
       const answer = await this.tool.run(values, {
         bench: this,
         grid,
