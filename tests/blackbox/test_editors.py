@@ -179,6 +179,11 @@ class Editors(test_tiled.TiledCase):
             text = f"Gg, Gg, Gg\n{row}\nGg, Gg, Gg\n"
             self.refuse(text, f"line 2: this row has {count} terrain codes", name="a.map")
 
+    def test_a_tiled_layer_with_tiles_must_have_their_type(self):
+        layer = {"type": "TileLayer", "width": 1, "height": 1, "data": [1]}
+        level = {"orientation": "hexagonal", "tilewidth": 8, "tileheight": 8, "layers": [layer]}
+        self.refuse(json.dumps(level), 'layers[0].type: expected "tilelayer"', name="a.tmj")
+
     def test_faults_are_named(self):
         self.refuse(WESNOTH.replace("Gs^Fp, ", ""), "line 4", name="a.map")
         self.refuse(BOARD.replace("woods:1", "woods"), "line 3", name="a.board")

@@ -157,7 +157,11 @@ static bool read_layer(const layer_reader *reader, const field *value, hexmap_po
         return false;
     layer->offset = offset;
     layer->content = node_member(value->json, "objects");
-    return strcmp(type, "tilelayer") != 0 || read_tile_layer(reader, value, layer);
+    if (strcmp(type, "tilelayer") == 0)
+        return read_tile_layer(reader, value, layer);
+    field named = field_member(value, "type");
+    return !(node_member(value->json, "data") || node_member(value->json, "chunks")) ||
+           field_expected(&named, "\"tilelayer\", since the layer has tiles");
 }
 
 static bool read_layers(const layer_reader *reader, const field *parent, hexmap_point offset)
