@@ -21,6 +21,7 @@ typedef struct file_entry {
     bool is_claimed;   /* by the load under way */
     bool is_loaded;    /* by the load under way */
     bool is_companion; /* of the demo, and no map of the user's has had the name */
+    bool is_optional;  /* its source is, as map_files describes that */
     atomic_bool has_failed;
 } file_entry;
 
@@ -29,6 +30,7 @@ struct file_maps {
     size_t path_count;
     bool with_demo;
     pthread_rwlock_t lock; /* the loading thread needs it only to write */
+    name_test is_taken;    /* the latest that file_maps_give_way was given */
     void *entries;         /* a tsearch tree */
 };
 
@@ -50,7 +52,7 @@ file_maps *file_maps_new(const char *const *paths, size_t count, bool with_demo)
 {
     file_maps *maps = malloc(sizeof *maps);
     if (maps)
-        *maps = (file_maps){paths, count, with_demo, PTHREAD_RWLOCK_INITIALIZER, NULL};
+        *maps = (file_maps){paths, count, with_demo, .lock = PTHREAD_RWLOCK_INITIALIZER};
     return maps;
 }
 
@@ -170,7 +172,7 @@ static file_entry *claim_entry(file_maps *maps, const char *name, const char *so
         return NULL;
     }
     place->is_claimed = true;
-    place->is_companion = false;
+    place->is_companion = place->is_optional = false;
     free(place->source);
     place->source = strdup(source);
     if (!place->source)
@@ -247,16 +249,43 @@ static bool load_companion(loading *pass, built_in_map source)
     return (place && !place->is_companion) || load_built_in(pass, source, true);
 }
 
-void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, const char *name),
-                               void *context)
+static void say_skipped(note_sink notes, problem *why)
 {
-    for (size_t i = 0; i < DEMO_COMPANIONS; i++) {
-        file_entry *place = find_entry(maps, demo_companions[i].name);
-        if (place && place->is_companion && is_taken(context, place->name)) {
-            place->is_companion = false;
-            replace_version(maps, place, NULL);
-        }
-    }
+    problem_prefix(why, "skipped");
+    if (notes.say)
+        notes.say(notes.context, why->detail);
+}
+
+static bool check_not_taken(const file_maps *maps, const char *name, const char *path, problem *why)
+{
+    return !maps->is_taken.holds || !maps->is_taken.holds(maps->is_taken.context, name) ||
+           problem_set(why, PROBLEM_BAD_MAP, NULL,
+                       "%s: a stored map has the same name; rename the file to serve both", path);
+}
+
+typedef struct giving_way {
+    file_maps *maps;
+    note_sink notes;
+} giving_way;
+
+static void give_way(const void *node, VISIT when, void *context)
+{
+    file_entry *place = *(file_entry *const *)node;
+    const giving_way *pass = context;
+    problem why;
+    if (!is_in_order(when) || !place->current || !(place->is_companion || place->is_optional) ||
+        check_not_taken(pass->maps, place->name, place->source, &why))
+        return;
+    if (place->is_optional)
+        say_skipped(pass->notes, &why);
+    place->is_companion = false;
+    replace_version(pass->maps, place, NULL);
+}
+
+void file_maps_give_way(file_maps *maps, name_test is_taken, note_sink notes)
+{
+    maps->is_taken = is_taken;
+    twalk_r(maps->entries, give_way, &(giving_way){maps, notes});
 }
 
 /* The caller frees it. NULL when out of memory. */
@@ -291,12 +320,10 @@ static hexmap_map *load_or_skip(const loading *pass, const char *name, const cha
                     "%s: %s has the same name; rename one to serve both", path, namesake->source);
     else if (!map_name_check(name, &why))
         problem_prefix(&why, path);
-    else
+    else if (check_not_taken(pass->maps, name, path, &why))
         map = map_file_load(path, notes, &why);
-    if (!map && notes.say) {
-        problem_prefix(&why, "skipped");
-        notes.say(notes.context, why.detail);
-    }
+    if (!map)
+        say_skipped(notes, &why);
     return map;
 }
 
@@ -308,6 +335,8 @@ static bool load_optional_file(loading *pass, const char *path)
         return problem_out_of_memory(&pass->error);
     hexmap_map *map = load_or_skip(pass, name, path);
     file_entry *place = map ? claim_entry(pass->maps, name, path, &pass->error) : NULL;
+    if (place)
+        place->is_optional = true;
     bool succeeded = !map || (place && publish(pass, place, map));
     hexmap_map_release(map);
     free(name);

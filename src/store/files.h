@@ -25,9 +25,16 @@ void file_maps_free(file_maps *maps);
  */
 size_t file_maps_load(file_maps *maps, const file_reporter *reporter);
 
-/* Stops serving those of the demo's companions whose names are taken. It counts as a load. */
-void file_maps_drop_companions(file_maps *maps, bool (*is_taken)(void *context, const char *name),
-                               void *context);
+typedef struct name_test {
+    bool (*holds)(void *context, const char *name);
+    void *context;
+} name_test;
+
+/*
+ * Stops serving the demo's companions and the optional files whose names stored maps have taken.
+ * Later loads use the test too. It counts as a load.
+ */
+void file_maps_give_way(file_maps *maps, name_test is_taken, note_sink notes);
 
 /* Whether a map came from that one of the paths. Only the thread that loads may ask. */
 bool file_maps_has_any_from(file_maps *maps, const char *path);

@@ -71,6 +71,21 @@ class Writing(LiveCase):
         self.assertEqual(sizes(daemon), own)
         daemon.patch("demo-fog", raised(2))
 
+    def test_a_folders_editors_map_leaves_its_name_to_a_stored_one(self):
+        daemon = self.start()
+        daemon.fork("m")
+        daemon.stop()
+        for name in ("m.map", "n.map"):
+            (self.maps / name).write_text("Gg, Gg, Gg\n" * 3)
+        daemon = self.start()
+        self.assertRegex(daemon.log, "skipped: .*m.map: a stored map has the same name")
+        (self.maps / "n.map").write_text("Gg, Gg, Gg\n" * 3 + "Gg\n")
+        daemon.reload()
+        self.assertEqual(daemon.log.count("m.map: Wesnoth map"), 1)
+        self.assertIn("reloaded, but for 1 that failed", daemon.log)
+        self.assertEqual([daemon.read(name).json["hex_count"] for name in "mn"], [217, 1])
+        daemon.patch("m", raised(2))
+
     def test_odd_maps_come_back_from_their_snapshots(self):
         nested = json.loads('{"a":' * 500 + "1e300" + "}" * 500)
         far = [{"hex": [999_000 + i, -999_000], "terrain": "grass"} for i in (0, 900)]

@@ -66,7 +66,8 @@ bool service_check_names(service *shared, problem *error)
 {
     if (!shared->store)
         return true;
-    file_maps_drop_companions(shared->files, is_stored, shared->store);
+    file_maps_give_way(shared->files, (name_test){is_stored, shared->store},
+                       (note_sink){.say = log_line});
     name_check check = {shared->store, error, false};
     file_maps_each(shared->files, check_name, &check);
     return !check.has_clash;
