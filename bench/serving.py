@@ -2,8 +2,10 @@
 
 Each server has one core, and wrk has another, with 64 connections. The servers take turns for a
 second each, and a figure is the median of the rounds. CPU is the server's user and system time for
-each request. nginx returns a constant of the same size as the reply to `range`. A shared
-machine's speed drifts, so each ratio to nginx is taken between two adjacent seconds.
+each request. In every row nginx returns 13 constant bytes, the reply to `range`, although `area`'s
+is 2.5 kB. A shared machine's speed drifts, so each ratio to nginx is taken between two adjacent
+seconds. hexmapd reuses the headers of replies that have the same length, so two rows go through
+1,000 random hexes, to show what that is worth when replies differ.
 
 The paths are bench/movement's random pairs, sent as one batch once the index is built, and timed by
 the client's clock; Boost is timed in process, just before. A load is timed from starting the daemon
@@ -71,6 +73,13 @@ def small_queries(count: int) -> str:
     return json.dumps({"queries": queries}, separators=(",", ":"))
 
 
+def random_hexes_script(path: Path, target: str) -> list[object]:
+    """Options that make wrk put a random hex of the demo in place of the {} in the target."""
+    dice = random.Random(1)
+    hexes = [f"{dice.randrange(48)},{dice.randrange(36)}" for _ in range(1000)]
+    return wrk.cycle_script(path, [target.format(each) for each in hexes])
+
+
 def take_turns(runs: dict[str, Callable[[], wrk.Load]]) -> dict[str, tuple[float, float]]:
     """The median CPU and rate of each."""
     rounds = [{name: run() for name, run in runs.items()} for _ in range(ROUNDS)]
@@ -93,6 +102,8 @@ def beside(run: Callable[[], wrk.Load], floor: Callable[[], wrk.Load]) -> list[f
 def time_small(folder: Path) -> None:
     pair = "from=3,4&to=40,17"
     batch = wrk.post_script(folder / "batch.lua", small_queries(1000))
+    neighbors = random_hexes_script(folder / "neighbors.lua", "/v1/maps/demo/neighbors?hex={}")
+    areas = random_hexes_script(folder / "areas.lua", "/v1/area?center={}&radius=10")
     with nginx(folder) as constant, hexmapd("--demo") as ours:
         runs: dict[str, Callable[[], wrk.Load]] = {
             "`range`": lambda: wrk.run(ours, f"/v1/range?{pair}"),
@@ -100,6 +111,8 @@ def time_small(folder: Path) -> None:
             "`neighbors`": lambda: wrk.run(ours, "/v1/neighbors?hex=3,4"),
             "`neighbors` on a map": lambda: wrk.run(ours, "/v1/maps/demo/neighbors?hex=3,4"),
             "`area`, radius 10": lambda: wrk.run(ours, f"/v1/{AREA}"),
+            "`neighbors` on a map, random hexes": lambda: wrk.run(ours, "/", *neighbors),
+            "`area`, random centres": lambda: wrk.run(ours, "/", *areas),
             "Batch of 1,000": lambda: wrk.run(ours, "/v1/maps/demo/batch", *batch, connections=8),
         }
         found = {

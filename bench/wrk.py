@@ -68,3 +68,21 @@ def post_script(path: Path, body: str) -> list[object]:
     """Options that make wrk POST the body."""
     path.write_text(f'wrk.method = "POST"\nwrk.body = [==[{body}]==]\n')
     return ["-s", path]
+
+
+def cycle_script(path: Path, targets: list[str]) -> list[object]:
+    """Options that make wrk GET each target in turn. It prepares the requests before it starts."""
+    listed = ", ".join(f"[==[{each}]==]" for each in targets)
+    path.write_text(
+        f"""
+local requests, sent = {{{listed}}}, 0
+function init()
+    for i, target in ipairs(requests) do requests[i] = wrk.format("GET", target) end
+end
+function request()
+    sent = sent + 1
+    return requests[sent % #requests + 1]
+end
+"""
+    )
+    return ["-s", path]
