@@ -1,5 +1,4 @@
-/* An intrusive hash table, built on uthash: each item embeds a table_link. NULL is the empty table.
- */
+/* An intrusive hash table, built on uthash. Each item embeds a link. NULL is the empty table. */
 #ifndef BASE_HASH_TABLE_H
 #define BASE_HASH_TABLE_H
 

@@ -1,5 +1,4 @@
-/* A cap on the memory that several users, such as all requests, hold together. It is thread-safe.
- */
+/* A thread-safe cap on the memory that several users, such as all requests, hold together. */
 #ifndef BASE_MEMORY_QUOTA_H
 #define BASE_MEMORY_QUOTA_H
 

@@ -30,8 +30,7 @@ static int64_t allowed_connections(const settings *config)
     return spare;
 }
 
-/* Left alone, glibc raises both limits after a large request, and each thread then keeps what it
- * frees. */
+/* Left alone, glibc raises both after a large request, and each thread keeps what it frees. */
 static void limit_malloc_caching(void)
 {
     mallopt(M_MMAP_THRESHOLD, 2 << 20);

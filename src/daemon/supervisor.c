@@ -63,9 +63,14 @@ bool supervisor_run(service *shared, const listening_set *sockets, problem *erro
     sigset_t handled = handled_signals();
     int signals = signalfd(-1, &handled, SFD_NONBLOCK | SFD_CLOEXEC);
     reloader maps;
-    if (signals < 0 || !reloader_start(&maps, shared))
+    if (signals < 0)
         return problem_set(error, PROBLEM_OVERLOADED, NULL, "cannot wait for signals: %s",
                            strerror(errno));
+    if (!reloader_start(&maps, shared)) {
+        close(signals);
+        return problem_set(error, PROBLEM_OVERLOADED, NULL,
+                           "cannot start the thread for reloads; raise the limit on processes");
+    }
     acceptor connections = {&shared->http, sockets, .refused.server = &shared->http};
     nanoseconds watchdog_period = systemd_watchdog_period(), last_fed = 0;
     systemd_tell("READY=1");

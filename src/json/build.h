@@ -1,6 +1,6 @@
 /*
  * Makes and changes JSON nodes, for code that needs a tree. Code that only needs JSON text should
- * use writer.h, which is much faster.
+ * use write.h, which is much faster.
  *
  * Nodes go into the arena that the thread is inside, and one node may be put in many places. A node
  * that could not be allocated is NULL, and whatever is given that NULL fails too. So a nested

@@ -34,8 +34,7 @@ void exchange_sleep(exchange *request, exchange_step *next)
     TAILQ_INSERT_TAIL(&peer->home->sleeping, peer, sleep_link);
 }
 
-/* The worker may finish first, but the loop does not read its inbox until this step has returned.
- */
+/* The worker may finish first, but the loop reads its inbox only after this step. */
 bool exchange_offload(exchange *request, void (*run)(task *work, workspace *space),
                       exchange_step *next)
 {

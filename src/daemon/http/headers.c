@@ -209,8 +209,7 @@ static bool is_named(const char *host, size_t length, const char *name)
     return strncasecmp(host, name, length) == 0 && (name[length] == '\0' || name[length] == ':');
 }
 
-/* Addresses and localhost are always safe, since DNS rebinding needs a name that the attacker owns.
- */
+/* Addresses and localhost are safe, since DNS rebinding needs a name that the attacker owns. */
 static bool is_host_served(const char *host, const text_list *allowed)
 {
     static const char local_suffix[] = ".localhost";

@@ -3,7 +3,6 @@
 
 #include "daemon/routes/maps.h"
 #include "daemon/service/access.h"
-#include "json/build.h"
 
 #include <stdio.h>
 
@@ -25,9 +24,9 @@ typedef struct summary_list {
 
 static bool read_limit(const char *text, size_t *limit, problem *error)
 {
-    json_node *number = parse_json(text, strlen(text), error);
-    if (!number && !(number = new_text(text)))
-        return problem_out_of_memory(error);
+    json_node *number = parameter_value(text, error);
+    if (!number)
+        return false;
     field root = field_root(NULL, error);
     field given = field_child(&root, "limit", number);
     int64_t value;

@@ -25,8 +25,7 @@ static void counter_add(counter *count, uint64_t more)
     atomic_store_explicit(count, before + more, memory_order_relaxed);
 }
 
-/* A read is open if it shows no token and no key, since its outcome tells nothing of private maps.
- */
+/* A read with no token and no key is open, since its outcome tells nothing of private maps. */
 static request_counts *counts_for(const api_request *request)
 {
     loop_counts *counted = &request_service(request)->counts[request->http.peer->home->index];
@@ -243,27 +242,5 @@ void metrics_reply(api_request *request, const metric_label labels[LABELS_MAX])
     write_memory(out, shared);
     if (asked.sees_all)
         write_heavy_work(out, shared);
-    reply_written(&request->http);
-}
-
-void serve_health(exchange *http)
-{
-    api_request *request = request_of(http);
-    live_store *store = request_service(request)->store;
-    if (store && !live_check_fresh(store, request->http.error)) {
-        reply_problem(&request->http);
-        return;
-    }
-    writer *out = &request->http.peer->home->out;
-    write_open(out, '{');
-    write_key(out, "status");
-    write_string(out, "ok");
-    if (request_service(request)->store) {
-        write_key(out, "store");
-        write_string(
-            out, live_measure(request_service(request)->store).is_available ? "ok" : "unavailable");
-    }
-    write_close(out, '}');
-    writer_finish(out);
     reply_written(&request->http);
 }

@@ -1,4 +1,4 @@
-/* Counts requests, and serves /metrics and /healthz. */
+/* Counts requests, and serves /metrics. */
 #ifndef DAEMON_ROUTES_METRICS_H
 #define DAEMON_ROUTES_METRICS_H
 
@@ -35,7 +35,5 @@ typedef struct metric_label {
 
 /* For a step. */
 void metrics_reply(api_request *request, const metric_label labels[LABELS_MAX]);
-
-exchange_step serve_health;
 
 #endif

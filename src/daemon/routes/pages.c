@@ -54,7 +54,7 @@ void serve_page(exchange *http)
 {
     api_request *request = request_of(http);
     char path[128];
-    bool names_file = strncmp(request->http.path, "/web/", strlen("/web/")) == 0;
+    bool names_file = starts_with(request->http.path, "/web/");
     snprintf(path, sizeof path, "src%.100s", names_file ? request->http.path : "/web/index.html");
     const embedded_file *file = embedded_find(path);
     const char *type = content_type_of(path);

@@ -4,6 +4,7 @@
 #include "daemon/http/failure.h"
 #include "daemon/http/reply.h"
 #include "daemon/routes/descriptions.h"
+#include "daemon/routes/health.h"
 #include "daemon/routes/live/events.h"
 #include "daemon/routes/live/feed.h"
 #include "daemon/routes/live/revealing.h"
@@ -77,7 +78,7 @@ static void serve_metrics(exchange *http)
     metrics_reply(request_of(http), labels);
 }
 
-/* What a pattern's * and ? stood for. */
+/* What a pattern's * and ? stood for: a map's name, and a query's. */
 typedef struct path_parts {
     text_span name, query;
 } path_parts;
@@ -178,8 +179,7 @@ static void serve_options(exchange *http)
 static bool choose_route(exchange *http)
 {
     api_request *request = request_of(http);
-    /* Any path takes OPTIONS, since a browser asks before it sends a request to a wrong path too.
-     */
+    /* Any path takes OPTIONS, since a browser asks first even if the path is wrong. */
     if (http->method == METHOD_OPTIONS) {
         http->next = serve_options;
         return true;

@@ -1,7 +1,4 @@
-/*
- * Runs a computation under a limit on time and work: a small one on the loop, then compute-
- * timeout on a worker.
- */
+/* Gives a computation a little time and work on a loop, and then compute-timeout on a worker. */
 #include "daemon/service/computation.h"
 
 #include "daemon/http/reply.h"

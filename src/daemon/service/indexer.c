@@ -79,8 +79,9 @@ static size_t find_room(indexer *builder, const hexmap_map *map)
     return best < full && make_room(builder, lesser) ? lesser - overhead : 0;
 }
 
-static void build_wanted(indexer *builder, hexmap_scratch *scratch)
+static void build_wanted(indexer *builder)
 {
+    hexmap_scratch *scratch = builder->scratch;
     const hexmap_map *map = builder->wanted->map;
     nanoseconds started = clock_now();
     indexer_set_time(builder, started);
@@ -102,7 +103,7 @@ static void build(task *self, workspace *space)
     indexer *builder = CONTAINER_OF(self, indexer, build);
     /* The build before this one may have been for the same map. */
     if (hexmap_index_is_due(builder->wanted->map, builder->profile))
-        build_wanted(builder, builder->scratch);
+        build_wanted(builder);
     map_version_release(builder->wanted);
     builder->busy = false;
 }

@@ -13,8 +13,7 @@ bool lookup_map(api_request *request);
 /* The same among the maps from files alone. */
 bool lookup_file_map(api_request *request);
 
-/* From a step, if `may_wait` is set. Runs `next` when it is worth looking again, or sends the
- * problem. */
+/* From a step, if `may_wait` is set. Runs `next` to look again, or sends the problem. */
 void lookup_wait(api_request *request, exchange_step *next);
 
 #endif

@@ -28,15 +28,21 @@ static const char *unescaped(collector *state, const char *text, size_t length)
     return NULL;
 }
 
+json_node *parameter_value(const char *text, problem *error)
+{
+    json_node *value = parse_json(text, strlen(text), error);
+    if (!value && !(value = new_text(text)))
+        problem_out_of_memory(error);
+    return value;
+}
+
 static bool take_min_version(collector *state, const char *text)
 {
     if (state->min_version)
         return problem_set(state->request->http.error, PROBLEM_BAD_VALUE, "min_version",
                            "min_version: given twice; it takes one value");
-    state->min_version = parse_json(text, strlen(text), state->request->http.error);
-    if (!state->min_version)
-        state->min_version = new_text(text);
-    return state->min_version || problem_out_of_memory(state->request->http.error);
+    state->min_version = parameter_value(text, state->request->http.error);
+    return state->min_version != NULL;
 }
 
 static enum MHD_Result on_argument(void *context, enum MHD_ValueKind kind, const char *name,

@@ -17,6 +17,9 @@ bool parameters_read(api_request *request, arena *memory, parameters *given);
 /* The same for the query string alone, whatever the body holds. */
 bool parameters_read_query(api_request *request, arena *memory, parameters *given);
 
+/* The JSON that a text spells, or else the text, for field.h to check. NULL when out of memory. */
+json_node *parameter_value(const char *text, problem *error);
+
 /* For a route that takes none. */
 bool parameters_refuse_any(const parameters *given, problem *error);
 

@@ -78,11 +78,10 @@ static bool parse_line(char *line, setting_taker *take, void *context, problem *
 static bool parse_lines(FILE *file, const char *path, setting_taker *take, void *context,
                         problem *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     char line[LONGEST_LINE + 2] = "";
     size_t length;
     for (size_t number = 1; next_line(file, line, &length); number++) {
-        size_t start = starts_with(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        size_t start = length - span_without_byte_order_mark((text_span){line, length}).length;
         if (length > LONGEST_LINE)
             problem_set(error, PROBLEM_BAD_VALUE, NULL, "over %d bytes long; shorten it",
                         LONGEST_LINE);

@@ -1,5 +1,4 @@
-/* The conditions on a write (RFC 9110, section 13). None is ignored, since that could lose a map.
- */
+/* The conditions on a write (RFC 9110, section 13). To ignore one could lose a map. */
 #ifndef DAEMON_ROUTES_LIVE_CONDITIONS_H
 #define DAEMON_ROUTES_LIVE_CONDITIONS_H
 

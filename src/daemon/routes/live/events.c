@@ -13,7 +13,7 @@
 /* What stands between the quotes of an ETag, weak or not; else the text itself. */
 static text_span unquote(const char *text)
 {
-    const char *tag = strncmp(text, "W/", 2) == 0 ? text + 2 : text;
+    const char *tag = starts_with(text, "W/") ? text + strlen("W/") : text;
     size_t length = strlen(tag);
     if (length >= 2 && tag[0] == '"' && strchr(tag + 1, '"') == &tag[length - 1])
         return (text_span){tag + 1, length - 2};

@@ -24,8 +24,7 @@ live_listener *feed_listener(struct feed *events);
 /* A step, for a request that has its `feed` and its `map`. Starts the stream. */
 void feed_serve(exchange *http);
 
-/* Changes on a reload, and when a replica loses or regains its database. Neither wakes a listener.
- */
+/* Changes on a reload, and when a replica loses or regains its database: these wake nobody. */
 uint64_t feeds_generation(http_server *http);
 
 #endif
