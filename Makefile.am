@@ -15,7 +15,7 @@ check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = src/core/libhexmap.sym CHANGELOG.md scripts/check-layout tests/blackbox/test_layout.py
+EXTRA_DIST = src/core/libhexmap.sym
 
 # libhexmap
 
@@ -43,8 +43,12 @@ api_HEADERS = \
 libhexmap_la_LIBADD = -lm
 libhexmap_la_LDFLAGS = -version-info 1:0:0 -no-undefined \
 	-Wl,--version-script=$(top_srcdir)/src/core/libhexmap.sym
-libhexmap_la_SOURCES = src/core/reserved.h src/core/status.c src/core/version.c \
-	src/core/geometry/hex.c src/core/geometry/layout.c
+libhexmap_la_SOURCES = \
+	src/core/reserved.h \
+	src/core/scratch.c src/core/scratch.h \
+	src/core/shared.c src/core/shared.h \
+	src/core/status.c \
+	src/core/version.c
 
 # Unit tests
 
@@ -52,8 +56,12 @@ UNIT_LIBS = tests/libsupport.a libhexmap.la $(CHECK_LIBS) -lm
 if HAVE_CHECK
 check_LIBRARIES += tests/libsupport.a
 endif
-tests_libsupport_a_SOURCES = tests/support/main.c tests/support/suite.h tests/support/random.h \
-	tests/support/allocations.c tests/support/allocations.h
+tests_libsupport_a_SOURCES = \
+	tests/support/allocations.c tests/support/allocations.h \
+	tests/support/main.c \
+	tests/support/random.h \
+	tests/support/random_map.c tests/support/random_map.h \
+	tests/support/suite.h
 
 # For tests that use allocations.h. The linker can redirect only the calls of a static libhexmap.
 WRAP_ALLOCATIONS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \
@@ -95,7 +103,6 @@ include src/daemon/local.am
 include src/daemon/openapi/local.am
 include src/web/local.am
 include src/tool/local.am
-include src/tool/align.am
 include js/local.am
 include tests/fuzz/local.am
 
@@ -107,7 +114,7 @@ include packaging/local.am
 # clang-tidy, with one stamp a source so that it runs in parallel and only on what changed.
 
 TIDY_FILES = $(shell cd $(top_srcdir) && find src tests bench examples -name '*.c' 2>/dev/null)
-# The analyser's default depth would take half of the ten minutes that all the tests have.
+# The analyser's default depth would make this the longest of all the checks.
 TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=20000
 tidy: $(patsubst %,tidy/%.ok,$(TIDY_FILES))
 tidy/%.ok: % .clang-tidy
