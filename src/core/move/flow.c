@@ -204,7 +204,7 @@ static void flood_and_choose(search *work, size_t max_hexes)
     }
 }
 
-static void flag_units(search *work, const hexmap_flow_request *request)
+static __attribute__((flatten)) void flag_units(search *work, const hexmap_flow_request *request)
 {
     hexmap_search_start_backward(work, &request->mover);
 

@@ -82,6 +82,39 @@ static ALWAYS_INLINE uint64_t heuristic_by_range(const path_heuristic *heuristic
 /* A heuristic_function whose context is any path_heuristic. */
 uint64_t hexmap_heuristic_at(const void *context, uint32_t index);
 
+/* These tell the usual cases, which have heuristic_functions that a search's loop can inline. */
+static inline bool heuristic_is_by_range(const path_heuristic *heuristic)
+{
+    return heuristic->group_count == 1 && !heuristic->landmarks.rows;
+}
+
+static inline bool heuristic_is_by_landmarks(const path_heuristic *heuristic)
+{
+    return heuristic->group_count == 1 && !heuristic->uses_range &&
+           heuristic->landmarks.blocks == LANDMARK_BLOCKS_MAX;
+}
+
+static ALWAYS_INLINE uint64_t one_group_by_range(const void *context, uint32_t index)
+{
+    const path_heuristic *heuristic = context;
+    return heuristic_by_range(heuristic, heuristic->groups, index, false);
+}
+
+static ALWAYS_INLINE uint64_t one_group_by_wrapped_range(const void *context, uint32_t index)
+{
+    const path_heuristic *heuristic = context;
+    return heuristic_by_range(heuristic, heuristic->groups, index, true);
+}
+
+static ALWAYS_INLINE uint64_t one_group_by_landmarks(const void *context, uint32_t index)
+{
+    const path_heuristic *heuristic = context;
+    landmarks full = heuristic->landmarks;
+    full.blocks = LANDMARK_BLOCKS_MAX;
+    landmarks_prefetch_around(&full, heuristic->grid, index);
+    return landmarks_bound_to(&full, index, &heuristic->groups->bounds);
+}
+
 /* A lower bound on the cost of a move between two of the map's own hexes. */
 uint64_t hexmap_heuristic_between(const path_heuristic *heuristic, hexmap_hex from, hexmap_hex to);
 

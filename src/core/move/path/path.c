@@ -88,28 +88,6 @@ static void keep_possible_goals(search *work, const path_index *index, uint32_t 
     work->goals.count = kept;
 }
 
-/* The usual cases of the heuristic, which are inlined into the search's loop. */
-static ALWAYS_INLINE uint64_t one_group_by_range(const void *context, uint32_t index)
-{
-    const path_heuristic *heuristic = context;
-    return heuristic_by_range(heuristic, heuristic->groups, index, false);
-}
-
-static ALWAYS_INLINE uint64_t one_group_by_wrapped_range(const void *context, uint32_t index)
-{
-    const path_heuristic *heuristic = context;
-    return heuristic_by_range(heuristic, heuristic->groups, index, true);
-}
-
-static ALWAYS_INLINE uint64_t one_group_by_landmarks(const void *context, uint32_t index)
-{
-    const path_heuristic *heuristic = context;
-    landmarks full = heuristic->landmarks;
-    full.blocks = LANDMARK_BLOCKS_MAX;
-    landmarks_prefetch_around(&full, heuristic->grid, index);
-    return landmarks_bound_to(&full, index, &heuristic->groups->bounds);
-}
-
 /* At a goal the cost equals the priority. That is tested first, as the label is in the cache. */
 static inline bool has_goal(const search *work, const batch *taken)
 {
@@ -152,12 +130,10 @@ static ALWAYS_INLINE outcome search_for_goal(search *work, bool wraps, heuristic
 static ALWAYS_INLINE outcome find_goal_on(search *work, bool wraps, const path_heuristic *heuristic,
                                           switch_point until)
 {
-    const landmarks *table = &heuristic->landmarks;
-    if (heuristic->group_count == 1 && !table->rows)
+    if (heuristic_is_by_range(heuristic))
         return search_for_goal(work, wraps, wraps ? one_group_by_wrapped_range : one_group_by_range,
                                heuristic, until);
-    if (heuristic->group_count == 1 && !heuristic->uses_range &&
-        table->blocks == LANDMARK_BLOCKS_MAX)
+    if (heuristic_is_by_landmarks(heuristic))
         return search_for_goal(work, wraps, one_group_by_landmarks, heuristic, until);
     return search_for_goal(work, wraps, hexmap_heuristic_at, heuristic, until);
 }

@@ -3,12 +3,10 @@
 
 static step_cost slope_between(const move_rules *rules, uint32_t from, uint32_t to)
 {
-    return rules_slope_cost(rules, map_cell_at(rules->map, to).elevation -
-                                       map_cell_at(rules->map, from).elevation);
+    return rules_slope_cost(rules, rules_rise(rules, from, to));
 }
 
-/* What `transitions` and `extra` add to a step, by road or not. */
-static inline step_cost surcharge_between(const move_rules *rules, uint32_t from, uint32_t to)
+step_cost hexmap_rules_surcharge(const move_rules *rules, uint32_t from, uint32_t to)
 {
     step_cost cost = rules->extra ? surcharges_between(rules->extra, from, to) : 0;
     if (!rules->transitions)
@@ -24,17 +22,13 @@ static ALWAYS_INLINE void add_slopes(const move_rules *rules, uint32_t index,
 {
     const plane cells = rules->map->cells;
     const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
-    const step_cost *gentle_slopes = rules->gentle_slopes;
     int32_t elevation = here->elevation;
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         int32_t rise =
             rules_cell_beside(&cells, here, index, offsets[hextor])->elevation - elevation;
-        rise = way == FORWARD ? rise : -rise;
-        bool is_gentle = rise >= -GENTLE_RISE_MAX && rise <= GENTLE_RISE_MAX;
-        costs[hextor] = step_sum(costs[hextor], __builtin_expect(is_gentle, true)
-                                                    ? gentle_slopes[rise]
-                                                    : rules_slope_cost(rules, rise));
+        costs[hextor] =
+            step_sum(costs[hextor], rules_tabulated_slope(rules, way == FORWARD ? rise : -rise));
     }
 }
 
@@ -47,8 +41,8 @@ static __attribute__((noinline)) void add_surcharges(const move_rules *rules, ui
             continue;
         uint32_t other = index + (uint32_t)offsets[hextor];
         costs[hextor] =
-            step_sum(costs[hextor], way == FORWARD ? surcharge_between(rules, index, other)
-                                                   : surcharge_between(rules, other, index));
+            step_sum(costs[hextor], way == FORWARD ? hexmap_rules_surcharge(rules, index, other)
+                                                   : hexmap_rules_surcharge(rules, other, index));
     }
 }
 
@@ -81,7 +75,7 @@ step_cost hexmap_rules_adjust_road(const move_rules *rules, const road_link *lin
     step_cost cost = rules_kind_cost(rules, link->kind, link->cost);
     if (rules->road_slopes && link->hextor != HEXMAP_NO_HEXTOR)
         cost = step_sum(cost, slope_between(rules, from, to));
-    return step_sum(cost, surcharge_between(rules, from, to));
+    return step_sum(cost, hexmap_rules_surcharge(rules, from, to));
 }
 
 bool hexmap_rules_uses_bridge(const move_rules *rules, uint32_t index)
@@ -96,10 +90,8 @@ step_cost hexmap_rules_any_step(const move_rules *rules, uint32_t from, uint32_t
 {
     step_cost least = STEP_CLOSED;
     if (hextor != HEXMAP_NO_HEXTOR)
-        least = step_sum(rules_terrain_cost(rules, to), rules_barrier_cost(rules, from, hextor));
-    if (rules->adjusts_walks && least != STEP_CLOSED)
-        least = step_sum(step_sum(least, slope_between(rules, from, to)),
-                         surcharge_between(rules, from, to));
+        least = step_sum(rules_terrain_cost(rules, to),
+                         rules_walk_additions(rules, from, to, hextor, FORWARD));
     const road_link *link = rules_link_between(rules, from, to);
     for (; link; link = road_parallel_link(link))
         least = lesser(least, rules_road_cost(rules, link, FORWARD));

@@ -169,7 +169,39 @@ static inline step_cost rules_terrain_cost(const move_rules *rules, uint32_t ind
     return rules->terrain_costs[map_cell_at(rules->map, index).terrain];
 }
 
-/* Adds to a hex's walks their slopes and surcharges, or the barriers on some of its sides. */
+/* The same as rules_slope_cost but faster, for rules that have `has_slope_rules`. */
+static ALWAYS_INLINE step_cost rules_tabulated_slope(const move_rules *rules, int32_t rise)
+{
+    bool is_gentle = rise >= -GENTLE_RISE_MAX && rise <= GENTLE_RISE_MAX;
+    return __builtin_expect(is_gentle, true) ? rules->gentle_slopes[rise]
+                                             : rules_slope_cost(rules, rise);
+}
+
+static ALWAYS_INLINE int32_t rules_rise(const move_rules *rules, uint32_t from, uint32_t to)
+{
+    return map_cell_at(rules->map, to).elevation - map_cell_at(rules->map, from).elevation;
+}
+
+/* What `transitions` and `extra` add to a step, by road or not. */
+PURE step_cost hexmap_rules_surcharge(const move_rules *rules, uint32_t from, uint32_t to);
+
+/* What a walk between a hex and `other`, its neighbour at `hextor`, costs besides its terrain. */
+static ALWAYS_INLINE step_cost rules_walk_additions(const move_rules *rules, uint32_t index,
+                                                    uint32_t other, int hextor, direction way)
+{
+    uint32_t from = way == FORWARD ? index : other;
+    uint32_t to = way == FORWARD ? other : index;
+    step_cost cost =
+        rules->has_slope_rules ? rules_tabulated_slope(rules, rules_rise(rules, from, to)) : 0;
+    if (map_marks_at(rules->map, index) & MARK_BARRIER << hextor)
+        cost = step_sum(cost, rules_barrier_cost(rules, index, hextor));
+    if (rules->transitions || rules->extra)
+        cost = step_sum(cost, hexmap_rules_surcharge(rules, from, to));
+    return cost;
+}
+
+/* The same for all six walks at once. These add to them their slopes and surcharges, or the
+ * barriers on some of its sides. */
 void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
                                step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,
@@ -191,11 +223,14 @@ static ALWAYS_INLINE void rules_terrain_walks(const move_rules *rules, uint32_t 
     const step_cost *terrain_costs = rules->terrain_costs;
     const plane cells = rules->map->cells;
     const hexmap_cell *here = plane_at(&cells, index, sizeof *here);
+    step_cost into_here = terrain_costs[here->terrain];
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         const hexmap_cell *there = rules_cell_beside(&cells, here, index, offsets[hextor]);
-        bool enters_here = way == BACKWARD && there->terrain != HEXMAP_NONE;
-        costs[hextor] = terrain_costs[enters_here ? here->terrain : there->terrain];
+        if (way == FORWARD)
+            costs[hextor] = terrain_costs[there->terrain];
+        else
+            costs[hextor] = there->terrain != HEXMAP_NONE ? into_here : STEP_CLOSED;
     }
 }
 

@@ -1,5 +1,31 @@
-/* Relaxes the road steps of a batch, outside the inner loop because few hexes have any. */
+/* Relaxes the steps of a batch that cost more than their terrain, or that take a road. */
 #include "core/move/search/expand.h"
+
+static ALWAYS_INLINE uint64_t relax_walks(const search *work, const batch *taken, direction way,
+                                          uint64_t walks, uint64_t *restrict tentatives,
+                                          uint64_t *restrict labels)
+{
+    uint64_t improved = 0;
+    for (; walks != 0; walks &= walks - 1) {
+        unsigned bit = (unsigned)__builtin_ctzll(walks);
+        int hextor = bit % BATCH_SIDES;
+        uint32_t index = taken->entries[bit / BATCH_SIDES].index;
+        uint32_t other = rules_neighbor(&work->rules, index, hextor);
+        tentatives[bit] -= rules_walk_additions(&work->rules, index, other, hextor, way);
+        int64_t tentative = (int64_t)tentatives[bit];
+        int64_t known = (int64_t)labels[other];
+        labels[other] = (uint64_t)(tentative > known ? tentative : known);
+        improved |= (uint64_t)(tentative > known) << bit;
+    }
+    return improved;
+}
+
+uint64_t hexmap_batch_relax_walks(search *work, const batch *taken, direction way, uint64_t walks,
+                                  uint64_t *tentatives)
+{
+    return way == FORWARD ? relax_walks(work, taken, FORWARD, walks, tentatives, work->labels)
+                          : relax_walks(work, taken, BACKWARD, walks, tentatives, work->labels);
+}
 
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
                                heuristic_function *estimate, const void *heuristic)

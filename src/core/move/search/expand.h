@@ -46,9 +46,13 @@ static inline bool search_is_stale(const search *work, queue_entry entry)
     return entry.label != (uint32_t)work->labels[entry.index];
 }
 
-/* Relaxes the walks from one hex. Returns a bit for each neighbour whose label improved. */
+/*
+ * Compares each neighbour's label with what a walk from a hex would give it, and with `updates`
+ * keeps the better. Returns a bit for each neighbour for which the walk is better.
+ */
 static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_t *steps,
-                                        const step_cost *walks, uint64_t *restrict tentatives)
+                                        const step_cost *walks, bool updates,
+                                        uint64_t *restrict tentatives)
 {
     uint64_t here = *label;
     uint64_t taken = 0;
@@ -56,34 +60,41 @@ static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_
     for (int hextor = HEXMAP_HEXTORS - 1; hextor >= 0; hextor--) {
         int64_t tentative = (int64_t)(here - walks[hextor]); /* negative if the walk is closed */
         int64_t known = (int64_t)label[steps[hextor]];
-        label[steps[hextor]] = (uint64_t)(tentative > known ? tentative : known);
+        if (updates)
+            label[steps[hextor]] = (uint64_t)(tentative > known ? tentative : known);
         tentatives[hextor] = (uint64_t)tentative;
         taken = 2 * taken + (tentative > known);
     }
     return taken;
 }
 
-/* If `is_plain` is the constant true, this compiles to a loop with no branch in its body. */
+/*
+ * Tries a batch's walks at the cost of their terrain. If the rules are plain that is all, and it
+ * updates the labels. If not, it only finds the few walks whose whole cost is worth working out.
+ */
 static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken, direction way,
                                           bool is_plain, bool wraps, uint64_t *restrict tentatives)
 {
     uint64_t improved = 0;
     for (size_t i = 0; i < taken->count; i++) {
         uint32_t index = taken->entries[i].index;
+        if (search_is_dead_end(work, index))
+            continue;
         const ptrdiff_t *offsets = rules_steps_at(&work->rules, index, wraps);
         step_cost walks[HEXMAP_HEXTORS];
-        if (is_plain)
-            rules_terrain_walks(&work->rules, index, offsets, way, walks);
-        else if (!search_is_stale(work, taken->entries[i]) && !search_is_dead_end(work, index))
-            rules_walks(&work->rules, index, offsets, way, walks);
-        else
-            continue;
+        rules_terrain_walks(&work->rules, index, offsets, way, walks);
         uint64_t sides =
-            relax_hex(&work->labels[index], offsets, walks, &tentatives[i * BATCH_SIDES]);
+            relax_hex(&work->labels[index], offsets, walks, is_plain, &tentatives[i * BATCH_SIDES]);
+        if (!is_plain)
+            sides = search_is_stale(work, taken->entries[i]) ? 0 : sides;
         improved |= sides << i * BATCH_SIDES;
     }
     return improved;
 }
+
+/* Relaxes those few walks at their whole cost. Returns the bits of those that improve a label. */
+uint64_t hexmap_batch_relax_walks(search *work, const batch *taken, direction way, uint64_t walks,
+                                  uint64_t *tentatives);
 
 static ALWAYS_INLINE queue_entry search_entry(const search *work, uint32_t index, uint64_t label,
                                               heuristic_function *estimate, const void *heuristic)
@@ -108,9 +119,13 @@ static ALWAYS_INLINE void batch_expand_on(search *work, const batch *taken, dire
                                           const void *heuristic)
 {
     uint64_t tentatives[BATCH_MAX * BATCH_SIDES];
-    uint64_t improved = search_is_plain(work)
-                            ? relax_batch(work, taken, way, true, wraps, tentatives)
-                            : relax_batch(work, taken, way, false, wraps, tentatives);
+    uint64_t improved;
+    if (work->rules.is_plain) {
+        improved = relax_batch(work, taken, way, true, wraps, tentatives);
+    } else {
+        uint64_t promising = relax_batch(work, taken, way, false, wraps, tentatives);
+        improved = hexmap_batch_relax_walks(work, taken, way, promising, tentatives);
+    }
 
     queue_entry reached[BATCH_MAX * HEXMAP_HEXTORS + 1];
     size_t count = 0;

@@ -206,35 +206,35 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     return HEXMAP_OK;
 }
 
-/* Does what search_flag does for each, in a loop without branches. */
-static void flag_indices(search *work, const uint32_t *indices, size_t count, uint8_t flag)
+/* Does what search_flag does, without a branch. `end` is that of `flagged`, which must have room.
+ */
+static inline uint32_t *flag_index(uint8_t *flags, uint32_t index, uint8_t flag, uint32_t *end)
 {
-    if (!SEARCH_RESERVE(work, work->flagged, work->flagged.count + count))
-        return;
-    uint8_t *flags = work->flags;
-    uint32_t *end = work->flagged.items + work->flagged.count;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t index = indices[i];
-        uint8_t before = flags[index];
-        flags[index] = before | flag;
-        *end = index;
-        end += before == 0;
-    }
-    work->flagged.count = (size_t)(end - work->flagged.items);
+    uint8_t before = flags[index];
+    flags[index] = before | flag;
+    *end = index;
+    return end + (before == 0);
 }
 
-static inline void flag_hexes(search *work, const hexmap_hex *hexes, size_t count,
-                              const prepared_list *prepared, uint8_t flag)
+static __attribute__((flatten)) void flag_hexes(search *work, const hexmap_hex *hexes, size_t count,
+                                                const prepared_list *prepared, uint8_t flag)
 {
-    if (count > 0 && prepared->hexes == hexes && prepared->hex_count == count) {
-        flag_indices(work, prepared->indices, prepared->count, flag);
+    if (count == 0 || !SEARCH_RESERVE(work, work->flagged, work->flagged.count + count))
         return;
-    }
-    for (size_t i = 0; i < count; i++) {
+    const hexmap_map *map = work->rules.map;
+    uint8_t *flags = work->flags;
+    uint32_t *end = work->flagged.items + work->flagged.count;
+    if (prepared->hexes == hexes && prepared->hex_count == count) {
+        const uint32_t *last = prepared->indices + prepared->count;
+        for (const uint32_t *index = prepared->indices; index < last; index++)
+            end = flag_index(flags, *index, flag, end);
+    } else {
         uint32_t index;
-        if (map_find_wrapped(work->rules.map, hexes[i], &index))
-            search_flag(work, index, flag);
+        for (size_t i = 0; i < count; i++)
+            if (map_find_wrapped(map, hexes[i], &index))
+                end = flag_index(flags, index, flag, end);
     }
+    work->flagged.count = (size_t)(end - work->flagged.items);
 }
 
 void hexmap_search_flag_mover(search *work, const hexmap_mover *mover)

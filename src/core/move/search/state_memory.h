@@ -6,7 +6,17 @@
 
 #include <hexmap/move.h>
 
+/*
+ * A heading is a need to raise or to lower one cube coordinate. For each set of headings and each
+ * facing, this holds the fewest rotations that serve them all, once `known` has the set's bit.
+ */
+typedef struct rotation_table {
+    uint8_t counts[1 << HEXMAP_HEXTORS][HEXMAP_HEXTORS];
+    uint64_t known;
+} rotation_table;
+
 typedef struct state_memory {
+    rotation_table rotations[2];  /* bounds.c: for units that cannot step back, and that can */
     LIST_OF(struct place) places; /* labels.h */
     ARRAY_OF(uint64_t) costs;
     LIST_OF(struct side_label) side_labels;

@@ -134,28 +134,32 @@ static bool straddles_barrier(const body *shape, pose at)
     return false;
 }
 
-static ALWAYS_INLINE unsigned sides_open_to_all(const body *shape, pose at, bool wraps)
+/* Without barriers, slopes and roads, it is enough that each hex can be entered. */
+static bool fits_on_terrain(const body *shape, pose at)
 {
-    unsigned open = ALL_HEXTORS;
-    for (int part = 0; part < shape->count; part++)
-        open &= open_sides(shape, body_hex_on(shape, at, part, wraps));
-    return open;
+    const body_part *parts = shape->parts[at.facing];
+    const plane cells = shape->rules.map->cells;
+    const hexmap_cell *here = plane_at(&cells, at.index, sizeof *here);
+    step_cost bits = 0;
+    for (const body_part *part = parts; part < parts + shape->count; part++)
+        bits |=
+            shape->rules.terrain_costs[rules_cell_beside(&cells, here, at.index, part->index_offset)
+                                           ->terrain];
+    return bits < STEP_CLOSED;
 }
 
-unsigned hexmap_body_open_sides(const body *shape, pose at)
+bool hexmap_body_can_step(const body *shape, pose at, int hextor)
 {
     if (!shape->is_on_map)
-        return 0;
-    unsigned open = rules_wrap(&shape->rules) ? sides_open_to_all(shape, at, true)
-                                              : sides_open_to_all(shape, at, false);
-    if (shape->rules.map->edges.count == 0)
-        return open;
-    for (unsigned sides = open; sides != 0; sides &= sides - 1) {
-        int hextor = __builtin_ctz(sides);
-        if (straddles_barrier(shape, (pose){body_neighbor(shape, at.index, hextor), at.facing}))
-            open &= ~(1U << hextor);
-    }
-    return open;
+        return false;
+    const move_rules *rules = &shape->rules;
+    pose to = {body_neighbor(shape, at.index, hextor), at.facing};
+    if (rules->is_plain && !rules->roads && !rules_wrap(rules))
+        return fits_on_terrain(shape, to);
+    unsigned open = ALL_HEXTORS;
+    for (int part = 0; part < shape->count; part++)
+        open &= open_sides(shape, body_hex(shape, at, part));
+    return (open >> hextor & 1) && (rules->map->edges.count == 0 || !straddles_barrier(shape, to));
 }
 
 /* The hextor in which a hex goes round its ring about the anchor. */

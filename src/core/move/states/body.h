@@ -42,16 +42,11 @@ typedef struct body {
 PURE uint32_t hexmap_body_wrapped_hex(const body *shape, pose at, int part);
 
 /* The index of one hex of a body that is on the map. */
-static ALWAYS_INLINE uint32_t body_hex_on(const body *shape, pose at, int part, bool wraps)
+static ALWAYS_INLINE uint32_t body_hex(const body *shape, pose at, int part)
 {
-    if (wraps)
+    if (rules_wrap(&shape->work->rules))
         return hexmap_body_wrapped_hex(shape, at, part);
     return at.index + (uint32_t)shape->parts[at.facing][part].index_offset;
-}
-
-static inline uint32_t body_hex(const body *shape, pose at, int part)
-{
-    return body_hex_on(shape, at, part, rules_wrap(&shape->work->rules));
 }
 
 static inline uint32_t body_neighbor(const body *shape, uint32_t index, int hextor)
@@ -100,8 +95,8 @@ static inline uint8_t body_flags(const body *shape, pose at)
     return flags;
 }
 
-/* A bit for each hextor in which the ground lets the body step. */
-unsigned hexmap_body_open_sides(const body *shape, pose at);
+/* Whether the ground lets the body step in that hextor. */
+bool hexmap_body_can_step(const body *shape, pose at, int hextor);
 
 /* Whether the ground lets the body rotate. If so, `entered` gains the flags of the hexes swept. */
 bool hexmap_body_can_rotate(const body *shape, pose at, int sense, uint8_t *entered);

@@ -1,8 +1,6 @@
 /* Sets up the heuristic for states, and works out its parts. */
 #include "core/move/states/bounds.h"
 
-#include <string.h>
-
 static void surround_all_goals(state_bounds *bounds)
 {
     const path_heuristic *heuristic = &bounds->for_hexes;
@@ -28,8 +26,6 @@ void hexmap_bounds_clear(state_bounds *bounds, const unit *mover)
 {
     bounds->mover = mover;
     bounds->counts_costs = bounds->counts_steps = bounds->counts_rotations = false;
-    bounds->known_headings = 1;
-    memset(bounds->rotation_costs[0], 0, sizeof bounds->rotation_costs[0]);
 }
 
 void hexmap_bounds_complete(state_bounds *bounds)
@@ -50,6 +46,7 @@ void hexmap_bounds_complete(state_bounds *bounds)
     /* Round a map that wraps, any heading may lead to the goal. */
     bounds->counts_rotations = !jumps && !rules_wrap(rules) && !overdraws &&
                                unit_has_facing(mover) && mover->rotate_cost > 0;
+    bounds->rotations = &mover->memory->rotations[mover->reverse_cost != STEP_CLOSED];
 }
 
 /* The fewest rotations from a facing that pass facings which serve all the headings. */
@@ -84,9 +81,9 @@ void hexmap_bounds_learn_headings(state_bounds *bounds, unsigned headings)
             served[facing] |= headings_to(&origin, steps[facing]);
     }
     for (int facing = 0; facing < HEXMAP_HEXTORS; facing++)
-        bounds->rotation_costs[headings][facing] =
-            (uint32_t)mover->rotate_cost * (uint32_t)fewest_rotations(served, facing, headings);
-    bounds->known_headings |= (uint64_t)1 << headings;
+        bounds->rotations->counts[headings][facing] =
+            (uint8_t)fewest_rotations(served, facing, headings);
+    bounds->rotations->known |= (uint64_t)1 << headings;
 }
 
 uint16_t hexmap_bounds_steps_from(const state_bounds *bounds, hexmap_hex hex)

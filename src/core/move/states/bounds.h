@@ -20,13 +20,7 @@ typedef struct state_bounds {
     goal_group all_goals;
 
     uint64_t least_step, steps_per_turn;
-
-    /*
-     * A heading is a need to raise or to lower one cube coordinate. For each set of headings and
-     * each facing, this holds the cost of the rotations needed, once `known_headings` has its bit.
-     */
-    uint32_t rotation_costs[1 << HEXMAP_HEXTORS][HEXMAP_HEXTORS];
-    uint64_t known_headings;
+    rotation_table *rotations;
 } state_bounds;
 
 /* Bounds that are all 0, which make A* into Dijkstra's algorithm. */
@@ -47,7 +41,7 @@ static inline unsigned headings_to(const goal_group *goals, hexmap_hex hex)
     return headings;
 }
 
-/* Fills in a row of `rotation_costs`. */
+/* Fills in a row of `rotations`. */
 void hexmap_bounds_learn_headings(state_bounds *bounds, unsigned headings);
 
 uint16_t hexmap_bounds_steps_from(const state_bounds *bounds, hexmap_hex hex);
@@ -57,17 +51,20 @@ static ALWAYS_INLINE rest_of_move bounds_at(state_bounds *bounds, uint32_t index
     const path_heuristic *heuristic = &bounds->for_hexes;
     rest_of_move rest = {0};
     if (bounds->counts_costs) {
-        bool is_usual =
-            !heuristic->world && heuristic->group_count == 1 && !heuristic->landmarks.rows;
-        uint64_t cost = is_usual ? heuristic_by_range(heuristic, heuristic->groups, index, false)
-                                 : hexmap_heuristic_at(heuristic, index);
-        rest.cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX;
+        uint64_t cost;
+        if (heuristic_is_by_range(heuristic) && !heuristic->world)
+            cost = one_group_by_range(heuristic, index);
+        else if (heuristic_is_by_landmarks(heuristic))
+            cost = one_group_by_landmarks(heuristic, index);
+        else
+            cost = hexmap_heuristic_at(heuristic, index);
+        rest.cost = (uint32_t)lesser(cost, UINT32_MAX);
     }
     if (bounds->counts_steps)
         rest.steps = hexmap_bounds_steps_from(bounds, frame_hex(heuristic->grid, index));
     if (bounds->counts_rotations) {
         rest.headings = (uint8_t)headings_to(&bounds->all_goals, frame_hex(heuristic->grid, index));
-        if (!(bounds->known_headings >> rest.headings & 1))
+        if (!(bounds->rotations->known >> rest.headings & 1))
             hexmap_bounds_learn_headings(bounds, rest.headings);
     }
     return rest;
@@ -79,7 +76,9 @@ uint64_t hexmap_bounds_after_steps(const state_bounds *bounds, uint64_t cost, ui
 static inline uint64_t bounds_total(const state_bounds *bounds, rest_of_move rest, int facing,
                                     uint64_t cost)
 {
-    uint64_t total = cost + rest.cost + bounds->rotation_costs[rest.headings][facing];
+    uint64_t total = cost + rest.cost;
+    if (bounds->counts_rotations)
+        total += bounds->rotations->counts[rest.headings][facing] * bounds->mover->rotate_cost;
     if (!bounds->counts_steps)
         return total;
     uint64_t by_steps = hexmap_bounds_after_steps(bounds, cost, rest.steps);

@@ -72,32 +72,39 @@ size_t hexmap_labels_grow(const unit *mover);
 /* Returns the new label's number, or NO_SIDE_LABEL if the state is dominated or memory ran out. */
 uint32_t hexmap_labels_add_side(const unit *mover, uint32_t number, const state *reached);
 
-/* Iterates over the states at one pose. */
+/* Iterates over the states at one pose whose costs are from `least` to `most`. */
 typedef struct state_list {
     state current;
     const unit *mover;
     pose at;
+    uint64_t least, most;
     uint64_t main_cost;
     uint32_t next_side_label;
 } state_list;
 
-static inline state_list states_at(const unit *mover, pose at)
+static ALWAYS_INLINE void state_list_start(state_list *list, const unit *mover, pose at,
+                                           uint64_t least, uint64_t most)
 {
-    state_list list = {
-        .mover = mover, .at = at, .main_cost = NO_COST, .next_side_label = NO_SIDE_LABEL};
+    list->mover = mover;
+    list->at = at;
+    list->least = least;
+    list->most = most;
     uint32_t number = place_at(mover, at.index);
-    if (number != NO_PLACE) {
-        list.main_cost = *main_label(mover, number, at.facing);
-        list.next_side_label = mover->memory->places.items[number].first_side_label;
-    }
-    return list;
+    list->main_cost = number != NO_PLACE ? *main_label(mover, number, at.facing) : NO_COST;
+    list->next_side_label =
+        number != NO_PLACE ? mover->memory->places.items[number].first_side_label : NO_SIDE_LABEL;
+}
+
+static inline bool state_list_includes(const state_list *list, uint64_t cost)
+{
+    return cost >= list->least && cost <= list->most;
 }
 
 /* Moves to the first or next state. False if there is none. */
-static inline bool states_next(state_list *list)
+static ALWAYS_INLINE bool state_list_next(state_list *list)
 {
     const unit *mover = list->mover;
-    if (list->main_cost != NO_COST) {
+    if (state_list_includes(list, list->main_cost)) {
         list->current = (state){list->at, moment_at(&mover->turns, list->main_cost), false,
                                 unit_may_end(mover, list->at)};
         list->main_cost = NO_COST;
@@ -106,7 +113,8 @@ static inline bool states_next(state_list *list)
     while (list->next_side_label != NO_SIDE_LABEL) {
         const side_label *label = &mover->memory->side_labels.items[list->next_side_label];
         list->next_side_label = label->next;
-        if (label->reached.at.facing == list->at.facing) {
+        if (label->reached.at.facing == list->at.facing &&
+            state_list_includes(list, label->reached.now.cost)) {
             list->current = label->reached;
             return true;
         }

@@ -67,12 +67,30 @@ static hexmap_hex trace_end(const unit *mover, const end_rule *ends, uint64_t to
                 best = end;
                 memory->traced.count = 0;
             }
-            for (state_list list = states_at(mover, at); states_next(&list);)
-                if (best.index == at.index && list.current.now.cost == total)
+            state_list list;
+            for (state_list_start(&list, mover, at, total, total); state_list_next(&list);)
+                if (best.index == at.index)
                     add_traced(mover, 0, &list.current);
         }
     }
     return map_first_copy(work->rules.map, from, best.place.hex);
+}
+
+/*
+ * Lists the states at a pose whose costs allow an action of that price to lead to `to`. The action
+ * may cost up to `surplus` more.
+ */
+static ALWAYS_INLINE void start_states_before(state_list *list, const unit *mover, pose from,
+                                              const state *to, step_cost price, step_cost surplus)
+{
+    const turn_rules *turns = &mover->turns;
+    uint64_t least_paid = turns_allow_overdraw(turns) ? lesser(price, 1) : price;
+    uint64_t most_paid = price + surplus + (turns_are_counted(turns) ? turns->per_turn : 0);
+    uint64_t cost = to->now.cost;
+    if (least_paid > cost)
+        state_list_start(list, mover, from, 1, 0); /* none */
+    else
+        state_list_start(list, mover, from, cost - lesser(most_paid, cost), cost - least_paid);
 }
 
 static void trace_rotations(const unit *mover)
@@ -82,9 +100,10 @@ static void trace_rotations(const unit *mover)
         state to = memory->traced.items[i];
         for (int sense = -1; sense <= 1; sense += 2) {
             pose from = {to.at.index, facing_after(to.at.facing, -sense)};
-            for (state_list list = states_at(mover, from); states_next(&list);)
-                if (list.current.now.cost <= to.now.cost &&
-                    leads_to(mover, &list.current, unit_rotation(mover, from, sense), &to))
+            state_list list;
+            for (start_states_before(&list, mover, from, &to, mover->rotate_cost, 0);
+                 state_list_next(&list);)
+                if (leads_to(mover, &list.current, unit_rotation(mover, from, sense), &to))
                     add_traced(mover, 0, &list.current);
         }
     }
@@ -100,10 +119,7 @@ static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_h
 {
     search *work = mover->work;
     state to = mover->memory->traced.items[i];
-    bool pays_in_full = !turns_allow_overdraw(&mover->turns);
-    uint64_t most_lost = turns_are_counted(&mover->turns) ? mover->turns.per_turn : 0;
-    uint64_t most_added =
-        most_lost + (mover->reverse_cost != STEP_CLOSED ? mover->reverse_cost : 0);
+    step_cost surplus = mover->reverse_cost != STEP_CLOSED ? mover->reverse_cost : 0;
     step_list steps;
     steps_start(&steps, &work->rules, to.at.index, BACKWARD);
     if (unit_has_facing(mover))
@@ -111,18 +127,16 @@ static void trace_step(const unit *mover, size_t i, size_t first, const hexmap_h
     while (steps_next(&steps)) {
         work->visited++;
         pose from = {steps.other, to.at.facing};
-        for (state_list list = states_at(mover, from); states_next(&list);) {
-            uint64_t cost = list.current.now.cost;
-            if (cost + (pays_in_full ? steps.cost : 1) > to.now.cost ||
-                cost + steps.cost + most_added < to.now.cost)
-                continue;
+        state_list list;
+        for (start_states_before(&list, mover, from, &to, steps.cost, surplus);
+             state_list_next(&list);) {
             choice before = {from.index,
                              place_step(&steps, line[0], line[1], hex, rules_wrap(&work->rules))};
-            if (is_straighter(best->place, before.place) ||
-                !leads_to(mover, &list.current,
-                          unit_step(mover, from, to.at.index,
-                                    rules_hextor(&work->rules, from.index, to.at.index)),
-                          &to))
+            if (is_straighter(best->place, before.place))
+                continue;
+            int hextor =
+                steps.hextor == HEXMAP_NO_HEXTOR ? HEXMAP_NO_HEXTOR : opposite_hextor(steps.hextor);
+            if (!leads_to(mover, &list.current, unit_step(mover, from, to.at.index, hextor), &to))
                 continue;
             if (is_straighter(before.place, best->place))
                 mover->memory->traced.count = first;

@@ -2,8 +2,13 @@
  * The search's loop. Only arrivals go through the queue: the rotations after an arrival are
  * followed at once, as far as they improve a label. A later arrival may improve those labels again,
  * so the method is label-correcting within a hex, and it takes about half the work.
+ *
+ * Like search/expand.h it works on a batch of equal priority: one loop finds the steps that may be
+ * of use, with few branches, and a second takes them.
  */
 #include "core/move/states/state_search.h"
+
+#include "core/move/search/expand.h"
 
 /*
  * A queue entry's `index` holds a number and, in its low bits, a kind. The kind is the facing of a
@@ -98,104 +103,47 @@ static ALWAYS_INLINE bool is_simple(const unit *mover, const state *from, action
            (next.may_end || !turns_are_counted(&mover->turns));
 }
 
-static ALWAYS_INLINE bool is_simple_after_wait(const unit *mover, const state *from, action next)
+/* For a step that the ground allows the whole body. */
+static void offer_step(state_search *states, const state *from, uint32_t to, step_cost price)
 {
-    state rested = {.now.left = mover->turns.per_turn};
-    return from->may_end && !turns_allow_overdraw(&mover->turns) && is_simple(mover, &rested, next);
-}
-
-/* For a step that costs more than is left, or that enters a hex of the mover's lists. */
-static void offer_unusual_step(state_search *states, const state *from, pose to, step_cost price)
-{
-    action next = unit_step_at_price(&states->mover, from->at, to.index, price);
-    if (price > from->now.left && is_simple_after_wait(&states->mover, from, next))
-        offer_main_label(states, to, from->now.cost + from->now.left + price);
-    else
-        offer_action(states, from, next, to);
-}
-
-static ALWAYS_INLINE void offer_step(state_search *states, const state *from, uint32_t to,
-                                     step_cost price)
-{
-    if (price >= STEP_CLOSED)
-        return;
+    action next = unit_step_at_price(&states->mover, from->at, to, price);
     pose end = {to, from->at.facing};
-    if (price <= from->now.left && !(unit_flags(&states->mover, end) & FLAGS_OF_LISTS)) {
+    if (is_simple(&states->mover, from, next))
         offer_main_label(states, end, from->now.cost + price);
-        return;
-    }
-    offer_unusual_step(states, from, end, price);
+    else
+        offer_action(states, from, next, end);
 }
 
 static void offer_jumps(state_search *states, const state *from)
 {
     search *work = states->mover.work;
     const road_link *link = rules_first_link(&work->rules, from->at.index);
-    for (; link && search_poll(work, 1); link = road_next_link(link))
-        if (link->hextor == HEXMAP_NO_HEXTOR)
-            offer_step(states, from, link->other, rules_road_cost(&work->rules, link, FORWARD));
-}
-
-/*
- * Whether a step at that cost or more could be of use. This takes no branch, so testing all of a
- * hex's steps first spares the processor most of its wrong guesses. Callers pass `has_lists` as a
- * constant.
- */
-static ALWAYS_INLINE unsigned is_promising(const state_search *states, pose to, uint64_t cost,
-                                           bool has_lists)
-{
-    const unit *mover = &states->mover;
-    uint64_t number = search_cost(mover->work, to.index);
-    uint64_t spare = mover->memory->places.count;
-    uint64_t known = *main_label(mover, (uint32_t)(number < spare ? number : spare), to.facing);
-    /* A stopped unit's labels must not depend on the order in which the others were found. */
-    unsigned may_stop =
-        has_lists && (unit_has_body(mover) || (mover->work->flags[to.index] & FLAG_MUST_STOP));
-    return (cost <= states->limit) & ((cost < known) | may_stop);
-}
-
-/* For a unit that has no facing. */
-static ALWAYS_INLINE void offer_all_steps(state_search *states, const state *from,
-                                          const step_cost costs[HEXMAP_HEXTORS], bool has_lists)
-{
-    const unit *mover = &states->mover;
-    uint64_t left = from->now.left;
-    bool overdraws = turns_allow_overdraw(&mover->turns);
-    const ptrdiff_t *offsets = rules_offsets(&mover->work->rules, from->at.index);
-    unsigned sides = 0;
-#pragma GCC unroll 6
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
-        step_cost price = costs[hextor];
-        uint64_t when_short = left + (overdraws ? price & STEP_CLOSED : price);
-        pose to = {from->at.index + (uint32_t)offsets[hextor], 0};
-        sides |= is_promising(states, to, from->now.cost + (price <= left ? price : when_short),
-                              has_lists)
-                 << hextor;
-    }
-    for (; sides != 0; sides &= sides - 1) {
-        int hextor = __builtin_ctz(sides);
-        offer_step(states, from, from->at.index + (uint32_t)offsets[hextor], costs[hextor]);
+    for (; link && search_poll(work, 1); link = road_next_link(link)) {
+        step_cost price = link->hextor == HEXMAP_NO_HEXTOR
+                              ? rules_road_cost(&work->rules, link, FORWARD)
+                              : STEP_CLOSED;
+        if (price != STEP_CLOSED)
+            offer_step(states, from, link->other, price);
     }
 }
 
-/* `costs` are the unit's step costs at this pose. */
-static ALWAYS_INLINE void offer_steps(state_search *states, const state *from,
-                                      const step_cost costs[HEXMAP_HEXTORS])
+static inline void offer_step_toward(state_search *states, const state *from, int hextor,
+                                     step_cost price)
 {
     const unit *mover = &states->mover;
-    uint32_t index = from->at.index;
-    if (unit_has_facing(mover)) {
-        int ahead = from->at.facing;
-        offer_step(states, from, body_neighbor(&mover->shape, index, ahead), costs[ahead]);
-        if (mover->reverse_cost != STEP_CLOSED) {
-            int back = opposite_hextor(ahead);
-            offer_step(states, from, body_neighbor(&mover->shape, index, back),
-                       costs[back] + mover->reverse_cost);
-        }
-    } else if (mover->has_lists) {
-        offer_all_steps(states, from, costs, true);
-    } else {
-        offer_all_steps(states, from, costs, false);
+    if (price < STEP_CLOSED && unit_fits_step(mover, from->at, hextor))
+        offer_step(states, from, body_neighbor(&mover->shape, from->at.index, hextor), price);
+}
+
+/* For a unit that has a facing. `prices` are what its anchor pays to step to each neighbour. */
+static void offer_facing_steps(state_search *states, const state *from,
+                               const step_cost prices[HEXMAP_HEXTORS])
+{
+    const unit *mover = &states->mover;
+    offer_step_toward(states, from, from->at.facing, prices[from->at.facing]);
+    if (mover->reverse_cost != STEP_CLOSED) {
+        int back = opposite_hextor(from->at.facing);
+        offer_step_toward(states, from, back, prices[back] + mover->reverse_cost);
     }
     if (unit_can_jump(mover))
         offer_jumps(states, from);
@@ -210,7 +158,7 @@ static inline void note_if_end(state_search *states, rest_of_move rest, const st
 
 /* Rotates in one sense for as long as that improves main labels, and steps on from each. */
 static void follow_rotations(state_search *states, uint32_t number, state from, int sense,
-                             const step_cost first_costs[HEXMAP_HEXTORS])
+                             const step_cost prices[HEXMAP_HEXTORS])
 {
     const unit *mover = &states->mover;
     for (;;) {
@@ -227,99 +175,189 @@ static void follow_rotations(state_search *states, uint32_t number, state from, 
         *label = cost;
         from = (state){to, moment_at(&mover->turns, cost), false, next.may_end};
         note_if_end(states, mover->memory->places.items[number].rest, &from);
-        step_cost body_costs[HEXMAP_HEXTORS];
-        if (unit_has_body(mover))
-            unit_step_costs(mover, to, body_costs);
-        offer_steps(states, &from, unit_has_body(mover) ? body_costs : first_costs);
+        offer_facing_steps(states, &from, prices);
     }
+}
+
+/* A state of a batch, and its step to each neighbour. */
+typedef struct departure {
+    state from;
+    step_cost prices[HEXMAP_HEXTORS];
+    uint64_t arrivals[HEXMAP_HEXTORS]; /* no step ends at a lower cost, and most end at this one */
+} departure;
+
+/* The state from which a departure's step is made: after the rotations, if the unit has a facing.
+ */
+static inline state state_before_step(const state_search *states, const departure *next, int hextor)
+{
+    state ready = next->from;
+    if (unit_has_facing(&states->mover)) {
+        ready.at.facing = hextor;
+        ready.now = moment_at(&states->mover.turns, next->arrivals[hextor] - next->prices[hextor]);
+    }
+    return ready;
 }
 
 /*
- * Does the work of offer_steps and follow_rotations for the usual unit with a facing, which has one
- * hex and no turns, and moves only ahead. All its rotations are simple, so it treats the six at
- * once.
+ * A bit for each of a departure's steps that could be of use. This takes no branch, which spares
+ * the processor most of its wrong guesses. With `rotates`, a step ends in the facing of its hextor.
  */
-static ALWAYS_INLINE void expand_all_facings(state_search *states, uint32_t number,
-                                             const state *from,
-                                             const step_cost costs[HEXMAP_HEXTORS], bool has_lists)
+static ALWAYS_INLINE unsigned promising_sides(const state_search *states, const departure *next,
+                                              bool rotates)
 {
-    static const uint8_t rotations[2 * HEXMAP_HEXTORS] = {0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1};
-    const uint8_t *rotations_to = &rotations[HEXMAP_HEXTORS - from->at.facing];
     const unit *mover = &states->mover;
-    uint64_t *labels = main_label(mover, number, 0);
-    uint64_t rotated[HEXMAP_HEXTORS];
-    const ptrdiff_t *offsets = rules_offsets(&mover->work->rules, from->at.index);
+    const search *work = mover->work;
+    uint32_t index = next->from.at.index;
+    const ptrdiff_t *offsets = rules_offsets(&work->rules, index);
+    const uint64_t *labels = &work->labels[index];
+    const uint64_t *costs = mover->memory->costs.items;
+    uint64_t spare = mover->memory->places.count;
     unsigned sides = 0;
 #pragma GCC unroll 6
-    for (int facing = 0; facing < HEXMAP_HEXTORS; facing++) {
-        uint64_t cost = rotated[facing] =
-            from->now.cost + rotations_to[facing] * mover->rotate_cost;
-        unsigned is_best = (cost <= labels[facing]) & (cost <= states->limit);
-        labels[facing] = is_best ? cost : labels[facing];
-        pose to = {from->at.index + (uint32_t)offsets[facing], facing};
-        sides |= (is_best & is_promising(states, to, cost + costs[facing], has_lists)) << facing;
+    for (int hextor = HEXMAP_HEXTORS - 1; hextor >= 0; hextor--) {
+        uint64_t number = lesser(work->zero_label - labels[offsets[hextor]], spare);
+        uint64_t known = costs[rotates ? number * HEXMAP_HEXTORS + (uint64_t)hextor : number];
+        sides += sides + (next->arrivals[hextor] < lesser(known, states->limit + 1));
     }
-    state ready = *from;
+    /* A stopped unit's labels must not depend on the order in which the others were found. */
+    if (!mover->has_stops)
+        return sides;
+    const uint8_t *flags = &work->flags[index];
+    uint8_t flags_around = unit_has_body(mover) ? FLAG_MUST_STOP : 0;
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
+        flags_around |= flags[offsets[hextor]];
+    for (int hextor = 0; (flags_around & FLAG_MUST_STOP) && hextor < HEXMAP_HEXTORS; hextor++) {
+        bool may_stop = unit_has_body(mover) || (flags[offsets[hextor]] & FLAG_MUST_STOP);
+        sides |= (unsigned)(may_stop & (next->arrivals[hextor] <= states->limit)) << hextor;
+    }
+    return sides;
+}
+
+/* For a unit that has no facing. Returns the promising sides. */
+static ALWAYS_INLINE unsigned plan_steps(state_search *states, departure *next)
+{
+    const turn_rules *turns = &states->mover.turns;
+    moment now = next->from.now;
+    /* A step that costs more than is left takes all that is left, and unless it overdraws, its
+     * price as well. */
+    uint64_t paid_later = turns_allow_overdraw(turns) ? STEP_CLOSED : UINT64_MAX;
+#pragma GCC unroll 6
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+        step_cost price = next->prices[hextor];
+        next->arrivals[hextor] =
+            now.cost + (price <= now.left ? price : now.left + (price & paid_later));
+    }
+    if (unit_can_jump(&states->mover))
+        offer_jumps(states, &next->from);
+    return promising_sides(states, next, false);
+}
+
+/*
+ * The same for the usual unit with a facing, which has one hex and no turns, and moves only ahead.
+ * All its rotations are simple, so this does the work of follow_rotations for the six at once.
+ */
+static ALWAYS_INLINE unsigned plan_rotations_and_steps(state_search *states, uint32_t number,
+                                                       departure *next)
+{
+    static const uint8_t rotations[2 * HEXMAP_HEXTORS] = {0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1};
+    const uint8_t *rotations_to = &rotations[HEXMAP_HEXTORS - next->from.at.facing];
+    const unit *mover = &states->mover;
+    uint64_t *restrict labels = main_label(mover, number, 0);
+    uint64_t start = next->from.now.cost;
+    uint64_t rotate_cost = mover->rotate_cost;
+    uint64_t limit = states->limit;
+    unsigned best = 0;
+#pragma GCC unroll 6
+    for (int facing = HEXMAP_HEXTORS - 1; facing >= 0; facing--) {
+        uint64_t cost = start + rotations_to[facing] * rotate_cost;
+        bool is_best = cost <= lesser(labels[facing], limit);
+        labels[facing] = is_best ? cost : labels[facing];
+        best += best + is_best;
+        next->arrivals[facing] = cost + next->prices[facing];
+    }
     rest_of_move rest = mover->memory->places.items[number].rest;
     for (int facing = 0; states->ends && rest_is_nothing(rest) && facing < HEXMAP_HEXTORS;
          facing++) {
-        ready.at.facing = facing;
-        ready.now = moment_at(&mover->turns, rotated[facing]);
-        note_if_end(states, rest, &ready);
+        state rotated = state_before_step(states, next, facing);
+        note_if_end(states, rest, &rotated);
     }
-    for (; sides != 0; sides &= sides - 1) {
-        int facing = ready.at.facing = __builtin_ctz(sides);
-        ready.now = moment_at(&mover->turns, rotated[facing]);
-        offer_step(states, &ready, ready.at.index + (uint32_t)offsets[facing], costs[facing]);
-    }
+    return best & promising_sides(states, next, true);
 }
 
-static ALWAYS_INLINE void expand(state_search *states, uint32_t number, const state *from)
+/* Returns the sides of the steps that it leaves to take_step. */
+static ALWAYS_INLINE unsigned expand(state_search *states, uint32_t number, departure *next)
 {
     const unit *mover = &states->mover;
+    const state *from = &next->from;
     note_if_end(states, mover->memory->places.items[number].rest, from);
     if (from->is_stopped) {
         if (turns_are_counted(&mover->turns))
             offer_main_label(states, from->at, moment_after_wait(&mover->turns, from->now).cost);
-        return;
+        return 0;
     }
-    step_cost costs[HEXMAP_HEXTORS];
-    unit_step_costs(mover, from->at, costs);
-    if (states->rotates_simply) {
-        if (mover->has_lists)
-            expand_all_facings(states, number, from, costs, true);
-        else
-            expand_all_facings(states, number, from, costs, false);
-        return;
-    }
-    offer_steps(states, from, costs);
-    if (unit_has_facing(mover)) {
-        follow_rotations(states, number, *from, 1, costs);
-        follow_rotations(states, number, *from, -1, costs);
-    }
+    cheapest_steps(&mover->work->rules, from->at.index, next->prices);
+    if (!unit_has_facing(mover))
+        return plan_steps(states, next);
+    if (states->rotates_simply)
+        return plan_rotations_and_steps(states, number, next);
+    offer_facing_steps(states, from, next->prices);
+    follow_rotations(states, number, *from, 1, next->prices);
+    follow_rotations(states, number, *from, -1, next->prices);
+    return 0;
 }
 
-/* Does nothing if the entry's label has been improved on since it was queued. */
-static inline void expand_entry(state_search *states, queue_entry entry)
+/* The same for a queue's entry, unless its label has been improved on since it was queued. */
+static ALWAYS_INLINE unsigned expand_entry(state_search *states, queue_entry entry, departure *next)
 {
     const unit *mover = &states->mover;
     uint32_t number = entry.index >> KIND_BITS;
     int kind = (int)(entry.index & SIDE_LABEL);
-    state from;
     if (kind == SIDE_LABEL) {
         const side_label *label = &mover->memory->side_labels.items[number];
         if (label->is_dominated)
-            return;
-        from = label->reached;
+            return 0;
+        next->from = label->reached;
         number = entry.label;
     } else {
         uint64_t cost = *main_label(mover, number, kind);
         if ((uint32_t)cost != entry.label)
-            return;
+            return 0;
         pose at = {mover->memory->places.items[number].index, kind};
-        from = (state){at, moment_at(&mover->turns, cost), false, unit_may_end(mover, at)};
+        next->from = (state){at, moment_at(&mover->turns, cost), false, unit_may_end(mover, at)};
     }
-    expand(states, number, &from);
+    return expand(states, number, next);
+}
+
+static ALWAYS_INLINE void take_step(state_search *states, const departure *next, int hextor)
+{
+    const unit *mover = &states->mover;
+    const state *from = &next->from;
+    if (!unit_fits_step(mover, from->at, hextor))
+        return;
+    pose to = {body_neighbor(&mover->shape, from->at.index, hextor),
+               unit_has_facing(mover) ? hextor : 0};
+    bool can_wait = from->may_end && !turns_allow_overdraw(&mover->turns);
+    uint64_t points = can_wait ? mover->turns.per_turn : from->now.left;
+    if (next->prices[hextor] <= points && !(unit_flags(mover, to) & FLAGS_OF_LISTS)) {
+        offer_main_label(states, to, next->arrivals[hextor]);
+        return;
+    }
+    state ready = state_before_step(states, next, hextor);
+    offer_step(states, &ready, to.index, next->prices[hextor]);
+}
+
+static void expand_batch(state_search *states, const batch *taken)
+{
+    departure departures[BATCH_MAX];
+    uint64_t steps = 0;
+    for (size_t i = 0; i < taken->count; i++)
+        steps |= (uint64_t)expand_entry(states, taken->entries[i], &departures[i])
+                 << i * BATCH_SIDES;
+    for (; steps != 0; steps &= steps - 1) {
+        unsigned bit = (unsigned)__builtin_ctzll(steps);
+        take_step(states, &departures[bit / BATCH_SIDES], bit % BATCH_SIDES);
+    }
 }
 
 void hexmap_states_start(state_search *states, const end_rule *ends)
@@ -333,8 +371,7 @@ void hexmap_states_start(state_search *states, const end_rule *ends)
                              mover->reverse_cost == STEP_CLOSED && !unit_can_jump(mover);
     states->ends = ends;
     states->least_end = NO_COST;
-    states->limit =
-        work->budget < ENDLESS_TURN ? work->budget : ENDLESS_TURN; /* below any closed step */
+    states->limit = lesser(work->budget, ENDLESS_TURN); /* below any closed step */
     if (hexmap_labels_grow(mover) == 0)
         return;
     clear_spare_place(mover);
@@ -348,10 +385,9 @@ void hexmap_states_start(state_search *states, const end_rule *ends)
 bool hexmap_states_run(state_search *states, size_t enough)
 {
     search *work = states->mover.work;
-    const queue_entry *entry;
-    while (search_poll(work, (size_t)states->mover.shape.count) &&
-           queue_take(&work->open, 1, &entry) && entry->key <= states->limit) {
-        expand_entry(states, *entry);
+    for (batch taken; batch_take(work, &taken) && work->open.last_key <= states->limit;) {
+        expand_batch(states, &taken);
+        work->visited += taken.count * (size_t)(states->mover.shape.count - 1);
         if (states->mover.memory->places.count > enough)
             return work->status == HEXMAP_OK;
     }

@@ -16,7 +16,7 @@ typedef struct state_search {
     uint64_t least_end;   /* the cost of the cheapest end so far, or NO_COST */
     uint64_t limit;       /* the lesser of that and the budget */
     size_t place_room;
-    bool rotates_simply; /* see expand_all_facings */
+    bool rotates_simply; /* see plan_rotations_and_steps */
 } state_search;
 
 /* Forgets all labels, and queues the start. `mover` and `bounds` must have been set up. */

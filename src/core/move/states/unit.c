@@ -38,6 +38,7 @@ bool hexmap_unit_start(unit *mover, search *work, const hexmap_mover *given, pos
     mover->rotate_cost = work->rules.rotate_cost;
     mover->reverse_cost = work->rules.reverse_cost;
     mover->has_lists = mover_list_length(given) > 0;
+    mover->has_stops = given->must_stop_count > 0;
     hexmap_body_init(&mover->shape, work, mover->start);
     mover->spared_count =
         mover->has_lists ? hexmap_body_cover(&mover->shape, mover->start, mover->spared) : 0;

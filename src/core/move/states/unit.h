@@ -18,6 +18,7 @@ typedef struct unit {
     step_cost rotate_cost;
     step_cost reverse_cost; /* STEP_CLOSED if it cannot step back */
     bool has_lists;         /* some hex is `blocked`, `no_stop` or `must_stop` */
+    bool has_stops;         /* some hex is `must_stop` */
     body shape;
 
     /* The hexes that the lists spare, because it covers them at the start, and their flags before.
@@ -86,16 +87,11 @@ static inline bool unit_may_end(const unit *mover, pose at)
     return !mover->shape.is_on_map || !(unit_flags(mover, at) & FLAG_NO_STOP);
 }
 
-/* What the anchor pays to step to each neighbour, if the whole body can, whatever its facing. */
-static ALWAYS_INLINE void unit_step_costs(const unit *mover, pose at,
-                                          step_cost costs[HEXMAP_HEXTORS])
+/* Whether the rest of the unit can follow its anchor. `hextor` is HEXMAP_NO_HEXTOR for a jump. */
+static ALWAYS_INLINE bool unit_fits_step(const unit *mover, pose from, int hextor)
 {
-    cheapest_steps(&mover->work->rules, at.index, costs);
-    if (!unit_has_body(mover))
-        return;
-    unsigned closed = ~hexmap_body_open_sides(&mover->shape, at) & ALL_HEXTORS;
-    for (; closed != 0; closed &= closed - 1)
-        costs[__builtin_ctz(closed)] = STEP_CLOSED;
+    return !unit_has_body(mover) ||
+           (hextor != HEXMAP_NO_HEXTOR && hexmap_body_can_step(&mover->shape, from, hextor));
 }
 
 /* What the facing adds to a step in that hextor, which is HEXMAP_NO_HEXTOR for a jump. */
@@ -122,9 +118,7 @@ static ALWAYS_INLINE action unit_step(const unit *mover, pose from, uint32_t to,
 {
     step_cost price = step_sum(unit_facing_cost(mover, from.facing, hextor),
                                rules_step(&mover->work->rules, from.index, to, hextor));
-    if (price == STEP_CLOSED ||
-        (unit_has_body(mover) && (hextor == HEXMAP_NO_HEXTOR ||
-                                  !(hexmap_body_open_sides(&mover->shape, from) & 1U << hextor))))
+    if (price == STEP_CLOSED || !unit_fits_step(mover, from, hextor))
         return (action){.price = STEP_CLOSED};
     return unit_step_at_price(mover, from, to, price);
 }
