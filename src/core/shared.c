@@ -78,7 +78,8 @@ bool hexmap_shared_is_unique(const void *block)
     return atomic_load_explicit(&header_of(block)->references, memory_order_acquire) == 1;
 }
 
-size_t hexmap_allocation_bytes(size_t size)
+/* What malloc takes for `size` bytes: it adds a word of its own, and rounds up. */
+static size_t allocation_bytes(size_t size)
 {
     const size_t alignment = alignof(max_align_t);
     return (size + sizeof(size_t) + alignment - 1) / alignment * alignment;
@@ -88,5 +89,5 @@ size_t hexmap_shared_bytes(const void *block, const void *other)
 {
     if (!block || block == other)
         return 0;
-    return hexmap_allocation_bytes(sizeof(header) + header_of(block)->size);
+    return allocation_bytes(sizeof(header) + header_of(block)->size);
 }

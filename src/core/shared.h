@@ -23,9 +23,6 @@ void hexmap_shared_release_all(void *const *blocks, size_t count, void (*clear)(
 /* Whether the caller's is the only reference, so that it may write. */
 bool hexmap_shared_is_unique(const void *block);
 
-/* What malloc takes for `size` bytes: it adds a word of its own, and rounds up. */
-size_t hexmap_allocation_bytes(size_t size);
-
 /* The memory that the block takes; 0 if it is NULL, or is `other`. */
 size_t hexmap_shared_bytes(const void *block, const void *other);
 

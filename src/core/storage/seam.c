@@ -8,13 +8,11 @@
 
 static seam_kind kind_of(const frame *grid, const periods *world, hexmap_hex hex)
 {
-    seam_kind kind = {.crossings = 0};
+    seam_kind kind;
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         hexmap_hex beyond = hexmap_periods_own(world, hexmap_neighbor(hex, hextor));
         kind.hex_steps[hextor] = hexmap_subtract(beyond, hex);
         kind.steps[hextor] = (int32_t)(frame_index(grid, beyond) - frame_index(grid, hex));
-        if (!hexmap_equal(kind.hex_steps[hextor], grid->hex_steps[hextor]))
-            kind.crossings |= (uint8_t)(1U << hextor);
     }
     return kind;
 }

@@ -20,7 +20,6 @@ enum {
 typedef struct seam_kind {
     ptrdiff_t steps[HEXMAP_HEXTORS];      /* what each hextor adds to an index */
     hexmap_hex hex_steps[HEXMAP_HEXTORS]; /* and to a hex, to give the map's own */
-    uint8_t crossings;                    /* a bit for each hextor that crosses the seam */
 } seam_kind;
 
 /* A shared block. */

@@ -35,9 +35,6 @@ hexmap_map *document_read_export(text_source source, problem *error);
 /* Writes the whole map, laid out in lines for people if the writer is `spaced`. */
 void document_write(writer *out, const hexmap_map *map, bool is_public);
 
-/* Writes the members terrains, barriers, roads, markers and profiles into an open object. */
-void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords);
-
 /* Writes the map's settings, bounds and definitions into an open object. */
 void document_write_description(writer *out, const hexmap_map *map);
 

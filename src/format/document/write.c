@@ -59,7 +59,8 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
     free(sorted);
 }
 
-void document_write_definitions(writer *out, const hexmap_map *map, hexmap_coords coords)
+/* Writes the members terrains, barriers, roads, markers and profiles into an open object. */
+static void write_every_kind(writer *out, const hexmap_map *map, hexmap_coords coords)
 {
     for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
         write_named(out, map, kind, coords);
@@ -171,5 +172,5 @@ void document_write_description(writer *out, const hexmap_map *map)
         write_key(out, "hidden");
         write_string(out, own->hidden);
     }
-    document_write_definitions(out, map, own->coords);
+    write_every_kind(out, map, own->coords);
 }

@@ -109,7 +109,8 @@ static sqlite3_stmt *prepare(tables *db, const char *sql)
     return statement;
 }
 
-int64_t tables_select_integer(tables *db, const char *sql)
+/* The first column of the first row, or 0. */
+static int64_t select_integer(tables *db, const char *sql)
 {
     sqlite3_stmt *row = prepare(db, sql);
     int64_t result = tables_next_row(db, row) ? sqlite3_column_int64(row, 0) : 0;
@@ -134,8 +135,8 @@ void tables_create(tables *db)
 
 void tables_read_format(tables *db)
 {
-    bool is_ours = tables_select_integer(db, "SELECT 1 FROM sqlite_master WHERE name = 'format'");
-    db->format = is_ours ? tables_select_integer(db, "SELECT version FROM format") : 0;
+    bool is_ours = select_integer(db, "SELECT 1 FROM sqlite_master WHERE name = 'format'");
+    db->format = is_ours ? select_integer(db, "SELECT version FROM format") : 0;
     if (is_ours && db->format < 1)
         tables_record_result(db, SQLITE_CORRUPT);
     if (db->format == 1)

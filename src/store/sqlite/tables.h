@@ -57,9 +57,6 @@ void tables_close(tables *db);
 void tables_record_result(tables *db, int result);
 void tables_execute(tables *db, const char *script);
 
-/* The first column of the first row, or 0. */
-int64_t tables_select_integer(tables *db, const char *sql);
-
 /* Runs one of SQLite's own checks, such as PRAGMA quick_check. Fails with SQLITE_CORRUPT. */
 void tables_check(tables *db, const char *pragma);
 
