@@ -34,7 +34,10 @@ class Load(ToolTest):
     def setUpClass(cls):
         wide = plain_map(60, coords="cube", profiles={"a b&'é": {"climb": 1}})
         lake = plain_map(0, fill="lake")
-        cls.daemon = cls.serve_for_class("--demo", **{"wide é'": wide, "lake": lake})
+        tanks = plain_map(profiles={"tank": {"rotate_cost": 0}, "default": {"extends": "tank"}})
+        giants = plain_map(profiles={"default": {"footprint": [[1, 0]]}})
+        maps = {"wide é'": wide, "lake": lake, "tanks": tanks, "giants": giants}
+        cls.daemon = cls.serve_for_class("--demo", **maps)
         cls.demo = cls.daemon.url + "/v1/maps/demo"
 
     def start(self, daemon, *arguments):
@@ -57,6 +60,10 @@ class Load(ToolTest):
             ["--map=wide é'", "--mix=web"],
             ["--map=wide é'", "--mix=game"],
             ["--map=lake", "--mix=game", "--method=get"],
+            ["--map=demo"],
+            ["--map=demo-globe"],
+            ["--map=tanks", "--batch=2"],
+            ["--map=giants", "--method=get"],
         ]:
             report = self.answer("load", self.daemon.url, *options, "-n400", "--json")
             self.assertEqual((report["all"]["requests"], report["errors"]), (400, {}))

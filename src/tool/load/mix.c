@@ -31,6 +31,15 @@ static void put_budget(const query_maker *maker, int32_t least_steps, int32_t mo
     put_integer(maker->out, "budget", maker->sample->step_cost * steps);
 }
 
+static void put_random_profile(const query_maker *maker)
+{
+    map_sample *sample = maker->sample;
+    sampled_profile profile = sample->profiles[pick_index(sample, sample->profile_count)];
+    put_text(maker->out, "profile", profile.name);
+    if (profile.has_facing)
+        put_integer(maker->out, "facing", pick_between(sample, 0, HEXMAP_HEXTORS - 1));
+}
+
 /* Other units are usually in the way, and some units have a profile. */
 static void put_mover(const query_maker *maker)
 {
@@ -39,8 +48,9 @@ static void put_mover(const query_maker *maker)
     if (enemies > 0)
         put_nearby_hexes(maker, "blocked", enemies);
     if (sample->profile_count > 0 && pick_between(sample, 1, 4) == 1)
-        put_text(maker->out, "profile",
-                 sample->profiles[pick_index(sample, sample->profile_count)]);
+        put_random_profile(maker);
+    else
+        put_plain_profile(maker->out, sample);
 }
 
 static void make_pair(const query_maker *maker)
@@ -79,6 +89,12 @@ static void make_move(const query_maker *maker)
     put_hexes(maker->out, "hexes", move.hexes, move.count);
 }
 
+static void make_checked_move(const query_maker *maker)
+{
+    make_move(maker);
+    put_plain_profile(maker->out, maker->sample);
+}
+
 static void make_view(const query_maker *maker)
 {
     put_hex(maker->out, "from", maker->unit);
@@ -108,6 +124,7 @@ static void make_far_path(const query_maker *maker)
 {
     put_hex(maker->out, "from", maker->unit);
     put_hex(maker->out, "to", pick_hex(maker->sample, pick_region(maker->sample)));
+    put_plain_profile(maker->out, maker->sample);
 }
 
 static void make_flow(const query_maker *maker)
@@ -116,6 +133,7 @@ static void make_flow(const query_maker *maker)
     if (maker->sides)
         put_integer(maker->out, "within", 1); /* since a friend stands there */
     put_budget(maker, 10, 20);
+    put_plain_profile(maker->out, maker->sample);
 }
 
 static void make_cells(const query_maker *maker)
@@ -139,7 +157,7 @@ const query_kind query_kinds[KIND_COUNT] = {
     {"reach", "reach", make_reach, .game = 12, .web = 10, .moves = true},
     {"path", "path", make_path, .game = 15, .web = 20, .moves = true},
     {"far-path", "path", make_far_path, .game = 1, .moves = true},
-    {"check-path", "check-path", make_move, .game = 14, .moves = true},
+    {"check-path", "check-path", make_checked_move, .game = 14, .moves = true},
     {"flow", "flow", make_flow, .game = 2, .moves = true},
     {"cells", "cells", make_cells, .web = 12},
 };

@@ -52,6 +52,16 @@ void put_text(parameter_writer *out, const char *name, const char *value)
     curl_free(escaped);
 }
 
+void put_empty_object(parameter_writer *out, const char *name)
+{
+    if (out->in_url) {
+        put_text(out, name, "{}");
+        return;
+    }
+    write_open_member(&out->text, name, '{');
+    write_close(&out->text, '}');
+}
+
 void put_hex(parameter_writer *out, const char *name, hexmap_hex hex)
 {
     hexmap_position at = hexmap_to_coords(hex, out->coords);

@@ -13,6 +13,7 @@ typedef struct parameter_writer {
 
 void put_integer(parameter_writer *out, const char *name, int64_t value);
 void put_text(parameter_writer *out, const char *name, const char *value);
+void put_empty_object(parameter_writer *out, const char *name);
 void put_hex(parameter_writer *out, const char *name, hexmap_hex hex);
 void put_hexes(parameter_writer *out, const char *name, const hexmap_hex *hexes, size_t count);
 

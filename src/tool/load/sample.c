@@ -5,7 +5,6 @@
 #include "generate/noise.h"
 #include "tool/common/cli.h"
 #include "tool/common/progress.h"
-#include "tool/load/parameters.h"
 
 #include <stdlib.h>
 
@@ -45,6 +44,12 @@ hexmap_hex pick_near(map_sample *sample, const hex_list *region, hexmap_hex hex,
             nearest = other;
     }
     return nearest;
+}
+
+void put_plain_profile(parameter_writer *out, const map_sample *sample)
+{
+    if (sample->avoids_default)
+        put_empty_object(out, "profile");
 }
 
 static noreturn void fail_to_understand(const problem *error)
@@ -144,10 +149,19 @@ static hex_list sample_move(map_sample *sample, const client *daemon, arena *mem
     put_hex(&body, "from", from);
     put_hex(&body, "to", pick_near(sample, region, from, 8));
     put_integer(&body, "budget", sample->step_cost * 20);
+    put_plain_profile(&body, sample);
     hex_list move = read_reply_hexes(post_body(daemon, "/path", &body), sample->coords, memory);
     if (move.count == 0)
         move.hexes[move.count++] = from;
     return move;
+}
+
+/* Whether a profile gives the field, or takes it from the one that it extends. */
+static bool profile_has(const json_node *profiles, const char *name, const char *key)
+{
+    const json_node *profile = node_member(profiles, name);
+    const char *base = member_text(profile, "extends", NULL);
+    return node_member(profile, key) || (base && node_member(node_member(profiles, base), key));
 }
 
 static void list_profiles(map_sample *sample, const field *about, arena *memory)
@@ -156,7 +170,10 @@ static void list_profiles(map_sample *sample, const field *about, arena *memory)
     sample->profiles = require_memory(
         arena_allocate(memory, node_member_count(profiles.json) + 1, sizeof *sample->profiles));
     FOR_EACH_MEMBER (profile, &profiles)
-        sample->profiles[sample->profile_count++] = profile.key;
+        sample->profiles[sample->profile_count++] =
+            (sampled_profile){profile.key, profile_has(profiles.json, profile.key, "rotate_cost")};
+    sample->avoids_default = profile_has(profiles.json, "default", "rotate_cost") ||
+                             profile_has(profiles.json, "default", "footprint");
 }
 
 map_sample sample_map(const client *daemon, uint64_t seed, arena *memory)

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "tool/load/client.h"
+#include "tool/load/parameters.h"
 
 #include <hexmap.h>
 
@@ -20,6 +21,11 @@ typedef struct hex_list {
     size_t count;
 } hex_list;
 
+typedef struct sampled_profile {
+    const char *name;
+    bool has_facing;
+} sampled_profile;
+
 typedef struct map_sample {
     hexmap_coords coords;
     hexmap_layout layout;
@@ -28,13 +34,17 @@ typedef struct map_sample {
     hex_list regions[REGIONS_MAX];
     size_t region_count;
     hex_list moves[SAMPLE_MOVES]; /* short paths that the daemon found */
-    const char **profiles;        /* their names */
+    sampled_profile *profiles;
     size_t profile_count;
-    uint64_t random; /* the random number generator's state */
+    bool avoids_default; /* the default profile has a facing or a body, which `flow` refuses */
+    uint64_t random;     /* the random number generator's state */
 } map_sample;
 
 /* The thread must be inside the arena, which then holds the sample's lists. */
 map_sample sample_map(const client *daemon, uint64_t seed, arena *memory);
+
+/* For a move that chooses no profile. Writes an empty one if the map's default will not do. */
+void put_plain_profile(parameter_writer *out, const map_sample *sample);
 
 /* Each of these makes a random choice. Both `low` and `high` can be chosen. */
 int32_t pick_between(map_sample *sample, int32_t low, int32_t high);
