@@ -84,9 +84,13 @@ static inline hexmap_map *reveal_corner(hexmap_map *copy, const hexmap_map *sour
                                         const char *rest, writer *echo, problem *error)
 {
     hexmap_hex hexes[100];
-    for (int i = 0; i < 100; i++)
-        hexes[i] = (hexmap_hex){i % 10 - 2, i / 10 - 2};
-    return reveal_with_text(copy, &(fog_reveal){source, hexes, COUNT_OF(hexes)}, rest, echo, error);
+    size_t count = 0;
+    for (int i = 0; i < 100; i++) {
+        hexmap_hex hex = {i % 10 - 2, i / 10 - 2};
+        if (hexmap_equal(hex, hexmap_wrap_hex(source, hex))) /* a reveal takes no copy of a hex */
+            hexes[count++] = hex;
+    }
+    return reveal_with_text(copy, &(fog_reveal){source, hexes, count}, rest, echo, error);
 }
 
 /* To free(). */
