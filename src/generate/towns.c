@@ -157,8 +157,7 @@ static hexmap_status add_road(world *land, const hexmap_map *roadless, const tow
     return status == HEXMAP_OK ? hexmap_draft_set_road(land->draft, &road) : status;
 }
 
-/* Joins each town to the towns of the next district across and the next one down. Those may lie
- * across the seam. */
+/* Joins each town to those of the next districts across and down, even over the seam. */
 static hexmap_status add_roads(world *land, const hexmap_map *roadless, const town *towns,
                                int32_t districts)
 {

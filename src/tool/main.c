@@ -1,7 +1,7 @@
 /* The hexmap tool's entry point. Finds the command, and hands it the rest of the command line. */
-#include "base/suggestion.h"
 #include "config.h"
 
+#include "base/suggestion.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"
 #include "tool/common/progress.h"

@@ -5,8 +5,8 @@
 #include "tool/common/maps.h"
 #include "tool/common/output.h"
 #include "tool/common/question.h"
-
 #include "json/problem_details.h"
+
 #include <stdlib.h>
 
 enum {
@@ -41,26 +41,24 @@ typedef struct request {
     file_arguments files;
     question asked;
     const char *json_path;
-    bool no_map;
+    bool no_map, lists;
 } request;
 
-static noreturn void list_queries(void)
+static void list_queries(FILE *out)
 {
     for (const query *const *each = queries; *each; each++) {
-        printf("%s: %s\n", (*each)->name, (*each)->summary);
+        fprintf(out, "%s: %s\n", (*each)->name, (*each)->summary);
         for (size_t i = 0; i < PARAMETERS_MAX; i++) {
             const parameter *known = &(*each)->parameters[i];
             if (known->name)
-                printf("  %-11s %-8s  %s\n", known->name, known->required ? "required" : "",
-                       known->summary);
+                fprintf(out, "  %-11s %-8s  %s\n", known->name, known->required ? "required" : "",
+                        known->summary);
         }
-        putchar('\n');
+        putc('\n', out);
     }
-    puts("Every query also takes:");
+    fputs("Every query also takes:\n", out);
     for (size_t i = 0; i < COMMON_COUNT; i++)
-        printf("  %-21s %s\n", common_parameters[i].name, common_parameters[i].summary);
-    output_close(output_open(NULL));
-    exit(EXIT_SUCCESS);
+        fprintf(out, "  %-21s %s\n", common_parameters[i].name, common_parameters[i].summary);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -77,7 +75,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         wanted->asked.unlimited = true;
         return 0;
     case OPTION_LIST:
-        list_queries();
+        wanted->lists = true;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        return 0;
     case ARGP_KEY_ARG:
         if (!wanted->files.map && !wanted->no_map)
             break;
@@ -92,7 +93,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 static void check(request *wanted)
 {
     if (!wanted->asked.name)
-        fail_usage("name a map and then a query; --list shows the queries");
+        fail_usage("name %s; --list shows the queries",
+                   wanted->no_map ? "a query" : "a map and then a query");
     if (!wanted->json_path && strcmp(wanted->asked.name, "batch") == 0)
         wanted->json_path = "-";
     if (!wanted->json_path)
@@ -109,8 +111,14 @@ int query_command(int argc, char **argv)
     request wanted = {0};
     parse_command_line(&(struct argp){options, parse_option, usage, .doc = help}, argc, argv,
                        &wanted);
-    check(&wanted);
     FILE *stream = output_open(wanted.files.output);
+    if (wanted.lists) {
+        list_queries(stream);
+        output_close(stream);
+        question_free(&wanted.asked);
+        return EXIT_SUCCESS;
+    }
+    check(&wanted);
     writer body = {0};
     if (wanted.json_path) {
         body = read_input(wanted.json_path);

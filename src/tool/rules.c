@@ -1,4 +1,4 @@
-/* The command `hexmap rules`, which prints a wrapper document for an editor's map. */
+/* hexmap rules prints the starter document for an editor's map. */
 #include "format/load.h"
 #include "tool/commands.h"
 #include "tool/common/cli.h"

@@ -79,6 +79,7 @@ class CommandLine(ToolTest):
             ("use -o FILE", "export demo out.json"),
             ("hexmap export --help", "export demo --fast"),
             ("name a map and then a query", "query demo"),
+            ("name a query", "query --no-map"),
             ("NAME=VALUE", "query demo range 0,0"),
             ("standard input", "query - batch"),
             ("whole number from 1", "generate --width 1x"),
@@ -164,6 +165,8 @@ class Query(ToolTest):
 
     def test_the_list_names_parameters(self):
         text = self.run_tool("query", "--list").stdout.decode()
+        self.assertEqual(self.run_tool("query", "--list", "-o", "list.txt").stdout, b"")
+        self.assertEqual((self.here / "list.txt").read_text(encoding="utf-8"), text)
         self.assertRegex(text, r"\nreach: .*\n  from +required")
 
     def test_a_file_named_demo_comes_first(self):

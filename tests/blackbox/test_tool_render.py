@@ -61,6 +61,10 @@ class Render(ToolTest):
         curve = points(answer.find(SVG + "path"))
         self.assertEqual({curve[0], curve[-1]}, pins(answer))
 
+    def test_a_cost_table_of_one_cell_is_not_drawn_as_a_shot(self):
+        answer = layer(self.picture("demo", "cost-table", "from=20,24", "to=34,23"), "answer")
+        self.assertEqual([each.tag for each in answer], [SVG + "circle"] * 2)
+
     def test_coords_do_not_move_an_answer(self):
         own = self.run_tool(*"render demo reach from=23,17 budget=4".split())
         cube = self.run_tool(*"render demo reach from=15,17,-32 budget=4 coords=cube".split())

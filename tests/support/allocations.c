@@ -1,3 +1,4 @@
+/* Counts allocations in wrappers that the linker puts round malloc and its relatives. */
 #include "support/allocations.h"
 
 #include <errno.h>

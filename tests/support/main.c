@@ -1,3 +1,4 @@
+/* The main function of every unit test program. It runs the tests that add_tests lists. */
 #include "support/suite.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Builds and edits random maps through the public draft API. */
 #include "support/random_map.h"
 
 #include "support/random.h"
@@ -137,8 +138,7 @@ static hexmap_coords random_grid(uint64_t *state)
     return PICK(state, grids);
 }
 
-/* Gives the draft a wrap that fits the box, or a hexagon's of about its size. Returns the new box.
- */
+/* Gives the draft a wrap that fits the box, or a hexagon's of about its size. Gives its box. */
 static hexmap_box wrap_box(uint64_t *state, hexmap_draft *draft, hexmap_box box)
 {
     hexmap_settings settings = *hexmap_map_settings(hexmap_draft_peek(draft));

@@ -16,8 +16,7 @@ enum {
  */
 hexmap_map *random_map(uint64_t *state, int32_t size);
 
-/* The same, but a cylinder, a torus or a wrapped hexagon, whose periods may be the least allowed.
- */
+/* The same, but a cylinder, a torus or a wrapped hexagon, with periods down to the least. */
 hexmap_map *random_wrapped_map(uint64_t *state, int32_t size);
 
 /* A new map with a few changes of any kind. It keeps at least one hex. */

@@ -226,6 +226,7 @@ static void report(const request *wanted, const hexmap_scene *scene, const hexma
     if (read > scene->triangle_count)
         remark("left out %zu of %zu triangles, which have no area or a corner that is not a number",
                read - scene->triangle_count, read);
+    /* Adding zero turns the -0 of a flipped axis into 0. */
     remark("the scene runs from (%g, %g) to (%g, %g), at heights from %g to %g",
            scene->min[0] + 0.0, scene->min[2] + 0.0, scene->max[0] + 0.0, scene->max[2] + 0.0,
            scene->min[1], scene->max[1]);

@@ -1,10 +1,10 @@
 /* Parses command lines with argp, and prints messages on standard error. */
 #include "tool/common/cli.h"
 
+#include "base/text.h"
 #include "format/import/file.h"
 #include "tool/common/progress.h"
 
-#include "base/text.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #define TOOL_COMMON_CLI_H
 
 #include "base/problem.h"
-
 #include "base/writer.h"
+
 #include <argp.h>
 #include <hexmap.h>
 #include <stdnoreturn.h>

@@ -2,8 +2,8 @@
 #include "tool/common/progress.h"
 
 #include "base/clock.h"
-
 #include "base/text.h"
+
 #include <stdio.h>
 #include <unistd.h>
 

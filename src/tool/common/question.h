@@ -4,8 +4,7 @@
 
 #include "embed/question.h"
 
-/* Takes the query's name, then each NAME=VALUE. The word is changed, and must outlive the question.
- */
+/* Takes the query's name, then each NAME=VALUE. It changes the word, and points into it. */
 void question_add(question *asked, char *word);
 
 void question_free(question *asked);

@@ -16,8 +16,7 @@ typedef struct armies {
 /* Places both sides near each other in a region of the sample. */
 armies pick_armies(map_sample *sample, const hex_list *region);
 
-/* Writes `no_stop` for friends, `blocked` for enemies, and `must_stop` for the hexes beside those.
- */
+/* Writes `no_stop` for friends, `blocked` for enemies, and `must_stop` beside the enemies. */
 void put_armies(parameter_writer *out, const armies *sides);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "generate/generate.h"
 #include "tool/common/cli.h"
-
 #include "json/node.h"
+
 #include <math.h>
 #include <stdlib.h>
 

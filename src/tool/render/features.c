@@ -20,8 +20,7 @@ static void begin_barrier(picture *canvas, const hexmap_barrier *barrier)
         solid ? 28 : 22);
 }
 
-/* Each edge is drawn by one of its hexes, but an edge on the seam shows on both sides of the map.
- */
+/* Each edge is drawn by one of its hexes, but one on the seam shows on both sides of the map. */
 static bool draws_side(const picture *canvas, hexmap_hex hex, int hextor)
 {
     hexmap_hex beyond = hexmap_neighbor(hex, hextor);
@@ -165,8 +164,7 @@ void draw_numbers(picture *canvas)
     fputs("</g>\n", canvas->out);
 }
 
-/* A name is written twice, its halo first, since not every viewer can paint a stroke under a fill.
- */
+/* A name is written twice, its halo first, since some viewers cannot put a stroke under a fill. */
 static void draw_name(picture *canvas, const char *name, hexmap_point at)
 {
     static const char *const styles[] = {"stroke='#fffaf0' stroke-opacity='.85' stroke-width='22'",

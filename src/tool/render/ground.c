@@ -1,5 +1,4 @@
-/* Draws the terrains' colours, the hatching, the grid, and the relief by hill shading, lit from the
- * top left. */
+/* Draws the terrains, the hatching, the grid, and the relief by hill shading from the top left. */
 #include "tool/common/cli.h"
 #include "tool/render/svg.h"
 
@@ -104,8 +103,7 @@ static int terrace_of(relief range, hexmap_cell cell)
     return (int)((cell.elevation - range.lowest) / range.terrace);
 }
 
-/* The edges where the ground steps down by at least `drop` terraces, on the lit or the dark side.
- */
+/* Draws the lit or the dark edges at which the ground steps down by `drop` terraces or more. */
 static void draw_steps(picture *canvas, relief range, int drop, bool lit, const char *style)
 {
     path_begin(canvas, "stroke='%s' %s",

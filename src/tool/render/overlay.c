@@ -208,8 +208,7 @@ static void draw_outline(picture *canvas, hex_list list)
 {
     const hexmap_layout *layout = &hexmap_map_settings(canvas->map)->layout;
     hexmap_outline outline;
-    if (hexmap_outline_trace(layout, list.hexes, list.count, &outline) != HEXMAP_OK)
-        fail("out of memory");
+    require_ok(hexmap_outline_trace(layout, list.hexes, list.count, &outline));
     for (size_t i = 0; i < outline.ring_count; i++)
         draw_line(canvas, &outline.corners[outline.starts[i]],
                   outline.starts[i + 1] - outline.starts[i], true);
@@ -304,7 +303,7 @@ static void draw_answer(picture *canvas, const query_result *answer)
         draw_curve(canvas, answer->curve.items, answer->curve.count);
     else if (listed.hexes)
         draw_listed_hexes(canvas, listed, answer);
-    else if (from.count == 1 && to.count == 1)
+    else if (from.count == 1 && to.count == 1 && !is_query(answer, "cost-table"))
         draw_attempt(canvas, (hex_list){(hexmap_hex[]){*from.hexes, *to.hexes}, 2}, answer);
 }
 

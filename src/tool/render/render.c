@@ -1,4 +1,4 @@
-/* hexmap render: a map as SVG, with a query's answer on top. */
+/* hexmap render draws a map as SVG, with a query's answer on top. */
 #include "tool/render/render.h"
 
 #include "base/arena.h"

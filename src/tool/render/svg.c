@@ -62,8 +62,7 @@ void path_move(picture *canvas, hexmap_point to)
     fprintf(canvas->out, "M%lld %lld", llround(to.x), llround(to.y));
 }
 
-/* Relative steps make a shorter file. They are taken between rounded points, so errors do not add
- * up. */
+/* Relative steps make a shorter file. They join rounded points, so that errors do not add up. */
 static void step_to(picture *canvas, hexmap_point to)
 {
     to = (hexmap_point){round(to.x), round(to.y)};
