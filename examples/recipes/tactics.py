@@ -41,9 +41,9 @@ class Machine:
 
 
 def body(field: Map, machine: Machine) -> list[Hex]:
-    """A crawler also covers the hex behind it, which is a narrow cone that points backwards."""
-    radius = 1 if machine.profile == "crawler" else 0
-    cone = {"center": machine.hex, "radius": radius, "facing": (machine.facing + 3) % 6}
+    """A machine with a tail also covers the hex behind it: a cone of radius 1, pointing back."""
+    has_tail = "footprint" in MACHINES[machine.profile]
+    cone = {"center": machine.hex, "radius": int(has_tail), "facing": (machine.facing + 3) % 6}
     return list(field.ask("area", cone)["hexes"])
 
 
