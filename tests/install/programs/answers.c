@@ -75,7 +75,7 @@ static uint64_t hash_shape(const hexmap_map *map)
     return hash;
 }
 
-/* Curves use libm's trigonometry, whose last bits differ by target, so they are rounded. */
+/* Prints every bit of a curve's length. */
 static void print_curve(uint64_t *seed, const hexmap_map *map)
 {
     hexmap_hex route[4];
@@ -84,7 +84,7 @@ static void print_curve(uint64_t *seed, const hexmap_map *map)
     hexmap_curve curve;
     ASSERT_OK(
         hexmap_curve_route(&hexmap_map_settings(map)->layout, route, COUNT_OF(route), &curve));
-    printf("curve %.4f\n", curve.length);
+    printf("curve %a\n", curve.length);
     hexmap_curve_free(&curve);
 }
 
