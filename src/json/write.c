@@ -62,7 +62,12 @@ void write_close(writer *out, char bracket)
 
 void write_line_break(writer *out, size_t indent)
 {
-    write_format(out, "\n%*s", (int)indent, "");
+    char *at = writer_reserve(out, 1 + indent);
+    if (!at)
+        return;
+    *at = '\n';
+    memset(at + 1, ' ', indent);
+    out->length += 1 + indent;
 }
 
 void write_close_on_new_line(writer *out, char bracket, size_t indent)
