@@ -105,16 +105,24 @@ bool apply_definitions(const editor *edit, const field *document, hexmap_kind ki
 }
 
 /* Removing what is not there does nothing, so that a patch can safely be sent again. */
+static bool remove_nulls(const editor *edit, const field *all, hexmap_kind kind)
+{
+    FOR_EACH_MEMBER (value, all) {
+        if (field_is(&value, NODE_NULL) &&
+            hexmap_map_find(edited_map(edit), kind, value.key) != HEXMAP_NONE &&
+            !check_status(all, hexmap_draft_remove(edit->draft, kind, value.key)))
+            return false;
+    }
+    return true;
+}
+
 bool apply_removals(const editor *edit, const field *patch)
 {
-    for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++) {
-        field all = field_member(patch, definition_kinds[kind].many);
-        FOR_EACH_MEMBER (value, &all) {
-            if (field_is(&value, NODE_NULL) &&
-                hexmap_map_find(edited_map(edit), kind, value.key) != HEXMAP_NONE &&
-                !check_status(&all, hexmap_draft_remove(edit->draft, kind, value.key)))
+    FOR_EACH_MEMBER (part, patch) {
+        for (hexmap_kind kind = 0; kind < HEXMAP_KIND_COUNT; kind++)
+            if (strcmp(part.key, definition_kinds[kind].many) == 0 &&
+                !remove_nulls(edit, &part, kind))
                 return false;
-        }
     }
     return true;
 }

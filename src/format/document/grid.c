@@ -81,9 +81,8 @@ static bool read_symbols(const grid_reader *reader, const field *row)
 {
     const uint8_t *at = (const uint8_t *)node_text(row->json);
     for (size_t column = 0; *at; column++) {
-        ucs4_t code = *at;
-        bool is_ascii = (at[0] | at[1]) < 0x80;
-        int length = is_ascii ? 1 : (int)(symbol_next(at, reader->symbols, &code) - at);
+        ucs4_t code;
+        int length = (int)(symbol_next(at, reader->symbols, &code) - at);
         uint16_t terrain = reader->symbols->terrains[code];
         if (terrain == HEXMAP_NONE && code != ' ')
             return field_fail(row, PROBLEM_BAD_VALUE,

@@ -32,10 +32,13 @@ static bool check_purpose(const editor *edit, const field *patch)
     return true;
 }
 
-static bool check_no_wrap(const field *patch)
+/* A "wrap" is unknown like any other of a document's settings, but is likelier to be tried. */
+static bool check_patch_fields(const field *patch)
 {
+    if (check_fields(patch, &patch_table))
+        return true;
     field wrap = field_member(patch, "wrap");
-    return !wrap.json ||
+    return wrap.json &&
            field_fail(
                &wrap, PROBLEM_BAD_VALUE,
                "a patch cannot change how a map wraps; PUT its export with the new \"wrap\"");
@@ -54,9 +57,13 @@ static bool check_new_symbols(const editor *edit, const field *patch)
 {
     const hexmap_map *map = edited_map(edit);
     field terrains = field_member(patch, "terrains");
-    return node_member_count(terrains.json) == 0 ||
-           (check_work(hexmap_map_count(map, HEXMAP_TERRAINS), edit->max_work, patch->error) &&
-            check_symbols(patch, map));
+    FOR_EACH_MEMBER (terrain, &terrains) {
+        if (node_member(terrain.json, "symbol"))
+            return check_work(hexmap_map_count(map, HEXMAP_TERRAINS), edit->max_work,
+                              patch->error) &&
+                   check_symbols(patch, map);
+    }
+    return true;
 }
 
 hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, size_t max_work,
@@ -69,7 +76,7 @@ hexmap_map *document_patch(hexmap_map *map, const field *patch, arena *memory, s
                    .max_work = max_work,
                    .is_new_patch = echo != NULL};
     field coords = field_member(patch, "coords");
-    if (!check_no_wrap(patch) || !check_no_reveal(patch) || !check_fields(patch, &patch_table) ||
+    if (!check_patch_fields(patch) || !check_no_reveal(patch) ||
         !(field_is_absent(&coords) || read_coords(&coords, &edit.coords)) ||
         (edit.is_new_patch && !check_purpose(&edit, patch)) ||
         !check_status(patch, hexmap_draft_from(map, &edit.draft)))

@@ -11,6 +11,10 @@ enum {
 
 const uint8_t *symbol_next(const uint8_t *text, const symbol_table *table, ucs4_t *code)
 {
+    if (text[0] != '\0' && (text[0] | text[1]) < 0x80) {
+        *code = text[0];
+        return text + 1; /* no ASCII character joins another */
+    }
     const uint8_t *end = u8_next(code, text);
     ucs4_t mark;
     for (const uint8_t *after; end && (after = u8_next(&mark, end)); end = after) {

@@ -29,6 +29,11 @@ typedef struct grid_writer {
     bool large;
     int32_t radius;          /* of a wrapped hexagon, or 0 */
     escaped_symbol *symbols; /* by terrain; NULL if rows are lists of names */
+    bool has_elevations;     /* in the rows read so far */
+
+    /* The row being written, up to its last hex. */
+    int32_t row, length;
+    hexmap_cell *cells;
 } grid_writer;
 
 static hexmap_hex hex_in(const grid_writer *grid, int32_t column, int32_t row)
@@ -37,16 +42,27 @@ static hexmap_hex hex_in(const grid_writer *grid, int32_t column, int32_t row)
 }
 
 /* The corners of a wrapped hexagon's box hold copies of its hexes, which are left out. */
-static inline hexmap_cell own_cell(const grid_writer *grid, hexmap_hex hex)
+static bool is_copy(const grid_writer *grid, hexmap_hex hex)
 {
-    if (grid->radius > 0 && hexmap_range((hexmap_hex){0, 0}, hex) > grid->radius)
-        return (hexmap_cell){HEXMAP_NONE, 0};
-    return hexmap_map_cell(grid->map, hex);
+    return grid->radius > 0 && hexmap_range((hexmap_hex){0, 0}, hex) > grid->radius;
 }
 
-static hexmap_cell cell_in(const grid_writer *grid, int32_t column, int32_t row)
+static void read_row(grid_writer *grid, int32_t row)
 {
-    return own_cell(grid, hex_in(grid, column, row));
+    hexmap_box box = {grid->box.coords, grid->box.column, grid->box.row + row, grid->box.columns,
+                      1};
+    hexmap_cell *cells = grid->cells;
+    hexmap_map_box_cells(grid->map, box, cells);
+    for (int32_t column = 0; grid->radius > 0 && column < box.columns; column++)
+        if (is_copy(grid, hex_in(grid, column, row)))
+            cells[column] = (hexmap_cell){HEXMAP_NONE, 0};
+    int32_t length = box.columns;
+    while (length > 0 && cells[length - 1].terrain == HEXMAP_NONE)
+        length--;
+    for (int32_t column = 0; column < length && !grid->has_elevations; column++)
+        grid->has_elevations = cells[column].elevation != 0;
+    grid->row = row;
+    grid->length = length;
 }
 
 static const char *terrain_name(const hexmap_map *map, hexmap_id id)
@@ -83,11 +99,14 @@ static void escape_symbol(const grid_writer *grid, writer *scratch, hexmap_id id
     memcpy(escaped->text, scratch->data + 1, escaped->length);
 }
 
-/* Escapes every terrain's symbol, and writes the legend for those that have none of their own. */
+/*
+ * Escapes every terrain's symbol, and writes the legend for those that have none of their own.
+ * `taken` is NULL if there are no such terrains.
+ */
 static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
                            const hexmap_label *const *sorted)
 {
-    bool needs_legend = !all_have_symbols(grid->map);
+    bool needs_legend = taken != NULL;
     writer scratch = {0};
     ucs4_t code = ' ';
     if (needs_legend)
@@ -97,7 +116,7 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
         const hexmap_label *label = sorted[i];
         hexmap_id id = hexmap_map_find(grid->map, HEXMAP_TERRAINS, label->name);
         char symbol[SYMBOL_ROOM] = "";
-        if (!label->symbol)
+        if (needs_legend && !label->symbol)
             code = next_free_code(taken, code);
         u8_uctomb((uint8_t *)symbol, label->symbol ? symbol_code(label->symbol) : code,
                   SYMBOL_ROOM);
@@ -116,38 +135,40 @@ static bool assign_symbols(const grid_writer *grid, const symbol_table *taken,
 
 static bool choose_symbols(grid_writer *grid)
 {
-    if (!grid->large && !all_have_symbols(grid->map))
+    bool needs_legend = !all_have_symbols(grid->map);
+    if (!grid->large && needs_legend)
         return true;
-    symbol_table *taken = symbol_table_new(grid->map);
+    symbol_table *taken = needs_legend ? symbol_table_new(grid->map) : NULL;
     grid->symbols =
         calloc(hexmap_map_count(grid->map, HEXMAP_TERRAINS) + 1, sizeof(escaped_symbol));
     const hexmap_label **sorted = sort_by_name(grid->map, HEXMAP_TERRAINS);
-    bool chosen = taken && sorted && grid->symbols && assign_symbols(grid, taken, sorted);
+    bool chosen =
+        (taken || !needs_legend) && sorted && grid->symbols && assign_symbols(grid, taken, sorted);
     free(sorted);
     free(taken);
     return chosen;
 }
 
 /* Writes one place of a row at `at`, and returns its end. It may overwrite bytes past the end. */
-typedef char *place_writer(const grid_writer *grid, char *at, hexmap_hex hex);
+typedef char *place_writer(const grid_writer *grid, char *at, int32_t column);
 
-static char *put_symbol(const grid_writer *grid, char *at, hexmap_hex hex)
+static char *put_symbol(const grid_writer *grid, char *at, int32_t column)
 {
-    const escaped_symbol *symbol = &grid->symbols[own_cell(grid, hex).terrain];
+    const escaped_symbol *symbol = &grid->symbols[grid->cells[column].terrain];
     memcpy(at, symbol, sizeof *symbol);
     return at + symbol->length;
 }
 
-static char *put_elevation(const grid_writer *grid, char *at, hexmap_hex hex)
+static char *put_elevation(const grid_writer *grid, char *at, int32_t column)
 {
-    return put_integer(at, own_cell(grid, hex).elevation);
+    return put_integer(at, grid->cells[column].elevation);
 }
 
-static char *put_normal(const grid_writer *grid, char *at, hexmap_hex hex)
+static char *put_normal(const grid_writer *grid, char *at, int32_t column)
 {
     hexmap_normal normal = {0, 0, 0};
-    if (own_cell(grid, hex).terrain != HEXMAP_NONE)
-        hexmap_map_normal(grid->map, hex, &normal);
+    if (grid->cells[column].terrain != HEXMAP_NONE)
+        hexmap_map_normal(grid->map, hex_in(grid, column, grid->row), &normal);
     at = put_real(at, normal.x);
     *at++ = ' ';
     at = put_real(at, normal.y);
@@ -155,39 +176,27 @@ static char *put_normal(const grid_writer *grid, char *at, hexmap_hex hex)
     return put_real(at, normal.up);
 }
 
-/* Counts the places up to the row's last hex. */
-static int32_t row_length(const grid_writer *grid, int32_t row)
-{
-    int32_t length = grid->box.columns;
-    while (length > 0 && cell_in(grid, length - 1, row).terrain == HEXMAP_NONE)
-        length--;
-    return length;
-}
-
-static inline void write_text_row(const grid_writer *grid, int32_t row, place_writer *put,
-                                  bool separated)
+static inline void write_text_row(const grid_writer *grid, place_writer *put, bool separated)
 {
     const size_t room = 4 * NUMBER_TEXT_MAX;
     writer *out = grid->out;
-    int32_t length = row_length(grid, row);
     write_bytes(out, "\"", 1);
-    for (int32_t column = 0; column < length; column++) {
+    for (int32_t column = 0; column < grid->length; column++) {
         char *at = writer_reserve(out, room);
         if (!at)
             return;
         if (separated && column > 0)
             *at++ = ' ';
-        out->length = (size_t)(put(grid, at, hex_in(grid, column, row)) - out->data);
+        out->length = (size_t)(put(grid, at, column) - out->data);
     }
     write_bytes(out, "\",", 2);
 }
 
-static void write_list_row(const grid_writer *grid, int32_t row, bool of_names)
+static void write_list_row(const grid_writer *grid, bool of_names)
 {
-    int32_t length = row_length(grid, row);
     write_open(grid->out, '[');
-    for (int32_t column = 0; column < length; column++) {
-        hexmap_cell cell = cell_in(grid, column, row);
+    for (int32_t column = 0; column < grid->length; column++) {
+        hexmap_cell cell = grid->cells[column];
         if (of_names)
             write_string(grid->out, terrain_name(grid->map, cell.terrain));
         else
@@ -196,45 +205,36 @@ static void write_list_row(const grid_writer *grid, int32_t row, bool of_names)
     write_close(grid->out, ']');
 }
 
-static void write_terrain_row(const grid_writer *grid, int32_t row)
+static void write_terrain_row(const grid_writer *grid)
 {
     if (grid->symbols)
-        write_text_row(grid, row, put_symbol, false);
+        write_text_row(grid, put_symbol, false);
     else
-        write_list_row(grid, row, true);
+        write_list_row(grid, true);
 }
 
-static void write_elevation_row(const grid_writer *grid, int32_t row)
+static void write_elevation_row(const grid_writer *grid)
 {
     if (grid->large)
-        write_text_row(grid, row, put_elevation, true);
+        write_text_row(grid, put_elevation, true);
     else
-        write_list_row(grid, row, false);
+        write_list_row(grid, false);
 }
 
-static void write_normals_row(const grid_writer *grid, int32_t row)
+static void write_normals_row(const grid_writer *grid)
 {
-    write_text_row(grid, row, put_normal, true);
+    write_text_row(grid, put_normal, true);
 }
 
-static void write_rows(const grid_writer *grid, const char *key,
-                       void (*write_row)(const grid_writer *, int32_t))
+static void write_rows(grid_writer *grid, const char *key, void (*write_row)(const grid_writer *))
 {
     open_block(grid->out, 2, key, '[');
     for (int32_t row = 0; row < grid->box.rows && !grid->out->failed; row++) {
+        read_row(grid, row);
         begin_line(grid->out, 3);
-        write_row(grid, row);
+        write_row(grid);
     }
     close_block(grid->out, 2, ']');
-}
-
-static bool is_flat(const grid_writer *grid)
-{
-    for (int32_t row = 0; row < grid->box.rows; row++)
-        for (int32_t column = 0; column < grid->box.columns; column++)
-            if (cell_in(grid, column, row).elevation != 0)
-                return false;
-    return true;
 }
 
 static void write_grid(grid_writer *grid)
@@ -247,24 +247,26 @@ static void write_grid(grid_writer *grid)
     }
     begin_member(out, 2, "corner");
     write_hex(out, hex_in(grid, 0, 0), grid->box.coords);
-    if (!choose_symbols(grid))
+    grid->cells = calloc((size_t)grid->box.columns, sizeof *grid->cells);
+    if (!grid->cells || !choose_symbols(grid))
         writer_fail(out);
     write_rows(grid, "terrain", write_terrain_row);
-    if (!is_flat(grid))
+    if (grid->has_elevations)
         write_rows(grid, "elevation", write_elevation_row);
     if (grid->large && hexmap_map_has_normals(grid->map))
         write_rows(grid, "normals", write_normals_row);
     close_block(out, 1, '}');
     free(grid->symbols);
+    free(grid->cells);
 }
 
 /* Unless it is `whole`, a cell gives only its normal, since the grid has the rest. */
 static void write_cell(const grid_writer *grid, hexmap_hex hex, bool whole)
 {
     writer *out = grid->out;
-    hexmap_cell cell = own_cell(grid, hex);
+    hexmap_cell cell = hexmap_map_cell(grid->map, hex);
     hexmap_normal normal;
-    if (cell.terrain == HEXMAP_NONE)
+    if (cell.terrain == HEXMAP_NONE || is_copy(grid, hex))
         return;
     bool has_normal = hexmap_map_normal(grid->map, hex, &normal);
     if (!whole && !has_normal)
