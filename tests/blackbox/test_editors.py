@@ -146,6 +146,14 @@ class Editors(test_tiled.TiledCase):
         document = self.load(json.dumps(wrapper), "a.json")
         self.assertEqual(set(document["terrains"]), {"Kh", "bridge", "Gg"})
 
+    def test_only_the_first_unused_terrains_are_named(self):
+        self.write("a.map", WESNOTH)
+        terrains = {f"t{i}": {} for i in range(103)}
+        wrapper = {"format": "hexmap/1", "import": {"file": "a.map"}, "terrains": terrains}
+        self.load(json.dumps(wrapper), "a.json")
+        self.assertEqual(self.remarks.count("gives the terrain"), 100)
+        self.assertIn("gives 3 more of the terrains", self.remarks)
+
     def test_wesnoth_drops_the_border(self):
         document = self.load("\ufeff" + WESNOTH.replace("\n", "\r\n"), "a.map")
         self.assertEqual(

@@ -108,13 +108,15 @@ static bool add_layers_of(godot_scene *scene, const scene_node *node)
                            node->name, TILE_MAP_LAYERS_MAX);
     for (long i = 0; i < count; i++) {
         cells = value_at(node->values, "layer_%ld/tile_data", i);
+        if (!cells)
+            continue;
         double z_index = godot_number(value_at(node->values, "layer_%ld/z_index", i), 0);
         const char *name;
         if (!godot_string(value_at(node->values, "layer_%ld/name", i), &name))
             return problem_out_of_memory(scene->model->error);
         if (!name || !name[0])
             name = i == 0 ? node->name : arena_format(memory, "%s %ld", node->name, i);
-        if (cells && !add_layer(scene, node, name, cells, z_index))
+        if (!add_layer(scene, node, name, cells, z_index))
             return false;
     }
     return true;

@@ -11,7 +11,8 @@
 #include "json/rewrite.h"
 
 enum {
-    IMPORT_MEMORY_MAX = 512 * 1024 * 1024 /* for what is worked out about tiles and objects */
+    IMPORT_MEMORY_MAX = 512 * 1024 * 1024, /* for what is worked out about tiles and objects */
+    UNUSED_TERRAINS_NAMED = 100 /* each is compared with all the map's, for a suggestion */
 };
 
 static const char *plural(size_t count, const char *ending)
@@ -74,13 +75,18 @@ static void say_unused_terrains(const importer *import, const map_source *wrappe
     const hexmap_map *map = hexmap_draft_peek(import->draft);
     if (node_member(document->json, "cells"))
         return;
+    size_t unused = 0;
     FOR_EACH_MEMBER (terrain, &import->wrapper_terrains) {
-        if (hexmap_map_find(map, HEXMAP_TERRAINS, terrain.key) != HEXMAP_NONE)
+        if (hexmap_map_find(map, HEXMAP_TERRAINS, terrain.key) != HEXMAP_NONE ||
+            ++unused > UNUSED_TERRAINS_NAMED)
             continue;
         suggestion best = suggest_name(map, HEXMAP_TERRAINS, terrain.key);
         say_note(wrapper, "no tile or rule gives the terrain \"%.100s\"; %s", terrain.key,
                  suggestion_advice(&best, "`hexmap rules` lists the map's terrains").text);
     }
+    if (unused > UNUSED_TERRAINS_NAMED)
+        say_note(wrapper, "no tile or rule gives %zu more of the terrains",
+                 unused - UNUSED_TERRAINS_NAMED);
 }
 
 static bool check_rule_terrains(const importer *import, const field *rules)
