@@ -153,6 +153,41 @@ START_TEST(a_goal_that_is_walled_in_does_not_cost_the_whole_map)
 }
 END_TEST
 
+/* Half the hexes of a small battlefield are blocked, which leaves pockets of every size. */
+START_TEST(units_close_together_among_pockets_get_the_costs_of_paths)
+{
+    enum {
+        FIELD = 18
+    };
+    hexmap_map *map = finish_draft(open_ground(60));
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    hexmap_profile facing = hexmap_profile_defaults();
+    facing.has_rotate_cost = true;
+    for (int seed = 0; seed < 40; seed++) {
+        uint64_t state = (uint64_t)seed;
+        hexmap_hex hexes[FIELD * FIELD];
+        for (size_t i = 0; i < COUNT_OF(hexes); i++)
+            hexes[i] = (hexmap_hex){random_between(&state, 0, FIELD - 1),
+                                    random_between(&state, 0, FIELD - 1)};
+        const hexmap_hex *others = hexes + SIDE_MAX;
+        hexmap_cost_table_request request = _i == 0 ? table_between(hexes, SIDE_MAX, hexes + 20, 3)
+                                                    : table_between(hexes + 20, 3, hexes, SIDE_MAX);
+        request.within = seed % 2;
+        request.mover = (hexmap_mover){.profile = _i == 2 ? &facing : NULL,
+                                       .has_facing = true,
+                                       .blocked = others,
+                                       .blocked_count = 230,
+                                       .must_stop = others + 230,
+                                       .must_stop_count = 30,
+                                       .no_stop = others + 260,
+                                       .no_stop_count = 20};
+        compare_with_paths(map, &request, scratch, seed);
+    }
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+}
+END_TEST
+
 START_TEST(wide_goals_are_taken_a_few_columns_at_a_time)
 {
     hexmap_map *map = finish_draft(open_ground(100));
@@ -243,6 +278,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_cell_is_the_cost_of_that_path, 0, 2);
     tcase_add_loop_test(tests, a_goal_that_is_walled_in_does_not_cost_the_whole_map, 0, 2);
+    tcase_add_loop_test(tests, units_close_together_among_pockets_get_the_costs_of_paths, 0, 3);
     tcase_add_test(tests, wide_goals_are_taken_a_few_columns_at_a_time);
     tcase_add_loop_test(tests, a_few_costly_steps_on_cheap_ground_are_counted_in_full, 0, 14);
     tcase_add_test(tests, a_request_may_point_into_the_last_result);

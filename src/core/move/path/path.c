@@ -3,23 +3,22 @@
  * of that cost.
  *
  * Three helpers each avoid a case in which plain A* is slow, and none changes the answer:
- * wide_range.c for a wide `within`, enclosure.c for a goal that is walled in, and bidirectional.c
- * for a long path on an indexed map.
+ * wide_range.c for a wide `within`, search/enclosure.c for a goal that is walled in, and
+ * bidirectional.c for a long path on an indexed map.
  */
 #include "core/move/path/path.h"
 
 #include "core/move/path/bidirectional.h"
 #include "core/move/path/closest.h"
-#include "core/move/path/enclosure.h"
 #include "core/move/path/trace.h"
 #include "core/move/path/wide_range.h"
+#include "core/move/search/enclosure.h"
 #include "core/move/search/expand.h"
 #include "core/move/search/goals.h"
 
 enum {
     EXTRA_TIES = 256,        /* see search_for_goal */
-    ENCLOSURE_INTERVAL = 64, /* A* expands this many hexes for each that the enclosure check does */
-    ENCLOSURE_HEXES = 4      /* how many the check expands at a time */
+    ENCLOSURE_INTERVAL = 256 /* A* expands this many hexes between checks for enclosed goals */
 };
 
 /*
@@ -107,8 +106,8 @@ static inline bool has_goal(const search *work, const batch *taken)
 static ALWAYS_INLINE outcome search_for_goal(search *work, bool wraps, heuristic_function *estimate,
                                              const path_heuristic *heuristic, switch_point until)
 {
-    enclosure_check enclosure = {0};
-    work->around_goals.count = 0;
+    enclosure_check enclosure = enclosure_start(work, FORWARD);
+    size_t next_check = ENCLOSURE_INTERVAL;
     size_t searched = 0;
     size_t limit = SIZE_MAX;
     for (batch taken; batch_take(work, &taken);) {
@@ -120,8 +119,10 @@ static ALWAYS_INLINE outcome search_for_goal(search *work, bool wraps, heuristic
         searched += taken.count;
         if (limit != SIZE_MAX && (searched > limit || !queue_has_tie(&work->open)))
             return OUTCOME_FOUND;
-        if (searched > ENCLOSURE_INTERVAL * (enclosure.allowed + ENCLOSURE_HEXES) &&
-            hexmap_goals_are_enclosed(&enclosure, work, ENCLOSURE_HEXES))
+        if (searched < next_check)
+            continue;
+        next_check += ENCLOSURE_INTERVAL;
+        if (limit == SIZE_MAX && hexmap_goals_are_enclosed(&enclosure, work))
             return OUTCOME_NO_PATH;
     }
     return OUTCOME_NO_PATH;

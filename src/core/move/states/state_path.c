@@ -2,7 +2,7 @@
  * The path query over states. A* finds the least cost, route.c picks the hexes, and rotations.c the
  * rotations between them.
  */
-#include "core/move/path/enclosure.h"
+#include "core/move/search/enclosure.h"
 #include "core/move/search/goal_rule.h"
 #include "core/move/states/queries.h"
 #include "core/move/states/route.h"
@@ -10,7 +10,6 @@
 
 enum {
     ENCLOSURE_INTERVAL = 256, /* A* touches this many hexes between checks for enclosed goals */
-    ENCLOSURE_HEXES = 4,      /* how many each check expands */
     CLOSEST_RINGS_MAX = 6     /* enough for a large unit beside another */
 };
 
@@ -30,10 +29,9 @@ static finding search_for_end(state_search *states, const end_rule *ends, const 
 
     bool may_be_enclosed =
         work->goals.count > 0 && !(work->flags[states->mover.start.index] & FLAG_WANTED);
-    enclosure_check enclosure = {0};
-    work->around_goals.count = 0;
+    enclosure_check enclosure = enclosure_start(work, FORWARD);
     while (hexmap_states_run(states, work->states.places.count + ENCLOSURE_INTERVAL))
-        if (may_be_enclosed && hexmap_goals_are_enclosed(&enclosure, work, ENCLOSURE_HEXES))
+        if (may_be_enclosed && hexmap_goals_are_enclosed(&enclosure, work))
             return RULED_OUT;
     if (!index && !turns_allow_overdraw(&states->mover.turns))
         hexmap_index_count_unindexed_work(&work->rules, work->states.places.count);

@@ -15,7 +15,7 @@ enum {
     PATH_WORK_FOR_A_HEX = 3,  /* A* has a heuristic to work out, and smaller batches */
     PATH_WORK_FOR_A_STEP = 8, /* the least that is usual, for each step of a path's range */
     TRIAL_SHARE = 64,         /* paths may use one part in this many before they are judged */
-    FLOOD_OVERRUN = 2         /* see flood_line */
+    LOCAL_SHARE = 3 /* a local flood should cover less than one part in this many of the map */
 };
 
 /* Fills one cell, and returns the work that it took. */
@@ -119,21 +119,6 @@ static bool try_paths(const cost_table_part *table, table_line first, size_t lin
     return true;
 }
 
-/*
- * A flood that goes far beyond its estimate is often after a goal that is walled in, and would
- * search the whole map for it. A path finds that out at once.
- */
-static void flood_line(const cost_table_part *table, table_line line)
-{
-    double limit = FLOOD_OVERRUN * estimate_line(table, line).flood_work;
-    if (limit < map_hexes(table) / FLOOD_OVERRUN / FLOOD_OVERRUN) {
-        if (hexmap_table_flood(table, line, (uint64_t)limit))
-            return;
-        try_paths(table, line, 1, estimate_line(table, line), map_hexes(table) / FLOOD_OVERRUN);
-    }
-    hexmap_table_flood(table, line, UINT64_MAX);
-}
-
 void hexmap_table_fill(const cost_table_part *table)
 {
     bool by_columns = !table->has_states && table->column_count < table->row_count;
@@ -155,6 +140,7 @@ void hexmap_table_fill(const cost_table_part *table)
     table_line line = first;
     if (sweep_work < all.flood_work)
         line.number = hexmap_table_sweep(table, first.way, line_count);
+    bool is_local = all.flood_work < (double)line_count * map_hexes(table) / LOCAL_SHARE;
     for (; line.number < line_count && work->status == HEXMAP_OK; line.number++)
-        flood_line(table, line);
+        hexmap_table_flood(table, line, is_local);
 }

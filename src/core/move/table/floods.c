@@ -1,16 +1,27 @@
-/* Fills a row or a column of a cost table by Dijkstra's algorithm, which stops at the last goal. */
+/*
+ * Fills a row or a column of a cost table by Dijkstra's algorithm, which stops at the last goal. It
+ * watches only the first cell that is not final, so the inner loop need not look for goals.
+ * Meanwhile it can check whether that cell's goal is walled in.
+ */
+#include "core/move/search/enclosure.h"
 #include "core/move/search/expand.h"
+#include "core/move/search/goals.h"
 #include "core/move/states/state_search.h"
 #include "core/move/table/table.h"
 
 enum {
-    HEXES_BETWEEN_CHECKS = 32
+    HEXES_BETWEEN_CHECKS = 32,
+    ENCLOSURE_INTERVAL = 128 /* hexes of the flood for each call of the enclosure check */
 };
 
 typedef struct line_flood {
     const cost_table_part *table;
     table_line line;
     state_search *states; /* NULL if the move has none */
+
+    enclosure_check enclosure;
+    size_t checked_position; /* the cell that `enclosure` is about, or SIZE_MAX */
+    uint64_t next_check;     /* it may go on once the search has visited this many hexes */
 } line_flood;
 
 static uint64_t cost_of_hex(const search *work, uint32_t index)
@@ -34,7 +45,7 @@ static uint64_t cost_of_poses(const unit *mover, table_end end)
 }
 
 /* The least cost so far for one of the line's cells. */
-static uint64_t least_cost(const line_flood *flood, size_t position)
+static ALWAYS_INLINE uint64_t least_cost(const line_flood *flood, size_t position)
 {
     const cost_table_part *table = flood->table;
     if (flood->line.way == BACKWARD)
@@ -56,7 +67,7 @@ static size_t count_ends(const line_flood *flood, size_t position)
 }
 
 /* Fills the cell if its cost is final, given that the flood will find none below `settled`. */
-static bool try_cell(const line_flood *flood, size_t position, uint64_t settled)
+static ALWAYS_INLINE bool try_cell(const line_flood *flood, size_t position, uint64_t settled)
 {
     hexmap_cost *cell = line_cell(flood->table, flood->line, position);
     if (*cell != UNKNOWN_COST)
@@ -64,8 +75,54 @@ static bool try_cell(const line_flood *flood, size_t position, uint64_t settled)
     uint64_t cost = least_cost(flood, position);
     if (cost <= settled)
         *cell = table_entry(flood->table, cost);
-    return search_poll(flood->table->work, count_ends(flood, position) / CHEAP_ITEMS_FOR_A_HEX) &&
-           cost <= settled;
+    size_t effort = count_ends(flood, position) / CHEAP_ITEMS_FOR_A_HEX;
+    return (effort == 0 || search_poll(flood->table->work, effort)) && cost <= settled;
+}
+
+static void add_goal(line_flood *flood, uint32_t index)
+{
+    search *work = flood->table->work;
+    SEARCH_APPEND(work, work->goals, ((goal){.index = index}));
+    flood->enclosure.touched_search |= cost_of_hex(work, index) != NO_COST;
+}
+
+/* Only the hexes of pockets that were found to be closed keep their flags, for the later cells. */
+static void start_enclosure_check(line_flood *flood, size_t position)
+{
+    const cost_table_part *table = flood->table;
+    search *work = table->work;
+    for (size_t i = 0; flood->checked_position != SIZE_MAX && i < work->around_goals.count; i++)
+        work->flags[work->around_goals.items[i]] &= (uint8_t)~FLAG_LEADS_TO_GOAL;
+    flood->checked_position = position;
+    flood->enclosure = enclosure_start(work, flood->line.way);
+    work->goals.count = 0;
+    if (flood->line.way == BACKWARD)
+        add_goal(flood, table->rows[position].start.index);
+    else
+        for (size_t i = 0; i < count_ends(flood, position); i++)
+            add_goal(flood, table_first_end(table, position)[i].index);
+}
+
+/* Fills the cell if its goal proves to be walled in. Each cell gets one call of the check at once.
+ */
+static bool try_enclosure(line_flood *flood, size_t position)
+{
+    search *work = flood->table->work;
+    bool is_enclosed = false;
+    if (flood->checked_position != position) {
+        start_enclosure_check(flood, position);
+        is_enclosed = work->goals.count == 0 || hexmap_goals_are_enclosed(&flood->enclosure, work);
+    }
+    while (!is_enclosed && !flood->enclosure.touched_search && flood->next_check <= work->visited &&
+           search_poll(work, ENCLOSURE_HEXES)) {
+        flood->next_check += ENCLOSURE_INTERVAL;
+        is_enclosed = hexmap_goals_are_enclosed(&flood->enclosure, work);
+    }
+    if (is_enclosed) {
+        *line_cell(flood->table, flood->line, position) = HEXMAP_NO_PATH;
+        flood->checked_position = SIZE_MAX;
+    }
+    return is_enclosed && search_poll(work, 1);
 }
 
 static ALWAYS_INLINE bool expand_hexes(search *work, direction way, bool wraps, size_t count)
@@ -123,8 +180,7 @@ static bool start(const line_flood *flood)
     return work->status == HEXMAP_OK;
 }
 
-/* It watches only the first cell that is not final, so the inner loop need not look for goals. */
-bool hexmap_table_flood(const cost_table_part *table, table_line line, uint64_t most_work)
+void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_local)
 {
     search *work = table->work;
     size_t length = line_length(table, line);
@@ -132,19 +188,20 @@ bool hexmap_table_flood(const cost_table_part *table, table_line line, uint64_t 
     while (position < length && *line_cell(table, line, position) != UNKNOWN_COST)
         position++;
     state_search states;
-    line_flood flood = {table, line, table->has_states ? &states : NULL};
+    line_flood flood = {.table = table,
+                        .line = line,
+                        .states = table->has_states ? &states : NULL,
+                        .checked_position = SIZE_MAX,
+                        .next_check = work->visited};
     if (position == length || !start(&flood))
-        return true;
+        return;
 
-    uint64_t before = work->visited;
-    bool is_over = false;
-    while (position < length && !is_over && work->visited - before < most_work) {
-        is_over = !advance(&flood, HEXES_BETWEEN_CHECKS + count_ends(&flood, position));
-        while (position < length && try_cell(&flood, position, work->open.last_key))
+    while (position < length &&
+           advance(&flood, HEXES_BETWEEN_CHECKS + count_ends(&flood, position))) {
+        while (position < length && (try_cell(&flood, position, work->open.last_key) ||
+                                     (is_local && try_enclosure(&flood, position))))
             position++;
     }
-    bool is_full = true;
     for (; position < length && work->status == HEXMAP_OK; position++)
-        is_full &= try_cell(&flood, position, is_over ? NO_COST : work->open.last_key);
-    return is_full;
+        try_cell(&flood, position, NO_COST);
 }

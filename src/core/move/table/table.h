@@ -114,10 +114,10 @@ void hexmap_table_list_ends(cost_table_part *table);
 void hexmap_table_fill(const cost_table_part *table);
 
 /*
- * Fills a line by one flood, which may give up after `most_work` hexes and return false. Only a
- * move without states can be searched BACKWARD.
+ * Fills a line by one flood. Only a move without states can be searched BACKWARD. With `is_local`
+ * it looks out for goals that are walled in, which would otherwise make it cover the whole map.
  */
-bool hexmap_table_flood(const cost_table_part *table, table_line line, uint64_t most_work);
+void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_local);
 
 /* The work of sweeping that many lines, or infinity if it cannot be less than `rival_work`. */
 double hexmap_table_sweep_work(const cost_table_part *table, size_t line_count, double rival_work);
