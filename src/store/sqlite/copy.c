@@ -90,7 +90,13 @@ static void copy_missing_snapshot(copying *job, sqlite3_stmt *row)
     free(content.bytes);
 }
 
-static void copy_floors(copying *job)
+static void copy_listed_floor(copying *job, sqlite3_stmt *row)
+{
+    int64_t slot = sqlite3_column_int64(row, 0), version = sqlite3_column_int64(row, 1);
+    tables_run(job->to, RAISE_FLOOR, (value[]){integer(slot), integer(version)});
+}
+
+static void copy_floors_one_by_one(copying *job)
 {
     for (int slot = 0; slot < FLOOR_SLOTS; slot++) {
         int64_t version = find_floor(job->from, slot);
@@ -109,6 +115,7 @@ bool tables_copy(tables *from, tables *to)
         scan(&job, from, LIST_SNAPSHOTS_BACKWARDS, copy_listed_snapshot);
     scan(&job, to, LIST_MISSING_SNAPSHOTS, copy_missing_snapshot);
     tables_run(to, COLLECT_ALL_SNAPSHOTS, NULL);
-    copy_floors(&job);
+    if (!scan(&job, from, LIST_FLOORS, copy_listed_floor))
+        copy_floors_one_by_one(&job);
     return job.has_met_damage;
 }

@@ -84,6 +84,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
                           " AND NOT EXISTS (SELECT 1 FROM maps WHERE snapshot = ?1)"),
     [COLLECT_ALL_SNAPSHOTS] =
         "DELETE FROM snapshots WHERE digest NOT IN (SELECT snapshot FROM maps)",
+    [LIST_FLOORS] = "SELECT slot, version FROM floors",
     [FIND_FLOOR] = "SELECT version FROM floors WHERE slot = ?",
     [RAISE_FLOOR] = ("INSERT INTO floors VALUES (?1, ?2)"
                      " ON CONFLICT (slot) DO UPDATE SET version = max(version, ?2)"),

@@ -33,6 +33,7 @@ typedef enum statement_id {
     ADD_SNAPSHOT,
     COLLECT_SNAPSHOT,
     COLLECT_ALL_SNAPSHOTS,
+    LIST_FLOORS,
     FIND_FLOOR,
     RAISE_FLOOR,
     STATEMENT_COUNT
