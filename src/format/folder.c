@@ -39,7 +39,8 @@ static bool mentions(const writer *text, const char *words)
     return memmem(text->data, text->length, words, strlen(words)) != NULL;
 }
 
-static void examine_json(candidate *file, json_node *json, arena *memory)
+/* False when out of memory. */
+static bool examine_json(candidate *file, json_node *json, arena *memory)
 {
     const char *format = member_text(json, "format", NULL);
     bool is_document = (format && starts_with(format, "hexmap")) ||
@@ -48,8 +49,11 @@ static void examine_json(candidate *file, json_node *json, arena *memory)
     file->is_map = is_document || reader;
     file->is_optional = !is_document && reader && reader->recognizes;
     const char *imported = member_text(node_member(json, "import"), "file", NULL);
-    if (is_document && imported)
-        file->imported = identify(path_beside(file->path, imported, memory));
+    if (!is_document || !imported)
+        return true;
+    const char *path = path_beside(file->path, imported, memory);
+    file->imported = identify(path);
+    return path != NULL;
 }
 
 /* A file that cannot be read may be a map, and so may a Git LFS pointer. An empty one is not. */
@@ -63,32 +67,36 @@ static bool is_recognized(const map_reader *reader, const char *path, writer *te
     return check_not_empty(whole, &ignored) ? reader->recognizes(&source, whole) : whole.length > 0;
 }
 
-/* JSON that cannot be read or parsed counts as a map, so that loading it says what is wrong. */
-static void examine(candidate *file)
+/*
+ * JSON that cannot be read or parsed counts as a map, so that loading it says what is wrong. A lack
+ * of memory is a failure, or a wrapper's map could be served without the wrapper.
+ */
+static bool examine(candidate *file, problem *error)
 {
     file->self = identify(file->path);
     file->is_map = file->self.inode != 0;
     const map_reader *shared = reader_of_shared_extension(file->path);
     if (!file->is_map || (!shared && !has_extension(file->path, "json")))
-        return;
+        return true;
     writer text = {0};
-    problem ignored;
+    problem cause = {0};
     arena memory = {0};
     arena_enter(&memory);
     if (shared) {
         file->is_map = is_recognized(shared, file->path, &text);
         file->is_optional = true;
-    } else if (read_regular_file(file->path, MAP_FILE_MAX, &text, &ignored)) {
+    } else if (read_regular_file(file->path, MAP_FILE_MAX, &text, &cause)) {
         /* Parsing a large file is slow, and needless if it is a document that imports nothing. */
         bool is_plain = text.length > LARGE_FILE && mentions(&text, "\"" DOCUMENT_FORMAT "\"") &&
                         !mentions(&text, "\"import\"");
-        json_node *json = is_plain ? NULL : parse_json(text.data, text.length, &ignored);
-        if (json)
-            examine_json(file, json, &memory);
+        json_node *json = is_plain ? NULL : parse_json(text.data, text.length, &cause);
+        if (json && !examine_json(file, json, &memory))
+            problem_out_of_memory(&cause);
     }
     arena_leave(&memory);
     arena_free(&memory);
     writer_free(&text);
+    return cause.code != PROBLEM_OVERLOADED || problem_out_of_memory(error);
 }
 
 static bool is_imported(const candidate *file, const candidate *files, size_t count)
@@ -111,7 +119,7 @@ static bool append_maps(const char *folder, struct dirent **entries, size_t coun
     bool valid = true;
     for (size_t i = 0; valid && i < count; i++) {
         if (asprintf(&files[i].path, "%s%s%s", folder, slash, entries[i]->d_name) >= 0) {
-            examine(&files[i]);
+            valid = examine(&files[i], error);
         } else {
             files[i].path = NULL;
             problem_out_of_memory(error);

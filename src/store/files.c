@@ -205,7 +205,7 @@ static bool stamp_content(const hexmap_map *map, digest128 *stamp)
 typedef struct loading {
     file_maps *maps;
     const file_reporter *reporter;
-    bool is_list_whole;
+    bool has_seen_all; /* false if a path could not be listed, or memory ran out */
     size_t failures;
     problem error;
 } loading;
@@ -308,23 +308,19 @@ static bool load_file(loading *pass, const char *path)
     return published;
 }
 
-/* Gives NULL, after a note on why, if the file is faulty or cannot have the name. */
-static hexmap_map *load_or_skip(const loading *pass, const char *name, const char *path)
+/* NULL if the file is faulty or cannot have the name. */
+static hexmap_map *load_if_name_is_free(loading *pass, const char *name, const char *path)
 {
-    note_sink notes = pass->reporter->notes;
     const file_entry *namesake = find_entry(pass->maps, name);
-    hexmap_map *map = NULL;
-    problem why;
+    problem *why = &pass->error;
     if (namesake && namesake->is_claimed)
-        problem_set(&why, PROBLEM_BAD_MAP, NULL,
+        problem_set(why, PROBLEM_BAD_MAP, NULL,
                     "%s: %s has the same name; rename one to serve both", path, namesake->source);
-    else if (!map_name_check(name, &why))
-        problem_prefix(&why, path);
-    else if (check_not_taken(pass->maps, name, path, &why))
-        map = map_file_load(path, notes, &why);
-    if (!map)
-        say_skipped(notes, &why);
-    return map;
+    else if (!map_name_check(name, why))
+        problem_prefix(why, path);
+    else if (check_not_taken(pass->maps, name, path, why))
+        return map_file_load(path, pass->reporter->notes, why);
+    return NULL;
 }
 
 /* A file that is skipped claims no name, so end_claim reports it if its map was being served. */
@@ -333,11 +329,14 @@ static bool load_optional_file(loading *pass, const char *path)
     char *name = map_name_of(path);
     if (!name)
         return problem_out_of_memory(&pass->error);
-    hexmap_map *map = load_or_skip(pass, name, path);
+    hexmap_map *map = load_if_name_is_free(pass, name, path);
+    bool is_skipped = !map && pass->error.code != PROBLEM_OVERLOADED;
+    if (is_skipped)
+        say_skipped(pass->reporter->notes, &pass->error);
     file_entry *place = map ? claim_entry(pass->maps, name, path, &pass->error) : NULL;
     if (place)
         place->is_optional = true;
-    bool succeeded = !map || (place && publish(pass, place, map));
+    bool succeeded = is_skipped || (place && publish(pass, place, map));
     hexmap_map_release(map);
     free(name);
     return succeeded;
@@ -345,9 +344,12 @@ static bool load_optional_file(loading *pass, const char *path)
 
 static void note_outcome(loading *pass, bool succeeded)
 {
-    if (!succeeded)
-        pass->reporter->failed(&pass->error);
-    pass->failures += !succeeded;
+    if (succeeded)
+        return;
+    pass->reporter->failed(&pass->error);
+    pass->failures++;
+    if (pass->error.code == PROBLEM_OVERLOADED)
+        pass->has_seen_all = false;
 }
 
 /* A file can be so broken that its folder no longer lists it as a map. */
@@ -361,14 +363,14 @@ static bool is_broken(loading *pass, const char *path)
     return !map;
 }
 
-/* A map leaves with its file, unless a path could not be listed: it may be in that one. */
+/* A map leaves with its file, unless that may only have been missed. */
 static void end_claim(const void *node, VISIT when, void *context)
 {
     file_entry *place = *(file_entry *const *)node;
     loading *pass = context;
     if (!is_in_order(when))
         return;
-    if (!place->is_claimed && place->current && pass->is_list_whole &&
+    if (!place->is_claimed && place->current && pass->has_seen_all &&
         !is_broken(pass, place->source)) {
         replace_version(pass->maps, place, NULL);
         pass->reporter->dropped(place->name);
@@ -383,7 +385,7 @@ size_t file_maps_load(file_maps *maps, const file_reporter *reporter)
     map_files files = {0};
     for (size_t i = 0; i < maps->path_count; i++)
         note_outcome(&pass, map_files_find(maps->paths[i], &files, &pass.error));
-    pass.is_list_whole = pass.failures == 0;
+    pass.has_seen_all = pass.failures == 0;
     if (maps->with_demo)
         note_outcome(&pass, load_built_in(&pass, (built_in_map){"demo", generate_demo}, false));
     for (size_t i = 0; i < files.required.count; i++)

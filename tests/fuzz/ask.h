@@ -5,6 +5,7 @@
 #ifndef TESTS_FUZZ_ASK_H
 #define TESTS_FUZZ_ASK_H
 
+#include "query/common/result.h"
 #include "query/query.h"
 #include "json/node.h"
 
@@ -14,6 +15,9 @@ enum {
     ASK_LINE_MAX = 8192,
     ASK_PARAMETERS_MAX = 256
 };
+
+/* Whether queries also keep their answers as typed values, as they do for the tool. */
+static bool keeps_results;
 
 static inline bool ask_with_text(query_job *job, const query *asked, char *text)
 {
@@ -52,6 +56,8 @@ static inline bool ask(const hexmap_map *map, hexmap_scratch *scratch, const cha
     bool on_plane = copy[0] == '/';
     arena memory = {0};
     query_job job = {on_plane ? NULL : map, &limits, scratch, &memory, out, .error = error};
+    query_result kept = {0};
+    job.result = keeps_results ? &kept : NULL;
     arena_enter(&memory);
     bool answered = ask_in_arena(&job, copy + on_plane);
     arena_leave(&memory);

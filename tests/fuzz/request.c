@@ -115,6 +115,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!used)
         set_up();
+    keeps_results = size / WRAP_COUNT % 2;
     check_lines(data, size, &unwrapped);
     check_lines(data, size, &wrapped[size % WRAP_COUNT]);
     return 0;

@@ -4,7 +4,10 @@
  */
 #include "core/move/random_rules.h"
 #include "support/allocations.h"
+#include "support/random.h"
 #include "support/suite.h"
+
+#include <stdlib.h>
 
 static long refusals;
 
@@ -126,6 +129,7 @@ static uint64_t move_and_index(uint64_t seed, long index)
     for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(map, HEXMAP_PROFILES); id++)
         PERSIST(hexmap_index_build(map, id, SIZE_MAX, meter, scratch));
     hash = hash_moves(hash, map, &ask, scratch);
+    PERSIST(hexmap_index_meter_evict(meter, 0, 0) ? HEXMAP_OK : HEXMAP_NO_MEMORY);
 
     hexmap_map_release(map);
     EXPECT(hexmap_index_meter_bytes(meter) == 0, "the meter still counts an index");
@@ -336,6 +340,86 @@ static uint64_t make_and_edit(uint64_t changes, long index)
     return hash;
 }
 
+static hexmap_map *rough_ground(uint64_t seed, int32_t radius)
+{
+    hexmap_draft *draft = open_ground(radius);
+    hexmap_id rough;
+    PERSIST(
+        hexmap_draft_set_terrain(draft, &(hexmap_terrain){{.name = "rough"}, .cost = 7}, &rough));
+    for (int32_t q = -radius; q <= radius; q++)
+        for (int32_t r = -radius; r <= radius; r++)
+            if (abs(q + r) <= radius && random_chance(&seed, 60))
+                PERSIST(hexmap_draft_set_cell(draft, (hexmap_hex){q, r},
+                                              (hexmap_cell){(uint16_t)rough, 0}));
+    hexmap_map *map;
+    PERSIST(hexmap_draft_finish(draft, &map, NULL));
+    return map;
+}
+
+/* Long paths take other ways: bidirectional A*, and a table that is filled pair by pair. */
+static uint64_t cross_a_large_map(uint64_t turns, long index)
+{
+    const hexmap_hex ends[] = {{-65, 0}, {65, -10}, {0, 64}};
+    static hexmap_map *map;
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    if (!map) {
+        map = rough_ground(1, 70);
+        PERSIST(hexmap_index_build(map, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
+    }
+    hexmap_path_request request = path_between(ends[0], &ends[1]);
+    request.mover.per_turn = (int32_t)turns * 9;
+    hexmap_cost_table_request table_request = hexmap_cost_table_defaults();
+    table_request.from = ends;
+    table_request.to = ends + 2;
+    table_request.from_count = 2;
+    table_request.to_count = 1;
+    table_request.mover = request.mover;
+
+    allocations_fail_at(index);
+    uint64_t hash = hash_move(0, map, &request, scratch);
+    hexmap_cost_table_result table;
+    PERSIST(hexmap_cost_table(map, &table_request, scratch, &table));
+    hash = mix(hash, table.costs, table.count * sizeof *table.costs);
+    hexmap_scratch_free(scratch);
+    return hash;
+}
+
+START_TEST(long_paths)
+{
+    fail_each_allocation(cross_a_large_map, (uint64_t)_i);
+}
+END_TEST
+
+/* The edit makes some steps cheaper, so the next path repairs the index. */
+static uint64_t clear_a_hex(uint64_t seed, long index)
+{
+    const hexmap_hex ends[] = {{-12, 0}, {12, 0}};
+    hexmap_map *rough = rough_ground(seed, 12), *cleared;
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    PERSIST(hexmap_index_build(rough, HEXMAP_NONE, SIZE_MAX, NULL, scratch));
+    hexmap_hex at = ends[0];
+    while (hexmap_map_cell(rough, at).terrain == 1)
+        at.q++;
+
+    allocations_fail_at(index);
+    hexmap_draft *draft;
+    PERSIST(hexmap_draft_from(rough, &draft));
+    PERSIST(hexmap_draft_set_cell(draft, at, (hexmap_cell){1, 0}));
+    PERSIST(hexmap_draft_finish(draft, &cleared, NULL));
+    hexmap_path_request request = path_between(ends[0], &ends[1]);
+    uint64_t hash = hash_move(hash_move(0, cleared, &request, scratch), cleared, &request, scratch);
+    hexmap_map_release(rough);
+    hexmap_map_release(cleared);
+    hexmap_scratch_free(scratch);
+    return hash;
+}
+
+START_TEST(index_repair)
+{
+    fail_each_allocation(clear_a_hex, 1);
+}
+END_TEST
+
 static uint64_t draw(uint64_t seed, long index)
 {
     const hexmap_hex hexes[] = {{0, 0}, {1, 0}, {1, 1}, {(int32_t)seed, 3}};
@@ -379,6 +463,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, surcharges_and_goals_survive_each_failure, 0, 2);
     tcase_add_test(tests, turns_facings_and_bodies_survive_each_failure);
+    tcase_add_loop_test(tests, long_paths, 0, 2);
+    tcase_add_test(tests, index_repair);
     tcase_add_test(tests, drafts);
     tcase_add_test(tests, movement_and_indexes);
     tcase_add_test(tests, outlines_and_curves);

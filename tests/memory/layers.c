@@ -81,6 +81,17 @@ static bool load_and_export(const char *text, writer *out, problem *error)
     return export_map(load_parts(text, strlen(text), error), out, error);
 }
 
+static bool stream_and_export(const char *text, writer *out, problem *error)
+{
+    return export_map(stream_text(text, strlen(text), SIZE_MAX, error), out, error);
+}
+
+static bool write_wrapper(const char *path, writer *out, problem *error)
+{
+    return map_file_write_starter(out, path, "a.json", (note_sink){0}, error) &&
+           (!out->failed || problem_out_of_memory(error));
+}
+
 static bool load_file_and_export(const char *path, writer *out, problem *error)
 {
     return export_map(map_file_load(path, (note_sink){0}, error), out, error);
@@ -105,10 +116,20 @@ static bool hide_and_reveal(const char *text, writer *out, problem *error)
     return export_map(second, out, error);
 }
 
+/* The reveal brings a barrier beside a hex, which the rest of the patch may remove. */
+static bool reveal_with_patch(const char *text, writer *out, problem *error)
+{
+    hexmap_map *blank = fog_blank(map, "fog", error);
+    hexmap_map *revealed = blank ? reveal_corner(blank, map, text, out, error) : NULL;
+    hexmap_map_release(blank);
+    return export_map(revealed, out, error);
+}
+
 static bool list_folder(const char *path, writer *out, problem *error)
 {
     map_files files = {0};
-    bool found = map_files_find(path, &files, error);
+    bool found =
+        find_files_above(path, "am", &files.required, error) && map_files_find(path, &files, error);
     for (size_t i = 0; found && i < files.required.count; i++)
         write_string(out, files.required.items[i]);
     map_files_free(&files);
@@ -118,6 +139,47 @@ static bool list_folder(const char *path, writer *out, problem *error)
 static bool answer(const char *line, writer *out, problem *error)
 {
     return ask(map, scratch, line, out, error);
+}
+
+/* A query that suits the map may not suit it once it wraps. The refusal is then the result. */
+static bool answer_or_refuse(const char *line, writer *out, problem *error)
+{
+    if (ask(map, scratch, line, out, error))
+        return true;
+    writer_free(out);
+    write_string(out, error->detail);
+    return !is_out_of_memory(error) && (!out->failed || problem_out_of_memory(error));
+}
+
+/* Indexes a copy of the map, and keeps those indexes through the lines' patches. */
+static bool answer_with_indexes(const char *lines, writer *out, problem *error)
+{
+    hexmap_map *edited = hexmap_map_without_indexes(map);
+    bool ok = edited || problem_out_of_memory(error);
+    for (const char *at = lines; ok && *at; at += strcspn(at, "\n") + 1) {
+        char line[ASK_LINE_MAX];
+        snprintf(line, sizeof line, "%.*s", (int)strcspn(at, "\n"), at);
+        if (line[0] == '{') {
+            for (hexmap_id id = HEXMAP_NONE; id <= hexmap_map_count(edited, HEXMAP_PROFILES); id++)
+                hexmap_index_build(edited, id, SIZE_MAX, NULL, scratch);
+            hexmap_map *next = patch_with_text(edited, line, strlen(line), NULL, error);
+            hexmap_map_release(edited);
+            ok = (edited = next) != NULL;
+        } else {
+            writer reply = {0};
+            ok = ask(edited, scratch, line, &reply, error);
+            if (ok)
+                write_bytes(out, reply.data, reply.length);
+            writer_free(&reply);
+        }
+    }
+    hexmap_map_release(edited);
+    return ok && (!out->failed || problem_out_of_memory(error));
+}
+
+static void try_with_indexes(char *lines)
+{
+    fail_each_allocation(answer_with_indexes, lines);
 }
 
 /* As in the fuzzer, each line is a query, or a patch that holds for the lines after it. */
@@ -133,6 +195,11 @@ static void try_requests(char *lines)
             map = patched;
         } else if (line[0]) {
             fail_each_allocation(answer, line);
+            hexmap_map *unwrapped = map;
+            map = wrapped_copy(unwrapped, strlen(line) % WRAP_COUNT);
+            fail_each_allocation(answer_or_refuse, line);
+            hexmap_map_release(map);
+            map = unwrapped;
         }
     }
     hexmap_map_release(map);
@@ -141,6 +208,12 @@ static void try_requests(char *lines)
 static void try_loading(char *text)
 {
     fail_each_allocation(load_and_export, text);
+    problem error;
+    hexmap_map *loaded = load_parts(text, strlen(text), &error);
+    char *exported = export_text(loaded, false);
+    fail_each_allocation(stream_and_export, exported);
+    free(exported);
+    hexmap_map_release(loaded);
 }
 
 static void try_patching(char *text)
@@ -188,6 +261,8 @@ START_TEST(files_and_folders)
 {
     fail_each_allocation(load_file_and_export, EVERY_FEATURE_MAP);
     fail_each_allocation(list_folder, "tests/fuzz/seeds/document");
+    fail_each_allocation(list_folder, "tests/fuzz/seeds/editors");
+    fail_each_allocation(write_wrapper, "tests/fuzz/seeds/editors/megamek.board");
 }
 END_TEST
 
@@ -196,13 +271,30 @@ START_TEST(patches)
     problem error;
     map = load_text(map_to_patch, strlen(map_to_patch), NULL, &error);
     for_each_seed("tests/fuzz/seeds/patch/*", try_patching);
+    fail_each_allocation(reveal_with_patch,
+                         "{\"cells\": [{\"hex\": [1, 0], \"terrain\": null}],"
+                         " \"edges\": [{\"between\": [[0, 0], [1, 0]], \"barrier\": null}]}");
+    hexmap_map *unwrapped = map;
+    map = wrapped_copy(unwrapped, 2);
+    hexmap_map_release(unwrapped);
+    for_each_seed("tests/fuzz/seeds/patch/seam.json", try_patching);
     hexmap_map_release(map);
 }
 END_TEST
 
 START_TEST(queries_and_batches)
 {
+    keeps_results = _i == 1;
     for_each_seed("tests/fuzz/seeds/request/*", try_requests);
+}
+END_TEST
+
+START_TEST(indexes_that_are_inherited_and_repaired)
+{
+    problem error;
+    map = map_file_load(EVERY_FEATURE_MAP, (note_sink){0}, &error);
+    for_each_seed("tests/fuzz/seeds/request/repair", try_with_indexes);
+    hexmap_map_release(map);
 }
 END_TEST
 
@@ -238,6 +330,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, other_editors_maps);
     tcase_add_test(tests, files_and_folders);
     tcase_add_test(tests, patches);
-    tcase_add_test(tests, queries_and_batches);
+    tcase_add_loop_test(tests, queries_and_batches, 0, 2);
+    tcase_add_test(tests, indexes_that_are_inherited_and_repaired);
     tcase_add_test(tests, a_batch_whose_query_fails_after_its_reply_has);
 }

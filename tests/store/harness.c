@@ -128,7 +128,7 @@ static void ignore_line(void *context, const char *line)
     (void)context, (void)line;
 }
 
-live_store *open_store(bool is_replica, size_t memory, size_t max_writes)
+backend *view_database(bool is_replica)
 {
     backend *view = malloc(sizeof *view);
     ck_assert_ptr_nonnull(view);
@@ -139,10 +139,15 @@ live_store *open_store(bool is_replica, size_t memory, size_t max_writes)
                       .compact = compact,
                       .watch = is_replica ? watch : NULL,
                       .close = close_view};
+    return view;
+}
+
+live_store *open_store(bool is_replica, size_t memory, size_t max_writes)
+{
     live_options options = {
         .memory = memory, .max_writes = max_writes, .find_file = find_file, .log = ignore_line};
     problem error;
-    live_store *store = live_open(view, &options, &error);
+    live_store *store = live_open(view_database(is_replica), &options, &error);
     ck_assert_msg(store, "%s", error.detail);
     return store;
 }

@@ -32,7 +32,10 @@ extern const live_credentials token;
 void make_database(void);
 void remove_database(void);
 
-/* Its files are one map, "file". A replica is told that it shares the database. */
+/* A back end for one store. A replica's says that it shares the database. */
+backend *view_database(bool is_replica);
+
+/* Its files are one map, "file". */
 live_store *open_store(bool is_replica, size_t memory, size_t max_writes);
 live_store *open_plain_store(void);
 

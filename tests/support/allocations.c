@@ -2,16 +2,17 @@
 #include "support/allocations.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 /* Allocations to go before the one that fails; negative if none is to. */
-static long countdown = -1;
-static bool has_failed;
+static atomic_long countdown = -1;
+static atomic_bool has_failed;
 
 void allocations_fail_at(long index)
 {
-    countdown = index;
     has_failed = false;
+    countdown = index;
 }
 
 bool allocations_restore(void)
@@ -20,9 +21,9 @@ bool allocations_restore(void)
     return has_failed;
 }
 
-static bool may_allocate(void)
+bool may_allocate(void)
 {
-    if (countdown < 0 || countdown-- > 0)
+    if (countdown < 0 || countdown-- != 0)
         return true;
     has_failed = true;
     errno = ENOMEM;

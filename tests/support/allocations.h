@@ -13,6 +13,9 @@ void allocations_fail_at(long index);
 /* Whether one has failed. None will from now on. */
 bool allocations_restore(void);
 
+/* For a library's allocator, which the linker cannot redirect: counts an allocation. */
+bool may_allocate(void);
+
 /* For allocators built on malloc: counts an allocation, or gives true to have it call malloc. */
 bool allocation_must_reach_malloc(void);
 

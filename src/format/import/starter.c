@@ -30,6 +30,8 @@ static bool find_import_path(writer *relative, const char *path, const char *des
     char *to = from ? absolute_folder_of(path) : NULL;
     if (to)
         write_relative_path(relative, from, to);
+    else if (errno == ENOMEM)
+        problem_out_of_memory(error);
     else
         problem_set(error, PROBLEM_BAD_MAP, NULL, "%s: cannot find its folder: %s",
                     from || !destination ? path : destination, strerror(errno));

@@ -11,8 +11,9 @@
 static bool start_threads(live_store *store, problem *error)
 {
     return (jobs_open(store) && committer_start(store)) ||
-           problem_set(error, PROBLEM_OVERLOADED, NULL,
-                       "cannot start the store's threads; raise the limits on tasks and files");
+           problem_set(
+               error, PROBLEM_OVERLOADED, NULL,
+               "cannot start the store's threads; raise the limits on memory, tasks and files");
 }
 
 live_store *live_open(backend *database, const live_options *options, problem *error)
