@@ -58,6 +58,7 @@ check_LIBRARIES += tests/libsupport.a
 endif
 tests_libsupport_a_SOURCES = \
 	tests/support/allocations.c tests/support/allocations.h \
+	tests/support/fixture.h \
 	tests/support/main.c \
 	tests/support/random.h \
 	tests/support/random_map.c tests/support/random_map.h \

@@ -53,9 +53,6 @@ class LiveDaemon(Daemon):
     def metric(self, name, headers=AUTH):
         return super().metric(name, headers)
 
-    def figure(self, name):
-        return self.metric(name, AUTH)
-
 
 class Listener:
     """Reads server-sent events as a browser does."""

@@ -11,11 +11,11 @@ IDLE_SECONDS = 2
 
 
 def built(daemon):
-    return daemon.figure("hexmapd_indexes_built_total")
+    return daemon.metric("hexmapd_indexes_built_total")
 
 
 def memory(daemon):
-    return daemon.figure("hexmapd_index_memory_bytes")
+    return daemon.metric("hexmapd_index_memory_bytes")
 
 
 def search(daemon, *names):

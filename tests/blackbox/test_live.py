@@ -193,8 +193,8 @@ class Writing(LiveCase):
         for number in range(20):
             daemon.fork(f"m{number}")
             daemon.patch(f"m{number}", raised(number))
-        wait_until(lambda: daemon.figure("hexmapd_loaded_map_bytes") <= 16 * 1024)
-        self.assertLess(daemon.figure("hexmapd_loaded_maps"), 10)
+        wait_until(lambda: daemon.metric("hexmapd_loaded_map_bytes") <= 16 * 1024)
+        self.assertLess(daemon.metric("hexmapd_loaded_maps"), 10)
         self.assertEqual([daemon.elevation(f"m{number}") for number in range(20)], list(range(20)))
 
     def test_a_file_cannot_have_the_name_of_a_stored_map(self):
@@ -276,7 +276,7 @@ class Access(LiveCase):
         daemon.stop()
         daemon = self.start()
         self.assertEqual(self.strangers_view(daemon, old_key), without)
-        self.assertEqual(daemon.figure("hexmapd_loaded_maps"), 0)
+        self.assertEqual(daemon.metric("hexmapd_loaded_maps"), 0)
         self.assertNotRegex(daemon.get("/metrics").body.decode(), "secret|stored_maps|loaded_map")
 
     def test_a_key_opens_one_map_and_no_cache_or_log_keeps_it(self):

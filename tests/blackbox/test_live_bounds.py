@@ -37,7 +37,7 @@ class MemoryTest(LiveCase):
             return list(threads.map(work, [f"m{number}" for number in range(count)]))
 
     def assertWithinLimit(self, daemon):
-        wait_until(lambda: daemon.figure("hexmapd_loaded_map_bytes") <= self.LIMIT)
+        wait_until(lambda: daemon.metric("hexmapd_loaded_map_bytes") <= self.LIMIT)
         if not IS_SANITIZED:
             self.assertLess(peak_memory(daemon), 100 * MIB)
 
@@ -52,7 +52,7 @@ class MemoryTest(LiveCase):
         self.assertEqual(self.at_once(lambda name: daemon.patch(name, pier), 80), [2] * 80)
         self.assertEqual([each.next().data for each in listeners], [pier] * 80)
         self.assertEqual(self.at_once(lambda name: daemon.elevation(name, (600, 0)), 80), [3] * 80)
-        self.assertLess(daemon.figure("hexmapd_loaded_maps"), 16)
+        self.assertLess(daemon.metric("hexmapd_loaded_maps"), 16)
         self.assertWithinLimit(daemon)
 
     def test_uploads_at_once_are_not_all_built_at_once(self):

@@ -96,7 +96,7 @@ class Edits(LiveCase):
             across = {"query": "path", "from": [-19, -19], "to": [19, 19]}
             daemon.succeed("POST", "m/batch", {"queries": [across] * 100})
             # The memory is counted from the start of a build.
-            return daemon.figure(INDEX_BYTES) > 0 and not daemon.figure("hexmapd_indexer_busy")
+            return daemon.metric(INDEX_BYTES) > 0 and not daemon.metric("hexmapd_indexer_busy")
 
         wait_until(has_one, "an index")
 

@@ -62,7 +62,7 @@ class Events(LiveCase):
             self.assertProblem(daemon.read("m/events?" + query), 400, "bad_value", "since")
         self.assertProblem(daemon.read("m/events", sinse=1), 400, "unknown_parameter", "sinse")
         self.assertEqual(daemon.write("HEAD", "m/events").status, 200)
-        wait_until(lambda: daemon.figure("hexmapd_listeners") == 0)
+        wait_until(lambda: daemon.metric("hexmapd_listeners") == 0)
         for _ in range(6):
             self.listen(daemon, "m")
         self.assertProblem(daemon.read("m/events"), 503, "overloaded", says="max-connections")
@@ -93,7 +93,7 @@ class Events(LiveCase):
         for version in range(2, 22):
             daemon.patch("m", bulky(400_000))
             self.assertEqual(keen.next().id, version)
-        wait_until(lambda: daemon.figure("hexmapd_listeners") == 1)
+        wait_until(lambda: daemon.metric("hexmapd_listeners") == 1)
         daemon.patch("m", {})
         self.assertEqual(keen.next().id, 22)
 

@@ -90,7 +90,7 @@ class Lifecycle(LiveCase):
         self.assertProblem(daemon.get("/v1/maps/m99"), 404, "unknown_map")
         self.assertIsNone(listed(daemon, "m"))
         self.assertProblem(daemon.write("PUT", "copy", {"fork": "m98"}), 404, "unknown_map", "fork")
-        wait_until(lambda: daemon.figure("hexmapd_stored_maps") == 1, "the expiries")
+        wait_until(lambda: daemon.metric("hexmapd_stored_maps") == 1, "the expiries")
         self.assertEqual(daemon.read("lasting").status, 200)
 
     def test_bad_values_name_their_field(self):

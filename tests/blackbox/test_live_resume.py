@@ -176,8 +176,8 @@ class Refusals(LiveCase):
         with self.ask(daemon, "GET /v1/maps/m/events HTTP/1.0", AUTH).makefile("rb") as stream:
             while stream.readline() != b"\r\n":
                 pass
-            self.assertEqual(daemon.figure("hexmapd_connections"), 2)
+            self.assertEqual(daemon.metric("hexmapd_connections"), 2)
             daemon.succeed("DELETE", "m")
             expected = b'id: 1\n\nid: 2\nevent: deleted\ndata: {"version":2}\n\n'
             self.assertEqual(stream.read(), expected)
-        wait_until(lambda: daemon.figure("hexmapd_connections") == 1)
+        wait_until(lambda: daemon.metric("hexmapd_connections") == 1)

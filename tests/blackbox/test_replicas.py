@@ -98,8 +98,8 @@ class Agreement(PostgresCase):
         for number in range(5):
             self.a.fork(f"m{number}")
         self.assertEqual(self.b.read("m4", min_version=1).status, 200)
-        self.assertEqual(self.b.figure("hexmapd_stored_maps"), 5)
-        self.assertEqual(self.b.figure("hexmapd_loaded_maps"), 1)
+        self.assertEqual(self.b.metric("hexmapd_stored_maps"), 5)
+        self.assertEqual(self.b.metric("hexmapd_loaded_maps"), 1)
 
 
 class Following(PostgresCase):

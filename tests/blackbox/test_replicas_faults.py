@@ -64,11 +64,11 @@ class Faults(PostgresCase):
         self.is_over = threading.Event()
         self.addCleanup(self.is_over.set)
         self.matches = [Match(self.front, name, self.is_over) for name in NAMES]
-        loaded = [each.figure("hexmapd_loaded_maps") for each in self.replicas]
+        loaded = [each.metric("hexmapd_loaded_maps") for each in self.replicas]
         self.busiest = self.replicas[loaded.index(max(loaded))]
         self.listeners = [self.threads.submit(each.keep_listening) for each in self.matches]
         wait_until(lambda: all(each.connections for each in self.matches))
-        self.assertEqual([each.figure("hexmapd_listeners") for each in self.replicas], loaded)
+        self.assertEqual([each.metric("hexmapd_listeners") for each in self.replicas], loaded)
         # Some go round nginx, so that replicas also race for one map.
         self.writers = [
             self.threads.submit(match.keep_writing, daemon)
@@ -145,7 +145,7 @@ class Routing(PostgresCase):
             key = front.fork(f"m{number}")
             front.patch(f"m{number}", edit(0))
             self.assertEqual(front.get(f"/v1/maps/m{number}/export", {"key": key}).status, 200)
-        loaded = [each.figure("hexmapd_loaded_maps") for each in replicas]
+        loaded = [each.metric("hexmapd_loaded_maps") for each in replicas]
         self.assertEqual(sum(loaded), 60)
         self.assertGreater(min(loaded), 0)
         wait_until(lambda: "/m59/export" in front.access_log.read_text())
@@ -160,7 +160,7 @@ class Routing(PostgresCase):
         replicas = [self.start_with_relay("--max-staleness", 2) for _ in range(3)]
         front = self.enter(nginx_for_replicas(self.folder(), [each.port for each in replicas]))
         front.fork("m")
-        [home] = [each for each in replicas if each.figure("hexmapd_loaded_maps")]
+        [home] = [each for each in replicas if each.metric("hexmapd_loaded_maps")]
         home.relay.silence()
         wait_until(lambda: home.get("/healthz").status == 503, "the replica to give up")
         writer = self.start()

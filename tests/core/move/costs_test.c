@@ -3,31 +3,15 @@
  * hexes: single cases, and seeded maps on which indexes and edits must change no answer.
  */
 #include "question.h"
+#include "support/fixture.h"
 #include "support/random.h"
 #include "support/suite.h"
 
 #include <stdio.h>
 
-#define HEX(q, r) ((hexmap_hex){q, r})
-
 enum {
     NO_PATH = -1
 };
-
-static hexmap_scratch *scratch;
-static hexmap_map *map;
-
-static void set_up(void)
-{
-    scratch = hexmap_scratch_new();
-    map = NULL;
-}
-
-static void tear_down(void)
-{
-    hexmap_map_release(map);
-    hexmap_scratch_free(scratch);
-}
 
 static hexmap_path_result ask_path(const hexmap_path_request *request)
 {

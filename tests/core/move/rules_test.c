@@ -1,24 +1,8 @@
 /* Single cases of the movement rules, with the answers written out. */
 #include "question.h"
+#include "support/fixture.h"
 #include "support/random.h"
 #include "support/suite.h"
-
-#define HEX(q, r) ((hexmap_hex){q, r})
-
-static hexmap_scratch *scratch;
-static hexmap_map *map;
-
-static void set_up(void)
-{
-    scratch = hexmap_scratch_new();
-    map = NULL;
-}
-
-static void tear_down(void)
-{
-    hexmap_map_release(map);
-    hexmap_scratch_free(scratch);
-}
 
 static hexmap_path_result find(hexmap_hex from, hexmap_hex to, hexmap_mover mover)
 {

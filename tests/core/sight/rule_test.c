@@ -1,5 +1,6 @@
 /* Worked examples of the rule, and what happens at the limits. */
 #include "reference.h"
+#include "support/fixture.h"
 
 enum {
     GRASS = 1,
@@ -11,21 +12,6 @@ typedef struct change {
     hexmap_hex hex;
     hexmap_cell cell;
 } change;
-
-static hexmap_scratch *scratch;
-static hexmap_map *map;
-
-static void set_up(void)
-{
-    scratch = hexmap_scratch_new();
-}
-
-static void tear_down(void)
-{
-    hexmap_scratch_free(scratch);
-    hexmap_map_release(map);
-    map = NULL;
-}
 
 static hexmap_draft *start_map(bool void_clear)
 {
