@@ -21,7 +21,7 @@ GROUND = {
         {"between": [[20, 21], [21, 20]], "barrier": "low wall"},
     ],
 }
-MACHINES = {
+MACHINES: Json = {
     "walker": {"costs": {"grass": 1, "farmland": 1}, "rotate_cost": 1, "reverse_cost": 1},
     "crawler": {"extends": "walker", "barriers": {"low wall": None}, "footprint": [[-1, 0]]},
 }
