@@ -43,6 +43,14 @@ class Packages(unittest.TestCase):
             "The packages work.", run(ROOT / "packaging" / "smoke", self.root, env=self.env)
         )
 
+    def test_the_daemon_holds_the_webassembly_if_that_has_been_built(self):
+        is_built = any((ROOT / "build").glob("*/wasm/hexmap.wasm"))
+        self.assertEqual(
+            b"src/web/wasm/wasm.js" in (self.root / "usr/bin/hexmapd").read_bytes(), is_built
+        )
+        notices = self.root.glob("usr/share/doc/hexmapd/emscripten-copyright*")
+        self.assertEqual(any(notices), is_built)
+
     def test_libhexmap_json_exports_just_its_functions_and_leaves_its_host_alone(self):
         header = (self.root / "usr/include/hexmap/json.h").read_text()
         declared = set(re.findall(r"^HEXMAP_API [^(]*?(hexmap_\w+)\(", header, re.MULTILINE))
