@@ -13,7 +13,7 @@ import { writeAddressSoon } from "./ui/address.js";
 import { Gestures } from "./ui/gestures.js";
 import { showMaps, showTools } from "./ui/header.js";
 import { dismissNotice, messageOf, notify, notifyUnlessInStatus } from "./ui/notice.js";
-import { showBusy, showControls, showNoMap, showOpening } from "./ui/panel.js";
+import { showBusy, showControls, showNoMap, showOpening, showTokenBox } from "./ui/panel.js";
 import { hasUnsaved, showStatus } from "./ui/status.js";
 import { Workbench } from "./ui/workbench.js";
 
@@ -111,6 +111,7 @@ export class Explorer {
   report() {
     const { session } = this;
     showStatus(session, this.#world, [...this.#edits.values()], () => this.report());
+    if (this.#bench) showTokenBox(this.#bench);
     if (this.#bench?.tool.needsToken) this.#bench.refresh();
     if (this.#world || !session?.error) return;
     showNoMap(messageOf(session.state === "gone" ? session.error : new UnreachableError()));

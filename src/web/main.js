@@ -30,8 +30,10 @@ tokenInput.addEventListener("keydown", (event) => {
 mapMenu.onchange = () => (location.hash = String(new URLSearchParams({ map: mapMenu.value })));
 addEventListener("keydown", (event) => {
   const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-  if (isUndo && !(event.target instanceof HTMLInputElement))
-    document.getElementById("undo")?.click();
+  if (!isUndo || event.target instanceof HTMLInputElement) return;
+  // Otherwise the browser also undoes the last typing, such as the token's.
+  event.preventDefault();
+  document.getElementById("undo")?.click();
 });
 addEventListener("beforeunload", (event) => {
   if (explorer.hasUnsaved) event.preventDefault();

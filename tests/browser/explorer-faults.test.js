@@ -100,6 +100,37 @@ describe("the explorer, when things go wrong", () => {
     assert.equal((await fetch(lost.url(), late)).status, 412);
   });
 
+  it("holds a stroke whose map is replaced, but not one whose map is only patched", async () => {
+    const visit = await startPainting("moved");
+    const pixels = await Promise.all([STROKE[0], STROKE[4]].map((hex) => visit.pixelOf(hex)));
+    const paintWhileCutOff = async (meanwhile) => {
+      await visit.page.route("**/batch", (route) => route.abort());
+      await visit.page.mouse.move(...pixels[0]);
+      await visit.page.mouse.down();
+      await visit.page.mouse.move(...pixels[1]);
+      await visit.page.mouse.up();
+      await visit.shows("#banners", "5 changes to moved not saved");
+      await meanwhile();
+      await visit.page.unroute("**/batch");
+    };
+    await paintWhileCutOff(async () => {
+      await visit.press("Undo");
+      await visit.page.getByText("Unsaved").waitFor({ state: "detached" });
+    });
+    await paintWhileCutOff(() => site.request("PUT", "/v1/maps/moved", { fork: "field" }));
+    await visit.shows("#banners", "replaced since you painted");
+    await strokeIs("moved", "green");
+    await visit.press("Save anyway");
+    await strokeIs("moved", "red");
+    await visit.press("Undo");
+    await strokeIs("moved", "green");
+
+    await visit.shows("#answer", "Drag to paint");
+    const patch = { cells: [{ hex: [0, 3], terrain: "red" }] };
+    await paintWhileCutOff(() => site.request("PATCH", "/v1/maps/moved", patch));
+    await strokeIs("moved", "red");
+  });
+
   it("notices a stream that has stalled in silence, and catches up", async () => {
     await site.request("PUT", "/v1/maps/quiet", { fork: "field", public: true });
     const visit = await site.visit("map=field&tool=paint");
@@ -126,7 +157,7 @@ describe("the explorer, when things go wrong", () => {
   it("tells of a map that is replaced, deleted and put back", async () => {
     const put = (fill) => site.request("PUT", "/v1/maps/swapped", plainMap({ fill, public: true }));
     await put("green");
-    const visit = await site.visit("map=swapped&tool=paint");
+    const visit = await site.visit("map=swapped&tool=query");
     await visit.shows("#status", "Live127 hexes");
     await site.request("PATCH", "/v1/maps/swapped", { cells: [{ hex: [6, 0], terrain: null }] });
     await visit.shows("#status", "126 hexes");
@@ -137,6 +168,7 @@ describe("the explorer, when things go wrong", () => {
     await site.request("DELETE", "/v1/maps/swapped");
     await visit.shows("#banners", "has been deleted");
     await visit.shows("#status", "Not available");
+    assert.ok(await visit.page.isVisible("#token"));
     await put("green");
     await visit.shows("#banners", "has been put back");
     await visit.hasColor([-4, 4], GREEN);

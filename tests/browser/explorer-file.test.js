@@ -20,6 +20,7 @@ describe("a file in the explorer", () => {
     const requests = [];
     visit.page.on("request", (request) => requests.push(request.url()));
     await visit.shows("#answer", expected);
+    assert.ok(await visit.page.isVisible("#local-note"));
 
     await visit.press("Paint");
     await visit.press("red");

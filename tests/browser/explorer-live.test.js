@@ -121,7 +121,12 @@ describe("the explorer's live maps", () => {
     await eventually(async () => assert.ok((await content()).edges.length > 3));
     await visit.press("Undo");
     await comesTo(painted);
+    // This click changes nothing, so it is no stroke to undo.
+    await visit.press("red");
+    await visit.click([0, 0]);
+    await visit.shows("#answer", "Saved");
     await visit.page.keyboard.press("Control+z");
     await comesTo(blank);
+    assert.equal(await visit.page.inputValue("#token"), TOKEN);
   });
 });

@@ -42,6 +42,7 @@ describe("the explorer's map", () => {
     }),
     "twins.json": plainMap({
       terrains: { a: { color: "#008000" }, b: { color: "green" }, c: { color: "#008000" } },
+      barriers: { door: { cost: 2 }, fence: { cost: 1 } },
       fill: "a",
     }),
     "empty.json": plainMap({ shape: undefined, fill: undefined, cells: [] }),
@@ -79,14 +80,14 @@ describe("the explorer's map", () => {
     }
   });
 
-  it("tells apart terrains that the map gives one colour", async () => {
+  it("tells apart terrains that the map gives one colour, and like barriers", async () => {
     const visit = await site.visit("map=twins");
     const colors = await visit.page
       .locator("#legend .swatch")
       .evaluateAll((all) =>
         all.map(({ style }) => style.backgroundColor.match(/\d+/g).map(Number)),
       );
-    assert.deepEqual([colors.length, colors[0]], [3, [0, 128, 0]]);
+    assert.deepEqual([colors.length, colors[0]], [5, [0, 128, 0]]);
     assertDistinct(colors);
   });
 
@@ -187,6 +188,7 @@ describe("the explorer's map", () => {
     await visit.shows("#answer", "This map is not there");
     await visit.page.getByRole("combobox", { name: "Map" }).selectOption("empty");
     await visit.shows("#reply", "off_map");
+    await visit.shows("#answer", "A piece is off the map");
     await visit.page.goto(
       `${site.url}/#map=demo&tool=none&at=x&zoom=-1&from=1e9&budget=&blocked=;,`,
     );

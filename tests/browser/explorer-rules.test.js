@@ -70,6 +70,8 @@ describe("the explorer's rules and pieces", () => {
     const attack = { budget: 7, min_within: 1, within: 6, sight: true };
     const { hexes } = await visit.ask("reach", { ...move, ...attack });
     await visit.shows("#answer", `${hexes.length} hexes to attack from`);
+    await visit.press("reach 2");
+    await visit.shows("#request", '"within": 6');
     await visit.page.getByRole("spinbutton", { name: "Attack range" }).fill("0");
     await visit.press("wagon");
     await visit.page.getByRole("spinbutton", { name: "Facing" }).fill("3");
@@ -172,6 +174,12 @@ describe("the explorer's rules and pieces", () => {
     await shared.shows("#answer", "in 1 step");
     const linked = await shared.page.textContent("#answer");
     await eventually(async () => assert.equal(await visit.page.textContent("#answer"), linked));
+
+    await visit.hover([2, 0]);
+    await visit.shows("#answer", "Preview");
+    await visit.click([2, 0]);
+    await visit.hasInAddress("to", "2,0");
+    await visit.page.getByText("Preview").waitFor({ state: "detached" });
   });
 
   it("leaves a hole empty, and keeps Move's answer when it is pointed at or clicked", async () => {
@@ -222,12 +230,12 @@ describe("the explorer's rules and pieces", () => {
     await visit.page.getByRole("combobox", { name: "Go to" }).fill("100, 50");
     await visit.page.keyboard.press("Enter");
     await visit.shows("#answer", "2 regions in view");
-    await visit.hasColor([97, 50], [128, 126, 58]);
-    await visit.hasColor([103, 50], [32, 164, 128]);
+    await visit.hasColor([97, 50], [128, 180, 30]);
+    await visit.hasColor([103, 50], [91, 140, 128]);
     await visit.press("Whole map");
     await visit.shows("#answer", "Zoom in");
-    await visit.hasColor([-50, 100], [128, 126, 58]);
-    await visit.hasColor([180, -120], [32, 164, 128]);
+    await visit.hasColor([-50, 100], [128, 180, 30]);
+    await visit.hasColor([180, -120], [91, 140, 128]);
   });
 
   it("has a team's fog and a world of continents beside the demo", async () => {

@@ -169,6 +169,10 @@ describe("the explorer's tools", () => {
       assert.ok(Math.abs(x / center[0] - 1) < 0.05);
     });
 
+    await choose("locate");
+    await visit.click([1, 0]);
+    await visit.shows("#reply", '"hexes": [[1,0]]');
+
     await choose("batch");
     await box("queries *").fill('[{"query": "cells"}, {"query": "nonsense"}]');
     await visit.shows("#answer", "1 of 2 refusedQuery 2: there is no query");

@@ -43,8 +43,16 @@ export async function paintFar(pen, world) {
   });
   const picture = newCanvas(samples, samples);
   picture.putImageData(shadePixels(world, overview, samplePixels / zoom), 0, 0);
-  context.imageSmoothingEnabled = !asDots;
+  context.save();
+  // A pale dot would be lost on the page's background without a dark rim.
+  if (asDots)
+    Object.assign(context, {
+      imageSmoothingEnabled: false,
+      shadowColor: "black",
+      shadowBlur: DOT_PIXELS,
+    });
   context.drawImage(picture.canvas, -rim, -rim, side, side);
+  context.restore();
   if (zoom >= ROAD_ZOOM) world.roads.draw(pen);
 }
 

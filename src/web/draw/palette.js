@@ -71,11 +71,12 @@ function channelsOf(color) {
  * If none is, it gives the most distinct.
  * @param {number[]} wanted
  * @param {number[][]} taken
+ * @param {number} [apart] the distance that is enough. Thin lines need more than hexes do.
  */
-function distinctColor(wanted, taken) {
+function distinctColor(wanted, taken, apart = DISTINCT) {
   const others = taken.slice(-MOST_COMPARED);
   let [best, widest] = [wanted, -1];
-  for (let attempt = 0; attempt < TRIES && widest < DISTINCT ** 2; attempt++) {
+  for (let attempt = 0; attempt < TRIES && widest < apart ** 2; attempt++) {
     const rgb = wanted.map((value, channel) => {
       const scatter = (((taken.length + attempt) * STRIDES[channel]) % 241) - 120;
       return Math.min(Math.max(value + Math.trunc((scatter * attempt) / TRIES), 0), 255);
@@ -137,9 +138,23 @@ export function terrainLooks(terrains, hidden) {
   return (name) => looks.get(name) ?? grant(wishOf(name, looks.size));
 }
 
-/** @param {Kind} barrier */
-export function barrierColor({ color, cost }) {
-  return colorOr(color, cost === null ? COLORS.impassable_barrier : COLORS.passable_barrier);
+/**
+ * Each barrier's colour. One that has none of its own is kept distinct from the others.
+ * @param {Record<string, Kind>} barriers
+ */
+export function barrierColorsOf(barriers) {
+  /** @type {number[][]} */
+  const taken = [];
+  return new Map(
+    Object.entries(barriers).map(([name, { color, cost }]) => {
+      const usual = cost === null ? COLORS.impassable_barrier : COLORS.passable_barrier;
+      const rgb = color
+        ? toRgb(color, usual)
+        : distinctColor(channelsOf(usual), taken, 2 * DISTINCT);
+      taken.push(rgb);
+      return [name, cssColor(rgb)];
+    }),
+  );
 }
 
 /**

@@ -3,7 +3,7 @@
 
 import { Grid, holds, middleOf, nearest, widen } from "../geometry/grid.js";
 import { Markers } from "./markers.js";
-import { barrierColor, terrainLooks } from "./palette.js";
+import { barrierColorsOf, terrainLooks } from "./palette.js";
 import { Roads } from "./roads.js";
 
 /**
@@ -121,9 +121,7 @@ export class World {
       description.hex_count > 0 ? description.bounds : widen(description.bounds, this.grid.unit);
     this.isSparse = isSparse(description);
     this.terrains = new Map(Object.entries(description.terrains));
-    this.barrierColors = new Map(
-      Object.entries(description.barriers ?? {}).map(([name, kind]) => [name, barrierColor(kind)]),
-    );
+    this.barrierColors = barrierColorsOf(description.barriers ?? {});
     this.roads = new Roads(client, this.grid, description.roads ?? {});
     this.markers = new Markers(this.grid, description.markers ?? {}, description.hex_count);
 

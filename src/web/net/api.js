@@ -1,6 +1,6 @@
 // Sends requests to the daemon, and keeps each with its reply so that the page can show both.
 
-import { ProblemError, WatchedRequest } from "./follow.js";
+import { ProblemError, WatchedRequest, eventsIn } from "./follow.js";
 import { traffic } from "./traffic.js";
 
 /**
@@ -11,6 +11,7 @@ import { traffic } from "./traffic.js";
  * @property {string} [key] a stored map's read key
  * @property {boolean} [mustBeNew] a PUT that must not replace a map
  * @property {string} [ifMatch] the ETag that the map must have, for a write to be made
+ * @property {boolean} [isLocal] it was answered in the page, and never sent
  * @property {boolean} [needsToken] the token itself is added only as the call is sent
  *
  * @typedef {object} Exchange
@@ -232,6 +233,27 @@ export class MapClient {
 
   async describe() {
     return replyOf(await send(this.get()));
+  }
+
+  /**
+   * Whether only patches lead from an earlier content to the present map. Its events tell.
+   * @param {string} position an ETag or an event's id
+   */
+  async descendsFrom(position) {
+    const call = this.get("events");
+    const url = new URL(`${call.url}?${new URLSearchParams({ since: position })}`);
+    const request = new WatchedRequest();
+    request.allowSilence(PATIENCE);
+    try {
+      const response = await request.send(url, headersOf({ ...call, needsToken: true }));
+      for await (const { event, "": comment } of eventsIn(request.read(response)))
+        if (event || comment === "") return !event || event === "patch";
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+    } finally {
+      request.abort();
+    }
+    throw new UnreachableError();
   }
 
   /** The map's entry in the daemon's list, if it has one. */

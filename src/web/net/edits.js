@@ -1,6 +1,7 @@
 // Holds what has been painted on one map until the map has it, and what it painted over, for undo.
 // Each write reads its places first, and is guarded by that read's ETag. So it can be sent again
 // after any failure, and one that was given up cannot land later, on top of newer strokes.
+// Nothing is written onto a map that has replaced the one that it was painted on.
 
 import { oneAtATime } from "../base/pacing.js";
 import { replyOf } from "./api.js";
@@ -23,6 +24,13 @@ import { isFinal } from "./follow.js";
 
 const MOST_IN_A_WRITE = 200;
 const RETRY_TIME = 1000;
+
+const REPLACED = new Error("The map may have been replaced since you painted.");
+
+/** @param {string} position an ETag or an event's id, which is the same without the quotes */
+function bare(position) {
+  return position.replace(/^W\/|"/g, "");
+}
 
 /** @param {Hex[]} hexes */
 function placeOf(hexes) {
@@ -71,6 +79,10 @@ export class Edits {
   error = null;
   /** @type {Exchange | null} */
   lastWrite = null;
+  /** The ETag or event id of the map on show. A file's map has none. */
+  shown = "";
+  /** That of the map which the queue was painted on. */
+  #base = "";
   /** @type {Step[]} what the map does not yet have, oldest first */
   #queue = [];
   /** @type {Stroke[]} */
@@ -94,11 +106,16 @@ export class Edits {
 
   /** Whether saving has stopped, since trying the same again would not help. */
   get isRefused() {
-    return isFinal(this.error);
+    return isFinal(this.error) || this.isHeld;
+  }
+
+  /** Whether saving has stopped because the map was replaced. */
+  get isHeld() {
+    return this.error === REPLACED;
   }
 
   get canUndo() {
-    return this.#history.length > 0;
+    return this.#history.some((stroke) => this.#changesAnything(stroke));
   }
 
   /** Gives a function that adds changes to a new stroke. */
@@ -111,7 +128,7 @@ export class Edits {
         if (visited.has(placeOf(change.hexes))) continue;
         if (visited.size === 0) this.#history.push(stroke);
         visited.add(placeOf(change.hexes));
-        this.#queue.push({ stroke, change });
+        this.#enqueue({ stroke, change });
       }
       this.#saveSoon();
     };
@@ -119,13 +136,21 @@ export class Edits {
 
   /** Puts back what the last stroke painted over, except where someone has painted since. */
   undo() {
+    this.#history = this.#history.filter((stroke) => this.#changesAnything(stroke));
     const stroke = this.#history.pop();
-    if (stroke) this.#queue.push({ undo: stroke });
+    if (!stroke) return;
+    this.#enqueue({ undo: stroke });
+    // What has never been sent need not be. What has may yet land, so it is saved and then undone.
+    this.#queue = this.#queue.filter(
+      (step) => "undo" in step || step.stroke !== stroke || stroke.has(placeOf(step.change.hexes)),
+    );
+    if (this.unsaved.length === 0) this.error = null;
     this.#saveSoon();
   }
 
+  /** Keeps only the strokes that are still to be saved. */
   forgetHistory() {
-    this.#history = [];
+    this.#history = this.#history.filter((stroke) => this.#isQueued(stroke));
   }
 
   retry() {
@@ -133,11 +158,32 @@ export class Edits {
     this.#saveSoon();
   }
 
+  /** Saves what was held onto the new map. */
+  saveAnyway() {
+    this.#base = "";
+    this.retry();
+  }
+
   /** Gives up what was refused. */
   discard() {
     this.#queue = [];
-    this.#history = this.#history.filter((stroke) => stroke.size > 0);
     this.retry();
+  }
+
+  /** @param {Stroke} stroke */
+  #isQueued(stroke) {
+    return this.#queue.some((step) => "stroke" in step && step.stroke === stroke);
+  }
+
+  /** @param {Stroke} stroke */
+  #changesAnything(stroke) {
+    return stroke.size > 0 || this.#isQueued(stroke);
+  }
+
+  /** @param {Step} step */
+  #enqueue(step) {
+    if (this.#queue.length === 0) this.#base = this.shown;
+    this.#queue.push(step);
   }
 
   #saveSoon() {
@@ -151,7 +197,7 @@ export class Edits {
         await this.#saveSome();
         this.error = null;
       } catch (error) {
-        this.error = /** @type {Error} */ (error);
+        this.error = this.unsaved.length > 0 ? /** @type {Error} */ (error) : null;
       }
       this.#changed();
       if (this.error && !this.isRefused)
@@ -174,7 +220,9 @@ export class Edits {
       if ("undo" in step || step.stroke !== first.stroke) break;
       changes.push(step.change);
     }
-    if (await this.#write(changes, first.stroke)) this.#queue.splice(0, changes.length);
+    if (!(await this.#write(changes, first.stroke))) return;
+    const saved = new Set(changes);
+    this.#queue = this.#queue.filter((step) => "undo" in step || !saved.has(step.change));
   }
 
   /**
@@ -185,6 +233,12 @@ export class Edits {
   async #write(changes, stroke) {
     const read = await this.client.ask("batch", { queries: changes.flatMap(queriesFor) });
     const results = [...replyOf(read).results];
+    const isSameMap =
+      !this.#base ||
+      bare(this.#base) === bare(read.etag) ||
+      (await this.client.descendsFrom(this.#base));
+    if (!isSameMap) throw REPLACED;
+    this.#base = read.etag;
     const needed = [];
     for (const change of changes) {
       const { hexes, viewport, value, expected } = change;
@@ -200,6 +254,7 @@ export class Edits {
     if (write.reply?.code === "stale_version") return false;
     this.lastWrite = write;
     replyOf(write);
+    this.#base = write.etag;
     return true;
   }
 }

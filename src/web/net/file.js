@@ -57,11 +57,15 @@ export class FileClient extends MapClient {
 
   /** @param {File} file */
   static async open(file) {
-    if (/\.(tmx|tmj)$/i.test(file.name))
+    const text = await file.text();
+    if (
+      /\.(tmx|tmj)$/i.test(file.name) ||
+      (/"tilesets"\s*:/.test(text) && !text.includes("hexmap/"))
+    )
       throw new Error(`${file.name} is a Tiled map. Make a document of it with hexmap export.`);
     const library = await startLibrary();
     try {
-      return new FileClient(file.name, library, library.load(await file.text()));
+      return new FileClient(file.name, library, library.load(text));
     } catch (error) {
       throw new Error(`${file.name} cannot be opened: ${/** @type {Error} */ (error).message}`);
     }
@@ -98,7 +102,7 @@ export class FileClient extends MapClient {
    */
   get(...path) {
     const name = this.fileName.replace(/\.[^.]*$/, "");
-    return { method: "GET", url: urlOf("v1", "maps", name, ...path) };
+    return { method: "GET", url: urlOf("v1", "maps", name, ...path), isLocal: true };
   }
 
   async describe() {

@@ -9,7 +9,7 @@
  * @typedef {object} Copy What a follower keeps up to date.
  * @property {(text: string, version: number, headers: Headers) => void | Promise<void>} replace
  *   Takes the whole map, as JSON.
- * @property {(text: string, version: number) => void | Promise<void>} patch
+ * @property {(text: string, version: number, id: string) => void | Promise<void>} patch
  *   Takes a patch, as JSON. If it throws, the whole map is fetched again.
  * @property {() => void} report Hears that `state` or `error` has changed.
  * @property {() => Promise<void>} [untilNeeded] Holds back each attempt to reconnect.
@@ -121,7 +121,7 @@ export class WatchedRequest {
  * @param {AsyncIterable<string>} chunks
  * @returns {AsyncGenerator<Record<string, string>>}
  */
-async function* eventsIn(chunks) {
+export async function* eventsIn(chunks) {
   /** @type {Record<string, string>} */
   let fields = {};
   let unfinished = "";
@@ -295,7 +295,7 @@ export class Follower {
    */
   async #apply(patch, id) {
     try {
-      await this.#copy.patch(patch, parseInt(id));
+      await this.#copy.patch(patch, parseInt(id), id);
     } catch {
       return false;
     }

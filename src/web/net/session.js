@@ -72,7 +72,7 @@ export class DaemonSession {
   get state() {
     const { state, error } = this.#follower;
     if (state === "gone") return "gone";
-    if (state === "reconnecting") return error ? "reconnecting" : "connecting";
+    if (state === "reconnecting") return error || traffic.hasFailed ? "reconnecting" : "connecting";
     if (traffic.hasFailed) return "reconnecting";
     return traffic.isSlow || this.#lag > POLL_TIME / 2 ? "waiting" : "live";
   }
@@ -108,7 +108,7 @@ export class DaemonSession {
       { map: new URL(call.url), events, headers: headersOf({ ...call, needsToken: !call.key }) },
       {
         replace: (text, _, headers) => this.#replace(JSON.parse(text), headers),
-        patch: (text, version) => this.#patch(JSON.parse(text), version),
+        patch: (text, version, id) => this.#patch(JSON.parse(text), version, id),
         report: () => this.#report(),
         untilNeeded: untilVisible,
       },
@@ -127,6 +127,7 @@ export class DaemonSession {
     if (this.#isClosed) return;
     this.listing = listing;
     await this.#viewer.show(description, true);
+    this.edits.shown = headers.get("ETag") ?? "";
     if (this.#version > 0) {
       this.edits.forgetHistory();
       if (this.news === "deleted") this.news = "restored";
@@ -141,11 +142,13 @@ export class DaemonSession {
   /**
    * @param {any} patch
    * @param {number} version
+   * @param {string} id of its event
    */
-  async #patch(patch, version) {
+  async #patch(patch, version, id) {
     if (!this.#viewer.patch(patch, version))
       await this.#viewer.show(await this.client.describe(), false);
     this.#version = version;
+    this.edits.shown = id;
     // Only a new terrain can add or remove a hex, and so change the count.
     if (patch.cells?.some((/** @type {object} */ cell) => "terrain" in cell)) this.#poll();
     this.#viewer.report();

@@ -16,7 +16,7 @@ import { isPlain, unitFields, unitParameters, usualCost } from "./unit.js";
  * @import {Answer, Tool, ToolContext} from "../ui/tool.js"
  */
 
-const COLORS = ["#ff5d73", "#3fa7ff", "#ffc83d", "#b678ff", "#1fd6c1", "#ff8a3d", "#f57ad9"];
+const COLORS = ["#ffc83d", "#b678ff", "#1fd6c1", "#f57ad9", "#ff8a3d", "#3fa7ff", "#ff5d73"];
 /** About the most hexes whose regions are drawn. Of a larger map, they are taken from the view. */
 const MOST_TINTED = 12000;
 

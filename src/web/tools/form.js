@@ -41,6 +41,11 @@ function takesHexes({ type }) {
   return /(Hex|Place)$/.test(type);
 }
 
+/** @param {Parameter} parameter */
+function takesPoints({ type }) {
+  return type.endsWith("Point");
+}
+
 /**
  * The query's example, moved so that it starts at `hex`, with each hex that would be off the map
  * put on the nearest of `ground`. On the demo map, which it was written for, it is left as it is.
@@ -188,11 +193,11 @@ function drawReply(pen, { hexes, between, rings, pieces, points }) {
  * @param {Parameter} parameter
  * @param {Point} point
  */
-async function placeAt(bench, { type }, point) {
+async function placeAt(bench, parameter, point) {
   const { client, grid } = bench.world;
   const { coords, layout, space } = bodyOf(bench);
   const hex = grid.locate(point);
-  if (type.endsWith("Place") && space === "points") {
+  if (takesPoints(parameter) || (parameter.type.endsWith("Place") && space === "points")) {
     if (!layout) return point.map((each) => Number(each.toPrecision(6)));
     return (await client.query("centers", { hexes: [hex], layout })).points[0];
   }
@@ -268,7 +273,8 @@ export const formTool = {
   },
 
   async click(bench, point) {
-    const candidates = declarationOf(bench.values.query).parameters.filter(takesHexes);
+    const { parameters } = declarationOf(bench.values.query);
+    const candidates = parameters.filter((each) => takesHexes(each) || takesPoints(each));
     const parameter = candidates.find(({ name }) => name === focused) ?? candidates.at(0);
     if (!parameter) return;
     const { name, type } = parameter;

@@ -8,6 +8,7 @@ import { hasToken } from "../net/api.js";
 import { FileClient } from "../net/file.js";
 import { control } from "../ui/fields.js";
 import { download } from "../ui/file-drop.js";
+import { barrierSwatch, terrainSwatch } from "../ui/legend.js";
 import { messageOf } from "../ui/notice.js";
 import { counted } from "../ui/panel.js";
 import { forkRow, shareRow } from "./fork.js";
@@ -60,7 +61,12 @@ function brushField(world) {
     name: "brush",
     type: "choice",
     choices: [...brushes.keys()],
-    colorOf: (label) => colorOf(world, brushes.get(label)),
+    swatchOf(label) {
+      const brush = brushes.get(label);
+      if (brush?.terrain !== undefined) return terrainSwatch(world, brush.terrain);
+      const color = colorOf(world, brush);
+      return color ? barrierSwatch(color) : undefined;
+    },
   };
 }
 
@@ -120,11 +126,13 @@ function progressOf({ client, edits, canPaint, state, news }) {
   if (client instanceof FileClient) {
     if (client.isUnsaved)
       return { headline: "Not saved yet", detail: "What you have painted is only in this tab." };
-    return { headline: "Nothing to save", detail: "Drag to paint. Nothing leaves this computer." };
+    const headline = lastWrite ? "Saved as a file" : "Nothing to save";
+    return { headline, detail: "Drag to paint. Nothing leaves this computer." };
   }
   if (state === "gone") return { headline: "This map has gone", detail: "", tone: "bad" };
   if (!hasToken()) {
-    const detail = "It is in the daemon's --token-file. This page forgets it when you leave.";
+    const detail =
+      "A daemon that stores maps has one in its --token-file. This page forgets it when you leave.";
     return { headline: "Writing needs the token", detail };
   }
   if (!canPaint)
@@ -224,7 +232,7 @@ export const paintTool = {
     const session = /** @type {Session} */ (bench.host.session);
     const { lastWrite, canUndo } = session.edits;
     document.getElementById("undo")?.toggleAttribute("disabled", !canUndo);
-    if (lastWrite?.status === 200) show(lastWrite);
+    if (lastWrite?.status === 200 && !lastWrite.call.isLocal) show(lastWrite);
     return { ...progressOf(session), draw: (pen) => drawPainting(pen, bench, session) };
   },
 };

@@ -1,6 +1,6 @@
 // Makes the controls for a tool's settings, and turns the settings to and from text for the address.
 
-import { element, segments, swatch } from "../base/dom.js";
+import { element, segments } from "../base/dom.js";
 
 /**
  * @typedef {Record<string, any>} Values a tool's settings, by their fields' names
@@ -15,7 +15,7 @@ import { element, segments, swatch } from "../base/dom.js";
  * @property {number} [limit] the most that can be typed; by default `max`
  * @property {(values: Values) => boolean} [applies] its control is hidden while this is false
  * @property {string[]} [choices]
- * @property {(choice: string) => string | undefined} [colorOf] a choice's swatch
+ * @property {(choice: string) => HTMLElement | undefined} [swatchOf]
  */
 
 const MOST_SEGMENTS = 4;
@@ -121,12 +121,9 @@ function slider(field, value, set) {
  * @param {string} value
  * @param {(value: string) => void} set
  */
-function chooser({ choices = [], colorOf }, value, set) {
-  if (choices.length > (colorOf ? 6 : 1) * MOST_SEGMENTS) return menu(choices, value, set);
-  const options = choices.map((choice) => {
-    const color = colorOf?.(choice);
-    return { value: choice, label: [color && swatch(color), choice] };
-  });
+function chooser({ choices = [], swatchOf }, value, set) {
+  if (choices.length > (swatchOf ? 6 : 1) * MOST_SEGMENTS) return menu(choices, value, set);
+  const options = choices.map((choice) => ({ value: choice, label: [swatchOf?.(choice), choice] }));
   return segments(options, value, set);
 }
 

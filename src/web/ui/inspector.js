@@ -16,13 +16,23 @@ let exchanges = [];
 let chosenName = "";
 let snippetOf = asCurl;
 
-/** @param {Exchange} exchange */
-function nameOf({ call }) {
-  return call.method === "POST" ? call.url.slice(call.url.lastIndexOf("/") + 1) : call.method;
+/** The exchanges' names. A query that is asked again gets a number. */
+function names() {
+  const plain = exchanges.map(({ call: { method, url } }) =>
+    method === "POST" ? url.slice(url.lastIndexOf("/") + 1) : method,
+  );
+  return plain.map((name, i) => {
+    const count = plain.slice(0, i + 1).filter((each) => each === name).length;
+    return count > 1 ? `${name} ${count}` : name;
+  });
+}
+
+function chosenIndex() {
+  return Math.max(names().indexOf(chosenName), 0);
 }
 
 function chosen() {
-  return exchanges.find((each) => nameOf(each) === chosenName) ?? exchanges[0];
+  return exchanges[chosenIndex()];
 }
 
 /** @param {string} code */
@@ -72,6 +82,7 @@ function showChosen() {
   const exchange = chosen();
   const { status, milliseconds, text, call } = exchange;
   fill(byId("request"), snippetOf(call));
+  byId("local-note").hidden = !call.isLocal;
   fill(byId("reply"), ...replyLines(exchange));
   fill(
     byId("timing"),
@@ -82,13 +93,13 @@ function showChosen() {
 
 /** @param {Exchange[]} latest */
 export function inspect(latest) {
-  const isSameSet = latest.map(nameOf).join() === exchanges.map(nameOf).join();
+  const before = names().join();
   exchanges = latest;
   byId("inspector").hidden = latest.length === 0;
   if (latest.length === 0) return;
-  if (!isSameSet) {
-    const options = latest.map(nameOf).map((value) => ({ value, label: [value] }));
-    const tabs = segments(options, nameOf(chosen()), (name) => {
+  if (names().join() !== before) {
+    const options = names().map((value) => ({ value, label: [value] }));
+    const tabs = segments(options, names()[chosenIndex()], (name) => {
       chosenName = name;
       showChosen();
     });

@@ -21,6 +21,13 @@ export function terrainSwatch(world, terrain) {
   return made;
 }
 
+/** @param {string} color */
+export function barrierSwatch(color) {
+  const made = swatch(color);
+  made.classList.add("edge");
+  return made;
+}
+
 /**
  * What a terrain or a barrier does to movement and sight.
  * @param {Kind} kind
@@ -53,11 +60,11 @@ export function showLegend(world) {
     .sort(NATURAL_ORDER)
     .slice(0, MOST_LISTED)
     .map((name) => entry(terrainSwatch(world, name), name, terrainRules(world, name)));
-  const barriers = [...world.barrierColors].slice(0, MOST_LISTED).map(([name, color]) => {
-    const mark = swatch(color);
-    mark.classList.add("edge");
-    return entry(mark, name, rulesOf(world.description.barriers?.[name] ?? {}, 0));
-  });
+  const barriers = [...world.barrierColors]
+    .slice(0, MOST_LISTED)
+    .map(([name, color]) =>
+      entry(barrierSwatch(color), name, rulesOf(world.description.barriers?.[name] ?? {}, 0)),
+    );
   const unlisted =
     world.terrains.size + world.barrierColors.size - terrains.length - barriers.length;
   fill(

@@ -3,6 +3,7 @@
 import { byId, element, fill, segments, swatch } from "../base/dom.js";
 import { control, isOnMap, row } from "./fields.js";
 import { inspect } from "./inspector.js";
+import { clearReadout } from "./readout.js";
 
 /**
  * @import {Exchange} from "../net/api.js"
@@ -22,6 +23,15 @@ function handleChooser(bench) {
   );
 }
 
+/**
+ * The token is for writing, and may also open a map that has gone.
+ * @param {Workbench} bench
+ */
+export function showTokenBox({ tool, host }) {
+  const state = host.session?.state;
+  byId("access").hidden = state === "file" || (!tool.needsToken && state !== "gone");
+}
+
 /** @param {Workbench} bench */
 export function showControls(bench) {
   const { tool, fields, values } = bench;
@@ -39,7 +49,7 @@ export function showControls(bench) {
   fill(byId("tool-title"), tool.title);
   fill(byId("tool-hint"), tool.hint);
   byId("bring").hidden = !fields.some(isOnMap);
-  byId("access").hidden = !tool.needsToken || bench.host.session?.state === "file";
+  showTokenBox(bench);
   fill(byId("controls"), handleChooser(bench), ...rows, ...(tool.panel?.(bench) ?? []));
 }
 
@@ -72,6 +82,7 @@ export function showBusy(isBusy) {
 export function showOpening() {
   fill(byId("answer"));
   inspect([]);
+  clearReadout();
   showBusy(true);
 }
 
@@ -82,7 +93,10 @@ export function showOpening() {
 export function showNoMap(reason) {
   showBusy(false);
   fill(byId("tool-title"), "No map is open");
-  fill(byId("tool-hint"), "A stored map is private: open it by its link, or give the token.");
+  fill(
+    byId("tool-hint"),
+    "Choose a map, or open a file. A private map needs its link, or the token.",
+  );
   fill(byId("controls"));
   byId("bring").hidden = true;
   byId("access").hidden = false;

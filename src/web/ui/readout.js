@@ -24,6 +24,7 @@ const describe = oneAtATime(async () => {
     world.barrierColors.size > 0 &&
       world.client.query("edges", { viewport: around([point], world.grid.unit / 8) }),
   ]);
+  if (!subject) return;
   showGround(world, terrains[0], elevations[0]);
   showFeatures(world, hex, edges || { between: [], barriers: [] });
   showCoordinates(world, hex);
@@ -38,6 +39,12 @@ export function readOut(world, hex) {
   if (subject?.world === world && subject.version === version && sameHex(subject.hex, hex)) return;
   subject = { world, version, hex };
   describe().catch(notifyUnlessInStatus);
+}
+
+/** Empties the strip and the legend, whose map is no longer open. */
+export function clearReadout() {
+  subject = null;
+  for (const id of ["ground", "features", "coordinates", "legend-entries"]) fill(byId(id));
 }
 
 /**

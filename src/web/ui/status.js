@@ -29,7 +29,8 @@ const NEWS = {
   replaced: "This map has been replaced. You are looking at the new one.",
   changed: "This map changed while the page was out of touch. You are looking at the new one.",
   restored: "This map was deleted, and has been put back. You are looking at the new one.",
-  deleted: "This map has been deleted. If it is put back, it will open here.",
+  deleted:
+    "This map has been deleted. If it is put back, it will open here, though it may need a new link or the token.",
   locked: "This map has been deleted, or your link or token no longer opens it.",
   unlocked: "This map can be read again. You are looking at its latest version.",
 };
@@ -72,7 +73,11 @@ function* mapBanners(session, changed) {
 function failureBanner(edits) {
   const what = `${counted(edits.unsaved.length, "change")} to ${edits.client.name} not saved`;
   if (!edits.isRefused) return { text: `${what} yet. Keep this page open.`, isBad: true };
-  const actions = { "Try again": () => edits.retry(), Discard: () => edits.discard() };
+  /** @type {Record<string, () => void>} */
+  const goOn = edits.isHeld
+    ? { "Save anyway": () => edits.saveAnyway() }
+    : { "Try again": () => edits.retry() };
+  const actions = { ...goOn, Discard: () => edits.discard() };
   return { text: `${what}. ${messageOf(edits.error)}`, isBad: true, actions };
 }
 
@@ -120,5 +125,10 @@ export function showStatus(session, world, edits, changed) {
   showBanners([
     ...(session ? mapBanners(session, changed) : []),
     ...edits.filter(({ error }) => error).map(failureBanner),
+    ...edits
+      .filter(
+        (each) => each !== session?.edits && each.client instanceof FileClient && hasUnsaved(each),
+      )
+      .map(({ client }) => ({ text: `What you painted on ${client.name} is not saved yet.` })),
   ]);
 }

@@ -5,6 +5,7 @@ import { debounced, oneAtATime } from "../base/pacing.js";
 import { INK } from "../draw/pen.js";
 import { around, distance, middleOf } from "../geometry/grid.js";
 import { replyOf } from "../net/api.js";
+import { ProblemError } from "../net/follow.js";
 import { fieldText, isOnMap, parseField } from "./fields.js";
 import { setUpFinder } from "./finder.js";
 import { drawHandles, handleNear, handlesOf, placed, removableAt } from "./handles.js";
@@ -26,6 +27,7 @@ import { readOut, readOutAgain } from "./readout.js";
  */
 
 const PREVIEW_NOTE = "Preview: click to keep this, and to put it in the link.";
+const OFF_MAP_NOTE = "A piece is off the map. Drag it back, or press Bring here.";
 /** The view counts as still after this many milliseconds. */
 const STILL_TIME = 150;
 
@@ -36,7 +38,7 @@ export class Workbench {
   #answer = null;
   /** @type {Map<string, {question: string, exchange: Exchange}>} the last request of each query */
   #asked = new Map();
-  #shownValues = "";
+  #shownQuestion = "";
   #isOverHole = false;
   #isClosed = false;
   /** @type {Hex | null} the hex that "Go to" last went to */
@@ -293,15 +295,21 @@ export class Workbench {
   async #settingsToShow() {
     const { pointer, values } = this;
     const previewed = this.#previewed();
-    this.#shownValues = JSON.stringify(previewed);
+    this.#shownQuestion = this.#question;
     if (!pointer || previewed === values) return { values, isPreview: false };
     this.#isOverHole = await this.#isHole(pointer);
     return this.#isOverHole ? { values, isPreview: false } : { values: previewed, isPreview: true };
   }
 
+  /** A text that changes when the answer must: with the settings, or as a preview is kept. */
+  get #question() {
+    const previewed = this.#previewed();
+    return JSON.stringify([previewed, previewed === this.values]);
+  }
+
   #askIfChanged() {
     this.stage.redraw();
-    if (JSON.stringify(this.#previewed()) !== this.#shownValues) this.refresh();
+    if (this.#question !== this.#shownQuestion) this.refresh();
   }
 
   /**
@@ -346,7 +354,9 @@ export class Workbench {
       const notes = [...(answer.notes ?? []), ...(isPreview ? [PREVIEW_NOTE] : [])];
       this.#answer = { ...answer, notes };
     } catch (error) {
-      this.#answer = { headline: "That did not work", detail: messageOf(error), tone: "bad" };
+      const isOffMap = error instanceof ProblemError && error.code === "off_map";
+      const detail = isOffMap && this.placing ? OFF_MAP_NOTE : messageOf(error);
+      this.#answer = { headline: "That did not work", detail, tone: "bad" };
     }
     if (this.#isClosed) return;
     showAnswer(this.#answer, exchanges);
