@@ -2,7 +2,7 @@
 
 Eight players each patch, fork, upload, hide, reveal and delete maps of their own, and keep a model
 of what was acknowledged. They also patch one map together, which listeners follow. Other clients
-ask for flows and cost tables, and some never read the reply. The level is a generated 256 x 256.
+ask for flows and cost tables, and some never read the reply. The level is a generated 128 x 128.
 
 At the end every map must be as its model says, and every expired or deleted one must be gone. That
 is checked again after a restart, and after a second load during which the daemon is killed.
@@ -25,10 +25,10 @@ from typing import Any
 import harness
 from matches import TOKEN, Daemon, Writer, level, live_daemon
 
-SIZE, PLAYERS, MAPS_EACH, LISTENERS = 256, 8, 12, 4
+SIZE, PLAYERS, MAPS_EACH, LISTENERS = 128, 8, 12, 4
 LONGEST_TTL = 1.0
 MIB = 1 << 20
-SETTINGS = ["--live-memory=8M", "--request-memory=16M", "--index-memory=8M", "--max-queue=4"]
+SETTINGS = ["--live-memory=6M", "--request-memory=6M", "--index-memory=2M", "--max-queue=2"]
 CONNECTION_LOST = (OSError, http.client.HTTPException)
 
 Hex = tuple[int, int]
@@ -116,7 +116,7 @@ class Player(Visitor):
 
     def patch_at_length(self) -> None:
         name = self.existing()
-        self.raise_hexes("Long patch", name, self.models[name], self.any_hexes(1500))
+        self.raise_hexes("Long patch", name, self.models[name], self.any_hexes(700))
 
     def patch_together(self) -> None:
         column = self.chance.randrange(SIZE)
@@ -295,7 +295,7 @@ def check(daemon: Daemon, players: list[Player], when: str) -> list[object]:
     time.sleep(2 * LONGEST_TTL)
     connect(daemon, *players)
     versions = {
-        each["name"]: each["version"] for each in json.loads(daemon.ask("/v1/maps"))["maps"]
+        each["name"]: each["version"] for each in json.loads(daemon.server.ask("/v1/maps"))["maps"]
     }
     assert not [name for name in versions if name.startswith("brief")], "a map has not expired"
     assert daemon.server.metric("hexmapd_stored_maps") == len(versions) - 1, "a map was not deleted"
