@@ -237,6 +237,15 @@ static void write_rows(grid_writer *grid, const char *key, void (*write_row)(con
     close_block(grid->out, 2, ']');
 }
 
+static void write_all_rows(grid_writer *grid)
+{
+    write_rows(grid, "terrain", write_terrain_row);
+    if (grid->has_elevations)
+        write_rows(grid, "elevation", write_elevation_row);
+    if (grid->large && hexmap_map_has_normals(grid->map))
+        write_rows(grid, "normals", write_normals_row);
+}
+
 static void write_grid(grid_writer *grid)
 {
     writer *out = grid->out;
@@ -248,13 +257,10 @@ static void write_grid(grid_writer *grid)
     begin_member(out, 2, "corner");
     write_hex(out, hex_in(grid, 0, 0), grid->box.coords);
     grid->cells = calloc((size_t)grid->box.columns, sizeof *grid->cells);
-    if (!grid->cells || !choose_symbols(grid))
+    if (grid->cells && choose_symbols(grid))
+        write_all_rows(grid);
+    else
         writer_fail(out);
-    write_rows(grid, "terrain", write_terrain_row);
-    if (grid->has_elevations)
-        write_rows(grid, "elevation", write_elevation_row);
-    if (grid->large && hexmap_map_has_normals(grid->map))
-        write_rows(grid, "normals", write_normals_row);
     close_block(out, 1, '}');
     free(grid->symbols);
     free(grid->cells);
