@@ -249,7 +249,7 @@ static void mark_edge(uint8_t *sides[2], int hextor, bool is_set)
 bool hexmap_draft_write_edge(hexmap_draft *draft, uint32_t index, int hextor, hexmap_id barrier)
 {
     hexmap_map *map = draft->map;
-    bool is_wall = barrier != HEXMAP_NONE && hexmap_map_barrier(map, barrier)->opaque;
+    bool is_wall = barrier != HEXMAP_NONE && barrier_is_wall(hexmap_map_barrier(map, barrier));
     bool changes_wall =
         map_has_wall_plane(map) && is_wall != (map_walls_at(map, index) >> hextor & 1);
     uint8_t *marks[2];

@@ -259,7 +259,7 @@ static bool pack_catalogs(hexmap_draft *draft)
     return true;
 }
 
-/* A barrier that was redefined may have become opaque, or clear. */
+/* A barrier that was redefined may have become a wall, or ceased to be one. */
 static bool refresh_walls(hexmap_draft *draft)
 {
     hexmap_map *map = draft->map;
@@ -269,7 +269,7 @@ static bool refresh_walls(hexmap_draft *draft)
     for (uint32_t slot = 0; edge_table_next(&map->edges, &map->frame, &slot, &edge);) {
         uint32_t index = frame_index(&map->frame, edge.hex);
         bool marked = map_walls_at(map, index) >> edge.hextor & 1;
-        if (marked != hexmap_map_barrier(map, edge.barrier)->opaque &&
+        if (marked != barrier_is_wall(hexmap_map_barrier(map, edge.barrier)) &&
             !hexmap_draft_write_edge(draft, index, edge.hextor, edge.barrier))
             return false;
     }

@@ -224,7 +224,8 @@ uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index)
     for (unsigned sides = map_marks_at(map, index) & MARKS_OF_BARRIERS; sides; sides &= sides - 1) {
         int hextor = __builtin_ctz(sides);
         const hexmap_barrier *barrier = hexmap_map_barrier(map, map_barrier_at(map, index, hextor));
-        walls |= (unsigned)(barrier && barrier->opaque) << hextor; /* a draft may have removed it */
+        /* A draft may have removed it. */
+        walls |= (unsigned)(barrier && barrier_is_wall(barrier)) << hextor;
     }
     return (uint8_t)walls;
 }

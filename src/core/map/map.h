@@ -76,7 +76,7 @@ static inline bool map_has_wall_plane(const hexmap_map *map)
 
 uint8_t hexmap_map_look_up_walls(const hexmap_map *map, uint32_t index);
 
-/* A hex's walls: a bit for each side that has an opaque barrier. */
+/* A hex's walls: a bit for each side whose barrier bears on sight. */
 static inline uint8_t map_walls_at(const hexmap_map *map, uint32_t index)
 {
     if (plane_is_used(&map->walls))

@@ -32,8 +32,10 @@ static const screen *fill_barriers(const hexmap_map *map, screen *screens)
     screens[HEXMAP_NONE] = NO_SCREEN;
     for (hexmap_id id = 1; id <= hexmap_map_count(map, HEXMAP_BARRIERS); id++) {
         const hexmap_barrier *barrier = hexmap_map_barrier(map, id);
-        bool is_screen = !barrier->opaque && (barrier->cover > 0 || barrier->height > 0);
-        screens[id] = is_screen ? screen_of(barrier->height, barrier->cover) : NO_SCREEN;
+        bool is_screen = !barrier->opaque && barrier_is_wall(barrier);
+        screens[id] = barrier->opaque ? OPAQUE_SCREEN : NO_SCREEN;
+        if (is_screen)
+            screens[id] = screen_of(barrier->height, barrier->cover);
         has_any |= is_screen;
     }
     return has_any ? screens : NULL;

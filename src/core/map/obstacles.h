@@ -18,6 +18,15 @@ typedef struct screen {
     int32_t cover;
 } screen;
 
+/* In a table of barriers, this stands for an opaque one. */
+#define OPAQUE_SCREEN ((screen){OBSTACLE_OPAQUE, 0})
+
+/* A wall is a barrier that bears on sight: it is opaque, or a screen. */
+static inline bool barrier_is_wall(const hexmap_barrier *barrier)
+{
+    return barrier->opaque || barrier->cover > 0 || barrier->height > 0;
+}
+
 /* Replaces the map's `obstacle_heights` and its tables of screens. False when out of memory. */
 bool hexmap_map_derive_obstacles(hexmap_map *map);
 

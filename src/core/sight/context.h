@@ -8,6 +8,10 @@
 
 #include <hexmap/sight.h>
 
+enum {
+    LAYERS_MAX = 12
+};
+
 /* A set of hexes, as a bit for each index of a map's frame. */
 typedef struct bit_set {
     uint64_t *words;
@@ -17,16 +21,25 @@ typedef struct bit_set {
 /* The directions from `low` to `high`, and the slope of the steepest obstacle in them. */
 typedef struct span {
     double low, high, slope;
+    size_t cover; /* where its other layers start in the list of those; 0 if it has met no cover */
 } span;
 
+/* The directions in which a wall or a hex's cover stands, and the slope of its top. */
+typedef struct silhouette {
+    double low, high, slope;
+    int units; /* of cover; a solid one has as many as there are layers */
+} silhouette;
+
 typedef LIST_OF(span) span_list;
+typedef LIST_OF(double) slope_list;
 typedef LIST_OF(hexmap_hex) seen_list;
 
 /* The lists that shadowcasting with heights works in, each in order of direction. */
 typedef struct horizon_lists {
     span_list horizon; /* up to the current ring; a direction in no span is blocked for good */
     span_list raised;  /* the horizon with the current ring's hexes added */
-    span_list shadows; /* of the current ring's barriers */
+    LIST_OF(silhouette) screens;    /* of the current ring, by their low ends */
+    slope_list layers, next_layers; /* that the spans refer to, and that the next horizon will */
 } horizon_lists;
 
 /* Sight's part of a scratch. The two sets are empty between queries. */
@@ -80,6 +93,20 @@ static inline bool sight_counts_cover(const sight_context *context)
     return context->sight->has_max_cover && context->map->cover_unit > 0;
 }
 
+/* How a view counts cover, in the layers of horizons.h. */
+typedef struct cover_layers {
+    int count;
+    int32_t unit; /* what a layer stands for; 0 if there is no cover to count, or too much */
+} cover_layers;
+
+static inline cover_layers sight_cover_layers(const sight_context *context)
+{
+    int32_t unit = context->map->cover_unit;
+    if (!sight_counts_cover(context) || context->sight->max_cover / unit >= LAYERS_MAX)
+        return (cover_layers){1, 0};
+    return (cover_layers){context->sight->max_cover / unit + 1, unit};
+}
+
 /* Counts a step of work over so many hexes, and polls the interrupt once there has been enough. */
 static inline hexmap_status sight_poll(sight_context *context, size_t hexes)
 {
@@ -106,31 +133,31 @@ static inline uint16_t wall_bit(int hextor)
     return (uint16_t)(1U << hextor % HEXMAP_HEXTORS);
 }
 
-/* A plane with a bit for each side of a hex that has a wall or a screen, and maybe for others. */
+/* A plane with a bit for each side of a hex that has a wall, and on a large map for others too. */
 static inline const plane *sight_barrier_plane(const hexmap_map *map)
 {
-    return map->barrier_screens || !map_has_wall_plane(map) ? &map->marks : &map->walls;
+    return map_has_wall_plane(map) ? &map->walls : &map->marks;
 }
 
 /* map_barrier_at for a window, which has no table of edges. */
 hexmap_id hexmap_window_barrier_at(const hexmap_map *copy, uint32_t index, int hextor);
 
-/* The screen on a side of a hex, with the elevation of its top as its height. */
-static inline screen edge_screen(const hexmap_map *map, uint32_t index, int hextor)
+/* For a side of a hex that has a wall. The height that it gives is the elevation of the top. */
+static inline screen wall_screen(const hexmap_map *map, uint32_t index, int hextor)
 {
-    if (!(map_marks_at(map, index) & (MARK_BARRIER << hextor)))
-        return (screen){OBSTACLE_NONE, 0};
+    if (!map->barrier_screens)
+        return OPAQUE_SCREEN;
     hexmap_id id = map->window_on
                        ? hexmap_window_barrier_at(map, index, hextor)
                        : edge_table_get(&map->edges, edge_key(&map->frame, index, hextor));
-    screen barrier = map->barrier_screens[id];
-    if (barrier.height != OBSTACLE_NONE) {
+    screen wall = map->barrier_screens[id];
+    if (wall.height != OBSTACLE_OPAQUE) {
         int32_t here = map_cell_at(map, index).elevation;
         int32_t beyond =
             map_cell_at(map, frame_wrapped_neighbor(&map->frame, index, hextor)).elevation;
-        barrier.height += here > beyond ? here : beyond;
+        wall.height += here > beyond ? here : beyond;
     }
-    return barrier;
+    return wall;
 }
 
 /*

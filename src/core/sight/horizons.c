@@ -16,7 +16,7 @@ typedef struct crossing {
 static crossing cross_screen(horizons *met, screen barrier, float range)
 {
     int32_t rise = barrier.height - met->eye;
-    if (barrier.height == OBSTACLE_NONE || (barrier.cover > 0 && met->cover_unit == 0))
+    if (barrier.cover > 0 && met->cover_unit == 0)
         return (crossing){0};
     if (abs(rise) >= EXACT_RISE_LIMIT && rise < OBSTACLE_OPAQUE / 2) {
         met->missed_screen = true;
@@ -59,19 +59,19 @@ void hexmap_horizons_add_sides(horizons *met, const wedges *ring, const hexmap_m
                                int32_t place, int lane, unsigned sides)
 {
     uint32_t index = ring->places[place].index[lane];
-    unsigned walls = map_walls_at(map, index);
-    for (; sides; sides &= sides - 1) {
+    for (sides &= map_walls_at(map, index); sides; sides &= sides - 1) {
         int hextor = __builtin_ctz(sides);
         int way = (hextor == ring->slant_hextor[lane]) * EXIT_SLANT +
                   (hextor == ring->back_hextor[lane]) * EXIT_BACK;
         int32_t first = place * PASSAGE_COUNT + exits[way].routes[0];
         int32_t second = place * PASSAGE_COUNT + exits[way].routes[1];
         float range = (float)ring->range + exits[way].range;
-        if (walls >> hextor & 1) {
+        screen wall = wall_screen(map, index, hextor);
+        if (wall.height == OBSTACLE_OPAQUE && wall.cover == 0) {
             close_route(met, first, lane);
             close_route(met, second, lane);
-        } else if (map->barrier_screens && range > 0) {
-            crossing barrier = cross_screen(met, edge_screen(map, index, hextor), range);
+        } else if (range > 0) {
+            crossing barrier = cross_screen(met, wall, range);
             if (barrier.units > 0) {
                 add_to_route(met, first, lane, barrier);
                 add_to_route(met, second, lane, barrier);

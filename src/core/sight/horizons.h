@@ -22,7 +22,6 @@ typedef struct slopes {
 } slopes;
 
 enum {
-    LAYERS_MAX = 12,
     ROUTES_MAX = (TRIE_PLACES_MAX + 1) * PASSAGE_COUNT
 };
 

@@ -10,6 +10,10 @@
 /* Marks a function that is compiled twice, so that only a map that wraps pays for wrapping. */
 #define FOR_ANY_MAP static inline __attribute__((always_inline))
 
+enum {
+    STEPS_PER_POLL = 32 /* the work of a side is counted in whole batches of this many steps */
+};
+
 typedef struct line {
     hexmap_hex from, to;
     uint32_t from_index;
@@ -43,11 +47,9 @@ FOR_ANY_MAP hexmap_cause cross_edge(const sight_context *context, const line *ra
                                     uint32_t index, const step *taken, int64_t *cover)
 {
     const hexmap_map *map = context->map;
-    if (map_walls_at(map, index) >> taken->hextor & 1)
-        return HEXMAP_CAUSE_BARRIER;
-    if (!map->barrier_screens)
+    if (!(map_walls_at(map, index) >> taken->hextor & 1))
         return HEXMAP_CAUSE_NONE;
-    screen barrier = edge_screen(map, index, taken->hextor);
+    screen barrier = wall_screen(map, index, taken->hextor);
     int64_t half_steps =
         hexmap_range(ray->from, hex) + hexmap_range(ray->from, hexmap_add(hex, taken->offset));
     if (!reaches(ray, barrier.height, half_steps))
@@ -85,23 +87,22 @@ FOR_ANY_MAP hexmap_status walk_side(sight_context *context, const line *ray, hex
     uint32_t index = ray->from_index;
     walk chain = walk_start(hexmap_subtract(ray->to, hex), ray->hextor, shift);
     *met = (outcome){0};
-    while (!hexmap_equal(hex, ray->to)) {
+    for (size_t steps = 1; !hexmap_equal(hex, ray->to); steps++) {
+        if (steps % STEPS_PER_POLL == 0 && sight_poll(context, STEPS_PER_POLL) != HEXMAP_OK)
+            return HEXMAP_INTERRUPTED;
         const step *taken = walk_on(&chain);
         hexmap_cause cause = cross_edge(context, ray, hex, index, taken, &met->cover);
-        hexmap_hex before = hex;
         hex = hexmap_add(hex, taken->offset);
         index = wraps ? frame_index(&context->map->frame, map_own_hex(context->map, hex))
                       : frame_neighbor(&context->map->frame, index, taken->hextor);
         if (cause == HEXMAP_CAUSE_NONE && !hexmap_equal(hex, ray->to))
             cause = cross_hex(context, ray, hex, index, &met->cover);
         if (cause != HEXMAP_CAUSE_NONE) {
-            met->obstacle = (hexmap_obstacle){cause, hex, before};
+            met->obstacle = (hexmap_obstacle){cause, hex, hexmap_subtract(hex, taken->offset)};
             break;
         }
-        if (sight_poll(context, 1) != HEXMAP_OK)
-            return HEXMAP_INTERRUPTED;
     }
-    return HEXMAP_OK;
+    return sight_poll(context, STEPS_PER_POLL);
 }
 
 typedef hexmap_status side_walker(sight_context *context, const line *ray, hexmap_side shift,

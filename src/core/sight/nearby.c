@@ -11,17 +11,10 @@ enum {
 };
 
 /* Which hex an index stands for is checked here, since a row may run past the frame's rim. */
-static bool has_barrier_in_range(const hexmap_map *map, uint32_t index, const hexmap_area *area)
+static bool has_wall_in_range(const hexmap_map *map, uint32_t index, const hexmap_area *area)
 {
-    unsigned sides = plane_byte(sight_barrier_plane(map), index) & MARKS_OF_BARRIERS;
-    if (!sides || hexmap_range(area->center, frame_hex(&map->frame, index)) > area->radius)
-        return false;
-    if (map_walls_at(map, index))
-        return true;
-    for (; sides && map->barrier_screens; sides &= sides - 1)
-        if (edge_screen(map, index, __builtin_ctz(sides)).height != OBSTACLE_NONE)
-            return true;
-    return false;
+    return map_walls_at(map, index) &&
+           hexmap_range(area->center, frame_hex(&map->frame, index)) <= area->radius;
 }
 
 /* Scans the whole words that hold the indices from `first` to `last`. None lies in two pages. */
@@ -37,7 +30,7 @@ static bool scan_row(const hexmap_map *map, int64_t first, int64_t last, const h
         if (!(word & MARKS_OF_BARRIERS * (UINT64_MAX / UINT8_MAX)))
             continue;
         for (uint32_t index = (uint32_t)start; index < start + WORD_HEXES && index < size; index++)
-            if (has_barrier_in_range(map, index, area))
+            if (has_wall_in_range(map, index, area))
                 return true;
     }
     return false;
@@ -53,7 +46,7 @@ bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area)
     while (map->frame.steps[along] != 1)
         along++;
     const int64_t row_step = map->frame.steps[(along + 2) % HEXMAP_HEXTORS];
-    const int64_t center = frame_index(&map->frame, area->center);
+    const int64_t center = (int32_t)frame_index(&map->frame, area->center);
     const int32_t radius = area->radius;
     for (int32_t row = -radius; row <= radius; row++) {
         int64_t middle = center + row * row_step;

@@ -5,9 +5,14 @@
  * eye, divided by range. It is a list of spans. In each ring, a span lists the hexes that rise
  * above it, and is then raised, split or removed by the hexes that it crosses.
  *
+ * Walls and cover are applied after that, each over the directions of its silhouette. Cover is
+ * counted in layers, as in horizons.h. A span's slope is the last layer, and most need no others.
+ *
  * Slopes compare exactly, for the same reason that directions do (see sextant.h).
  */
 #include "core/sight/view.h"
+
+#include <math.h>
 
 /*
  * More than the rounding error in a direction or slope times a ring, and less than the smallest
@@ -23,12 +28,16 @@ enum {
 typedef struct sweep {
     sight_context *context;
     const sextant *part;
-    int32_t eye;       /* an elevation */
-    uint16_t walls[3]; /* the wall bits of the three edges by which light leaves a hex */
+    int32_t eye;    /* an elevation */
+    unsigned exits; /* the wall bits of the three edges by which light leaves a hex */
+    int layers;
+    int32_t cover_unit;            /* what a layer stands for; 0 if cover is not counted */
+    const screen *terrain_screens; /* NULL if none counts */
     int32_t ring;
-    horizon_lists spans; /* borrowed from the scratch */
-    int32_t last_walled; /* the latest place whose barriers are in `shadows` */
-    int32_t half_seen;   /* the latest place whose centre is on a span's high end, and seen */
+    double steepest;       /* the greatest slope that a target beyond this ring can have */
+    horizon_lists spans;   /* borrowed from the scratch */
+    int32_t last_screened; /* the latest place whose walls and cover are in `screens` */
+    int32_t half_seen;     /* the latest place whose centre is on a span's high end, and seen */
 } sweep;
 
 /* From `first` to `last`. */
@@ -56,7 +65,8 @@ static inline void append(span_list *list, span next)
     if (next.low >= next.high)
         return;
     span *end = list->items + list->count;
-    if (list->count > 0 && end[-1].slope == next.slope && end[-1].high == next.low) {
+    if (list->count > 0 && end[-1].slope == next.slope && end[-1].high == next.low &&
+        end[-1].cover == next.cover) {
         end[-1].high = next.high;
     } else {
         *end = next;
@@ -64,42 +74,139 @@ static inline void append(span_list *list, span next)
     }
 }
 
-/* Notes the directions that a hex's walls block, once for each hex. */
-static void add_shadows(sweep *at, int32_t place, uint16_t walls)
+/* Notes a screen whose top is at an elevation, and which stands so many half steps away. */
+static void add_screen(sweep *at, double low, double high, screen top, int32_t half_steps)
 {
-    if (place <= at->last_walled)
+    if (top.cover > 0 && at->cover_unit == 0)
         return;
-    at->last_walled = place;
-    int32_t ring = at->ring;
-    if (walls & at->walls[0])
-        append(&at->spans.shadows,
-               (span){corner(ring, place, 1, -1), corner(ring, place, 2, 1), 0});
-    if (walls & at->walls[1])
-        append(&at->spans.shadows, (span){corner(ring, place, 2, 1), corner(ring, place, 1, 2), 0});
-    if (walls & at->walls[2] && place < ring)
-        append(&at->spans.shadows, (span){overlap_low(ring, place), overlap_high(ring, place), 0});
+    silhouette *place = at->spans.screens.items + at->spans.screens.count++;
+    for (; place > at->spans.screens.items && place[-1].low > low; place--)
+        *place = place[-1];
+    double slope =
+        top.height < ELEVATION_BOUND ? 2.0 * (top.height - at->eye) / half_steps : INFINITY;
+    *place =
+        (silhouette){low, high, slope, top.cover > 0 ? top.cover / at->cover_unit : at->layers};
 }
 
-/* Moves to the next ring. The new horizon is the raised one, with the shadows cut out. */
-static void finish_ring(sweep *at)
+static void add_walls(sweep *at, int32_t place, unsigned walls)
 {
-    const span *raised = at->spans.raised.items;
-    const span *shadows = at->spans.shadows.items;
-    size_t next = 0;
-    double dark_until = -1;
-    at->spans.horizon.count = 0;
-    for (size_t i = 0; i < at->spans.raised.count; i++) {
-        span lit = raised[i];
-        for (; next < at->spans.shadows.count && shadows[next].low < lit.high; next++) {
-            append(&at->spans.horizon,
-                   (span){greater(lit.low, dark_until), shadows[next].low, lit.slope});
-            dark_until = greater(dark_until, shadows[next].high);
-        }
-        append(&at->spans.horizon, (span){greater(lit.low, dark_until), lit.high, lit.slope});
+    const hexmap_map *map = at->context->map;
+    const int32_t ring = at->ring;
+    const int hextor = at->part->hextor;
+    const uint32_t index = sextant_index(at->part, ring, place);
+    if (walls & wall_bit(hextor))
+        add_screen(at, corner(ring, place, 1, -1), corner(ring, place, 2, 1),
+                   wall_screen(map, index, hextor), 2 * ring + 1);
+    if (walls & wall_bit(hextor + 1))
+        add_screen(at, corner(ring, place, 2, 1), corner(ring, place, 1, 2),
+                   wall_screen(map, index, (hextor + 1) % HEXMAP_HEXTORS), 2 * ring + 1);
+    if (walls & wall_bit(hextor + 2) && place < ring)
+        add_screen(at, overlap_low(ring, place), overlap_high(ring, place),
+                   wall_screen(map, index, (hextor + 2) % HEXMAP_HEXTORS), 2 * ring);
+}
+
+/* Notes a hex's walls and cover, once for each hex. */
+static void add_screens(sweep *at, int32_t place, unsigned walls, hexmap_cell cell)
+{
+    if (place <= at->last_screened)
+        return;
+    at->last_screened = place;
+    if (at->terrain_screens && at->terrain_screens[cell.terrain].cover > 0) {
+        screen top = at->terrain_screens[cell.terrain];
+        top.height += cell.elevation;
+        add_screen(at, overlap_low(at->ring, place - 1), overlap_high(at->ring, place), top,
+                   2 * at->ring);
     }
-    at->spans.raised.count = at->spans.shadows.count = 0;
-    at->last_walled = at->half_seen = NO_PLACE;
+    if (walls)
+        add_walls(at, place, walls);
+}
+
+/* All the layers of a span, steepest first. */
+typedef struct layer_slopes {
+    double of[LAYERS_MAX];
+} layer_slopes;
+
+/* Adds some directions to the next horizon, unless nothing more can be seen in them. */
+static void keep_lit(sweep *at, double low, double high, const layer_slopes *layers)
+{
+    const int others = at->layers - 1;
+    span lit = {low, high, layers->of[others], 0};
+    if (lit.slope >= at->steepest || low >= high)
+        return;
+    if (layers->of[0] > lit.slope) {
+        /* Spans join only if they share their layers, so it takes the latest if those are equal. */
+        slope_list *kept = &at->spans.next_layers;
+        bool is_new = kept->count == 1;
+        for (int n = 0; n < others; n++) {
+            kept->items[kept->count + (size_t)n] = layers->of[n];
+            is_new = is_new || kept->items[kept->count - (size_t)(others - n)] != layers->of[n];
+        }
+        kept->count += is_new ? (size_t)others : 0;
+        lit.cover = kept->count - (size_t)others;
+    }
+    append(&at->spans.horizon, lit);
+}
+
+/* Splits the directions by the screens from `next` on, and keeps each piece. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes as deep as one ray crosses screens in one ring. */
+static void pass_screens(sweep *at, double low, double high, const layer_slopes *layers,
+                         const silhouette *next)
+{
+    const silhouette *end = at->spans.screens.items + at->spans.screens.count;
+    for (; next < end && next->low < high && low < high; next++) {
+        if (next->high <= low || next->slope <= layers->of[at->layers - 1])
+            continue;
+        keep_lit(at, low, next->low, layers);
+        layer_slopes behind;
+        for (int n = 0; n < at->layers; n++) {
+            double rest = n < next->units ? INFINITY : layers->of[n - next->units];
+            behind.of[n] = greater(layers->of[n], lesser(next->slope, rest));
+        }
+        pass_screens(at, greater(low, next->low), lesser(high, next->high), &behind, next + 1);
+        low = next->high;
+    }
+    keep_lit(at, low, high, layers);
+}
+
+/* Moves to the next ring. The new horizon is the raised one, with the screens added. */
+static bool finish_ring(sweep *at)
+{
+    horizon_lists *spans = &at->spans;
+    size_t most = spans->raised.count + 2 * spans->screens.count;
+    if (!array_reserve(&spans->horizon, most) ||
+        !array_reserve(&spans->next_layers, 1 + most * (size_t)(at->layers - 1)))
+        return false;
+    int32_t rise = at->context->map->elevation_bound + at->context->sight->target - at->eye;
+    at->steepest = (double)rise / (rise > 0 ? at->ring + 1 : at->part->radius);
+    spans->horizon.count = 0;
+    spans->next_layers.count = 1;
+
+    const silhouette *next = spans->screens.items;
+    const silhouette *end = next + spans->screens.count;
+    for (const span *lit = spans->raised.items; lit < spans->raised.items + spans->raised.count;
+         lit++) {
+        while (next < end && next->high <= lit->low)
+            next++;
+        if (lit->slope >= at->steepest)
+            continue;
+        if (!lit->cover && (next == end || next->low >= lit->high)) {
+            append(&spans->horizon, *lit);
+            continue;
+        }
+        layer_slopes layers;
+        for (int n = 0; n < at->layers; n++)
+            layers.of[n] = lit->cover && n < at->layers - 1
+                               ? greater(spans->layers.items[lit->cover + (size_t)n], lit->slope)
+                               : lit->slope;
+        pass_screens(at, lit->low, lit->high, &layers, next);
+    }
+    slope_list spare = spans->layers;
+    spans->layers = spans->next_layers;
+    spans->next_layers = spare;
+    spans->raised.count = spans->screens.count = 0;
+    at->last_screened = at->half_seen = NO_PLACE;
     at->ring++;
+    return true;
 }
 
 /*
@@ -150,17 +257,17 @@ static void list_hexes(sweep *at, span lit, int32_t level)
     }
 }
 
-/* The elevation of the hex's top, or `level` if that is higher. Notes the hex's barriers too. */
+/* The elevation of the hex's top, or `level` if that is higher. Notes the hex's screens too. */
 static inline int32_t read_top(sweep *at, int32_t place, int32_t level)
 {
     const hexmap_map *map = at->context->map;
     uint32_t index = sextant_index(at->part, at->ring, place);
-    uint16_t walls = map_walls_at(map, index);
-    if (walls & (at->walls[0] | at->walls[1] | at->walls[2]))
-        add_shadows(at, place, walls);
+    hexmap_cell cell = map_cell_at(map, index);
+    unsigned walls = map_walls_at(map, index) & at->exits;
+    if (walls || (at->terrain_screens && at->terrain_screens[cell.terrain].cover > 0))
+        add_screens(at, place, walls, cell);
     if (at->context->opaque && bits_has(at->context->opaque, index))
         return OBSTACLE_OPAQUE;
-    hexmap_cell cell = map_cell_at(map, index);
     int32_t top = cell.elevation + map->obstacle_heights[cell.terrain];
     return top > level ? top : level;
 }
@@ -209,33 +316,34 @@ static void follow_span(sweep *at, span lit)
     raise_span(at, lit, crossed, round_down(hidden));
 }
 
-/* Each hex of a ring adds at most two spans by its outline, and three by its barriers. */
+/* Each hex of a ring adds at most two spans, and has at most three walls and its cover. */
 static bool make_room(sweep *at, size_t hexes)
 {
-    size_t spans = at->spans.horizon.count + 5 * hexes;
-    return sight_reserve(at->context, hexes) && array_reserve(&at->spans.horizon, spans) &&
-           array_reserve(&at->spans.raised, spans) && array_reserve(&at->spans.shadows, spans);
+    return sight_reserve(at->context, hexes) &&
+           array_reserve(&at->spans.raised, at->spans.horizon.count + 2 * hexes) &&
+           array_reserve(&at->spans.screens, 4 * hexes);
 }
 
 static hexmap_status sweep_rings(sweep *at)
 {
     if (!make_room(at, 1))
         return HEXMAP_NO_MEMORY;
-    append(&at->spans.raised, (span){at->part->low, at->part->high, -ELEVATION_BOUND});
-    add_shadows(at, 0, map_walls_at(at->context->map, at->part->viewer_index));
-    finish_ring(at);
+    append(&at->spans.raised, (span){at->part->low, at->part->high, -ELEVATION_BOUND, 0});
+    add_walls(at, 0, map_walls_at(at->context->map, at->part->viewer_index));
 
     hexmap_status status = HEXMAP_OK;
-    while (status == HEXMAP_OK && at->ring <= at->part->radius && at->spans.horizon.count > 0) {
+    while (status == HEXMAP_OK && at->ring < at->part->radius) {
+        if (!finish_ring(at))
+            return HEXMAP_NO_MEMORY;
         const span *spans = at->spans.horizon.items;
         size_t count = at->spans.horizon.count;
+        if (count == 0)
+            break;
         size_t hexes = (size_t)((spans[count - 1].high - spans[0].low) * at->ring) + 3;
         if (!make_room(at, hexes))
             return HEXMAP_NO_MEMORY;
-        spans = at->spans.horizon.items;
         for (size_t i = 0; i < count; i++)
             follow_span(at, spans[i]);
-        finish_ring(at);
         status = sight_poll(at->context, hexes + count);
     }
     return status;
@@ -243,15 +351,18 @@ static hexmap_status sweep_rings(sweep *at)
 
 hexmap_status hexmap_shadowcast_heights(sight_context *context, const sextant *part)
 {
+    const hexmap_map *map = context->map;
+    cover_layers cover = sight_cover_layers(context);
     sweep at = {.context = context,
                 .part = part,
-                .eye =
-                    map_cell_at(context->map, part->viewer_index).elevation + context->sight->eye,
-                .spans = context->memory->spans,
-                .last_walled = NO_PLACE};
-    at.spans.horizon.count = at.spans.raised.count = at.spans.shadows.count = 0;
-    for (int i = 0; i < 3; i++)
-        at.walls[i] = wall_bit(part->hextor + i);
+                .eye = map_cell_at(map, part->viewer_index).elevation + context->sight->eye,
+                .exits = wall_bit(part->hextor) | wall_bit(part->hextor + 1) |
+                         wall_bit(part->hextor + 2),
+                .layers = cover.count,
+                .cover_unit = cover.unit,
+                .terrain_screens = cover.unit > 0 ? map->terrain_screens : NULL,
+                .spans = context->memory->spans};
+    at.spans.horizon.count = at.spans.raised.count = at.spans.screens.count = 0;
     hexmap_status status = sweep_rings(&at);
     context->memory->spans = at.spans;
     return status;

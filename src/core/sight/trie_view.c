@@ -331,15 +331,9 @@ static hexmap_hex *drop_outside_frame(const frame *grid, hexmap_hex *first, cons
 /* Chooses the layers, and finds memory for them. False if there is none. */
 static bool start_horizons(horizons *met, const sight_context *context)
 {
-    met->layers = 1;
-    if (sight_counts_cover(context)) {
-        int32_t units_allowed = context->sight->max_cover / context->map->cover_unit;
-        met->missed_screen = units_allowed >= LAYERS_MAX;
-        if (!met->missed_screen) {
-            met->cover_unit = context->map->cover_unit;
-            met->layers = units_allowed + 1;
-        }
-    }
+    cover_layers cover = sight_cover_layers(context);
+    met->layers = cover.count;
+    met->cover_unit = cover.unit;
     size_t layers = (size_t)met->layers;
     size_t had = context->memory->horizons.memory.bytes;
     if (!array_reserve(&context->memory->horizons, layers * (ROUTES_MAX + 2 * TRIE_BRANCHES_MAX)))

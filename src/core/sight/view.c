@@ -87,7 +87,7 @@ static hexmap_status look_over(sight_context *context, const hexmap_area *area)
         return status;
 
     context->memory->seen.count = start;
-    bool missed_screen = has_cover || (has_barriers && map->barrier_screens);
+    bool missed_screen = false;
     if (area->radius <= TRIE_RADIUS_MAX) {
         status = hexmap_trie_view(context, area, has_barriers, &missed_screen);
     } else {
@@ -96,6 +96,8 @@ static hexmap_status look_over(sight_context *context, const hexmap_area *area)
             status = hexmap_shadowcast_heights(context, &part);
         }
     }
+    missed_screen |= sight_counts_cover(context) && sight_cover_layers(context).unit == 0 &&
+                     (has_cover || has_barriers);
     return missed_screen && status == HEXMAP_OK ? keep_clear(context, area->center, start) : status;
 }
 

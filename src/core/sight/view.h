@@ -1,7 +1,8 @@
 /*
  * The three methods that find what one viewer sees. All follow the rule of line_of_fire.c, and each
  * is several times as fast as the others somewhere (docs/sight.md). They append to the context's
- * list of hexes seen, and leave out the viewer's own hex.
+ * list of hexes seen, and leave out the viewer's own hex. They count cover as sight_cover_layers
+ * says.
  */
 #ifndef CORE_SIGHT_VIEW_H
 #define CORE_SIGHT_VIEW_H
@@ -16,7 +17,7 @@ enum {
     FLAT_RADIUS_MAX = 256
 };
 
-/* Whether a hex within the radius has a wall or a screen on a side. True past FLAT_RADIUS_MAX. */
+/* Whether a hex within the radius has a wall on a side. True past FLAT_RADIUS_MAX. */
 bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area);
 
 /*
@@ -26,11 +27,11 @@ bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area);
  */
 hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part, bool *is_flat);
 
-/* For any ground, up to TRIE_RADIUS_MAX. It tells whether it had to leave out a screen. */
+/* For any ground, up to TRIE_RADIUS_MAX. It tells if it left out a wall too high for it. */
 hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, bool has_barriers,
                                bool *missed_screen);
 
-/* For any ground and any radius. It leaves out all screens. */
+/* For any ground and any radius. */
 hexmap_status hexmap_shadowcast_heights(sight_context *context, const sextant *part);
 
 #endif

@@ -16,7 +16,12 @@ enum {
 };
 
 /* Marks a function whose loop over `lanes` is unrolled, by compiling it for each number of them. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define FOR_ANY_LANES static inline __attribute__((always_inline))
+#else
+#define FOR_ANY_LANES static inline /* with a sanitizer, all those copies take minutes to compile  \
+                                     */
+#endif
 
 /* A 0 or a 1 for each lane. */
 typedef struct lane_flags {

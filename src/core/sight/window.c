@@ -126,8 +126,6 @@ static void copy_run(const hexmap_map *copy, uint64_t *opaque, const sight_conte
 {
     const hexmap_map *map = context->map;
     copy_elements(&copy->cells, &map->cells, part, sizeof(hexmap_cell));
-    if (copy->marks.dense)
-        copy_elements(&copy->marks, &map->marks, part, 1);
     if (plane_is_used(&map->walls))
         copy_elements(&copy->walls, &map->walls, part, 1);
     else if (copy->walls.dense)
@@ -144,8 +142,7 @@ static hexmap_hex line_start(const frame *grid, int32_t line)
                                 : hexmap_hex_at(box->column + line, box->row, box->coords);
 }
 
-/* Copies the rectangle at `hex`, which is a copy of `own`. Its second line starts `down` further.
- */
+/* Copies the rectangle at `hex`, which is a copy of `own`. Its second line is `down` further. */
 static void copy_rectangle(const hexmap_map *copy, uint64_t *opaque, const sight_context *context,
                            hexmap_hex hex, hexmap_hex own, hexmap_hex down, rectangle size)
 {
@@ -211,19 +208,16 @@ hexmap_status hexmap_window_open(window *opened, const sight_context *context,
                          .cover_unit = map->cover_unit,
                          .window_on = map};
 
-    /* The block holds the `opaque` set, and then the cells, marks and walls. */
+    /* The block holds the `opaque` set, and then the cells and walls. */
     const uint32_t size = copy->frame.size;
     const size_t words = context->opaque ? size / 64 + 1 : 0;
     growing *memory = &context->memory->window;
-    if (!growing_reserve(memory, words * sizeof(uint64_t) + size * (sizeof(hexmap_cell) + 2), 1))
+    if (!growing_reserve(memory, words * sizeof(uint64_t) + size * (sizeof(hexmap_cell) + 1), 1))
         return HEXMAP_NO_MEMORY;
     unsigned char *const start = memory->data;
     unsigned char *end = start + words * sizeof(uint64_t);
-    bool has_marks = plane_is_used(&map->marks);
-    bool has_walls = plane_is_used(&map->walls) || (has_marks && !map_has_wall_plane(map));
     copy->cells = take_plane(&end, size, sizeof(hexmap_cell), true);
-    copy->marks = take_plane(&end, size, 1, has_marks && map->barrier_screens);
-    copy->walls = take_plane(&end, size, 1, has_walls);
+    copy->walls = take_plane(&end, size, 1, plane_is_used(sight_barrier_plane(map)));
     memset(start, 0, (size_t)(end - start));
 
     uint64_t *opaque = context->opaque ? memory->data : NULL;

@@ -112,7 +112,7 @@ static void check_sides(const hexmap_map *map, hexmap_hex hex)
         hexmap_id barrier = hexmap_map_edge(map, hex, hextor);
         EXPECT(barrier == hexmap_map_edge(map, beyond, (hextor + 3) % HEXMAP_HEXTORS), "edge");
         EXPECT((map_walls_at(map, index) >> hextor & 1) ==
-                   (barrier && hexmap_map_barrier(map, barrier)->opaque),
+                   (barrier && barrier_is_wall(hexmap_map_barrier(map, barrier))),
                "wall");
     }
     if (!(map_marks_at(map, index) & MARK_ROAD))
