@@ -161,6 +161,7 @@ static hexmap_status remove_hex(hexmap_draft *draft, hexmap_hex hex)
     hexmap_cell *stored = hexmap_draft_edit_plane(draft, &map->cells, index);
     if (!stored || !write_normal(draft, index, (hexmap_normal){0, 0, 0}))
         return draft_failure(draft);
+    map->elevated_count -= stored->elevation != 0;
     *stored = (hexmap_cell){HEXMAP_NONE, 0};
     map->hex_count--;
     draft->hexes_removed = true;
@@ -209,6 +210,7 @@ hexmap_status hexmap_draft_set_cell(hexmap_draft *draft, hexmap_hex hex, hexmap_
         map->hex_count++;
         hexmap_extent_add(&map->extent, hex);
     }
+    map->elevated_count = map->elevated_count - (stored->elevation != 0) + (cell.elevation != 0);
     *stored = cell;
     if (cell.elevation > map->elevation_bound)
         map->elevation_bound = cell.elevation;

@@ -40,6 +40,7 @@ struct hexmap_map {
     edge_table edges;
     extent extent;
     uint32_t hex_count, normal_count;
+    uint32_t elevated_count; /* of the hexes whose elevation is not 0 */
     int32_t elevation_bound; /* no hex is higher; it stays when the highest is lowered */
     periods periods;         /* of settings.wrap; see core/map/wrap.h */
 

@@ -2,6 +2,7 @@
 #include "core/sight/context.h"
 
 #include "core/map/wrap.h"
+#include "core/sight/shadow_masks.h"
 
 #include <stdlib.h>
 
@@ -43,6 +44,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               memory->horizons.memory,
                               memory->window,
                               {memory->trie, memory->trie_bytes},
+                              {memory->masks, sizeof(shadow_masks)},
                               {memory, sizeof *memory}};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         visit(blocks[i].data, blocks[i].bytes, total);

@@ -53,7 +53,8 @@ typedef struct sight_memory {
     LIST_OF(struct slopes) horizons; /* the arrays of horizons.h */
     struct trie_memory *trie;        /* one block, made on first use */
     size_t trie_bytes;
-    growing window; /* the planes of window.h */
+    struct shadow_masks *masks; /* made on first use */
+    growing window;             /* the planes of window.h */
 } sight_memory;
 
 typedef struct sight_context {

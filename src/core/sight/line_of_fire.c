@@ -22,7 +22,7 @@ typedef struct line {
     int hextor;
 } line;
 
-/* What one side of a line meets: its first obstacle, or all zeros, and its cover up to there. */
+/* What one side of a line meets: its first obstacle, or else its cover. The rest is zero. */
 typedef struct outcome {
     hexmap_obstacle obstacle;
     int64_t cover;
@@ -85,7 +85,8 @@ FOR_ANY_MAP hexmap_status walk_side(sight_context *context, const line *ray, hex
 {
     hexmap_hex hex = ray->from;
     uint32_t index = ray->from_index;
-    walk chain = walk_start(hexmap_subtract(ray->to, hex), ray->hextor, shift);
+    walk chain;
+    walk_start(&chain, hexmap_subtract(ray->to, hex), ray->hextor, shift);
     *met = (outcome){0};
     for (size_t steps = 1; !hexmap_equal(hex, ray->to); steps++) {
         if (steps % STEPS_PER_POLL == 0 && sight_poll(context, STEPS_PER_POLL) != HEXMAP_OK)
@@ -98,7 +99,7 @@ FOR_ANY_MAP hexmap_status walk_side(sight_context *context, const line *ray, hex
         if (cause == HEXMAP_CAUSE_NONE && !hexmap_equal(hex, ray->to))
             cause = cross_hex(context, ray, hex, index, &met->cover);
         if (cause != HEXMAP_CAUSE_NONE) {
-            met->obstacle = (hexmap_obstacle){cause, hex, hexmap_subtract(hex, taken->offset)};
+            *met = (outcome){.obstacle = {cause, hex, hexmap_subtract(hex, taken->offset)}};
             break;
         }
     }
@@ -120,28 +121,21 @@ static hexmap_status walk_wrapped_side(sight_context *context, const line *ray, 
     return walk_side(context, ray, shift, true, met);
 }
 
-/* The nearer of two obstacles, or the left one if their ranges are equal. */
-static hexmap_obstacle nearer(hexmap_hex from, hexmap_obstacle left, hexmap_obstacle right)
-{
-    if (left.cause == HEXMAP_CAUSE_NONE)
-        return right;
-    if (right.cause == HEXMAP_CAUSE_NONE)
-        return left;
-    return hexmap_range(from, right.hex) < hexmap_range(from, left.hex) ? right : left;
-}
-
 static bool is_clear(const outcome *met)
 {
     return met->obstacle.cause == HEXMAP_CAUSE_NONE;
 }
 
-static outcome join_sides(const line *ray, const outcome *left, const outcome *right, bool strict)
+/* Of two obstacles it takes the nearer, or the left one if their ranges are equal. */
+static inline bool right_side_decides(const line *ray, const outcome *left, const outcome *right,
+                                      bool strict)
 {
     if (is_clear(left) && is_clear(right))
-        return (left->cover > right->cover) == strict ? *left : *right;
-    if (!strict && (is_clear(left) || is_clear(right)))
-        return is_clear(left) ? *left : *right;
-    return (outcome){.obstacle = nearer(ray->from, left->obstacle, right->obstacle)};
+        return (left->cover > right->cover) != strict;
+    if (is_clear(left) || is_clear(right))
+        return is_clear(right) != strict;
+    return hexmap_range(ray->from, right->obstacle.hex) <
+           hexmap_range(ray->from, left->obstacle.hex);
 }
 
 static inline hexmap_status walk_line(sight_context *context, const line *ray, side_walker *walker,
@@ -153,7 +147,8 @@ static inline hexmap_status walk_line(sight_context *context, const line *ray, s
         return status;
     outcome right;
     status = walker(context, ray, HEXMAP_SIDE_RIGHT, &right);
-    *met = join_sides(ray, met, &right, strict);
+    if (right_side_decides(ray, met, &right, strict))
+        *met = right;
     return status;
 }
 
@@ -247,6 +242,17 @@ hexmap_status hexmap_sight_is_clear(sight_context *context, hexmap_hex from, hex
     return status;
 }
 
+static inline void write_shot(hexmap_shot *shot, const outcome *met, hexmap_hex from, hexmap_hex to,
+                              hexmap_bearing bearing)
+{
+    *shot = (hexmap_shot){.clear = is_clear(met),
+                          .blocked_by = met->obstacle,
+                          .range = hexmap_range(from, to),
+                          .bearing = bearing,
+                          .cover = met->cover,
+                          .aimed_at = to};
+}
+
 static hexmap_status fire_on_wrapped_map(const hexmap_map *map, hexmap_hex from,
                                          const hexmap_area *arc, hexmap_hex to,
                                          const hexmap_sight *sight, hexmap_scratch *scratch,
@@ -263,14 +269,11 @@ static hexmap_status fire_on_wrapped_map(const hexmap_map *map, hexmap_hex from,
     hexmap_sight_end(&context);
     if (status != HEXMAP_OK)
         return status;
-    *shot = (hexmap_shot){.clear = is_clear(&met),
-                          .range = hexmap_range(from, to),
-                          .bearing = hexmap_hextor(from, to),
-                          .cover = met.cover,
-                          .aimed_at = to};
-    if (!shot->clear)
-        shot->blocked_by = (hexmap_obstacle){met.obstacle.cause, map_own_hex(map, met.obstacle.hex),
-                                             map_own_hex(map, met.obstacle.before)};
+    if (!is_clear(&met)) {
+        met.obstacle.hex = map_own_hex(map, met.obstacle.hex);
+        met.obstacle.before = map_own_hex(map, met.obstacle.before);
+    }
+    write_shot(shot, &met, from, to, hexmap_hextor(from, to));
     return HEXMAP_OK;
 }
 
@@ -290,17 +293,13 @@ hexmap_status hexmap_line_of_fire(const hexmap_map *map, hexmap_hex from, hexmap
     if (status != HEXMAP_OK)
         return status;
 
-    hexmap_shot result = {
-        .range = hexmap_range(from, to), .bearing = hexmap_hextor(from, to), .aimed_at = to};
-    const line ray = line_between(&context, from, from_index, to, to_index, result.bearing.hextor);
+    const hexmap_bearing bearing = hexmap_hextor(from, to);
+    const line ray = line_between(&context, from, from_index, to, to_index, bearing.hextor);
     outcome met;
     status = walk_line(&context, &ray, walk_plain_side, &met);
     hexmap_sight_end(&context);
-    result.clear = is_clear(&met);
-    result.blocked_by = met.obstacle;
-    result.cover = met.cover;
     if (status == HEXMAP_OK)
-        *shot = result;
+        write_shot(shot, &met, from, to, bearing);
     return status;
 }
 
@@ -323,8 +322,9 @@ hexmap_status hexmap_line_of_fire_in(const hexmap_map *map, const hexmap_area *a
 
 size_t hexmap_trace(hexmap_hex from, hexmap_hex to, hexmap_side side, hexmap_hex *hexes)
 {
-    walk chain = walk_start(hexmap_subtract(to, from), hexmap_hextor(from, to).hextor,
-                            side == HEXMAP_SIDE_LEFT ? HEXMAP_SIDE_LEFT : HEXMAP_SIDE_RIGHT);
+    walk chain;
+    walk_start(&chain, hexmap_subtract(to, from), hexmap_hextor(from, to).hextor,
+               side == HEXMAP_SIDE_LEFT ? HEXMAP_SIDE_LEFT : HEXMAP_SIDE_RIGHT);
     size_t count = 1;
     for (hexes[0] = from; !hexmap_equal(hexes[count - 1], to); count++)
         hexes[count] = hexmap_add(hexes[count - 1], walk_on(&chain)->offset);

@@ -1,6 +1,6 @@
 /*
- * Whether any barrier that bears on sight is near a viewer. If none is, the view need not look at
- * edges at all. The test scans the disk's rows in the plane of barriers, eight hexes at a time.
+ * Whether any wall is near a viewer. If none is, the view need not look at
+ * edges at all. The test scans the disk's rows in the plane of walls, eight hexes at a time.
  */
 #include "core/sight/view.h"
 
@@ -11,14 +11,16 @@ enum {
 };
 
 /* Which hex an index stands for is checked here, since a row may run past the frame's rim. */
-static bool has_wall_in_range(const hexmap_map *map, uint32_t index, const hexmap_area *area)
+static bool has_wall_in_range(const hexmap_map *map, uint32_t index, hexmap_hex center,
+                              int32_t radius)
 {
     return map_walls_at(map, index) &&
-           hexmap_range(area->center, frame_hex(&map->frame, index)) <= area->radius;
+           hexmap_range(center, frame_hex(&map->frame, index)) <= radius;
 }
 
 /* Scans the whole words that hold the indices from `first` to `last`. None lies in two pages. */
-static bool scan_row(const hexmap_map *map, int64_t first, int64_t last, const hexmap_area *area)
+static bool scan_row(const hexmap_map *map, int64_t first, int64_t last, hexmap_hex center,
+                     int32_t radius)
 {
     const plane barriers = *sight_barrier_plane(map);
     const uint32_t size = map->frame.size;
@@ -30,28 +32,27 @@ static bool scan_row(const hexmap_map *map, int64_t first, int64_t last, const h
         if (!(word & MARKS_OF_BARRIERS * (UINT64_MAX / UINT8_MAX)))
             continue;
         for (uint32_t index = (uint32_t)start; index < start + WORD_HEXES && index < size; index++)
-            if (has_wall_in_range(map, index, area))
+            if (has_wall_in_range(map, index, center, radius))
                 return true;
     }
     return false;
 }
 
-bool hexmap_has_barriers_near(const hexmap_map *map, const hexmap_area *area)
+bool hexmap_has_walls_near(const hexmap_map *map, hexmap_hex center, int32_t radius)
 {
     if (map->edges.count == 0 || !plane_is_used(sight_barrier_plane(map)))
         return false;
-    if (area->radius > FLAT_RADIUS_MAX)
+    if (radius > FLAT_RADIUS_MAX)
         return true;
     int along = 0;
     while (map->frame.steps[along] != 1)
         along++;
     const int64_t row_step = map->frame.steps[(along + 2) % HEXMAP_HEXTORS];
-    const int64_t center = (int32_t)frame_index(&map->frame, area->center);
-    const int32_t radius = area->radius;
+    const int64_t center_index = (int32_t)frame_index(&map->frame, center);
     for (int32_t row = -radius; row <= radius; row++) {
-        int64_t middle = center + row * row_step;
+        int64_t middle = center_index + row * row_step;
         if (scan_row(map, middle - radius + (row > 0 ? row : 0),
-                     middle + radius + (row < 0 ? row : 0), area))
+                     middle + radius + (row < 0 ? row : 0), center, radius))
             return true;
     }
     return false;

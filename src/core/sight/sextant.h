@@ -16,12 +16,24 @@
 /* Less than the angle between the directions of any two hex centres that are not in line. */
 #define TINY_ANGLE 0x1p-24
 
+/* Marks a function that is compiled for each number of cuts, so that none pays for more. */
+#define FOR_ANY_CUTS static inline __attribute__((always_inline))
+
+/* A straight seam through a sextant. In ring k, it comes after place (start + k * outward) / 2. */
+typedef struct sextant_cut {
+    int32_t start, outward;
+    hexmap_hex shift; /* what to add to the hexes after it */
+    uint32_t index_shift;
+} sextant_cut;
+
 typedef struct sextant {
     int hextor; /* where it starts */
     int32_t radius;
     double low, high;                  /* the directions to look between; no centre is on either */
     hexmap_hex viewer, outward, along; /* the steps are to the next ring, and to the next place */
     uint32_t viewer_index, outward_step, along_step; /* the same in the map's frame */
+    const sextant_cut *cuts;                         /* only the methods for flat ground take any */
+    int cut_count;
 } sextant;
 
 static inline hexmap_hex sextant_hex(const sextant *part, int32_t ring, int32_t place)
@@ -34,6 +46,32 @@ static inline uint32_t sextant_index(const sextant *part, int32_t ring, int32_t 
 {
     return part->viewer_index + (uint32_t)ring * part->outward_step +
            (uint32_t)place * part->along_step;
+}
+
+/* Places of a ring up to `last` that no seam divides, and what takes them round. */
+typedef struct sextant_run {
+    int32_t last;
+    hexmap_hex shift;
+    uint32_t index_shift;
+} sextant_run;
+
+/* The run that starts at `first`, and ends at `last` or else at a seam. */
+FOR_ANY_CUTS sextant_run sextant_run_from(const sextant *part, int cut_count, int32_t ring,
+                                          int32_t first, int32_t last)
+{
+    sextant_run run = {.last = last};
+#pragma GCC unroll 2
+    for (int i = 0; i < cut_count; i++) {
+        const sextant_cut *cut = &part->cuts[i];
+        int32_t border = (cut->start + ring * cut->outward) >> 1;
+        if (first > border) {
+            run.shift = hexmap_add(run.shift, cut->shift);
+            run.index_shift += cut->index_shift;
+        } else if (border < run.last) {
+            run.last = border;
+        }
+    }
+    return run;
 }
 
 static inline double lesser(double a, double b)

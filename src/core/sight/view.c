@@ -4,6 +4,7 @@
 #include "core/geometry/cone.h"
 #include "core/map/wrap.h"
 #include "core/reserved.h"
+#include "core/sight/straight_seams.h"
 #include "core/sight/window.h"
 
 /* A cone's edges in twelfths of a circle, and so the sextants that it touches. */
@@ -27,7 +28,8 @@ static int sextant_count(cone_edges edges)
  * The cone's part of a sextant, counting counter-clockwise. The cone is widened a little, since a
  * line along its edge has one side outside it.
  */
-static sextant sextant_of(const frame *grid, const hexmap_area *area, cone_edges edges, int number)
+static inline sextant sextant_of(const frame *grid, const hexmap_area *area, cone_edges edges,
+                                 int number)
 {
     int sixths = edges.first / 2 + number;
     int hextor = sixths % HEXMAP_HEXTORS;
@@ -59,46 +61,76 @@ static hexmap_status keep_clear(sight_context *context, hexmap_hex viewer, size_
     return status;
 }
 
-/*
- * Appends what one viewer sees. The three methods list it in different orders, so the choice
- * between them rests only on the arguments and on the map's content, never on how the map is
- * stored.
- */
-static hexmap_status look_over(sight_context *context, const hexmap_area *area)
+static bool may_be_flat(const sight_context *context, const hexmap_area *area)
 {
-    const hexmap_map *map = context->map;
-    hexmap_hex *own = sight_reserve(context, 1);
-    if (!own)
-        return HEXMAP_NO_MEMORY;
-    *own = area->center;
-    size_t start = ++context->memory->seen.count;
+    return area->radius <= FLAT_RADIUS_MAX && !context->opaque &&
+           !(sight_counts_cover(context) && context->map->terrain_screens);
+}
 
-    cone_edges edges = edges_of(area);
-    bool has_barriers = hexmap_has_barriers_near(map, area);
-    bool has_cover = sight_counts_cover(context) && map->terrain_screens;
-    bool is_flat =
-        area->radius <= FLAT_RADIUS_MAX && !context->opaque && !has_barriers && !has_cover;
+/* Appends what is seen if the ground proves flat, or else nothing. `seams` may be NULL. */
+static inline hexmap_status look_over_flat(sight_context *context, const hexmap_area *area,
+                                           const straight_seams *seams, bool *is_flat)
+{
+    const frame *grid = &context->map->frame;
+    const cone_edges edges = edges_of(area);
+    const size_t start = context->memory->seen.count;
     hexmap_status status = HEXMAP_OK;
-    for (int i = 0; i < sextant_count(edges) && is_flat && status == HEXMAP_OK; i++) {
-        sextant part = sextant_of(&map->frame, area, edges, i);
-        status = hexmap_shadowcast_flat(context, &part, &is_flat);
+    *is_flat = true;
+    for (int i = 0; i < sextant_count(edges) && *is_flat && status == HEXMAP_OK; i++) {
+        sextant part = sextant_of(grid, area, edges, i);
+        sextant_cut cuts[2];
+        if (seams)
+            hexmap_cut_sextant(&part, grid, seams, cuts);
+        status = hexmap_shadowcast_flat(context, &part, is_flat);
     }
-    if (is_flat || status != HEXMAP_OK)
-        return status;
+    if (!*is_flat)
+        context->memory->seen.count = start;
+    return status;
+}
 
-    context->memory->seen.count = start;
+static hexmap_status look_over_uneven(sight_context *context, const hexmap_area *area,
+                                      bool has_walls)
+{
+    const size_t start = context->memory->seen.count;
+    hexmap_status status = HEXMAP_OK;
     bool missed_screen = false;
     if (area->radius <= TRIE_RADIUS_MAX) {
-        status = hexmap_trie_view(context, area, has_barriers, &missed_screen);
+        status = hexmap_trie_view(context, area, has_walls, &missed_screen);
     } else {
+        cone_edges edges = edges_of(area);
         for (int i = 0; i < sextant_count(edges) && status == HEXMAP_OK; i++) {
-            sextant part = sextant_of(&map->frame, area, edges, i);
+            sextant part = sextant_of(&context->map->frame, area, edges, i);
             status = hexmap_shadowcast_heights(context, &part);
         }
     }
-    missed_screen |= sight_counts_cover(context) && sight_cover_layers(context).unit == 0 &&
-                     (has_cover || has_barriers);
+    if (sight_counts_cover(context) && sight_cover_layers(context).unit == 0)
+        missed_screen |= has_walls || context->map->terrain_screens;
     return missed_screen && status == HEXMAP_OK ? keep_clear(context, area->center, start) : status;
+}
+
+static bool list_viewer(const sight_context *context, hexmap_hex viewer)
+{
+    hexmap_hex *own = sight_reserve(context, 1);
+    if (own) {
+        *own = viewer;
+        context->memory->seen.count++;
+    }
+    return own != NULL;
+}
+
+/*
+ * Appends what one viewer sees, other than its own hex. The methods list it in different orders, so
+ * the choice between them rests only on the arguments and on the map's content, never on how the
+ * map is stored.
+ */
+static hexmap_status look_over(sight_context *context, const hexmap_area *area)
+{
+    bool has_walls = hexmap_has_walls_near(context->map, area->center, area->radius);
+    bool is_flat = false;
+    hexmap_status status = HEXMAP_OK;
+    if (!has_walls && may_be_flat(context, area))
+        status = look_over_flat(context, area, NULL, &is_flat);
+    return is_flat || status != HEXMAP_OK ? status : look_over_uneven(context, area, has_walls);
 }
 
 /* No hex's nearest copy is further than this from any other hex. */
@@ -125,7 +157,7 @@ static hexmap_status look_along_lines(sight_context *context, const hexmap_area 
     for (size_t i = 0; i < count && status == HEXMAP_OK; i++) {
         bool clear;
         status = hexmap_sight_is_clear_in(context, area, hexes[i], &clear);
-        if (clear)
+        if (clear && !hexmap_equal(hexes[i], area->center))
             seen->items[seen->count++] = hexes[i];
         if (status == HEXMAP_OK)
             status = sight_poll(context, 0);
@@ -133,34 +165,53 @@ static hexmap_status look_along_lines(sight_context *context, const hexmap_area 
     return status;
 }
 
-/* As look_over, on a map that wraps. Past periods_unique_radius, it may list a hex again. */
-static hexmap_status look_over_seam(sight_context *context, hexmap_area area)
+/* Copying a window would cost as much as a view on flat ground, so this reads across the seams. */
+static hexmap_status look_over_flat_seam(sight_context *context, const hexmap_area *area,
+                                         bool *is_flat)
 {
-    const hexmap_map *map = context->map;
-    area.center = map_own_hex(map, area.center);
-    if (area.radius <= hexmap_periods_clearance(&map->periods, area.center))
-        return look_over(context, &area);
-    if (area.radius > periods_unique_radius(&map->periods) && area.radius > greatest_range(map))
-        area.radius = greatest_range(map);
+    *is_flat = false;
+    if (!may_be_flat(context, area))
+        return HEXMAP_OK;
+    straight_seams seams;
+    hexmap_find_straight_seams(&context->map->periods, area, &seams);
+    if (seams.count == 0 || hexmap_has_walls_across(context->map, area, &seams))
+        return HEXMAP_OK;
+    return look_over_flat(context, area, &seams, is_flat);
+}
 
+static hexmap_status look_through_window(sight_context *context, const hexmap_area *area)
+{
     window unrolled;
-    hexmap_status status = hexmap_window_open(&unrolled, context, &area);
+    hexmap_status status = hexmap_window_open(&unrolled, context, area);
     if (status != HEXMAP_OK)
-        return status == HEXMAP_TOO_LARGE ? look_along_lines(context, &area) : status;
+        return status == HEXMAP_TOO_LARGE ? look_along_lines(context, area) : status;
     seen_list *seen = &context->memory->seen;
     size_t start = seen->count;
     sight_context inside = *context;
     inside.map = &unrolled.map;
     inside.opaque = unrolled.opaque;
-    status = look_over(&inside, &area);
+    status = look_over(&inside, area);
     context->work = inside.work;
     if (status != HEXMAP_OK) {
         seen->count = start;
         return status;
     }
-    seen->count =
-        start + hexmap_window_take_round(map, &area, seen->items + start, seen->count - start);
+    seen->count = start + hexmap_window_take_round(context->map, area, seen->items + start,
+                                                   seen->count - start);
     return sight_poll(context, unrolled.map.frame.size);
+}
+
+/* As look_over, on a map that wraps. Past periods_unique_radius, it may list a hex again. */
+static hexmap_status look_over_seam(sight_context *context, hexmap_area *area)
+{
+    const hexmap_map *map = context->map;
+    if (area->radius <= hexmap_periods_clearance(&map->periods, area->center))
+        return look_over(context, area);
+    if (area->radius > periods_unique_radius(&map->periods) && area->radius > greatest_range(map))
+        area->radius = greatest_range(map);
+    bool is_flat;
+    hexmap_status status = look_over_flat_seam(context, area, &is_flat);
+    return is_flat || status != HEXMAP_OK ? status : look_through_window(context, area);
 }
 
 /* The area that one of the viewers looks over. It is not valid if the viewer's facing is not. */
@@ -182,6 +233,10 @@ static hexmap_area area_of(const hexmap_viewers *viewers, size_t number)
 
 static hexmap_status look_from(sight_context *context, const hexmap_viewers *viewers, size_t number)
 {
+    hexmap_area area = area_of(viewers, number);
+    area.center = map_own_hex(context->map, area.center);
+    if (!list_viewer(context, area.center))
+        return HEXMAP_NO_MEMORY;
     const hexmap_sight *shared = context->sight;
     hexmap_sight own;
     if (viewers->eyes) {
@@ -189,9 +244,8 @@ static hexmap_status look_from(sight_context *context, const hexmap_viewers *vie
         own.eye = viewers->eyes[number];
         context->sight = &own;
     }
-    hexmap_area area = area_of(viewers, number);
     hexmap_status status =
-        context->map->frame.seam ? look_over_seam(context, area) : look_over(context, &area);
+        context->map->frame.seam ? look_over_seam(context, &area) : look_over(context, &area);
     context->sight = shared;
     return status;
 }

@@ -19,7 +19,8 @@ static uint16_t find_or_add(trie_ring *ring, int32_t radius, branch wanted)
 /* Adds one side of the line to a target, and returns its last branch. */
 static uint16_t add_side(visibility_trie *lines, hexmap_hex target, hexmap_side shift)
 {
-    walk chain = walk_start(target, 0, shift);
+    walk chain;
+    walk_start(&chain, target, 0, shift);
     uint16_t parent = 0;
     int32_t place = 0;
     for (int32_t range = 0; range < target.q; range++) {

@@ -23,11 +23,11 @@ typedef struct walk {
     int64_t least, most; /* from a hex within these, it steps ahead */
 } walk;
 
-static inline step step_along(hexmap_hex vector, int hextor)
+static inline void set_step(step *way, hexmap_hex vector, int hextor, hexmap_hex offset)
 {
-    hexmap_hex offset = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
-    int64_t leftward = (int64_t)vector.r * offset.q - (int64_t)vector.q * offset.r;
-    return (step){(hextor + HEXMAP_HEXTORS) % HEXMAP_HEXTORS, offset, leftward};
+    way->hextor = hextor;
+    way->offset = offset;
+    way->leftward = (int64_t)vector.r * offset.q - (int64_t)vector.q * offset.r;
 }
 
 /*
@@ -35,20 +35,23 @@ static inline step step_along(hexmap_hex vector, int hextor)
  * steps. A corner is a third of their sum, and doubling makes the shift less than any real
  * distance.
  */
-static inline int64_t corner_limit(step first, step second, hexmap_side shift)
+static inline int64_t corner_limit(const step *first, const step *second, hexmap_side shift)
 {
-    return shift - 2 * (first.leftward + second.leftward);
+    return shift - 2 * (first->leftward + second->leftward);
 }
 
 /* `hextor` is a facing nearest to the vector. */
-static inline walk walk_start(hexmap_hex vector, int hextor, hexmap_side shift)
+static inline void walk_start(walk *chain, hexmap_hex vector, int hextor, hexmap_side shift)
 {
-    walk chain = {.left = step_along(vector, hextor + 1),
-                  .ahead = step_along(vector, hextor),
-                  .right = step_along(vector, hextor - 1)};
-    chain.least = corner_limit(chain.ahead, chain.left, shift);
-    chain.most = corner_limit(chain.ahead, chain.right, shift);
-    return chain;
+    const hexmap_hex ahead = hexmap_neighbor((hexmap_hex){0, 0}, hextor);
+    const hexmap_hex left = {ahead.q + ahead.r, -ahead.q};
+    set_step(&chain->ahead, vector, hextor, ahead);
+    set_step(&chain->left, vector, hextor < HEXMAP_HEXTORS - 1 ? hextor + 1 : 0, left);
+    set_step(&chain->right, vector, (hextor > 0 ? hextor : HEXMAP_HEXTORS) - 1,
+             hexmap_subtract(ahead, left));
+    chain->leftward = 0;
+    chain->least = corner_limit(&chain->ahead, &chain->left, shift);
+    chain->most = corner_limit(&chain->ahead, &chain->right, shift);
 }
 
 /* Takes the next step, and returns it. */

@@ -5,6 +5,7 @@
 #include "core/sight/window.h"
 
 #include "core/map/wrap.h"
+#include "core/sight/straight_seams.h"
 
 #include <string.h>
 
@@ -201,6 +202,7 @@ hexmap_status hexmap_window_open(window *opened, const sight_context *context,
     *copy = (hexmap_map){.settings = map->settings,
                          .frame = hexmap_frame_for(box),
                          .edges.count = map->edges.count,
+                         .elevated_count = map->elevated_count,
                          .elevation_bound = map->elevation_bound,
                          .obstacle_heights = map->obstacle_heights,
                          .terrain_screens = map->terrain_screens,
@@ -233,67 +235,17 @@ hexmap_id hexmap_window_barrier_at(const hexmap_map *copy, uint32_t index, int h
     return map_barrier_at(map, frame_index(&map->frame, own), hextor);
 }
 
-/* Adds `shift` to each hex whose dot product with `normal` is at least `limit`. */
-static void shift_half_plane(hexmap_hex *hexes, size_t count, hexmap_hex normal, int32_t limit,
-                             hexmap_hex shift)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        int32_t mask = -(hexes[i].q * normal.q + hexes[i].r * normal.r >= limit);
-        hexes[i] = (hexmap_hex){hexes[i].q + (shift.q & mask), hexes[i].r + (shift.r & mask)};
-    }
-}
-
-/* The hex at a column and a row, or with `by_rows`, at a row and a column. */
-static hexmap_hex hex_across(hexmap_coords coords, bool by_rows, int32_t number, int32_t other)
-{
-    return by_rows ? hexmap_hex_at(other, number, coords) : hexmap_hex_at(number, other, coords);
-}
-
-static int32_t number_across(hexmap_coords coords, bool by_rows, hexmap_hex hex)
-{
-    hexmap_position at = hexmap_to_coords(hex, coords);
-    return by_rows ? at.y : at.x;
-}
-
-/*
- * Takes the hexes of a disk round the columns, or the rows, if the disk is no wider than the
- * period. Twice a column's number is linear in q and r, apart from rounding, so the hexes on each
- * side of the seam are a half plane. Moving those takes no branch.
- */
-static void take_disk_round(const periods *world, bool by_rows, const hexmap_area *disk,
-                            hexmap_hex *hexes, size_t count)
-{
-    const hexmap_coords coords = world->coords;
-    int32_t first = by_rows ? world->wrap.row : world->wrap.column;
-    int32_t period = by_rows ? world->wrap.rows : world->wrap.columns;
-    int32_t middle = number_across(coords, by_rows, disk->center);
-    bool passes_first = middle - disk->radius < first;
-    if (period == 0 || (!passes_first && middle + disk->radius < first + period))
-        return;
-
-    int32_t sign = passes_first ? -1 : 1;
-    int32_t beyond = passes_first ? first - 1 : first + period;
-    hexmap_hex normal = {sign * number_across(coords, by_rows, (hexmap_hex){2, 0}),
-                         sign * number_across(coords, by_rows, (hexmap_hex){0, 2})};
-    int32_t limit = INT32_MAX;
-    for (int32_t stagger = 0; stagger < 2; stagger++) {
-        hexmap_hex hex = hex_across(coords, by_rows, beyond, stagger);
-        int32_t product = hex.q * normal.q + hex.r * normal.r;
-        limit = product < limit ? product : limit;
-    }
-    shift_half_plane(hexes, count, normal, limit, hex_across(coords, by_rows, -sign * period, 0));
-}
-
 size_t hexmap_window_take_round(const hexmap_map *map, const hexmap_area *disk, hexmap_hex *hexes,
                                 size_t count)
 {
-    bool is_small = disk->radius <= periods_unique_radius(&map->periods);
-    if (is_small && map->periods.wrap.radius == 0) {
-        take_disk_round(&map->periods, false, disk, hexes, count);
-        take_disk_round(&map->periods, true, disk, hexes, count);
+    straight_seams seams;
+    hexmap_find_straight_seams(&map->periods, disk, &seams);
+    if (seams.count > 0) {
+        hexmap_take_round_seams(&seams, hexes, count);
         return count;
     }
+
+    bool is_small = disk->radius <= periods_unique_radius(&map->periods);
     hexmap_hex shift = ORIGIN;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)

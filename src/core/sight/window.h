@@ -1,6 +1,6 @@
 /*
  * A window is the part of a map that wraps which lies round one viewer, copied out as a map that
- * does not wrap. So the methods of view.h need know nothing of the seam.
+ * does not wrap. So the methods for uneven ground need know nothing of the seam.
  */
 #ifndef CORE_SIGHT_WINDOW_H
 #define CORE_SIGHT_WINDOW_H

@@ -23,13 +23,17 @@ static bool fail_once(const trial *test, const hexmap_viewers *viewers, hexmap_s
 START_TEST(a_view_survives_any_failed_allocation)
 {
     hexmap_scratch *scratch = hexmap_scratch_new();
-    for (unsigned seed = 0; seed < 120; seed++) {
+    for (unsigned seed = 0; seed < 180; seed++) {
         trial test;
-        (seed < 60 ? trial_start : trial_start_wrapped)(&test, seed, 24);
+        if (seed < 120)
+            (seed < 60 ? trial_start : trial_start_wrapped)(&test, seed, 24);
+        else
+            trial_start_at_zero(&test, seed, 24, seed >= 150);
         if (seed % 2)
             trial_add_screens(&test);
         hexmap_hex hexes[4];
         hexmap_viewers viewers = trial_viewers(&test, hexes);
+        viewers.radius = test.at_zero ? 5 : viewers.radius;
         hexmap_seen truth;
         ASSERT_OK(hexmap_view(test.map, &viewers, &test.sight, scratch, &truth));
         int failures = 0;

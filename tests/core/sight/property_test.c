@@ -158,6 +158,25 @@ START_TEST(view_equals_line_of_fire_with_screens_and_own_cones)
 }
 END_TEST
 
+START_TEST(view_equals_line_of_fire_on_level_ground_and_across_its_seams)
+{
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    for (unsigned seed = 0; seed < 1200; seed++) {
+        trial test;
+        trial_start_at_zero(&test, seed, 40, seed / 6 % 2 == 1);
+        for (int i = 0; i < 4; i++) {
+            hexmap_hex hexes[4];
+            hexmap_viewers viewers = trial_viewers(&test, hexes);
+            viewers.radius = random_between(&test.random, 1, 16);
+            viewers.half_facing = random_chance(&test.random, 50);
+            EXPECT(view_is_right(&test, &viewers, scratch), "seed %u, view %d is wrong", seed, i);
+        }
+        hexmap_map_release(test.map);
+    }
+    hexmap_scratch_free(scratch);
+}
+END_TEST
+
 /* The same content in another frame, after a far hex has come and gone. */
 static hexmap_map *repacked(const trial *test)
 {
@@ -194,7 +213,10 @@ START_TEST(order_depends_only_on_content)
     hexmap_scratch *scratch = hexmap_scratch_new();
     for (unsigned seed = 0; seed < 150; seed++) {
         trial test;
-        trial_start(&test, seed, 16);
+        if (seed % 5 == 0)
+            trial_start_at_zero(&test, seed, 16, false);
+        else
+            trial_start(&test, seed, 16);
         if (seed % 2 == 1)
             trial_add_screens(&test);
         check_twins(&test, repacked(&test), scratch);
@@ -247,7 +269,7 @@ START_TEST(answers_are_pinned)
         hexmap_map_release(test.map);
     }
     hexmap_scratch_free(scratch);
-    ck_assert_uint_eq(hash, 12104975463421140092U);
+    ck_assert_uint_eq(hash, 3789218465853876664U);
 }
 END_TEST
 
@@ -257,6 +279,7 @@ void add_property_tests(TCase *tests)
     tcase_add_test(tests, a_trace_is_the_chain_of_each_side);
     tcase_add_test(tests, view_equals_line_of_fire);
     tcase_add_test(tests, view_equals_line_of_fire_with_screens_and_own_cones);
+    tcase_add_test(tests, view_equals_line_of_fire_on_level_ground_and_across_its_seams);
     tcase_add_test(tests, order_depends_only_on_content);
     tcase_add_test(tests, answers_are_pinned);
 }

@@ -15,7 +15,8 @@ enum {
 /* A random map and a way to look at it. `sight` points into the trial, so do not copy one. */
 typedef struct trial {
     uint64_t random;
-    bool level; /* with no hills, barriers or smoke */
+    bool level;   /* with no hills, barriers or smoke */
+    bool at_zero; /* level, and at elevation 0 throughout */
     hexmap_map *map;
     hexmap_hex hexes[TRIAL_HEXES_MAX];
     size_t hex_count;
@@ -28,6 +29,9 @@ void trial_start(trial *test, uint64_t seed, int32_t size);
 
 /* The same as a cylinder, a torus or a wrapped hexagon. */
 void trial_start_wrapped(trial *test, uint64_t seed, int32_t size);
+
+/* Either kind, with no elevation but 0. Views there can tell what blocks by its height alone. */
+void trial_start_at_zero(trial *test, uint64_t seed, int32_t size, bool wraps);
 
 /* Gives some of its terrains and barriers cover or a height, and often sets `max_cover`. */
 void trial_add_screens(trial *test);

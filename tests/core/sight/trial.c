@@ -55,10 +55,10 @@ static void add_cells(trial *test, hexmap_draft *draft, hexmap_box box)
     uint64_t *random = &test->random;
     int32_t holes = some_percentage(random) * (box.columns < 30 ? 3 : 1);
     int32_t rocks = some_percentage(random);
-    int32_t woods = some_percentage(random);
+    int32_t woods = some_percentage(random) * (test->at_zero ? 3 : 1);
     int32_t bumps = test->level ? 0 : 8 * some_percentage(random);
     int32_t relief = some_height(random, 29000);
-    int32_t base = random_between(random, -3, 3);
+    int32_t base = random_between(random, -3, 3) * !test->at_zero;
     int32_t bowl = !test->level && random_chance(random, 30) ? random_between(random, -1, 3) : 0;
     hexmap_hex middle =
         hexmap_hex_at(box.column + box.columns / 2, box.row + box.rows / 2, box.coords);
@@ -101,7 +101,7 @@ static void edit(trial *test)
     hexmap_map *old = test->map;
     hexmap_draft *draft = NULL;
     ASSERT_OK(hexmap_draft_from(old, &draft));
-    ASSERT_OK(hexmap_draft_set_cell(draft, trial_hex(test), (hexmap_cell){WOOD, 1}));
+    ASSERT_OK(hexmap_draft_set_cell(draft, trial_hex(test), (hexmap_cell){WOOD, !test->at_zero}));
     add_edges(test, draft);
     ASSERT_OK(hexmap_draft_finish(draft, &test->map, NULL));
     hexmap_map_release(old);
@@ -147,14 +147,15 @@ static hexmap_wrap some_wrap(uint64_t *random, hexmap_box *box)
     return wrap;
 }
 
-static void start(trial *test, uint64_t seed, int32_t size, bool wraps)
+static void start(trial *test, uint64_t seed, int32_t size, bool wraps, bool at_zero)
 {
     static const hexmap_coords grids[] = {HEXMAP_AXIAL,  HEXMAP_CANON, HEXMAP_ODD_R,
                                           HEXMAP_EVEN_R, HEXMAP_ODD_Q, HEXMAP_EVEN_Q};
     uint64_t *random = &test->random;
     test->random = seed;
     test->hex_count = 0;
-    test->level = random_chance(random, 25);
+    test->at_zero = at_zero;
+    test->level = random_chance(random, 25) || at_zero;
     int32_t spread = random_chance(random, 20) ? HEXMAP_COORD_MAX - size - 3 * wraps : size;
     hexmap_box box = {.coords = grids[seed % COUNT_OF(grids)]};
     box.column = random_between(random, -spread, spread);
@@ -176,12 +177,17 @@ static void start(trial *test, uint64_t seed, int32_t size, bool wraps)
 
 void trial_start(trial *test, uint64_t seed, int32_t size)
 {
-    start(test, seed, size, false);
+    start(test, seed, size, false, false);
 }
 
 void trial_start_wrapped(trial *test, uint64_t seed, int32_t size)
 {
-    start(test, seed, size, true);
+    start(test, seed, size, true, false);
+}
+
+void trial_start_at_zero(trial *test, uint64_t seed, int32_t size, bool wraps)
+{
+    start(test, seed, size, wraps, true);
 }
 
 static int32_t some_cover(uint64_t *random, int32_t unit)
