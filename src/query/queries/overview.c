@@ -42,7 +42,7 @@ static hexmap_point corner_of(const samples *taken, size_t column, size_t row)
                           min.y + (max.y - min.y) * (double)row / (double)taken->rows};
 }
 
-/* The cell of a hex that overlaps the rectangle. It has no terrain if there is none. */
+/* Finds a hex that overlaps the rectangle. `found` starts empty, and stays so if there is none. */
 static bool find_cell(query_call *call, hexmap_rect rect, hexmap_rect *parts, hexmap_cell *found)
 {
     size_t count = 1;
@@ -53,7 +53,6 @@ static bool find_cell(query_call *call, hexmap_rect rect, hexmap_rect *parts, he
     if (count == SIZE_MAX)
         return call_fail(call, VIEWPORT, PROBLEM_OVER_LIMIT,
                          "it is too long and thin for all_touched; ask for a shorter one");
-    *found = (hexmap_cell){HEXMAP_NONE, 0};
     for (size_t i = 0; i < count && found->terrain == HEXMAP_NONE; i++) {
         if (!job_work(call->job, SEARCH_WORK) || !job_carry_on(call->job))
             return false;
@@ -74,7 +73,7 @@ static bool fill_touched(query_call *call, samples *taken, block pixels, hexmap_
         return true;
     hexmap_rect rect = {corner_of(taken, pixels.left, pixels.top),
                         corner_of(taken, pixels.right, pixels.bottom)};
-    hexmap_cell found;
+    hexmap_cell found = {HEXMAP_NONE, 0};
     if (!find_cell(call, rect, parts, &found))
         return false;
     size_t width = pixels.right - pixels.left, height = pixels.bottom - pixels.top;
