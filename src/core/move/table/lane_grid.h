@@ -69,15 +69,19 @@ static inline int lane_cost(const lane_costs *costs, size_t lane)
     return (*costs)[lane] - INT16_MIN;
 }
 
-/* Compilers make one addition and one minimum of this. */
+/* One addition and one minimum. GCC finds that in the loop, which clang runs a lane at a time. */
 static ALWAYS_INLINE void lanes_relax(lane_costs *costs, const lane_costs *from, int16_t step)
 {
     lane_costs known = *costs;
     lane_costs offered = *from + step;
+#if __has_builtin(__builtin_elementwise_min)
+    *costs = __builtin_elementwise_min(offered, known);
+#else
     lane_costs least;
     for (int lane = 0; lane < LANES; lane++)
         least[lane] = (int16_t)(offered[lane] < known[lane] ? offered[lane] : known[lane]);
     *costs = least;
+#endif
 }
 
 /* Forgets every cost, and keeps the steps. */
