@@ -9,6 +9,7 @@ import packed from "./wasm.js";
  * @property {() => void} _initialize
  * @property {(size: number) => number} malloc
  * @property {(block: number) => void} free
+ * @property {(text: number) => number} strlen
  * @property {() => number} hexmap_scratch_new
  * @property {(map: number) => void} hexmap_map_release
  * @property {(document: number, problem: number) => number} hexmap_json_load
@@ -149,7 +150,7 @@ export class Library {
   #takeText(address) {
     if (!address) throw outOfMemory();
     try {
-      return decoder.decode(this.bytes.subarray(address, this.bytes.indexOf(0, address)));
+      return decoder.decode(this.bytes.subarray(address, address + this.#c.strlen(address)));
     } finally {
       this.#c.hexmap_json_free(address);
     }

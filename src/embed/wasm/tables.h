@@ -13,8 +13,11 @@ typedef struct unicode_mapping {
 /*
  * Sorted. A single character maps to its lower case, and a pair to its composition. Korean
  * syllables are left out, since arithmetic composes them.
+ *
+ * The table is compiled with delta encoding, which gzip packs into a third of the space: until its
+ * first use, each entry holds its difference from the one before.
  */
-extern const unicode_mapping unicode_mappings[];
+extern unicode_mapping unicode_mappings[];
 extern const size_t unicode_mapping_count;
 
 enum {
@@ -27,7 +30,7 @@ static inline int compare_mappings(const void *left, const void *right)
 {
     const unicode_mapping *a = left;
     const unicode_mapping *b = right;
-    return a->first != b->first ? (int)a->first - (int)b->first : (int)a->second - (int)b->second;
+    return a->second != b->second ? (int)a->second - (int)b->second : (int)a->first - (int)b->first;
 }
 
 #endif

@@ -92,8 +92,21 @@ int u8_uctomb(uint8_t *text, ucs4_t code, ptrdiff_t room)
     return length;
 }
 
+/* The WebAssembly has only one thread. */
+static void decode_table_once(void)
+{
+    static bool is_decoded;
+    for (size_t i = 1; !is_decoded && i < unicode_mapping_count; i++) {
+        unicode_mappings[i].first += unicode_mappings[i - 1].first;
+        unicode_mappings[i].second += unicode_mappings[i - 1].second;
+        unicode_mappings[i].result += unicode_mappings[i - 1].result;
+    }
+    is_decoded = true;
+}
+
 static ucs4_t look_up(ucs4_t first, ucs4_t second, ucs4_t otherwise)
 {
+    decode_table_once();
     const unicode_mapping wanted = {.first = first, .second = second};
     const unicode_mapping *found =
         bsearch(&wanted, unicode_mappings, unicode_mapping_count, sizeof wanted, compare_mappings);

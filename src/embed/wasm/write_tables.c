@@ -22,9 +22,11 @@ int main(void)
     }
     qsort(found, count, sizeof *found, compare_mappings);
 
-    puts("#include \"embed/wasm/tables.h\"\nconst unicode_mapping unicode_mappings[] = {");
-    for (size_t i = 0; i < count; i++)
-        printf("    {%#x, %#x, %#x},\n", found[i].first, found[i].second, found[i].result);
+    puts("#include \"embed/wasm/tables.h\"\nunicode_mapping unicode_mappings[] = {");
+    unicode_mapping last = {0};
+    for (size_t i = 0; i < count; last = found[i++])
+        printf("    {%#x, %#x, %#x},\n", found[i].first - last.first, found[i].second - last.second,
+               found[i].result - last.result);
     printf("};\nconst size_t unicode_mapping_count = %zu;\n", count);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
