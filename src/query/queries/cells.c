@@ -11,8 +11,7 @@ enum {
     VIEWPORT
 };
 
-/* An upper bound. Rows and columns are at least half a hex apart, and a few more overlap the rim.
- */
+/* An upper bound: rows and columns are at least half a hex apart, and a few overlap the rim. */
 static double most_in_viewport(const query_call *call, hexmap_rect viewport)
 {
     double across = 2 * (viewport.max.x - viewport.min.x) / call->layout.width + 4;
@@ -28,17 +27,18 @@ static bool list_parts(query_call *call, hexmap_rect viewport, size_t capacity, 
         return call_fail(call, VIEWPORT, PROBLEM_OVER_LIMIT,
                          "it goes round the map thousands of times; ask for a shorter one");
     hexmap_rect *parts = call_allocate(call, count, sizeof *parts);
-    if (!parts || !(chosen->hexes = call_allocate(call, 2 * capacity, sizeof(hexmap_hex))))
+    hexmap_hex *in_part = call_allocate(call, capacity, sizeof *in_part);
+    chosen->hexes = call_allocate(call, 2 * capacity, sizeof *chosen->hexes);
+    if (!parts || !in_part || !chosen->hexes)
         return false;
     hexmap_wrap_viewport(call->map, &call->layout, viewport, parts, count);
     for (size_t i = 0; i < count && chosen->count < capacity; i++) {
         if (i > 0 && !(call_scan(call, most_in_viewport(call, parts[i])) &&
                        job_work(call->job, chosen->count) && job_carry_on(call->job)))
             return false;
-        chosen->count += hexmap_map_hexes(call->map, &call->layout, &parts[i],
-                                          chosen->hexes + chosen->count, capacity);
-        if (i > 0)
-            chosen->count = hex_set_make(chosen->hexes, chosen->count, hexmap_map_grid(call->map));
+        size_t listed = hexmap_map_hexes(call->map, &call->layout, &parts[i], in_part, capacity);
+        chosen->count = hex_set_merge(chosen->hexes, chosen->count, in_part, listed,
+                                      hexmap_map_grid(call->map));
     }
     return true;
 }
