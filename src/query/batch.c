@@ -40,8 +40,7 @@ static bool read_common_once(batch *self)
     return self->has_common;
 }
 
-/* Many queries may each copy one long default, so an answer's memory is freed as soon as it ends.
- */
+/* Many queries may each copy one long default, so each answer's memory is freed at once. */
 static bool answer_and_free(query_call *call)
 {
     arena before = *call->job->memory;

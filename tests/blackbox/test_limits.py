@@ -63,6 +63,7 @@ class LimitTest(Case):
             ("area", {"center": [0, 0], "radius": 3}),
             ("line", ends),
             ("path", ends),
+            ("check-path", {"hexes": many}),
             ("transform", {"hexes": many}),
             ("convert", {"hexes": many, "into": "cube"}),
             ("centers", {"hexes": many}),

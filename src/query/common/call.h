@@ -19,14 +19,14 @@
         "arc", PARAMETER_INTEGER, "The cone's width in degrees; 60 by default.",                   \
             .min = 60, .max = 360, .multiple = 60                                                  \
     }
+
 /* Each of these that returns bool gives false, with the job's problem set, to end the query. */
 
 /* Fails with a problem that names the declared parameter at `index`. */
 bool call_fail(const query_call *call, int index, problem_code code, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/* After a failure deep inside a parameter, cuts the problem's `field` down to the parameter's name.
- */
+/* After a failure deep inside a parameter, cuts the problem's `field` down to that parameter. */
 bool blame_parameter(const field *value);
 
 /* Fails unless an integer is within the setting that limits it. */

@@ -42,7 +42,10 @@ static inline int64_t limit_value(const query_limits *limits, parameter_limit li
     return most;
 }
 
-#define LIMITED_BY(member, setting) .limit = {setting, offsetof(query_limits, member)}
+/* clang-format off */
+#define SETTING_LIMIT(member, setting) {setting, offsetof(query_limits, member)}
+/* clang-format on */
+#define VIEW_RADIUS_LIMIT SETTING_LIMIT(view_radius, "max-view-radius")
 
 typedef struct parameter {
     const char *name; /* NULL marks a gap in a query's table */

@@ -15,6 +15,14 @@ void reply_integer(query_call *call, const char *key, int64_t value)
     write_integer(call->out, value);
 }
 
+void reply_int32s(query_call *call, const char *key, const int32_t *values, size_t count)
+{
+    write_open_member(call->out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        write_integer(call->out, values[i]);
+    write_close(call->out, ']');
+}
+
 void reply_boolean(query_call *call, const char *key, bool value)
 {
     write_key(call->out, key);

@@ -21,6 +21,7 @@ bool reply_name(query_call *call, const hexmap_label *label);
 void reply_integer(query_call *call, const char *key, int64_t value);
 /* Null if it is not defined. */
 void reply_integer_if(query_call *call, const char *key, bool is_defined, int64_t value);
+void reply_int32s(query_call *call, const char *key, const int32_t *values, size_t count);
 void reply_boolean(query_call *call, const char *key, bool value);
 /* Writes the member `hexes`. */
 void reply_hexes(query_call *call, const hexmap_hex *hexes, size_t count);

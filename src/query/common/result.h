@@ -13,8 +13,7 @@
         size_t count;                                                                              \
     }
 
-/* Starts zeroed. The lists are in the job's arena, and their items are NULL if the query has none.
- */
+/* Starts zeroed. The lists are in the job's arena. One that the query lacks has NULL items. */
 typedef struct query_result {
     const query *asked;
     argument in[PARAMETERS_MAX]; /* at the same indices as the declared parameters */

@@ -23,7 +23,8 @@ static bool answer_check_path(query_call *call)
     hexmap_check_path_request request = hexmap_check_path_defaults();
     hexmap_check_path_result check;
     if (!read_move(call, &request) || !job_work(call->job, request.hex_count) ||
-        !call_status(call, hexmap_check_path(call->map, &request, call->job->scratch, &check)))
+        !call_status(call, hexmap_check_path(call->map, &request, call->job->scratch, &check)) ||
+        !call_list(call, check.count))
         return false;
     reply_boolean(call, "valid", check.valid);
     if (check.valid) {

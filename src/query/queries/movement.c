@@ -127,7 +127,7 @@ bool read_mover(query_call *call, hexmap_mover *mover)
 
 bool check_goal(const query_call *call)
 {
-    static const parameter_limit limit = {"max-view-radius", offsetof(query_limits, view_radius)};
+    static const parameter_limit limit = VIEW_RADIUS_LIMIT;
     const argument *in = call->in;
     if (!in[TO].given && (in[WITHIN].given || in[MIN_WITHIN].given || in[SIGHT].sight))
         return call_fail(call, TO, PROBLEM_MISSING_PARAMETER,
@@ -166,7 +166,7 @@ void ask_for_index(const query_call *call, const hexmap_profile *profile)
         job->want_index(job->context, id);
 }
 
-static void reply_integers(query_call *call, const char *key, const int64_t *values, size_t count)
+static void reply_int64s(query_call *call, const char *key, const int64_t *values, size_t count)
 {
     write_key(call->out, key);
     write_integers(call->out, values, count);
@@ -175,7 +175,7 @@ static void reply_integers(query_call *call, const char *key, const int64_t *val
 void reply_costs(query_call *call, const hexmap_cost *costs, size_t count)
 {
     KEEP_RESULT(call, costs, costs, count);
-    reply_integers(call, "costs", costs, count);
+    reply_int64s(call, "costs", costs, count);
 }
 
 bool reply_hexes_and_costs(query_call *call, const hexmap_hex *hexes, const hexmap_cost *costs,
@@ -193,7 +193,7 @@ void reply_turns(query_call *call, const int64_t *turns, size_t count)
     if (!call->in[PER_TURN].given)
         return;
     KEEP_RESULT(call, turns, turns, count);
-    reply_integers(call, "turns", turns, count);
+    reply_int64s(call, "turns", turns, count);
 }
 
 /* The core's list may be NULL when it is empty, so it is the profile that decides. */
@@ -203,8 +203,5 @@ void reply_facings(query_call *call, const int *facings, size_t count)
         !hexmap_profile_resolve(call->map, call->in[PROFILE].profile).has_rotate_cost)
         return;
     KEEP_RESULT(call, facings, facings, count);
-    write_open_member(call->out, "facings", '[');
-    for (size_t i = 0; i < count; i++)
-        write_integer(call->out, facings[i]);
-    write_close(call->out, ']');
+    reply_int32s(call, "facings", facings, count);
 }

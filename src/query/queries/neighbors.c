@@ -33,10 +33,7 @@ static bool answer_neighbors(query_call *call)
     if (!call_list(call, count))
         return false;
     reply_hexes(call, hexes, count);
-    write_open_member(call->out, "hextors", '[');
-    for (size_t i = 0; i < count; i++)
-        write_integer(call->out, hextors[i]);
-    write_close(call->out, ']');
+    reply_int32s(call, "hextors", hextors, count);
     return true;
 }
 

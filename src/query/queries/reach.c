@@ -24,10 +24,7 @@ static bool read_starts(const query_call *call, hexmap_reach_request *request)
 static void reply_sources(query_call *call, const hexmap_reach_result *reach)
 {
     KEEP_RESULT(call, groups, reach->sources, reach->count);
-    write_open_member(call->out, "sources", '[');
-    for (size_t i = 0; i < reach->count; i++)
-        write_integer(call->out, reach->sources[i]);
-    write_close(call->out, ']');
+    reply_int32s(call, "sources", reach->sources, reach->count);
 }
 
 static bool reply_fringe(query_call *call, const hexmap_reach_result *reach)

@@ -44,8 +44,7 @@ static bool read_place(query_call *call, int index, hexmap_point *point, hexmap_
     return read_hex(&value, call->coords, hex) || blame_parameter(&value);
 }
 
-/* On a map that wraps, node1 is the map's own, and each other hex is nearest to the one it joins.
- */
+/* Where a map wraps, node1 is its own, and each other hex is nearest to the one it joins. */
 static bool read_join(query_call *call, hexmap_join *join)
 {
     hexmap_point *points[] = {[FROM1] = &join->from1,
@@ -235,7 +234,7 @@ const query road_curve_query = {
             [STEPS] = {"steps", PARAMETER_INTEGER,
                        "How many equal parts to cut it into; by default 16 for a join, and 8 for "
                        "each step of a route.",
-                       .min = 1, LIMITED_BY(steps, "max-steps")},
+                       .min = 1, .limit = SETTING_LIMIT(steps, "max-steps")},
             [WIDTH] = {"width", PARAMETER_REAL, .summary = "Adds a mesh: a ribbon this wide."},
         },
     .reply = {{"points", "Point", "Steps + 1 evenly spaced points.", .depth = 1},

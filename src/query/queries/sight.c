@@ -135,7 +135,7 @@ static bool reply_sides(query_call *call, hexmap_hex from, hexmap_hex to)
 
 static bool answer_line_of_fire(query_call *call)
 {
-    static const parameter_limit limit = {"max-fire-range", offsetof(query_limits, fire_range)};
+    static const parameter_limit limit = SETTING_LIMIT(fire_range, "max-fire-range");
     hexmap_hex from = call->in[FROM].hex;
     hexmap_hex to = call->in[TO].hex;
     int32_t range = hexmap_range(from, call_nearest(call, from, to));
@@ -233,7 +233,7 @@ const query view_query = {
                    .on_map = true},
          [RADIUS] = {"radius", PARAMETER_INTEGER,
                      "How far they see: one for all, or a list beside from.", .required = true,
-                     .or_list = true, LIMITED_BY(view_radius, "max-view-radius")},
+                     .or_list = true, .limit = VIEW_RADIUS_LIMIT},
          [FACING] =
              {"facing", PARAMETER_CONE_FACING,
               "The hextor that their cones point along, or a list beside from; a half is a corner.",

@@ -1,5 +1,4 @@
-/* The list of all queries. To add one, declare it in a file in this folder and list it in table.c.
- */
+/* The list of all queries. To add one, declare it in this folder and list it in table.c. */
 #ifndef QUERY_QUERIES_TABLE_H
 #define QUERY_QUERIES_TABLE_H
 
