@@ -73,13 +73,14 @@ class DocsTest(Case):
     def test_commands_print_what_the_pages_show(self):
         for page in PAGES:
             commands = read_commands(page.read_text())
-            for (command, shown), printed in zip(commands, self.run_page(page) if commands else []):
+            outputs = self.run_page(page) if commands else []
+            for (command, shown), printed in zip(commands, outputs, strict=True):
                 with self.subTest(page=page.name, command=command):
                     pattern = ".*".join(map(re.escape, shown.split("…")))
                     self.assertRegex(printed, rf"(?s)\A{pattern}\Z")
 
     def test_links_lead_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
             for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text()):
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):
                     target = page.parent / path if path else page
