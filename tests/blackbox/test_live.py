@@ -175,6 +175,7 @@ class Writing(LiveCase):
     def test_min_version_waits_for_a_write(self):
         daemon = self.start()
         daemon.fork("m")
+        began = time.monotonic()
         with ThreadPoolExecutor(4) as readers:
             late = readers.submit(daemon.read, "m", min_version=9)
             hidden = readers.submit(daemon.get, "/v1/maps/m", {"min_version": 9})
@@ -183,6 +184,8 @@ class Writing(LiveCase):
             time.sleep(0.1)
             daemon.patch("m", raised(4))
             daemon.fork("new")
+            if time.monotonic() - began > 0.9:
+                self.skipTest("the writes took longer than the second that a read waits")
         self.assertEqual(patched.result().json["elevations"], [4])
         self.assertEqual(created.result().status, 200)
         self.assertProblem(late.result(), 503, "behind", "min_version")

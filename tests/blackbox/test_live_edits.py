@@ -1,7 +1,7 @@
 """An edited map answers as its export does, whatever the edits and the indexes."""
 
 import random
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from live_support import AUTH, LiveCase, raised
 from support import plain_map, wait_until, write_maps
@@ -155,13 +155,13 @@ class Edits(LiveCase):
         spread = [[q, -q // 2] for q in range(-RADIUS, RADIUS, 4)]
         batch = {"queries": [{"query": "cells", "hexes": at} for at in spread]}
         daemon.patch("m", raised(2, *spread))
-        writer = threading.Thread(
-            target=lambda: [daemon.patch("m", raised(next, *spread)) for next in range(3, 200)]
+        writing = self.enter(ThreadPoolExecutor(1)).submit(
+            lambda: [daemon.patch("m", raised(next, *spread)) for next in range(3, 200)]
         )
-        writer.start()
-        self.addCleanup(writer.join)
         version = 0
         while version < 199:
+            if writing.done():
+                self.assertEqual(writing.result()[-1], 199)
             reply = daemon.post("/v1/maps/m/batch", batch, AUTH)
             version = int(reply.headers["Map-Version"])
             self.assertEqual({each["elevations"][0] for each in reply.json["results"]}, {version})

@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from live_support import FIXTURES, LEVEL, TOKEN, LiveCase, bulky, raised
 from support import ROOT, run_daemon, wait_until
@@ -108,13 +109,12 @@ class StateFolder(LiveCase):
                 version = len(etags) + 3
                 etags[version] = daemon.write("PATCH", "m", raised(version)).headers["ETag"]
 
-        writer = threading.Thread(target=keep_writing)
-        writer.start()
+        writing = self.enter(ThreadPoolExecutor(1)).submit(keep_writing)
         try:
             subprocess.run(["sh", "-ec", back_up], env=paths, check=True)
         finally:
             is_done.set()
-            writer.join()
+        writing.result()
         etags.update({len(etags) + 3: daemon.write("PATCH", "m", {}).headers["ETag"]})
         daemon.stop(signal.SIGKILL)
         subprocess.run(["sh", "-ec", restore], env=paths, check=True)

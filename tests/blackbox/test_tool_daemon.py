@@ -80,7 +80,7 @@ class Load(ToolTest):
         self.assertAlmostEqual(report["by_query"]["range"]["requests"], 150, delta=20)
 
     def test_a_missed_threshold_exits_with_4_after_the_table(self):
-        options = "--mix=range -d0.05 --max-p99=0 --min-rate=1e12 --max-p50=1e9".split()
+        options = "--mix=range -n5 --max-p99=0 --min-rate=1e12 --max-p50=1e9".split()
         done = self.run_tool("load", self.demo, *options, status=4)
         self.assertRegex(done.stdout.decode(), r"p99.9 ms.*\nrange .*\nall ")
         self.assertEqual(done.stderr.count(b"missed a threshold"), 2)
@@ -100,7 +100,8 @@ class Load(ToolTest):
         time.sleep(0.4)
         daemon.process.send_signal(signal.SIGCONT)
         counter = 'hexmapd_requests_total{query="range"}'
-        wait_until(lambda: daemon.metric(counter) > 200)
+        answered = daemon.metric(counter)
+        wait_until(lambda: daemon.metric(counter) > answered + 200)
         tool.send_signal(signal.SIGINT)
         report = self.finish(tool, 0)
         # Counted from its sending, only one request of over 200 would be slow.
