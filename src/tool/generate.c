@@ -203,8 +203,8 @@ int generate_command(int argc, char **argv)
     hexmap_map *map = NULL;
     hexmap_status status = generate_map(&wanted.map, &map);
     if (status == HEXMAP_TOO_LARGE)
-        fail("too large: a map's bounding box holds up to %d hexes, such as 4096 x 4096, or a "
-             "hexagon of radius 2047",
+        fail("too large: a map's bounding box holds up to %d hexes, such as 4096 x 4096, a "
+             "hexagon of radius 2047, or a circle of radius 1905",
              HEXMAP_BOX_MAX);
     require_ok(status);
     output_map(stream, map, false);

@@ -169,6 +169,11 @@ class Query(ToolTest):
         self.assertEqual((self.here / "list.txt").read_text(encoding="utf-8"), text)
         self.assertRegex(text, r"\nreach: .*\n  from +required")
 
+    def test_the_demos_companions_are_known_by_name(self):
+        across_the_seam = self.answer("query", "demo-globe", "range", "from=0,0", "to=71,0")
+        self.assertEqual(across_the_seam["range"], 1)
+        self.assertEqual(self.answer("export", "demo-fog")["hidden"], "fog")
+
     def test_a_file_named_demo_comes_first(self):
         self.run_tool("generate", "--radius=1", "-o", "demo")
         self.assertEqual(len(self.answer("query", "demo", "cells")["hexes"]), 7)

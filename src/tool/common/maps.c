@@ -39,8 +39,13 @@ note_sink remarks_sink(void)
 hexmap_map *load_map(const char *path)
 {
     struct stat file;
-    if (strcmp(path, "demo") == 0 && (stat(path, &file) != 0 || S_ISDIR(file.st_mode)))
-        return require_memory(generate_demo());
+    if (stat(path, &file) != 0 || S_ISDIR(file.st_mode)) {
+        if (strcmp(path, "demo") == 0)
+            return require_memory(generate_demo());
+        for (size_t i = 0; i < DEMO_COMPANIONS; i++)
+            if (strcmp(path, demo_companions[i].name) == 0)
+                return require_memory(demo_companions[i].make());
+    }
     problem error;
     hexmap_map *map = map_file_load(path, remarks_sink(), &error);
     if (!map)
