@@ -7,7 +7,7 @@ stand at a seeded place on a generated map of 512 x 512, unless --map gives anot
 A figure is the µs for one query, and the median of rounds in which the interfaces take turns:
 
   Library      the CPU time of hexmap_json_ask, with a scratch that is kept
-  WebAssembly  the wall time of `ask` in Node, from object to object
+  WebAssembly  the wall time of `ask` in Node, from object to object, with the code already optimised
   GET, POST    the daemon's CPU time, with one client, so with waking it for each request
   Batch        the same, for each of up to 1,000 copies in a request
   Tool         the CPU time of `hexmap query` on such a batch, less that on an empty one
@@ -80,7 +80,7 @@ def start_ours(maps: dict[str, Path], folder: Path) -> Iterator[Build]:
     with (
         hexmapd(*maps.values()) as server,
         repeater(maps, BUILD / "bench" / "repeat_queries") as library,
-        repeater(maps, "node", ROOT / "bench" / "repeat_queries.js") as package,
+        repeater(maps, "node", "--no-liftoff", ROOT / "bench" / "repeat_queries.js") as package,
     ):
         command = tool(BUILD / "hexmap", maps, folder)
         yield Build(server, {"Library": library, "WebAssembly": package, "Tool": command})

@@ -12,7 +12,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const [index, count, query] = line.split(" ", 3);
   const map = maps[Number(index)];
   const parameters = JSON.parse(line.slice(line.indexOf("{")));
-  // The process's CPU time would include the threads that compile the code in the background.
+  // The process's CPU time would include V8's threads in the background.
   const started = performance.now();
   for (let left = Number(count); left > 0; left--) map.ask(query, parameters);
   console.log((performance.now() - started) / 1000);
