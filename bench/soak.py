@@ -228,7 +228,8 @@ def follow(daemon: Daemon) -> None:
     listener = Writer(daemon.server.port)
     with contextlib.closing(listener.connection):
         listener.connection.request("GET", "/v1/maps/shared/events", None, listener.headers)
-        stream, versions = listener.connection.getresponse(), []
+        stream = listener.connection.getresponse()
+        versions: list[int] = []
         while len(versions) < 200 and stream.status == 200:
             line = stream.readline()
             if not line or line.startswith(b":"):

@@ -341,6 +341,34 @@ START_TEST(a_damaged_map_is_reported_and_can_be_replaced)
 }
 END_TEST
 
+/* The damaged map's load waits behind two large ones, so the fork's small source loads first. */
+START_TEST(a_fork_replaces_a_damaged_map_that_is_being_loaded)
+{
+    static const char large[] =
+        "{\"format\":\"hexmap/1\",\"terrains\":{\"grass\":{}},"
+        "\"shape\":{\"type\":\"hexagon\",\"radius\":400},\"fill\":\"grass\"}";
+    static const char *const names[] = {"large", "as large", "damaged"};
+    put_map(store, "a", LEVEL);
+    put_map(store, "source", WIDE_LEVEL);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        put_map(store, names[i], i == 0 ? large : FORK_OF("large"));
+    raise_hex(store, "damaged", 0, 1);
+    alter_database("DELETE FROM patches");
+    restart(SIZE_MAX, SIZE_MAX);
+    static call first, fork, reads[COUNT_OF(names)];
+    hold_a_commit(&first, "a");
+    call_start(store, &fork,
+               (live_request){.action = LIVE_PUT, .name = "damaged", .body = FORK_OF("source")});
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        call_start(store, &reads[i], (live_request){.name = names[i], .credentials = token});
+    sem_post(&database.released);
+    ck_assert_int_eq(call_finish(&first), 2);
+    ck_assert_int_eq(call_finish(&fork), 3);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_int_eq(call_finish(&reads[i]), i < 2 ? 1 : FAILED(PROBLEM_STORE_UNAVAILABLE));
+}
+END_TEST
+
 START_TEST(a_public_map_whose_head_is_found_damaged_leaves_the_public_list)
 {
     put_map(store, "m", "{\"public\":true," LEVEL_MEMBERS "}");
@@ -414,6 +442,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, compaction_keeps_the_map_its_tag_and_recent_history);
     tcase_add_test(tests, a_new_key_cuts_off_listeners_with_the_old_one);
     tcase_add_test(tests, a_commit_whose_reply_was_lost_is_found_and_not_repeated);
+    tcase_add_test(tests, a_fork_replaces_a_damaged_map_that_is_being_loaded);
     tcase_add_test(tests, a_public_map_whose_head_is_found_damaged_leaves_the_public_list);
     tcase_add_loop_test(tests, a_damaged_map_is_reported_and_can_be_replaced, 0, 4);
 }

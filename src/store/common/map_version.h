@@ -24,8 +24,7 @@ static inline bool same_digest(digest128 a, digest128 b)
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
-/* What an ETag holds: the version, and a short digest that identifies its content.
- */
+/* What an ETag holds: the version, and a short digest that identifies its content. */
 typedef struct version_tag {
     int64_t version;
     uint8_t digest[TAG_DIGEST_SIZE];

@@ -7,8 +7,7 @@
  */
 #include "store/live/state.h"
 
-/* The wait after a sweep that deleted nothing, as when the disk is full or another replica was
- * first. */
+/* The wait after a sweep that deleted nothing, as on a full disk or after a lost race. */
 #define SWEEP_PAUSE (250 * MILLISECOND)
 
 static int compare_expiries(const entry *left, const entry *right)

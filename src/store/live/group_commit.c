@@ -136,13 +136,20 @@ static void join_slot(live_store *store, slot *place, live_request *request)
         add_to_slot(store, place, request, outcome);
 }
 
+/* A fork may have awaited its source's load, and must not fail with a load of its target. */
+static void park(entry *map, live_request *request)
+{
+    request->has_awaited_load = false;
+    STAILQ_INSERT_TAIL(&map->parked, request, link);
+}
+
 void group_add(live_store *store, live_request *request)
 {
     entry *map = directory_find(store, request->name);
     if (map && map->is_following && clock_now() >= request->deadline)
         refuse_after_conflicts(store, request);
     else if (map && map->is_busy)
-        STAILQ_INSERT_TAIL(&map->parked, request, link);
+        park(map, request);
     else if (map && !map->slot && has_expired(store, map))
         expire_then(store, map, request);
     else if (request->action == LIVE_PUT && !upload_prepare(store, request))

@@ -78,8 +78,7 @@ static inline bool name_is_in_range(const char *name, const name_range *range)
     return starts_with(name, range->prefix) && strcmp(name, range->after) > 0;
 }
 
-/* Visits the readable maps in the range, in order. Writes wait, so the visitor must be quick.
- */
+/* Visits the readable maps in the range, in order. Writes wait, so the visitor must be quick. */
 bool live_list(live_store *store, const live_credentials *credentials, name_range range,
                head_visitor *visit, void *context);
 

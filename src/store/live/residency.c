@@ -54,8 +54,7 @@ static size_t total_bytes(const live_store *store)
     return store->resident_bytes + store->snapshots.bytes;
 }
 
-/* One map always stays, or too low a limit would have it reloaded for every request.
- */
+/* One map always stays, or too low a limit would have it reloaded for every request. */
 static bool can_evict(const live_store *store, const entry *map, nanoseconds now)
 {
     if (map->current)

@@ -1,12 +1,13 @@
-/* Stages a write: checks it against its map, and adds it to the next commit.
- */
+/* Stages a write: checks it against its map, and adds it to the next commit. */
 #ifndef STORE_LIVE_STAGING_H
 #define STORE_LIVE_STAGING_H
 
 #include "store/live/state.h"
 
-/* What one commit does to one map: a PUT, a DELETE, or a run of patches and renewals. A renewal is
- * a write that only restarts the ttl. */
+/*
+ * What one commit does to one map: a PUT, a DELETE, or a run of patches and renewals. A renewal is
+ * a write that only restarts the ttl.
+ */
 typedef struct slot {
     entry *map;
     map_change change;

@@ -31,8 +31,7 @@ static const char format_1[] =
     " names text[] NOT NULL);"
     "END IF; END $$;";
 
-/* The same sums as in checksum.c. Statements call them, since only the server knows a put's
- * version. */
+/* The sums of checksum.c, for statements to call: only the server knows a put's version. */
 #define CHECKSUM_FUNCTIONS                                                                         \
     "CREATE FUNCTION checksum (name text, version bigint, stamp bytea, rest bytea)"                \
     " RETURNS bytea LANGUAGE sql STABLE RETURN substr(sha256(convert_to(name, 'UTF8')"             \

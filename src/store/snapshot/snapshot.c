@@ -52,8 +52,7 @@ static bool write_document(const hexmap_map *map, text_sink sink)
 
 bool snapshot_pack(const hexmap_map *map, snapshot *packed, size_t *text_length, problem *error)
 {
-    /* A snapshot's frame starts with the document's length, which takes a pass of its own to find.
-     */
+    /* The frame starts with the document's length, which takes a pass of its own to find. */
     packer into = {.zstd = ZSTD_createCCtx()};
     *text_length = 0;
     bool compressed = into.zstd && write_document(map, (text_sink){count_more, text_length}) &&
