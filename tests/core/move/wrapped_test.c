@@ -1,5 +1,4 @@
-/* What holds only of movement on maps that wrap. The other suites compare it with the references.
- */
+/* What holds only of movement on maps that wrap. Other suites compare it with the references. */
 #include "core/map/wrap.h"
 #include "core/move/random_rules.h"
 #include "support/random.h"
@@ -166,8 +165,8 @@ END_TEST
 static const hexmap_wrap open_worlds[] = {
     {.columns = 12}, {.rows = 12}, {.columns = 12, .rows = 12}, {.radius = 6}};
 
-/* Twelve columns and rows of grass, or the whole of a hexagon. */
-static hexmap_map *open_world(hexmap_wrap wrap, hexmap_coords coords)
+/* Twelve rows of grass, or the whole of a hexagon. */
+static hexmap_map *open_world(hexmap_wrap wrap, hexmap_coords coords, int32_t columns)
 {
     hexmap_settings settings = hexmap_settings_defaults(coords);
     settings.wrap = wrap;
@@ -175,9 +174,9 @@ static hexmap_map *open_world(hexmap_wrap wrap, hexmap_coords coords)
     ASSERT_OK(hexmap_draft_new(&settings, &draft));
     ASSERT_OK(
         hexmap_draft_set_terrain(draft, &(hexmap_terrain){.label.name = "grass", .cost = 1}, NULL));
-    for (int32_t i = 0; i < 12 * 12; i++) {
+    for (int32_t i = 0; i < 12 * columns; i++) {
         hexmap_hex hex =
-            wrap.radius > 0 ? (hexmap_hex){i, 0} : hexmap_hex_at(i % 12, i / 12, coords);
+            wrap.radius > 0 ? (hexmap_hex){i, 0} : hexmap_hex_at(i % columns, i / columns, coords);
         ASSERT_OK(hexmap_draft_set_cell(draft, hex, (hexmap_cell){GROUND_GRASS, 0}));
     }
     return finish_draft(draft);
@@ -195,7 +194,7 @@ static bool hugs_line_to(const hexmap_map *map, const hexmap_path_result *path, 
 
 START_TEST(paths_on_open_ground_hug_the_line_to_a_nearest_copy)
 {
-    hexmap_map *map = open_world(open_worlds[_i % 4], _i & 4 ? HEXMAP_AXIAL : HEXMAP_ODD_R);
+    hexmap_map *map = open_world(open_worlds[_i % 4], _i & 4 ? HEXMAP_AXIAL : HEXMAP_ODD_R, 12);
     hexmap_scratch *scratch = hexmap_scratch_new();
     hexmap_hex hexes[HEXES_MAX];
     size_t count = list_hexes(map, hexes);
@@ -216,8 +215,49 @@ START_TEST(paths_on_open_ground_hug_the_line_to_a_nearest_copy)
 }
 END_TEST
 
+/* With this many `to` in each row, a hex is tested by looking up those around it. */
+START_TEST(a_crowd_of_targets_is_found_on_both_sides_of_the_seam)
+{
+    enum {
+        COLUMNS = 1500,
+        HEXES = 12 * COLUMNS
+    };
+    hexmap_wrap wrap = {.columns = _i > 0 ? COLUMNS : 0, .rows = _i > 1 ? 12 : 0};
+    hexmap_map *map = open_world(wrap, HEXMAP_AXIAL, COLUMNS);
+    static hexmap_hex to[HEXES / 3];
+    bool is_beside[12][COLUMNS] = {0};
+    size_t expected = 0;
+    uint64_t state = 1;
+    for (size_t i = 0; i < COUNT_OF(to); i++) {
+        to[i].q = random_between(&state, 0, COLUMNS - 1);
+        to[i].r = random_between(&state, 0, 11);
+        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
+            hexmap_hex hex = hexmap_wrap_hex(map, hexmap_neighbor(to[i], hextor));
+            if (hexmap_map_contains(map, hex) && !is_beside[hex.r][hex.q]) {
+                is_beside[hex.r][hex.q] = true;
+                expected++;
+            }
+        }
+    }
+    hexmap_reach_request request = hexmap_reach_defaults();
+    request.has_goal = true;
+    request.to = to;
+    request.to_count = COUNT_OF(to);
+    request.within = request.min_within = 1;
+    hexmap_scratch *scratch = hexmap_scratch_new();
+    hexmap_reach_result reach;
+    ASSERT_OK(hexmap_reach(map, &request, scratch, &reach));
+    ck_assert_uint_eq(reach.count, expected);
+    for (size_t i = 0; i < reach.count; i++)
+        EXPECT(is_beside[reach.hexes[i].r][reach.hexes[i].q], "hex %zu is beside no target", i);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_crowd_of_targets_is_found_on_both_sides_of_the_seam, 0, 3);
     tcase_add_test(tests, the_searches_range_is_that_of_the_nearest_copy);
     tcase_add_test(tests, moving_the_whole_map_moves_every_answer);
     tcase_add_loop_test(tests, paths_on_open_ground_hug_the_line_to_a_nearest_copy, 0, 16);

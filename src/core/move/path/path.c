@@ -106,7 +106,7 @@ static inline bool has_goal(const search *work, const batch *taken)
 static ALWAYS_INLINE outcome search_for_goal(search *work, bool wraps, heuristic_function *estimate,
                                              const path_heuristic *heuristic, switch_point until)
 {
-    enclosure_check enclosure = enclosure_start(work, FORWARD);
+    enclosure_check enclosure = enclosure_start(work, FORWARD, 0);
     size_t next_check = ENCLOSURE_INTERVAL;
     size_t searched = 0;
     size_t limit = SIZE_MAX;

@@ -23,8 +23,8 @@ bool hexmap_goals_are_enclosed(enclosure_check *check, search *work)
         size_t next = check->done++;
         expand(check, work,
                next < goal_count ? work->goals.items[next].index
-                                 : work->around_goals.items[next - goal_count]);
-        if (check->done == goal_count + work->around_goals.count)
+                                 : work->around_goals.items[check->kept + next - goal_count]);
+        if (check->done == goal_count + work->around_goals.count - check->kept)
             return !check->touched_search;
     }
     return false;

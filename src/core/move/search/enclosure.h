@@ -14,16 +14,18 @@ enum {
 
 typedef struct enclosure_check {
     direction way; /* of the check */
-    size_t done;   /* hexes expanded: first the search's `goals`, and then its `around_goals` */
+    size_t
+        kept; /* the first of the search's `around_goals`, which earlier checks found walled in */
+    size_t done; /* hexes expanded: first the search's `goals`, and then the other `around_goals` */
     bool touched_search;
 } enclosure_check;
 
-/* For a search that goes that way. Hexes that have FLAG_LEADS_TO_GOAL count as walled in already.
+/* For a search that goes that way. All of `around_goals` but those kept must have lost their flag.
  */
-static inline enclosure_check enclosure_start(search *work, direction way)
+static inline enclosure_check enclosure_start(search *work, direction way, size_t kept)
 {
-    work->around_goals.count = 0;
-    return (enclosure_check){.way = way == FORWARD ? BACKWARD : FORWARD};
+    work->around_goals.count = kept;
+    return (enclosure_check){.way = way == FORWARD ? BACKWARD : FORWARD, .kept = kept};
 }
 
 /* Expands a few more hexes. True if that shows that no goal can be reached. */

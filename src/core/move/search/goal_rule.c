@@ -1,6 +1,7 @@
 /*
  * Tests hexes against a goal. The `to` are sorted by row, so that a test looks only at those whose
- * rows are in range, and a line of fire is walked only to those that are in range themselves.
+ * rows are in range or, if those are many, searches for each hex in range. A line of fire is walked
+ * only to those that are in range themselves.
  */
 #include "core/move/search/goal_rule.h"
 
@@ -9,6 +10,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    LOOKUP_WORK = 8 /* a binary search of the targets takes as long as searching this many hexes */
+};
 
 /* A copy of the request's sight, whose `opaque` hexes are marked once for all its lines. */
 typedef struct goal_sight {
@@ -95,7 +100,7 @@ static size_t first_in_row(const search *work, int64_t row)
 }
 
 typedef struct target_run {
-    size_t first, end;
+    const hexmap_hex *first, *end;
 } target_run;
 
 /* Whether a hex in range of this one can be in a distant row, because the seam lies between. */
@@ -105,17 +110,38 @@ static bool range_meets_far_rows(const periods *world, hexmap_hex hex, int32_t r
            hexmap_periods_clearance(world, hex) < range;
 }
 
-/* The targets in the rows that are within range of a hex. None once the search has failed. */
+/* Lists the targets within range by a binary search for each hex there. Some may come up twice. */
+static target_run look_up_disk(search *work, hexmap_hex center, int32_t range)
+{
+    work->near_targets.count = 0;
+    for (int32_t r = -range; r <= range; r++) {
+        for (int32_t q = r < 0 ? -range - r : -range; q <= (r < 0 ? range : range - r); q++) {
+            hexmap_hex hex = map_own_hex(work->rules.map, hexmap_add(center, (hexmap_hex){q, r}));
+            if (bsearch(&hex, work->targets.items, work->targets.count, sizeof hex, compare_hexes))
+                SEARCH_APPEND(work, work->near_targets, hex);
+        }
+    }
+    const hexmap_hex *found = work->near_targets.items;
+    return (target_run){found, found ? found + work->near_targets.count : NULL};
+}
+
+/* Some targets, among which are all that are within range of a hex. None once the search has
+ * failed. */
 static target_run targets_near(search *work, hexmap_hex hex, int32_t range)
 {
-    if (!hexmap_goal_copy_targets(work))
-        return (target_run){0, 0};
-    target_run run = {first_in_row(work, (int64_t)hex.r - range),
-                      first_in_row(work, (int64_t)hex.r + range + 1)};
+    if (!hexmap_goal_copy_targets(work) || work->targets.count == 0)
+        return (target_run){0};
+    const hexmap_hex *targets = work->targets.items;
+    target_run run = {targets + first_in_row(work, (int64_t)hex.r - range),
+                      targets + first_in_row(work, (int64_t)hex.r + range + 1)};
     if (rules_wrap(&work->rules) && range_meets_far_rows(&work->rules.map->periods, hex, range))
-        run = (target_run){0, work->targets.count};
-    return search_poll(work, (run.end - run.first) / TARGETS_FOR_EACH_HEX) ? run
-                                                                           : (target_run){0, 0};
+        run = (target_run){targets, targets + work->targets.count};
+    uint64_t scan_work = (uint64_t)(run.end - run.first) / TARGETS_FOR_EACH_HEX;
+    uint64_t disk_hexes = 3 * (uint64_t)range * ((uint64_t)range + 1) + 1;
+    bool looks_up = disk_hexes < scan_work / LOOKUP_WORK;
+    if (!search_poll(work, (size_t)(looks_up ? disk_hexes * LOOKUP_WORK : scan_work)))
+        return (target_run){0};
+    return looks_up ? look_up_disk(work, hex, range) : run;
 }
 
 static bool can_see(search *work, hexmap_hex from, hexmap_hex to)
@@ -132,11 +158,11 @@ bool hexmap_goal_is_met(search *work, hexmap_hex hex)
     const goal_terms *terms = &work->goal;
     hex = map_own_hex(work->rules.map, hex);
     target_run run = targets_near(work, hex, terms->within);
-    for (size_t i = run.first; i < run.end; i++) {
-        int32_t range = map_own_range(work->rules.map, hex, work->targets.items[i]);
+    for (const hexmap_hex *target = run.first; target != run.end; target++) {
+        int32_t range = map_own_range(work->rules.map, hex, *target);
         if (range < terms->min_within || range > terms->within)
             continue;
-        if (!terms->sight || can_see(work, hex, work->targets.items[i]))
+        if (!terms->sight || can_see(work, hex, *target))
             return true;
         if (!search_poll(work, 1))
             break;
@@ -147,8 +173,8 @@ bool hexmap_goal_is_met(search *work, hexmap_hex hex)
 int32_t hexmap_goal_range(search *work, hexmap_hex hex, int32_t limit)
 {
     target_run run = targets_near(work, hex, limit);
-    for (size_t i = run.first; i < run.end; i++) {
-        int32_t range = map_own_range(work->rules.map, hex, work->targets.items[i]);
+    for (const hexmap_hex *target = run.first; target != run.end; target++) {
+        int32_t range = map_own_range(work->rules.map, hex, *target);
         limit = range < limit ? range : limit;
     }
     return limit;

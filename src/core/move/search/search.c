@@ -16,6 +16,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               work->flagged.memory,
                               work->own_to.memory,
                               work->targets.memory,
+                              work->near_targets.memory,
                               work->sight.memory,
                               work->goals.memory,
                               work->result.hexes.memory,

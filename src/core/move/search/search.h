@@ -102,6 +102,7 @@ typedef struct search {
     /* Each of these belongs to one file, and is kept here so that its memory is reused. */
     ARRAY_OF(hexmap_hex) own_to;       /* goal_rule.c: the `to`, taken round a map that wraps */
     LIST_OF(hexmap_hex) targets;       /* goal_rule.c: the `to`, sorted; empty until needed */
+    LIST_OF(hexmap_hex) near_targets;  /* goal_rule.c: those in range of one hex */
     ARRAY_OF(struct goal_sight) sight; /* goal_rule.c: one, followed by its `opaque` hexes */
     index_list around_goals;           /* enclosure.c: its breadth-first queue */
     index_list on_path;                /* bidirectional.c: hexes on the cheapest paths */

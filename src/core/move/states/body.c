@@ -9,15 +9,6 @@ enum {
 
 static const hexmap_hex anchor = {0, 0};
 
-/* On a small world a body can meet itself the other way round. */
-static bool has_part(const hexmap_map *map, const body_part *parts, int count, hexmap_hex offset)
-{
-    for (int part = 0; part < count; part++)
-        if (hexmap_equal(map_own_hex(map, parts[part].offset), map_own_hex(map, offset)))
-            return true;
-    return false;
-}
-
 static void lay_out(body *shape, int facing)
 {
     const frame *grid = &shape->rules.map->frame;
@@ -29,13 +20,6 @@ static void lay_out(body *shape, int facing)
         int32_t range = hexmap_range(anchor, offset);
         shape->radius = range > shape->radius ? range : shape->radius;
     }
-    if (shape->rules.map->edges.count == 0)
-        return;
-    for (int part = 1; part < shape->count; part++)
-        for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-            if (has_part(shape->rules.map, parts, part,
-                         hexmap_neighbor(parts[part].offset, hextor)))
-                parts[part].inner_sides |= (uint8_t)(1U << hextor);
 }
 
 /* This uses calloc, since fresh zeroed pages cost nothing until they are touched. */
@@ -121,15 +105,25 @@ static inline unsigned open_sides(const body *shape, uint32_t index)
     return sides != 0 ? sides : find_open_sides(shape, index);
 }
 
+static bool covers(const body *shape, pose at, uint32_t index)
+{
+    for (int part = 0; part < shape->count; part++)
+        if (body_hex(shape, at, part) == index)
+            return true;
+    return false;
+}
+
 static bool straddles_barrier(const body *shape, pose at)
 {
     for (int part = 1; part < shape->count; part++) {
         uint32_t index = body_hex(shape, at, part);
-        unsigned sides = map_marks_at(shape->rules.map, index) & MARKS_OF_BARRIERS &
-                         shape->parts[at.facing][part].inner_sides;
-        for (; sides != 0; sides &= sides - 1)
-            if (rules_barrier_cost(&shape->rules, index, __builtin_ctz(sides)) == STEP_CLOSED)
+        unsigned sides = map_marks_at(shape->rules.map, index) & MARKS_OF_BARRIERS;
+        for (; sides != 0; sides &= sides - 1) {
+            int hextor = __builtin_ctz(sides);
+            if (rules_barrier_cost(&shape->rules, index, hextor) == STEP_CLOSED &&
+                covers(shape, at, body_neighbor(shape, index, hextor)))
                 return true;
+        }
     }
     return false;
 }
@@ -192,14 +186,6 @@ bool hexmap_body_can_rotate(const body *shape, pose at, int sense, uint8_t *ente
         }
     }
     return !straddles_barrier(shape, (pose){at.index, facing_after(at.facing, sense)});
-}
-
-static bool covers(const body *shape, pose at, uint32_t index)
-{
-    for (int part = 0; part < shape->count; part++)
-        if (body_hex(shape, at, part) == index)
-            return true;
-    return false;
 }
 
 bool hexmap_body_is_stopped(const body *shape, pose from, pose to)

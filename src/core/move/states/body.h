@@ -27,7 +27,6 @@ static inline bool pose_equal(pose a, pose b)
 typedef struct body_part {
     hexmap_hex offset;
     int32_t index_offset;
-    uint8_t inner_sides; /* a bit for each side that it shares with another part */
 } body_part;
 
 typedef struct body {

@@ -29,7 +29,7 @@ static finding search_for_end(state_search *states, const end_rule *ends, const 
 
     bool may_be_enclosed =
         work->goals.count > 0 && !(work->flags[states->mover.start.index] & FLAG_WANTED);
-    enclosure_check enclosure = enclosure_start(work, FORWARD);
+    enclosure_check enclosure = enclosure_start(work, FORWARD, 0);
     while (hexmap_states_run(states, work->states.places.count + ENCLOSURE_INTERVAL))
         if (may_be_enclosed && hexmap_goals_are_enclosed(&enclosure, work))
             return RULED_OUT;

@@ -3,11 +3,15 @@
 
 static const turn_rules no_turns = {ENDLESS_TURN, ENDLESS_TURN, UINT64_MAX};
 
-/* A move that must end before this turn's points run out never waits. */
+/* A move whose budget is within this turn's points can do nothing after a wait, but rotate for
+ * free. */
 static bool turns_matter(const search *work, const hexmap_mover *mover)
 {
-    return mover->per_turn > 0 &&
-           (mover->overdraw != HEXMAP_OVERDRAW_NEVER || work->budget >= (uint64_t)mover->left);
+    if (mover->per_turn == 0)
+        return false;
+    bool rotates_free = work->rules.has_facing && work->rules.rotate_cost == 0;
+    return mover->overdraw != HEXMAP_OVERDRAW_NEVER ||
+           work->budget + rotates_free > (uint64_t)mover->left;
 }
 
 bool hexmap_move_has_states(const search *work, const hexmap_mover *mover)

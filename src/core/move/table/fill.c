@@ -141,6 +141,5 @@ void hexmap_table_fill(const cost_table_part *table)
     if (sweep_work < all.flood_work)
         line.number = hexmap_table_sweep(table, first.way, line_count);
     bool is_local = all.flood_work < (double)line_count * map_hexes(table) / LOCAL_SHARE;
-    for (; line.number < line_count && work->status == HEXMAP_OK; line.number++)
-        hexmap_table_flood(table, line, is_local);
+    hexmap_table_flood(table, line, line_count, is_local);
 }

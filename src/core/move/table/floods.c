@@ -86,15 +86,20 @@ static void add_goal(line_flood *flood, uint32_t index)
     flood->enclosure.touched_search |= cost_of_hex(work, index) != NO_COST;
 }
 
-/* Only the hexes of pockets that were found to be closed keep their flags, for the later cells. */
+static void unflag_around_goals(search *work, size_t kept)
+{
+    for (size_t i = kept; i < work->around_goals.count; i++)
+        work->flags[work->around_goals.items[i]] &= (uint8_t)~FLAG_LEADS_TO_GOAL;
+}
+
+/* The hexes of pockets that were found to be closed keep their flags, for the later cells. */
 static void start_enclosure_check(line_flood *flood, size_t position)
 {
     const cost_table_part *table = flood->table;
     search *work = table->work;
-    for (size_t i = 0; flood->checked_position != SIZE_MAX && i < work->around_goals.count; i++)
-        work->flags[work->around_goals.items[i]] &= (uint8_t)~FLAG_LEADS_TO_GOAL;
+    unflag_around_goals(work, flood->enclosure.kept);
     flood->checked_position = position;
-    flood->enclosure = enclosure_start(work, flood->line.way);
+    flood->enclosure = enclosure_start(work, flood->line.way, flood->enclosure.kept);
     work->goals.count = 0;
     if (flood->line.way == BACKWARD)
         add_goal(flood, table->rows[position].start.index);
@@ -120,7 +125,7 @@ static bool try_enclosure(line_flood *flood, size_t position)
     }
     if (is_enclosed) {
         *line_cell(flood->table, flood->line, position) = HEXMAP_NO_PATH;
-        flood->checked_position = SIZE_MAX;
+        flood->enclosure.kept = work->around_goals.count;
     }
     return is_enclosed && search_poll(work, 1);
 }
@@ -160,7 +165,8 @@ static bool start(const line_flood *flood)
 {
     const cost_table_part *table = flood->table;
     search *work = table->work;
-    if (!table_reset_search(table))
+    work->around_goals.count = 0;
+    if (!flood->states && !table_reset_search(table))
         return false;
     if (flood->line.way == BACKWARD) {
         start_at_ends(table, flood->line.number);
@@ -170,17 +176,24 @@ static bool start(const line_flood *flood)
     uint32_t index = table->rows[flood->line.number].start.index;
     if (!flood->states) {
         hexmap_search_start_move(work, &mover, index);
-        return work->status == HEXMAP_OK;
-    }
-    hexmap_search_flag_mover(work, &mover);
-    if (hexmap_unit_start_search(&flood->states->mover, work, &mover, index)) {
+    } else if (hexmap_unit_start_search(&flood->states->mover, work, &mover, index)) {
         hexmap_bounds_clear(&flood->states->bounds, &flood->states->mover);
         hexmap_states_start(flood->states, NULL);
     }
     return work->status == HEXMAP_OK;
 }
 
-void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_local)
+/* Leaves only the flags of the mover's lists, which the next row's search over states uses again.
+ */
+static void restore_flags(const line_flood *flood, size_t flagged_before)
+{
+    search *work = flood->table->work;
+    unflag_around_goals(work, 0);
+    hexmap_unit_restore_lists(&flood->states->mover);
+    work->flagged.count = flagged_before;
+}
+
+static void flood_line(const cost_table_part *table, table_line line, bool is_local)
 {
     search *work = table->work;
     size_t length = line_length(table, line);
@@ -193,6 +206,7 @@ void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_l
                         .states = table->has_states ? &states : NULL,
                         .checked_position = SIZE_MAX,
                         .next_check = work->visited};
+    size_t flagged = work->flagged.count;
     if (position == length || !start(&flood))
         return;
 
@@ -204,4 +218,16 @@ void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_l
     }
     for (; position < length && work->status == HEXMAP_OK; position++)
         try_cell(&flood, position, NO_COST);
+    if (flood.states)
+        restore_flags(&flood, flagged);
+}
+
+void hexmap_table_flood(const cost_table_part *table, table_line first, size_t line_count,
+                        bool is_local)
+{
+    search *work = table->work;
+    if (table->has_states && table_reset_search(table))
+        hexmap_search_flag_mover(work, &table->request->mover);
+    for (table_line line = first; line.number < line_count && search_poll(work, 1); line.number++)
+        flood_line(table, line, is_local);
 }

@@ -114,10 +114,12 @@ void hexmap_table_list_ends(cost_table_part *table);
 void hexmap_table_fill(const cost_table_part *table);
 
 /*
- * Fills a line by one flood. Only a move without states can be searched BACKWARD. With `is_local`
- * it looks out for goals that are walled in, which would otherwise make it cover the whole map.
+ * Fills the lines from `first` on, each by one flood. Only a move without states can be searched
+ * BACKWARD. With `is_local` it looks out for goals that are walled in, which would otherwise make
+ * it cover the whole map.
  */
-void hexmap_table_flood(const cost_table_part *table, table_line line, bool is_local);
+void hexmap_table_flood(const cost_table_part *table, table_line first, size_t line_count,
+                        bool is_local);
 
 /* The work of sweeping that many lines, or infinity if it cannot be less than `rival_work`. */
 double hexmap_table_sweep_work(const cost_table_part *table, size_t line_count, double rival_work);
