@@ -219,15 +219,15 @@ static ALWAYS_INLINE unsigned promising_sides(const state_search *states, const 
         uint64_t known = costs[rotates ? number * HEXMAP_HEXTORS + (uint64_t)hextor : number];
         sides += sides + (next->arrivals[hextor] < lesser(known, states->limit + 1));
     }
-    /* A stopped unit's labels must not depend on the order in which the others were found. */
-    if (!mover->has_stops)
+    /*
+     * A stopped unit's labels must not depend on the order in which the others were found. That
+     * takes care only if a rotation or a body's step can come to the same pose without being
+     * stopped.
+     */
+    if (!mover->has_stops || !(rotates || unit_has_body(mover)))
         return sides;
     const uint8_t *flags = &work->flags[index];
-    uint8_t flags_around = unit_has_body(mover) ? FLAG_MUST_STOP : 0;
-#pragma GCC unroll 6
-    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++)
-        flags_around |= flags[offsets[hextor]];
-    for (int hextor = 0; (flags_around & FLAG_MUST_STOP) && hextor < HEXMAP_HEXTORS; hextor++) {
+    for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         bool may_stop = unit_has_body(mover) || (flags[offsets[hextor]] & FLAG_MUST_STOP);
         sides |= (unsigned)(may_stop & (next->arrivals[hextor] <= states->limit)) << hextor;
     }
@@ -333,8 +333,6 @@ static ALWAYS_INLINE void take_step(state_search *states, const departure *next,
 {
     const unit *mover = &states->mover;
     const state *from = &next->from;
-    if (!unit_fits_step(mover, from->at, hextor))
-        return;
     pose to = {body_neighbor(&mover->shape, from->at.index, hextor),
                unit_has_facing(mover) ? hextor : 0};
     bool can_wait = from->may_end && !turns_allow_overdraw(&mover->turns);
@@ -347,6 +345,20 @@ static ALWAYS_INLINE void take_step(state_search *states, const departure *next,
     offer_step(states, &ready, to.index, next->prices[hextor]);
 }
 
+/* Drops the steps that the rest of a body cannot follow. A loop of its own needs no branch for
+ * that. */
+static uint64_t steps_that_fit(const body *shape, const departure *departures, uint64_t steps)
+{
+    uint64_t fitting = 0;
+    for (; steps != 0; steps &= steps - 1) {
+        unsigned bit = (unsigned)__builtin_ctzll(steps);
+        fitting |= (uint64_t)hexmap_body_can_step(shape, departures[bit / BATCH_SIDES].from.at,
+                                                  bit % BATCH_SIDES)
+                   << bit;
+    }
+    return fitting;
+}
+
 static void expand_batch(state_search *states, const batch *taken)
 {
     departure departures[BATCH_MAX];
@@ -354,6 +366,8 @@ static void expand_batch(state_search *states, const batch *taken)
     for (size_t i = 0; i < taken->count; i++)
         steps |= (uint64_t)expand_entry(states, taken->entries[i], &departures[i])
                  << i * BATCH_SIDES;
+    if (unit_has_body(&states->mover))
+        steps = steps_that_fit(&states->mover.shape, departures, steps);
     for (; steps != 0; steps &= steps - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(steps);
         take_step(states, &departures[bit / BATCH_SIDES], bit % BATCH_SIDES);
