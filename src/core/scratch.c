@@ -76,3 +76,13 @@ bool hexmap_growing_expand(growing *array, size_t count, size_t size)
     *array = (growing){data, bytes};
     return true;
 }
+
+bool hexmap_growing_reserve_zeroed(growing *array, size_t count, size_t size)
+{
+    if (count <= array->bytes / size)
+        return true;
+    free(array->data);
+    array->data = calloc(count, size);
+    array->bytes = array->data ? count * size : 0;
+    return array->data != NULL;
+}

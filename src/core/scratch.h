@@ -42,4 +42,10 @@ static inline bool growing_reserve(growing *array, size_t count, size_t size)
     return count <= array->bytes / size || hexmap_growing_expand(array, count, size);
 }
 
+/*
+ * The same for an array by hex, of which little is touched: if it must grow, it is replaced by
+ * zeros. Those come from calloc, since fresh zeroed pages cost nothing until they are touched.
+ */
+bool hexmap_growing_reserve_zeroed(growing *array, size_t count, size_t size);
+
 #endif

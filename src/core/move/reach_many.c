@@ -13,8 +13,6 @@
 #include "core/move/search/goal_rule.h"
 #include "core/move/states/queries.h"
 
-#include <string.h>
-
 /* The least cost of ending on one hex in one facing, and the first source that has it. */
 typedef struct merged_end {
     hexmap_cost cost;
@@ -38,14 +36,12 @@ static bool list_starts(search *work, const hexmap_reach_request *request)
     return work->status == HEXMAP_OK;
 }
 
-/* The array keeps what earlier queries left in it. Only what is new needs a value. */
+/* The array keeps what earlier queries left in it. */
 static bool reserve_by_hex(search *work)
 {
-    size_t old_bytes = work->by_hex.memory.bytes;
-    if (!SEARCH_RESERVE(work, work->by_hex, work->rules.map->frame.size))
-        return false;
-    memset((char *)work->by_hex.items + old_bytes, 0, work->by_hex.memory.bytes - old_bytes);
-    return true;
+    return hexmap_growing_reserve_zeroed(&work->by_hex.memory, work->rules.map->frame.size,
+                                         sizeof(uint32_t)) ||
+           search_fail(work, HEXMAP_NO_MEMORY);
 }
 
 static bool list_end(search *work, uint32_t index, hexmap_cost cost, int32_t source)
@@ -163,8 +159,7 @@ static void list_merged(search *work)
     }
 }
 
-/* Each search overwrites the result, into which the lists may point, so those are read only once.
- */
+/* Each search overwrites the result, into which the lists may point, so they are read first. */
 static void merge_searches(search *work, const hexmap_reach_request *request)
 {
     hexmap_reach_request single = *request;

@@ -75,9 +75,31 @@ START_TEST(an_occupied_or_enclosed_goal_does_not_flood_the_map)
 }
 END_TEST
 
+/* The wait takes the one point that is left, and so does not go past the budget. */
+START_TEST(a_stopped_unit_may_wait_and_rotate_for_free_within_its_points)
+{
+    const hexmap_hex zone = {1, 0};
+    tank.rotate_cost = 0;
+    hexmap_path_request request = path_between((hexmap_hex){0, 0}, &zone);
+    request.mover = (hexmap_mover){.profile = &tank,
+                                   .has_facing = true,
+                                   .per_turn = 2,
+                                   .left = 2,
+                                   .must_stop = &zone,
+                                   .must_stop_count = 1};
+    request.budget = 2;
+    request.end_facings = 1 << 3;
+    hexmap_path_result result;
+    ck_assert_int_eq(hexmap_path(map, &request, scratch, &result), HEXMAP_OK);
+    ck_assert(result.found);
+    ck_assert_int_eq(result.cost, 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_wide_reach_stops_at_each_limit);
     tcase_add_loop_test(tests, an_occupied_or_enclosed_goal_does_not_flood_the_map, 0, 2);
+    tcase_add_test(tests, a_stopped_unit_may_wait_and_rotate_for_free_within_its_points);
 }

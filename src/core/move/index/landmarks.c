@@ -13,24 +13,26 @@ enum {
     REGION_HEXES_MIN = 16  /* a smaller region is searched as fast without landmarks */
 };
 
-/* These loops go lane by lane so that compilers make vector instructions of them. */
-static void widen_narrow_block(const landmark_block *restrict values, int16_t terrain,
-                               landmark_block *restrict least,
-                               landmark_block *restrict greatest_back)
+/* These two go lane by lane, over copies, so that compilers make vector instructions of them. */
+static void widen_narrow_block(landmark_block values, int16_t terrain, landmark_bounds *bounds,
+                               uint32_t block)
 {
+    landmark_block least = bounds->least[block];
+    landmark_block back = bounds->greatest_back[block];
     for (int lane = 0; lane < NARROW_LANES; lane++) {
-        int16_t value = values->narrow[lane];
-        least->narrow[lane] = (int16_t)(value < least->narrow[lane] ? value : least->narrow[lane]);
-        greatest_back->narrow[lane] =
-            narrow_max((int16_t)(value - terrain), greatest_back->narrow[lane]);
+        int16_t value = values.narrow[lane];
+        least.narrow[lane] = (int16_t)(value < least.narrow[lane] ? value : least.narrow[lane]);
+        back.narrow[lane] = narrow_max((int16_t)(value - terrain), back.narrow[lane]);
     }
+    bounds->least[block] = least;
+    bounds->greatest_back[block] = back;
 }
 
-static void widen_wide_block(const landmark_block *restrict values, landmark_block *restrict least)
+static void widen_wide_block(landmark_block values, landmark_block *least)
 {
     for (int lane = 0; lane < WIDE_LANES; lane++)
         least->wide[lane] =
-            values->wide[lane] < least->wide[lane] ? values->wide[lane] : least->wide[lane];
+            values.wide[lane] < least->wide[lane] ? values.wide[lane] : least->wide[lane];
 }
 
 void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uint32_t index,
@@ -45,10 +47,9 @@ void hexmap_landmarks_widen(const landmarks *table, landmark_bounds *bounds, uin
                 bounds->greatest_back[block].narrow[lane] = INT16_MIN;
         }
         if (table->is_wide)
-            widen_wide_block(&row[block], &bounds->least[block]);
+            widen_wide_block(row[block], &bounds->least[block]);
         else
-            widen_narrow_block(&row[block], terrain, &bounds->least[block],
-                               &bounds->greatest_back[block]);
+            widen_narrow_block(row[block], terrain, bounds, block);
     }
 }
 

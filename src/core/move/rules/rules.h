@@ -200,8 +200,7 @@ static ALWAYS_INLINE step_cost rules_walk_additions(const move_rules *rules, uin
     return cost;
 }
 
-/* The same for all six walks at once. These add to them their slopes and surcharges, or the
- * barriers on some of its sides. */
+/* These two add to all six walks of a hex: its slopes and surcharges, and some sides' barriers. */
 void hexmap_rules_adjust_walks(const move_rules *rules, uint32_t index, direction way,
                                step_cost costs[HEXMAP_HEXTORS]);
 void hexmap_rules_add_barriers(const move_rules *rules, uint32_t index, unsigned sides,

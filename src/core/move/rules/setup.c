@@ -104,6 +104,7 @@ static void tabulate_gentle_slopes(const move_rules *rules, rules_memory *memory
 {
     step_cost *level = memory->gentle_slopes + GENTLE_RISE_MAX;
     level[0] = 0;
+#pragma GCC unroll 7
     for (int32_t levels = 1; levels <= GENTLE_RISE_MAX; levels++) {
         level[levels] = rules_slope_cost(rules, levels);
         level[-levels] = rules_slope_cost(rules, -levels);

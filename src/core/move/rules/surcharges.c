@@ -4,8 +4,6 @@
 #include "core/map/profile.h"
 #include "core/map/wrap.h"
 
-#include <stdlib.h>
-
 /* What an entry says of one of the keys that it names. */
 typedef enum key_role {
     ENTERED_FROM_ANYWHERE,
@@ -13,17 +11,10 @@ typedef enum key_role {
     LEFT
 } key_role;
 
-/* This uses calloc, since fresh zeroed pages cost nothing until they are touched. */
 static bool start_table(surcharges *table, size_t key_count)
 {
     table->records.count = table->nodes.count = 0;
-    growing *places = &table->places.memory;
-    if (key_count <= places->bytes / sizeof(uint32_t))
-        return true;
-    free(places->data);
-    places->data = calloc(key_count, sizeof(uint32_t));
-    places->bytes = places->data ? key_count * sizeof(uint32_t) : 0;
-    return places->data != NULL;
+    return hexmap_growing_reserve_zeroed(&table->places.memory, key_count, sizeof(uint32_t));
 }
 
 static surcharge_record *record_for(surcharges *table, uint32_t key)

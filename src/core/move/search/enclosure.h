@@ -20,8 +20,7 @@ typedef struct enclosure_check {
     bool touched_search;
 } enclosure_check;
 
-/* For a search that goes that way. All of `around_goals` but those kept must have lost their flag.
- */
+/* For a search that goes that way. Of `around_goals`, only those kept may still be flagged. */
 static inline enclosure_check enclosure_start(search *work, direction way, size_t kept)
 {
     work->around_goals.count = kept;

@@ -1,6 +1,26 @@
 /* Relaxes the steps of a batch that cost more than their terrain, or that take a road. */
 #include "core/move/search/expand.h"
 
+/* A bit for each walk that would improve a label if it cost only its terrain. */
+static ALWAYS_INLINE uint64_t promising_walks(const search *work, const batch *taken, direction way,
+                                              uint64_t *restrict tentatives)
+{
+    uint64_t promising = 0;
+    for (size_t i = 0; i < taken->count; i++) {
+        uint32_t index = taken->entries[i].index;
+        if (search_is_dead_end(work, index))
+            continue;
+        const ptrdiff_t *offsets = rules_offsets(&work->rules, index);
+        step_cost walks[HEXMAP_HEXTORS];
+        rules_terrain_walks(&work->rules, index, offsets, way, walks);
+        uint64_t sides =
+            relax_hex(&work->labels[index], offsets, walks, false, &tentatives[i * BATCH_SIDES]);
+        promising |= (search_is_stale(work, taken->entries[i]) ? 0 : sides) << i * BATCH_SIDES;
+    }
+    return promising;
+}
+
+/* Relaxes those walks at their whole cost, and returns the bits of those that improve a label. */
 static ALWAYS_INLINE uint64_t relax_walks(const search *work, const batch *taken, direction way,
                                           uint64_t walks, uint64_t *restrict tentatives,
                                           uint64_t *restrict labels)
@@ -20,11 +40,14 @@ static ALWAYS_INLINE uint64_t relax_walks(const search *work, const batch *taken
     return improved;
 }
 
-uint64_t hexmap_batch_relax_walks(search *work, const batch *taken, direction way, uint64_t walks,
-                                  uint64_t *tentatives)
+uint64_t hexmap_batch_relax_lazily(search *work, const batch *taken, direction way,
+                                   uint64_t *tentatives)
 {
-    return way == FORWARD ? relax_walks(work, taken, FORWARD, walks, tentatives, work->labels)
-                          : relax_walks(work, taken, BACKWARD, walks, tentatives, work->labels);
+    if (way == FORWARD)
+        return relax_walks(work, taken, FORWARD, promising_walks(work, taken, FORWARD, tentatives),
+                           tentatives, work->labels);
+    return relax_walks(work, taken, BACKWARD, promising_walks(work, taken, BACKWARD, tentatives),
+                       tentatives, work->labels);
 }
 
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,

@@ -68,10 +68,7 @@ static ALWAYS_INLINE uint64_t relax_hex(uint64_t *restrict label, const ptrdiff_
     return taken;
 }
 
-/*
- * Tries a batch's walks at the cost of their terrain. If the rules are plain that is all, and it
- * updates the labels. If not, it only finds the few walks whose whole cost is worth working out.
- */
+/* If `is_plain` is the constant true, this compiles to a loop with hardly a branch in its body. */
 static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken, direction way,
                                           bool is_plain, bool wraps, uint64_t *restrict tentatives)
 {
@@ -82,19 +79,23 @@ static ALWAYS_INLINE uint64_t relax_batch(const search *work, const batch *taken
             continue;
         const ptrdiff_t *offsets = rules_steps_at(&work->rules, index, wraps);
         step_cost walks[HEXMAP_HEXTORS];
-        rules_terrain_walks(&work->rules, index, offsets, way, walks);
+        if (is_plain)
+            rules_terrain_walks(&work->rules, index, offsets, way, walks);
+        else
+            rules_walks(&work->rules, index, offsets, way, walks);
         uint64_t sides =
-            relax_hex(&work->labels[index], offsets, walks, is_plain, &tentatives[i * BATCH_SIDES]);
-        if (!is_plain)
-            sides = search_is_stale(work, taken->entries[i]) ? 0 : sides;
+            relax_hex(&work->labels[index], offsets, walks, true, &tentatives[i * BATCH_SIDES]);
         improved |= sides << i * BATCH_SIDES;
     }
     return improved;
 }
 
-/* Relaxes those few walks at their whole cost. Returns the bits of those that improve a label. */
-uint64_t hexmap_batch_relax_walks(search *work, const batch *taken, direction way, uint64_t walks,
-                                  uint64_t *tentatives);
+/*
+ * The same, but it works out a walk's whole cost only if its terrain alone would improve a label.
+ * That is faster with slopes or surcharges, except at a source, where nearly every walk does.
+ */
+uint64_t hexmap_batch_relax_lazily(search *work, const batch *taken, direction way,
+                                   uint64_t *tentatives);
 
 static ALWAYS_INLINE queue_entry search_entry(const search *work, uint32_t index, uint64_t label,
                                               heuristic_function *estimate, const void *heuristic)
@@ -112,20 +113,19 @@ static ALWAYS_INLINE void search_queue(search *work, queue_entry entry)
 void hexmap_batch_expand_roads(search *work, const batch *taken, direction way,
                                heuristic_function *estimate, const void *heuristic);
 
-/* Queues each hex that is reached more cheaply through the batch. rules_steps_at explains `wraps`.
- */
+/* Queues each hex that is reached more cheaply through the batch. `wraps` is rules_wrap's. */
 static ALWAYS_INLINE void batch_expand_on(search *work, const batch *taken, direction way,
                                           bool wraps, heuristic_function *estimate,
                                           const void *heuristic)
 {
     uint64_t tentatives[BATCH_MAX * BATCH_SIDES];
     uint64_t improved;
-    if (work->rules.is_plain) {
+    if (work->rules.is_plain)
         improved = relax_batch(work, taken, way, true, wraps, tentatives);
-    } else {
-        uint64_t promising = relax_batch(work, taken, way, false, wraps, tentatives);
-        improved = hexmap_batch_relax_walks(work, taken, way, promising, tentatives);
-    }
+    else if (!work->rules.adjusts_walks || taken->entries[0].label == (uint32_t)work->zero_label)
+        improved = relax_batch(work, taken, way, false, wraps, tentatives);
+    else
+        improved = hexmap_batch_relax_lazily(work, taken, way, tentatives);
 
     queue_entry reached[BATCH_MAX * HEXMAP_HEXTORS + 1];
     size_t count = 0;

@@ -125,8 +125,7 @@ static target_run look_up_disk(search *work, hexmap_hex center, int32_t range)
     return (target_run){found, found ? found + work->near_targets.count : NULL};
 }
 
-/* Some targets, among which are all that are within range of a hex. None once the search has
- * failed. */
+/* Some targets, among which are all those in range of a hex. None once the search has failed. */
 static target_run targets_near(search *work, hexmap_hex hex, int32_t range)
 {
     if (!hexmap_goal_copy_targets(work) || work->targets.count == 0)

@@ -207,8 +207,7 @@ hexmap_status hexmap_search_begin(hexmap_scratch *scratch, const hexmap_map *map
     return HEXMAP_OK;
 }
 
-/* Does what search_flag does, without a branch. `end` is that of `flagged`, which must have room.
- */
+/* Does what search_flag does, without a branch. `flagged` must have room at its `end`. */
 static inline uint32_t *flag_index(uint8_t *flags, uint32_t index, uint8_t flag, uint32_t *end)
 {
     uint8_t before = flags[index];

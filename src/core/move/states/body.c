@@ -1,8 +1,6 @@
 /* Checks a body's steps and rotations hex by hex, by the rule for a unit of one hex. */
 #include "core/move/states/body.h"
 
-#include <stdlib.h>
-
 enum {
     SIDES_ARE_KNOWN = 1 << HEXMAP_HEXTORS
 };
@@ -22,19 +20,12 @@ static void lay_out(body *shape, int facing)
     }
 }
 
-/* This uses calloc, since fresh zeroed pages cost nothing until they are touched. */
 static void forget_open_sides(search *work)
 {
     state_memory *memory = &work->states;
     while (memory->known_sides.count > 0)
         memory->open_sides.items[memory->known_sides.items[--memory->known_sides.count]] = 0;
-    size_t size = work->rules.map->frame.size;
-    if (memory->open_sides.memory.bytes >= size)
-        return;
-    free(memory->open_sides.items);
-    void *sides = calloc(size, 1);
-    memory->open_sides.memory = (growing){sides, sides ? size : 0};
-    if (!sides)
+    if (!hexmap_growing_reserve_zeroed(&memory->open_sides.memory, work->rules.map->frame.size, 1))
         search_fail(work, HEXMAP_NO_MEMORY);
 }
 

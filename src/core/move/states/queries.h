@@ -14,8 +14,7 @@ bool hexmap_states_path(search *work, const hexmap_path_request *request, uint32
 hexmap_cost hexmap_states_path_cost(search *work, const hexmap_path_request *request,
                                     uint32_t start);
 
-/* The mover's lists must have been flagged. They stay so, and it can be called for another start.
- */
+/* The mover's lists must have been flagged. They stay so, for a call with another start. */
 void hexmap_states_reach(search *work, const hexmap_reach_request *request, uint32_t start);
 
 /* The facings beside the result's hexes, or NULL if the unit has none. */

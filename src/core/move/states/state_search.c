@@ -186,8 +186,7 @@ typedef struct departure {
     uint64_t arrivals[HEXMAP_HEXTORS]; /* no step ends at a lower cost, and most end at this one */
 } departure;
 
-/* The state from which a departure's step is made: after the rotations, if the unit has a facing.
- */
+/* The state from which a departure's step is made, which comes after any rotations. */
 static inline state state_before_step(const state_search *states, const departure *next, int hextor)
 {
     state ready = next->from;
@@ -220,9 +219,8 @@ static ALWAYS_INLINE unsigned promising_sides(const state_search *states, const 
         sides += sides + (next->arrivals[hextor] < lesser(known, states->limit + 1));
     }
     /*
-     * A stopped unit's labels must not depend on the order in which the others were found. That
-     * takes care only if a rotation or a body's step can come to the same pose without being
-     * stopped.
+     * A rotation or a body's step can come to a `must_stop` hex without being stopped. The labels
+     * of a unit that is stopped there must not depend on whether that was found first.
      */
     if (!mover->has_stops || !(rotates || unit_has_body(mover)))
         return sides;
@@ -239,14 +237,13 @@ static ALWAYS_INLINE unsigned plan_steps(state_search *states, departure *next)
 {
     const turn_rules *turns = &states->mover.turns;
     moment now = next->from.now;
-    /* A step that costs more than is left takes all that is left, and unless it overdraws, its
-     * price as well. */
-    uint64_t paid_later = turns_allow_overdraw(turns) ? STEP_CLOSED : UINT64_MAX;
+    /* A step that costs more than is left uses that up. Its price follows, unless it overdraws. */
+    uint64_t later_mask = turns_allow_overdraw(turns) ? STEP_CLOSED : UINT64_MAX;
 #pragma GCC unroll 6
     for (int hextor = 0; hextor < HEXMAP_HEXTORS; hextor++) {
         step_cost price = next->prices[hextor];
         next->arrivals[hextor] =
-            now.cost + (price <= now.left ? price : now.left + (price & paid_later));
+            now.cost + (price <= now.left ? price : now.left + (price & later_mask));
     }
     if (unit_can_jump(&states->mover))
         offer_jumps(states, &next->from);
@@ -345,8 +342,7 @@ static ALWAYS_INLINE void take_step(state_search *states, const departure *next,
     offer_step(states, &ready, to.index, next->prices[hextor]);
 }
 
-/* Drops the steps that the rest of a body cannot follow. A loop of its own needs no branch for
- * that. */
+/* Drops the steps that the rest of a body cannot follow, in a loop that needs no branch. */
 static uint64_t steps_that_fit(const body *shape, const departure *departures, uint64_t steps)
 {
     uint64_t fitting = 0;

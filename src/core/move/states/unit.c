@@ -3,8 +3,7 @@
 
 static const turn_rules no_turns = {ENDLESS_TURN, ENDLESS_TURN, UINT64_MAX};
 
-/* A move whose budget is within this turn's points can do nothing after a wait, but rotate for
- * free. */
+/* With a budget of at most the points left, only a free rotation could follow a wait. */
 static bool turns_matter(const search *work, const hexmap_mover *mover)
 {
     if (mover->per_turn == 0)

@@ -21,8 +21,7 @@ typedef struct unit {
     bool has_stops;         /* some hex is `must_stop` */
     body shape;
 
-    /* The hexes that the lists spare, because it covers them at the start, and their flags before.
-     */
+    /* The hexes that it covers at the start, which the lists spare, and their flags before. */
     int spared_count;
     uint32_t spared[BODY_HEXES_MAX];
     uint8_t spared_flags[BODY_HEXES_MAX];

@@ -108,8 +108,7 @@ static void start_enclosure_check(line_flood *flood, size_t position)
             add_goal(flood, table_first_end(table, position)[i].index);
 }
 
-/* Fills the cell if its goal proves to be walled in. Each cell gets one call of the check at once.
- */
+/* Fills the cell if its goal proves to be walled in. A new cell gets one check at once. */
 static bool try_enclosure(line_flood *flood, size_t position)
 {
     search *work = flood->table->work;
@@ -183,8 +182,7 @@ static bool start(const line_flood *flood)
     return work->status == HEXMAP_OK;
 }
 
-/* Leaves only the flags of the mover's lists, which the next row's search over states uses again.
- */
+/* Leaves only the flags of the mover's lists, which the next row's search uses again. */
 static void restore_flags(const line_flood *flood, size_t flagged_before)
 {
     search *work = flood->table->work;

@@ -9,6 +9,7 @@ enum {
     OPEN_SIDES_MIN = 3,   /* on average. With fewer, paths wind too much for a sweep */
     SWEEP_SETUP_WORK = 2, /* these two are for each hex of the map */
     SWEEP_WORK = 3,
+    SWEPT_LINES_MIN = 3,     /* floods are faster for fewer */
     SWEEPS_FOR_A_HEX_MAX = 8 /* in each lane; with more, floods would be faster */
 };
 
@@ -185,7 +186,7 @@ size_t hexmap_table_sweep(const cost_table_part *table, direction way, size_t li
     uint64_t most_hexes =
         (uint64_t)SWEEPS_FOR_A_HEX_MAX * LANES * hexmap_map_hex_count(work->rules.map);
     size_t done = 0;
-    while (line_count - done >= SWEEP_WORK) { /* floods are faster for the last line or two */
+    while (line_count - done >= SWEPT_LINES_MIN) {
         size_t count = line_count - done < LANES ? line_count - done : LANES;
         hexmap_lane_grid_restart(&sweep.grid);
         for (size_t lane = 0; lane < count; lane++)
