@@ -98,12 +98,18 @@ const char *hexmap_profile_missing_name(const hexmap_map *map, const hexmap_prof
     return missing;
 }
 
-hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
+hexmap_status hexmap_profile_check_values(const hexmap_profile *profile)
 {
     if (HAS_UNKNOWN_FIELD(profile) || profile->given > HEXMAP_GIVES_ALL)
         return HEXMAP_UNKNOWN_FIELD;
-    if (!has_valid_values(profile))
-        return HEXMAP_BAD_VALUE;
+    return has_valid_values(profile) ? HEXMAP_OK : HEXMAP_BAD_VALUE;
+}
+
+hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile)
+{
+    hexmap_status status = hexmap_profile_check_values(profile);
+    if (status != HEXMAP_OK)
+        return status;
     if (hexmap_profile_missing_name(map, profile, HEXMAP_TERRAINS) ||
         hexmap_profile_missing_name(map, profile, HEXMAP_BARRIERS))
         return HEXMAP_UNKNOWN_NAME;

@@ -19,6 +19,9 @@ static inline bool is_valid_surcharge(int32_t cost)
 /* Whether its values are in range, and the map has the terrains and barriers that it names. */
 hexmap_status hexmap_profile_check(const hexmap_map *map, const hexmap_profile *profile);
 
+/* The part of that check that looks up no name. */
+hexmap_status hexmap_profile_check_values(const hexmap_profile *profile);
+
 /* Whether the map has the profile that this one extends, if any, and that one extends none. */
 hexmap_status hexmap_profile_check_parent(const hexmap_map *map, const hexmap_profile *profile);
 

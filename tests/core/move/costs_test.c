@@ -566,11 +566,31 @@ START_TEST(long_paths_pay_surcharges_with_an_index_too)
 }
 END_TEST
 
+START_TEST(a_profile_of_the_callers_may_name_only_what_the_map_has)
+{
+    map = finish_draft(open_ground(1));
+    const hexmap_override unknown = {"lava", 1};
+    const char *const names[] = {"grass", "lava"};
+    const hexmap_transition transitions[] = {{names, 1, names, 2, 1}, {names, 2, names, 1, 1}};
+    const hexmap_profile profiles[] = {{.costs = &unknown, .cost_count = 1},
+                                       {.barriers = &unknown, .barrier_count = 1},
+                                       {.transitions = &transitions[0], .transition_count = 1},
+                                       {.transitions = &transitions[1], .transition_count = 1}};
+    hexmap_reach_request request = hexmap_reach_defaults();
+    for (size_t i = 0; i < COUNT_OF(profiles); i++) {
+        request.mover.profile = &profiles[i];
+        hexmap_reach_result reach;
+        ck_assert_int_eq(hexmap_reach(map, &request, scratch, &reach), HEXMAP_UNKNOWN_NAME);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, a_profile_changes_only_what_it_gives, 0, 2);
     tcase_add_test(tests, what_a_profile_names_must_stay);
+    tcase_add_test(tests, a_profile_of_the_callers_may_name_only_what_the_map_has);
     tcase_add_test(tests, roads_cost_what_the_profile_gives_their_kind);
     tcase_add_test(tests, kinds_that_no_road_has_are_forgotten);
     tcase_add_test(tests, surcharges_add_up_in_one_direction_and_on_roads);

@@ -31,7 +31,11 @@ bool hexmap_profile_id(const hexmap_map *map, const hexmap_profile *profile, hex
     return false;
 }
 
-/* Applies a profile's costs of terrains and barriers. `id` is HEXMAP_NONE for the caller's own. */
+/*
+ * Applies a profile's costs of terrains and barriers. `id` is HEXMAP_NONE for the caller's own.
+ * Here and below, false means that memory ran out, or that the map lacks a name which that profile
+ * gives.
+ */
 static bool change_costs(move_rules *rules, const hexmap_profile *profile, hexmap_id id,
                          rules_memory *memory)
 {
@@ -48,6 +52,8 @@ static bool change_costs(move_rules *rules, const hexmap_profile *profile, hexma
     for (size_t i = 0; i < profile_change_count(profile); i++) {
         cost_change change = id == HEXMAP_NONE ? hexmap_profile_change(rules->map, profile, i)
                                                : table->changes[table->change_ends[id - 1] + i];
+        if (change.entry == HEXMAP_NONE || change.entry == table->first_barrier)
+            return false;
         step_cost before = entries[change.entry];
         entries[change.entry] = change.cost;
         rules->is_cheaper |= id == HEXMAP_NONE && change.cost < before;
@@ -197,10 +203,13 @@ hexmap_status hexmap_rules_for(move_rules *rules, const hexmap_map *map,
     hexmap_id id;
     if (hexmap_profile_id(map, profile, &id))
         return hexmap_rules_for_id(rules, map, id, memory) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
-    hexmap_status status = hexmap_profile_check(map, profile);
+    hexmap_status status = hexmap_profile_check_values(profile);
     if (status == HEXMAP_OK)
         status = hexmap_profile_check_parent(map, profile);
     if (status != HEXMAP_OK)
         return status;
-    return make_rules(rules, map, profile, HEXMAP_NONE, memory) ? HEXMAP_OK : HEXMAP_NO_MEMORY;
+    if (make_rules(rules, map, profile, HEXMAP_NONE, memory))
+        return HEXMAP_OK;
+    status = hexmap_profile_check(map, profile);
+    return status != HEXMAP_OK ? status : HEXMAP_NO_MEMORY;
 }

@@ -83,9 +83,11 @@ hexmap_status hexmap_surcharges_of_extra(surcharges *table, const hexmap_map *ma
 static bool add_terrains(surcharges *table, const hexmap_map *map, const char *const *names,
                          size_t count, key_role role, uint32_t entry, int32_t cost)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!add_key(table, hexmap_map_find(map, HEXMAP_TERRAINS, names[i]), role, entry, cost))
+    for (size_t i = 0; i < count; i++) {
+        hexmap_id terrain = hexmap_map_find(map, HEXMAP_TERRAINS, names[i]);
+        if (terrain == HEXMAP_NONE || !add_key(table, terrain, role, entry, cost))
             return false;
+    }
     return true;
 }
 

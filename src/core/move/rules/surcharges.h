@@ -39,7 +39,7 @@ typedef struct surcharges {
     LIST_OF(surcharge_node) nodes;
 } surcharges;
 
-/* These two replace the table's content. The profile must have been checked. */
+/* These two replace the table's content. The second also fails for an unknown terrain. */
 hexmap_status hexmap_surcharges_of_extra(surcharges *table, const hexmap_map *map,
                                          const hexmap_extra *extra, size_t count);
 bool hexmap_surcharges_of_transitions(surcharges *table, const hexmap_map *map,
