@@ -10,7 +10,7 @@ HEXMAP_BEGIN_DECLS
 #define HEXMAP_KINDS_MAX 65000   /* terrains in a map; also barriers */
 #define HEXMAP_COST_MAX 10000
 #define HEXMAP_COVER_MAX 1000
-#define HEXMAP_HEIGHT_MAX 65535 /* of terrain, eyes and targets, in levels */
+#define HEXMAP_HEIGHT_MAX 65535 /* of terrains, barriers, eyes and targets, in levels */
 
 #define HEXMAP_TRANSITIONS_MAX 256 /* in a profile */
 #define HEXMAP_FOOTPRINT_MAX 36    /* hexes of a body, besides its anchor */
@@ -173,8 +173,7 @@ typedef struct hexmap_edge {
     hexmap_id barrier;
 } hexmap_edge;
 
-/* One step of a road. A road of one hex has a step from that hex to itself, which is not one-way.
- */
+/* One step of a road. A road of one hex has a step from that hex to itself, never one-way. */
 typedef struct hexmap_road_step {
     hexmap_hex from, to;
     const char *kind; /* never NULL */

@@ -31,8 +31,7 @@ HEXMAP_API hexmap_wrap_fault hexmap_wrap_check(hexmap_wrap wrap, hexmap_coords c
 
 HEXMAP_API bool hexmap_map_wraps(const hexmap_map *map);
 
-/* Writes the axial offsets at which the map repeats, the shorter first, and returns how many there
- * are: 0, 1 or 2. */
+/* Writes the axial offsets at which the map repeats, the shorter first. Returns 0, 1 or 2. */
 HEXMAP_API size_t hexmap_wrap_periods(const hexmap_map *map, hexmap_hex offsets[2]);
 
 /* Takes a hex round: gives the copy of it that is within the map's wrap, which may be a hole. */

@@ -126,6 +126,17 @@ typedef struct layer_slopes {
     double of[LAYERS_MAX];
 } layer_slopes;
 
+/* Since a span's other layers were stored, its slope may have been raised above them. */
+static void read_layers(const sweep *at, const span *lit, layer_slopes *layers)
+{
+    const int others = at->layers - 1;
+    for (int n = 0; n < others; n++)
+        layers->of[n] = lit->cover
+                            ? greater(at->spans.layers.items[lit->cover + (size_t)n], lit->slope)
+                            : lit->slope;
+    layers->of[others] = lit->slope;
+}
+
 /* Adds some directions to the next horizon, unless nothing more can be seen in them. */
 static void keep_lit(sweep *at, double low, double high, const layer_slopes *layers)
 {
@@ -157,7 +168,7 @@ static void pass_screens(sweep *at, double low, double high, const layer_slopes 
         if (next->high <= low || next->slope <= layers->of[at->layers - 1])
             continue;
         keep_lit(at, low, next->low, layers);
-        layer_slopes behind;
+        layer_slopes behind = {0};
         for (int n = 0; n < at->layers; n++) {
             double rest = n < next->units ? INFINITY : layers->of[n - next->units];
             behind.of[n] = greater(layers->of[n], lesser(next->slope, rest));
@@ -179,7 +190,7 @@ static bool finish_ring(sweep *at)
     int32_t rise = at->context->map->elevation_bound + at->context->sight->target - at->eye;
     at->steepest = (double)rise / (rise > 0 ? at->ring + 1 : at->part->radius);
     spans->horizon.count = 0;
-    spans->next_layers.count = 1;
+    spans->next_layers.count = 1; /* since 0 stands for none */
 
     const silhouette *next = spans->screens.items;
     const silhouette *end = next + spans->screens.count;
@@ -193,11 +204,8 @@ static bool finish_ring(sweep *at)
             append(&spans->horizon, *lit);
             continue;
         }
-        layer_slopes layers;
-        for (int n = 0; n < at->layers; n++)
-            layers.of[n] = lit->cover && n < at->layers - 1
-                               ? greater(spans->layers.items[lit->cover + (size_t)n], lit->slope)
-                               : lit->slope;
+        layer_slopes layers = {0};
+        read_layers(at, lit, &layers);
         pass_screens(at, lit->low, lit->high, &layers, next);
     }
     slope_list spare = spans->layers;

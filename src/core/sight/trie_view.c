@@ -30,7 +30,7 @@ typedef struct trie_walk {
     horizons met;
     int32_t radius;
     int32_t rise; /* how far above the eye a target would be, if it stood at elevation 0 */
-    bool has_barriers;
+    bool has_walls;
     hexmap_hex *seen; /* the end of the list */
 } trie_walk;
 
@@ -164,7 +164,7 @@ FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
     const wedges *ring = &at->work->ring;
     const bool counts_cover = at->met.cover_unit > 0 && at->context->map->terrain_screens;
     const size_t bytes = (size_t)lanes * sizeof(float);
-    const bool has_barriers = at->has_barriers;
+    const bool has_walls = at->has_walls;
     const slopes *behind = at->met.routes;
     for (int32_t place = 0; place < ring->place_count; place++) {
         slopes *own = &at->met.routes[place * PASSAGE_COUNT * layers];
@@ -172,7 +172,7 @@ FOR_ANY_LANES void find_route_slopes(const trie_walk *at, int lanes, int layers)
         find_hex_slopes(at, &ring->places[place], own, lanes, layers, counts_cover);
         join_stretches(both, own, behind, lanes, layers);
         behind = own;
-        if (!has_barriers)
+        if (!has_walls)
             continue;
 #pragma GCC unroll 3
         for (int layer = 0; layer < layers; layer++) {
@@ -192,7 +192,7 @@ FOR_ANY_LANES void raise_horizons(const trie_walk *at, int lanes, int layers)
     slopes *after = at->met.branches[(range + 1) % 2];
 
     /* Without barriers, a slanting route meets the same as the one that goes straight out. */
-    const size_t route_mask = at->has_barriers ? SIZE_MAX : ~(size_t)PASSAGE_SLANT;
+    const size_t route_mask = at->has_walls ? SIZE_MAX : ~(size_t)PASSAGE_SLANT;
     const branch *end = lines->branches + lines->needed[at->radius];
     for (const branch *next = lines->branches; next < end; next++, after += layers)
         join_stretches(after, &before[(size_t)next->parent * (size_t)layers],
@@ -260,7 +260,7 @@ FOR_ANY_LANES void follow_rings(trie_walk *at, int lanes, int layers, bool has_h
                 add_opaque_hexes(ring, at->context->opaque, lanes);
             find_route_slopes(at, lanes, layers);
         }
-        if (at->has_barriers)
+        if (at->has_walls)
             add_barriers(&at->met, ring, map, lanes);
 
         /* Reading early gives the cells time to arrive before vectors are loaded from them. */
@@ -346,7 +346,7 @@ static bool start_horizons(horizons *met, const sight_context *context)
     return true;
 }
 
-hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, bool has_barriers,
+hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, bool has_walls,
                                bool *missed_screen)
 {
     const frame *grid = &context->map->frame;
@@ -364,7 +364,7 @@ hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, 
                     .met.eye = eye,
                     .radius = radius,
                     .rise = context->sight->target - eye,
-                    .has_barriers = has_barriers,
+                    .has_walls = has_walls,
                     .seen = first};
     if (!at.work || !first || !start_horizons(&at.met, context))
         return HEXMAP_NO_MEMORY;

@@ -127,7 +127,7 @@ static void copy_run(const hexmap_map *copy, uint64_t *opaque, const sight_conte
 {
     const hexmap_map *map = context->map;
     copy_elements(&copy->cells, &map->cells, part, sizeof(hexmap_cell));
-    if (plane_is_used(&map->walls))
+    if (copy->walls.dense && plane_is_used(&map->walls))
         copy_elements(&copy->walls, &map->walls, part, 1);
     else if (copy->walls.dense)
         for (uint32_t i = 0; i < part.count; i++)

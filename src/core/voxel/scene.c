@@ -1,6 +1,4 @@
-/*
- * Measuring a scene: its bounds, and the smallest voxels and hexes that keep it within the limits.
- */
+/* Measuring a scene: its bounds, and the least voxels and hexes that keep it within the limits. */
 #include "core/voxel/scene.h"
 
 #include "core/voxel/volume.h"
