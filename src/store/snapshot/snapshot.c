@@ -1,10 +1,14 @@
-/* The document streams through zstd in both directions, so its whole text is never in memory. */
+/* The document streams through zstd in both directions, so a large one is never whole in memory. */
 #include "store/snapshot/snapshot.h"
 
 #include "format/document/document.h"
 
 #include <stdlib.h>
 #include <zstd.h>
+
+enum {
+    KEPT_TEXT_MAX = 1024 * 1024
+};
 
 typedef struct packer {
     ZSTD_CCtx *zstd;
@@ -33,11 +37,19 @@ static bool compress_more(void *context, const char *text, size_t length)
     return compress(context, text, length, ZSTD_e_continue);
 }
 
-static bool count_more(void *context, const char *text, size_t length)
+/* A document's length, and its text too while that is short. */
+typedef struct measurement {
+    size_t length;
+    writer text;
+} measurement;
+
+static bool measure_more(void *context, const char *text, size_t length)
 {
-    (void)text;
-    *(size_t *)context += length;
-    return true;
+    measurement *so_far = context;
+    so_far->length += length;
+    if (so_far->length <= KEPT_TEXT_MAX)
+        write_bytes(&so_far->text, text, length);
+    return !so_far->text.failed;
 }
 
 static bool write_document(const hexmap_map *map, text_sink sink)
@@ -50,15 +62,25 @@ static bool write_document(const hexmap_map *map, text_sink sink)
     return written;
 }
 
+/* The frame starts with the document's length, so one that is too long to keep is written twice. */
+static bool compress_document(packer *into, const hexmap_map *map, size_t *text_length)
+{
+    measurement first = {0};
+    bool ok = write_document(map, (text_sink){measure_more, &first}) &&
+              !ZSTD_isError(ZSTD_CCtx_setPledgedSrcSize(into->zstd, first.length));
+    if (first.length <= KEPT_TEXT_MAX)
+        ok = ok && compress_more(into, first.text.data, first.length);
+    else
+        ok = ok && write_document(map, (text_sink){compress_more, into});
+    writer_free(&first.text);
+    *text_length = first.length;
+    return ok && compress(into, NULL, 0, ZSTD_e_end);
+}
+
 bool snapshot_pack(const hexmap_map *map, snapshot *packed, size_t *text_length, problem *error)
 {
-    /* The frame starts with the document's length, which takes a pass of its own to find. */
     packer into = {.zstd = ZSTD_createCCtx()};
-    *text_length = 0;
-    bool compressed = into.zstd && write_document(map, (text_sink){count_more, text_length}) &&
-                      !ZSTD_isError(ZSTD_CCtx_setPledgedSrcSize(into.zstd, *text_length)) &&
-                      write_document(map, (text_sink){compress_more, &into}) &&
-                      compress(&into, NULL, 0, ZSTD_e_end);
+    bool compressed = into.zstd && compress_document(&into, map, text_length);
     ZSTD_freeCCtx(into.zstd);
     size_t length = into.packed.length;
     char *bytes = compressed ? malloc(length) : NULL;
