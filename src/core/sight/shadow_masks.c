@@ -100,7 +100,11 @@ FOR_ANY_CUTS hexmap_hex *cast_rings(beam light, const plane cells, int cuts, int
 hexmap_hex *hexmap_masks_cast(const shadow_masks *masks, const hexmap_map *map, const sextant *part,
                               int32_t ring, int32_t clear_height, bool strict, hexmap_hex *seen)
 {
-    const beam light = {masks,       part, map, clear_height, .dark = ~lines_between(masks, part),
+    const beam light = {.masks = masks,
+                        .part = part,
+                        .map = map,
+                        .clear_height = clear_height,
+                        .dark = ~lines_between(masks, part),
                         .seen = seen};
     if (map->cells.directory || part->cut_count == 2)
         return cast_rings(light, map->cells, part->cut_count, ring, strict);

@@ -5,6 +5,8 @@
 #include "core/sight/shadow_masks.h"
 #include "core/sight/view.h"
 
+#include <stdlib.h>
+
 /* Places along a ring are counted in fixed point here, as that rounds faster than a double. */
 #define PLACE_BITS 40
 #define PLACE ((int64_t)1 << PLACE_BITS)
@@ -12,12 +14,16 @@
 /* More than the rounding error at FLAT_RADIUS_MAX, and less than a TINY_ANGLE. */
 #define TOLERANCE ((int64_t)1 << 12)
 
+enum {
+    RECURSION_RADIUS_MIN = 24 /* below this, the trie is faster among scattered woods */
+};
+
 typedef struct caster {
     const hexmap_map *map;
     const sextant *part;
     int32_t ground;
-    int32_t clear_height,
-        blocking_height; /* up to one, obstacles block no line; from the other, all */
+    int32_t clear_height;    /* obstacles up to this block no line */
+    int32_t blocking_height; /* and those from this up block all */
     int64_t tie; /* widens the light to take in a centre on its edge, or narrows it if strict */
     hexmap_hex *seen;
 } caster;
@@ -183,22 +189,35 @@ static int32_t cross_open_rings(caster *at)
 }
 
 /*
- * On level ground, an obstacle's height alone mostly decides whether it blocks. Among hills that is
- * not used, since the cast would only get further before it gave up.
+ * Whether each obstacle blocks every line or none, by its height alone. Elsewhere, passing the low
+ * and the high ones would only take the cast further before it gave up.
  */
-static void set_heights(caster *at, const hexmap_sight *sight)
+static bool height_decides(const sight_context *context)
 {
-    int32_t lower = sight->eye < sight->target ? sight->eye : sight->target;
-    int32_t higher = sight->eye + sight->target - lower;
-    bool is_level = at->map->elevated_count == 0;
-    at->clear_height = is_level ? lower - (lower == higher) : 0;
-    at->blocking_height = is_level ? higher : OBSTACLE_OPAQUE;
+    return context->map->elevated_count == 0 && !context->map->settings.void_clear &&
+           abs(context->sight->eye - context->sight->target) <= 1;
 }
 
-static bool suits_masks(const caster *at)
+/* Lists what is seen past the open rings. */
+static hexmap_status cast_from(caster *at, sight_context *context, int32_t ring, bool *is_flat)
 {
-    return at->part->radius <= MASKS_RADIUS_MAX && at->blocking_height == at->clear_height + 1 &&
-           !at->map->settings.void_clear;
+    const hexmap_sight *sight = context->sight;
+    const int32_t radius = at->part->radius;
+    const int32_t higher = sight->eye > sight->target ? sight->eye : sight->target;
+    if (radius <= MASKS_RADIUS_MAX && height_decides(context)) {
+        shadow_masks **masks = &context->memory->masks;
+        if (!*masks && !(*masks = hexmap_masks_new()))
+            return HEXMAP_NO_MEMORY;
+        at->seen =
+            hexmap_masks_cast(*masks, at->map, at->part, ring, higher - 1, sight->strict, at->seen);
+        return HEXMAP_OK;
+    }
+    if (radius >= RECURSION_RADIUS_MIN && height_decides(context)) {
+        at->clear_height = higher - 1;
+        at->blocking_height = higher;
+    }
+    *is_flat = cast(at, ring, at->part->low, at->part->high);
+    return HEXMAP_OK;
 }
 
 hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part, bool *is_flat)
@@ -208,21 +227,16 @@ hexmap_status hexmap_shadowcast_flat(sight_context *context, const sextant *part
     hexmap_hex *first = sight_reserve(context, (radius + 1) * (radius + 2) / 2);
     if (!first)
         return HEXMAP_NO_MEMORY;
-    const bool strict = context->sight->strict;
-    caster at = {
-        .map = context->map, .part = part, .tie = strict ? -TOLERANCE : TOLERANCE, .seen = first};
+    caster at = {.map = context->map,
+                 .part = part,
+                 .blocking_height = OBSTACLE_OPAQUE,
+                 .tie = context->sight->strict ? -TOLERANCE : TOLERANCE,
+                 .seen = first};
     at.ground = cell_at(&at, part->cut_count, 0, 0).elevation;
     int32_t ring = cross_open_rings(&at);
-    set_heights(&at, context->sight);
     *is_flat = true;
-    if (ring <= part->radius && suits_masks(&at)) {
-        shadow_masks **masks = &context->memory->masks;
-        if (!*masks && !(*masks = hexmap_masks_new()))
-            return HEXMAP_NO_MEMORY;
-        at.seen = hexmap_masks_cast(*masks, at.map, part, ring, at.clear_height, strict, at.seen);
-    } else if (ring <= part->radius) {
-        *is_flat = cast(&at, ring, part->low, part->high);
-    }
+    if (ring <= part->radius && cast_from(&at, context, ring, is_flat) != HEXMAP_OK)
+        return HEXMAP_NO_MEMORY;
     context->memory->seen.count += (size_t)(at.seen - first);
     return sight_poll(context, (size_t)(at.seen - first));
 }

@@ -306,6 +306,22 @@ static void follow_trie(trie_walk *at)
     }
 }
 
+/* No hex of the frame is more than a step further away than all its corners, even if staggered. */
+static int32_t radius_within_frame(const frame *grid, const hexmap_area *area)
+{
+    const hexmap_box *box = &grid->box;
+    if (2 * area->radius < box->columns || 2 * area->radius < box->rows)
+        return area->radius;
+    int32_t furthest = 0;
+    for (int i = 0; i < 4; i++) {
+        hexmap_hex end = hexmap_hex_at(box->column + i % 2 * (box->columns - 1),
+                                       box->row + i / 2 * (box->rows - 1), box->coords);
+        int32_t range = hexmap_range(area->center, end) + 1;
+        furthest = range > furthest ? range : furthest;
+    }
+    return area->radius < furthest ? area->radius : furthest;
+}
+
 static bool disk_fits(const frame *grid, hexmap_hex center, int32_t radius)
 {
     hexmap_hex first_corner = {center.q + radius, center.r};
@@ -350,8 +366,7 @@ hexmap_status hexmap_trie_view(sight_context *context, const hexmap_area *area, 
                                bool *missed_screen)
 {
     const frame *grid = &context->map->frame;
-    int32_t widest = grid->box.columns + grid->box.rows;
-    int32_t radius = area->radius < widest ? area->radius : widest;
+    int32_t radius = radius_within_frame(grid, area);
     size_t disk = 3 * (size_t)radius * ((size_t)radius + 1) + 1;
     int32_t eye =
         map_cell_at(context->map, frame_index(grid, area->center)).elevation + context->sight->eye;

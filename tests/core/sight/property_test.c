@@ -163,11 +163,11 @@ START_TEST(view_equals_line_of_fire_on_level_ground_and_across_its_seams)
     hexmap_scratch *scratch = hexmap_scratch_new();
     for (unsigned seed = 0; seed < 1200; seed++) {
         trial test;
-        trial_start_at_zero(&test, seed, 40, seed / 6 % 2 == 1);
+        trial_start_at_zero(&test, seed, seed % 25 < 2 ? 80 : 36, seed / 6 % 2 == 1);
         for (int i = 0; i < 4; i++) {
             hexmap_hex hexes[4];
             hexmap_viewers viewers = trial_viewers(&test, hexes);
-            viewers.radius = random_between(&test.random, 1, 16);
+            viewers.radius = random_between(&test.random, 1, i == 0 ? 32 : 12);
             viewers.half_facing = random_chance(&test.random, 50);
             EXPECT(view_is_right(&test, &viewers, scratch), "seed %u, view %d is wrong", seed, i);
         }
@@ -269,7 +269,7 @@ START_TEST(answers_are_pinned)
         hexmap_map_release(test.map);
     }
     hexmap_scratch_free(scratch);
-    ck_assert_uint_eq(hash, 3789218465853876664U);
+    ck_assert_uint_eq(hash, 11667647623860767260U);
 }
 END_TEST
 
