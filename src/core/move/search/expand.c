@@ -28,7 +28,7 @@ static ALWAYS_INLINE uint64_t relax_walks(const search *work, const batch *taken
     uint64_t improved = 0;
     for (; walks != 0; walks &= walks - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(walks);
-        int hextor = bit % BATCH_SIDES;
+        int hextor = (int)(bit % BATCH_SIDES);
         uint32_t index = taken->entries[bit / BATCH_SIDES].index;
         uint32_t other = rules_neighbor(&work->rules, index, hextor);
         tentatives[bit] -= rules_walk_additions(&work->rules, index, other, hextor, way);

@@ -349,7 +349,7 @@ static uint64_t steps_that_fit(const body *shape, const departure *departures, u
     for (; steps != 0; steps &= steps - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(steps);
         fitting |= (uint64_t)hexmap_body_can_step(shape, departures[bit / BATCH_SIDES].from.at,
-                                                  bit % BATCH_SIDES)
+                                                  (int)(bit % BATCH_SIDES))
                    << bit;
     }
     return fitting;
@@ -366,7 +366,7 @@ static void expand_batch(state_search *states, const batch *taken)
         steps = steps_that_fit(&states->mover.shape, departures, steps);
     for (; steps != 0; steps &= steps - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(steps);
-        take_step(states, &departures[bit / BATCH_SIDES], bit % BATCH_SIDES);
+        take_step(states, &departures[bit / BATCH_SIDES], (int)(bit % BATCH_SIDES));
     }
 }
 
