@@ -34,6 +34,7 @@ from query_drivers import Daemon, Driver, Timer, repeater, tool
 
 RADII = {"tiny": 1, "usual": 20, "tenfold": 63, "large": 200}
 INTERFACES = ["Library", "WebAssembly", "GET", "POST", "Batch", "Tool"]
+INDEXED_CASES = ["path", "path, wrapped", "path, own profile"]  # each has an index of its own
 ROUNDS, FEWEST_ROUNDS = 5, 2
 ROUND_SECONDS = 0.003
 TOOL_ROUND_SECONDS = 0.02  # long beside the spread of the time that it takes to load a map
@@ -173,7 +174,7 @@ def main() -> None:
             return [case for case in usable if any(word in case.name for word in words)]
 
         if any(case.query in ["path", "cost-table", "regions"] for case in chosen("large")):
-            long_paths = [case for case in cases["large"] if case.name in ["path", "path, wrapped"]]
+            long_paths = [case for case in cases["large"] if case.name in INDEXED_CASES]
             for build in filter(None, [ours, baseline]):
                 build.earn_indexes([case for case in long_paths if case.map in maps])
         comparison = Comparison(ours, baseline)

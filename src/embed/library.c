@@ -90,7 +90,7 @@ char *hexmap_json_ask(const hexmap_map *map, const char *query_name, const char 
                       hexmap_scratch *scratch, int *status)
 {
     host_call call;
-    question asked = {.name = query_name, .scratch = scratch};
+    question asked = {.name = query_name, .more_may_follow = true, .scratch = scratch};
     char *text = host_call_begin(&call) ? answer(&call, map, &asked, parameters) : NULL;
     int outcome = 200;
     if (text)

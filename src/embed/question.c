@@ -6,13 +6,19 @@
 
 #include <hexmap/json.h>
 
+/* A build costs about four times the searches that make it due, and saves most of each later one.
+ */
+enum {
+    REPAYING_QUERIES_PER_QUERY = 6
+};
+
 /* Threads that find another one building go on without waiting, as the daemon's do. */
 static atomic_flag is_building = ATOMIC_FLAG_INIT;
 
 /* A build that fails is no error, since an index never changes an answer. */
 static void build_index(void *context, hexmap_id profile)
 {
-    const hexmap_map *map = context;
+    const hexmap_map *map = ((const query_job *)context)->map;
     if (atomic_flag_test_and_set(&is_building))
         return;
     size_t used = hexmap_map_index_bytes(map);
@@ -24,6 +30,14 @@ static void build_index(void *context, hexmap_id profile)
         hexmap_scratch_free(scratch);
     }
     atomic_flag_clear(&is_building);
+}
+
+/* For a map's last question, whose remaining queries must be many enough to repay the index. */
+static void build_index_for_batch(void *context, hexmap_id profile)
+{
+    const query_job *job = context;
+    if (job->queries_left >= REPAYING_QUERIES_PER_QUERY * (job->queries_done + 1))
+        build_index(context, profile);
 }
 
 /* A body that suits the daemon suits this too, but there is no later version to wait for. */
@@ -61,8 +75,8 @@ bool question_answer(const question *asked, const hexmap_map *map, writer *reply
                      .out = reply,
                      .error = error,
                      .result = asked->result,
-                     .want_index = build_index,
-                     .context = (void *)map};
+                     .want_index = asked->more_may_follow ? build_index : build_index_for_batch,
+                     .context = &job};
     if (!job.scratch)
         return problem_out_of_memory(error);
     bool answered = run(asked, &job);

@@ -12,6 +12,7 @@ typedef struct question {
     size_t count;
     text_span json;          /* the parameters as one JSON object, in place of those */
     bool unlimited;          /* lifts the daemon's default limits */
+    bool more_may_follow;    /* on this map, so an index may repay itself after this question */
     hexmap_scratch *scratch; /* if NULL, one is made for this question */
     query_result *result;    /* if set, it receives the answer as typed values */
 } question;

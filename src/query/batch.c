@@ -115,6 +115,8 @@ static bool answer_entries(batch *self, const json_node *list, size_t count)
     write_open_member(job->out, "results", '[');
     uint64_t checked_at = 0;
     for (size_t i = 0; i < count; i++) {
+        job->queries_done = i;
+        job->queries_left = count - i - 1;
         if (!job_work(job, WORK_OF_ANY_QUERY) || !answer_entry(self, node_element(list, i)))
             return false;
         reset_call(self);

@@ -58,6 +58,7 @@ typedef struct query_job {
 
     /* Running totals: the work counted, and the hexes and points put in the reply. */
     uint64_t work, listed;
+    size_t queries_done, queries_left; /* in a batch: those before this one, and after it */
     bool exhausted; /* a limit on the whole request was passed, so a batch must stop too */
 } query_job;
 
