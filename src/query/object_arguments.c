@@ -28,16 +28,29 @@ static bool count_terrain_lookups(const query_call *call, field names)
     return true;
 }
 
-static bool count_profile_lookups(const query_call *call, const field *profile)
+static bool count_member_lookups(const query_call *call, const field *member)
 {
-    field transitions = field_member(profile, "transitions");
-    FOR_EACH_ELEMENT (transition, &transitions)
+    if (is_same_name(member->key, "extends"))
+        return count_lookup(call, HEXMAP_PROFILES, node_text(member->json));
+    if (is_same_name(member->key, "costs"))
+        return count_key_lookups(call, HEXMAP_TERRAINS, *member);
+    if (is_same_name(member->key, "barriers"))
+        return count_key_lookups(call, HEXMAP_BARRIERS, *member);
+    if (!is_same_name(member->key, "transitions"))
+        return true;
+    FOR_EACH_ELEMENT (transition, member)
         if (!count_terrain_lookups(call, field_member(&transition, "from")) ||
             !count_terrain_lookups(call, field_member(&transition, "to")))
             return false;
-    return count_lookup(call, HEXMAP_PROFILES, member_text(profile->json, "extends", NULL)) &&
-           count_key_lookups(call, HEXMAP_TERRAINS, field_member(profile, "costs")) &&
-           count_key_lookups(call, HEXMAP_BARRIERS, field_member(profile, "barriers"));
+    return true;
+}
+
+static bool count_profile_lookups(const query_call *call, const field *profile)
+{
+    FOR_EACH_MEMBER (member, profile)
+        if (!count_member_lookups(call, &member))
+            return false;
+    return true;
 }
 
 bool read_counted_name(const query_call *call, const field *value, hexmap_kind kind, hexmap_id *id)

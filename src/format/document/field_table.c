@@ -25,11 +25,14 @@ bool read_fields(const field *object, const field_table *table, const read_conte
                  void *record)
 {
     char *bytes = record;
+    size_t unread = node_member_count(object->json); /* once none is, nothing need be looked up */
     for (size_t i = 0; i < table->count; i++) {
         const field_spec *spec = &table->fields[i];
         if (spec->member.size == 0)
             continue;
-        field value = field_member(object, spec->key);
+        field value =
+            unread > 0 ? field_member(object, spec->key) : field_child(object, spec->key, NULL);
+        unread -= value.json != NULL;
         if (!spec->required && !is_given(spec, &value))
             continue;
         field_target target = {context, spec, bytes + spec->member.offset,
