@@ -47,7 +47,8 @@ struct hexmap_map {
     /* Derived when a draft is finished. */
     int32_t *obstacle_heights; /* by terrain id; entry HEXMAP_NONE is the void's */
     const screen *terrain_screens, *barrier_screens; /* by id, in the same block; NULL if none */
-    int32_t cover_unit; /* the greatest common divisor of their covers; 0 if none has any */
+    int32_t cover_unit;  /* the greatest common divisor of their covers; 0 if none has any */
+    hexmap_id only_wall; /* the barrier that is a wall, if just one is; or else HEXMAP_NONE */
     cost_table *costs;
     road_network *roads;
 

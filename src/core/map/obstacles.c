@@ -41,6 +41,19 @@ static const screen *fill_barriers(const hexmap_map *map, screen *screens)
     return has_any ? screens : NULL;
 }
 
+static hexmap_id find_only_wall(const screen *screens, size_t count)
+{
+    hexmap_id only = HEXMAP_NONE;
+    for (hexmap_id id = 1; id < count; id++) {
+        if (screens[id].height == OBSTACLE_NONE)
+            continue;
+        if (only != HEXMAP_NONE)
+            return HEXMAP_NONE;
+        only = id;
+    }
+    return only;
+}
+
 static int32_t greatest_common_divisor(int32_t a, int32_t b)
 {
     return b == 0 ? a : greatest_common_divisor(b, a % b);
@@ -59,6 +72,7 @@ bool hexmap_map_derive_obstacles(hexmap_map *map)
     map->obstacle_heights = heights;
     map->terrain_screens = fill_terrains(map, heights, screens);
     map->barrier_screens = fill_barriers(map, screens + terrains);
+    map->only_wall = find_only_wall(screens + terrains, barriers);
     map->cover_unit = 0;
     for (size_t i = 0; i < terrains + barriers; i++)
         map->cover_unit = greatest_common_divisor(map->cover_unit, screens[i].cover);

@@ -148,9 +148,10 @@ static inline screen wall_screen(const hexmap_map *map, uint32_t index, int hext
 {
     if (!map->barrier_screens)
         return OPAQUE_SCREEN;
-    hexmap_id id = map->window_on
-                       ? hexmap_window_barrier_at(map, index, hextor)
-                       : edge_table_get(&map->edges, edge_key(&map->frame, index, hextor));
+    hexmap_id id = map->only_wall; /* on a large map, looking it up would miss the cache */
+    if (id == HEXMAP_NONE)
+        id = map->window_on ? hexmap_window_barrier_at(map, index, hextor)
+                            : edge_table_get(&map->edges, edge_key(&map->frame, index, hextor));
     screen wall = map->barrier_screens[id];
     if (wall.height != OBSTACLE_OPAQUE) {
         int32_t here = map_cell_at(map, index).elevation;

@@ -208,6 +208,7 @@ hexmap_status hexmap_window_open(window *opened, const sight_context *context,
                          .terrain_screens = map->terrain_screens,
                          .barrier_screens = map->barrier_screens,
                          .cover_unit = map->cover_unit,
+                         .only_wall = map->only_wall,
                          .window_on = map};
 
     /* The block holds the `opaque` set, and then the cells and walls. */
