@@ -59,7 +59,9 @@ void hexmap_horizons_add_sides(horizons *met, const wedges *ring, const hexmap_m
                                int32_t place, int lane, unsigned sides)
 {
     uint32_t index = ring->places[place].index[lane];
-    for (sides &= map_walls_at(map, index); sides; sides &= sides - 1) {
+    if (!map_has_wall_plane(map))
+        sides &= map_walls_at(map, index);
+    for (; sides; sides &= sides - 1) {
         int hextor = __builtin_ctz(sides);
         int way = (hextor == ring->slant_hextor[lane]) * EXIT_SLANT +
                   (hextor == ring->back_hextor[lane]) * EXIT_BACK;

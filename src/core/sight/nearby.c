@@ -49,7 +49,9 @@ bool hexmap_has_walls_near(const hexmap_map *map, hexmap_hex center, int32_t rad
         along++;
     const int64_t row_step = map->frame.steps[(along + 2) % HEXMAP_HEXTORS];
     const int64_t center_index = (int32_t)frame_index(&map->frame, center);
-    for (int32_t row = -radius; row <= radius; row++) {
+
+    /* The middle rows are the longest, so starting there finds a wall soonest. */
+    for (int32_t row = 0; row <= radius; row = row > 0 ? -row : 1 - row) {
         int64_t middle = center_index + row * row_step;
         if (scan_row(map, middle - radius + (row > 0 ? row : 0),
                      middle + radius + (row < 0 ? row : 0), center, radius))
