@@ -7,7 +7,7 @@ stand at a seeded place on a generated map of 512 x 512, unless --map gives anot
 A figure is the µs for one query, and the median of rounds in which the interfaces take turns:
 
   Library      the CPU time of hexmap_json_ask, with a scratch that is kept
-  WebAssembly  the wall time of `ask` in Node, from object to object, in optimised code
+  WebAssembly  the CPU time of `ask` in Node, from object to object, in optimised code
   GET, POST    the daemon's CPU time, with one client, so with waking it for each request
   Batch        the same, for each of up to 1,000 copies in a request
   Tool         the CPU time of `hexmap query` on such a batch, less that on an empty one
@@ -41,7 +41,8 @@ TOOL_ROUND_SECONDS = 0.02  # long beside the spread of the time that it takes to
 
 
 def count_for(timer: Timer, seconds: float) -> int:
-    """How many times of asking take that long. Finding out warms the interface up."""
+    """How many times of asking take that long. The first time is left out, since it warms up."""
+    timer(1)
     count = 1
     while (taken := timer(count)) < seconds / 2:
         count *= 4

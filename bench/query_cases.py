@@ -78,7 +78,7 @@ class Ground:
         shares = [(self.dice.uniform(0.3, 0.7), self.dice.uniform(0.3, 0.7)) for _ in range(20)]
         points = [[x0 + across * (x1 - x0), y0 + down * (y1 - y0)] for across, down in shares]
         places = self.hexes("locate", points=points)
-        return max(places, key=lambda at: len(self.hexes("reach", **{"from": at}, budget=200)))
+        return max(places, key=lambda at: len(self.hexes("flow", to=at, budget=200)))
 
     def viewport(self, x: float, y: float) -> list[float]:
         """A square about a point, as wide as the disk."""

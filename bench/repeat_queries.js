@@ -12,8 +12,8 @@ for await (const line of createInterface({ input: process.stdin })) {
   const [index, count, query] = line.split(" ", 3);
   const map = maps[Number(index)];
   const parameters = JSON.parse(line.slice(line.indexOf("{")));
-  // The process's CPU time would include V8's threads in the background.
-  const started = performance.now();
+  const started = process.cpuUsage();
   for (let left = Number(count); left > 0; left--) map.ask(query, parameters);
-  console.log((performance.now() - started) / 1000);
+  const { user, system } = process.cpuUsage(started);
+  console.log((user + system) / 1e6);
 }
