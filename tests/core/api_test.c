@@ -142,6 +142,26 @@ START_TEST(cells_read_in_bulk_are_those_read_one_by_one)
 }
 END_TEST
 
+START_TEST(a_box_within_the_map_holds_the_cells_read_one_by_one)
+{
+    uint64_t seed = (uint64_t)_i;
+    hexmap_map *map = random_map(&seed, 12);
+    hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
+    for (; box.columns > 0; box.column++, box.columns--) {
+        hexmap_cell *cells = calloc((size_t)(box.columns * box.rows), sizeof *cells);
+        ASSERT_OK(hexmap_map_box_cells(map, box, cells));
+        for (int i = 0; i < box.columns * box.rows; i++) {
+            hexmap_cell cell =
+                hexmap_map_cell(map, hexmap_hex_at(box.column + i % box.columns,
+                                                   box.row + i / box.columns, box.coords));
+            ck_assert(memcmp(&cells[i], &cell, sizeof cell) == 0);
+        }
+        free(cells);
+    }
+    hexmap_map_release(map);
+}
+END_TEST
+
 START_TEST(a_bad_box_is_refused_before_any_cell_is_written)
 {
     const struct {
@@ -268,6 +288,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sight_and_areas_refuse_unknown_fields);
     tcase_add_test(tests, aligning_refuses_unknown_fields);
     tcase_add_loop_test(tests, cells_read_in_bulk_are_those_read_one_by_one, 0, 10);
+    tcase_add_loop_test(tests, a_box_within_the_map_holds_the_cells_read_one_by_one, 0, 40);
     tcase_add_test(tests, a_bad_box_is_refused_before_any_cell_is_written);
     tcase_add_loop_test(tests, a_shrunk_scratch_gives_the_same_answers, 0, 5);
     tcase_add_test(tests, a_shrunk_scratch_keeps_its_interrupt);

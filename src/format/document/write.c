@@ -18,9 +18,13 @@ const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind)
     const hexmap_label **sorted = calloc(count + 1, sizeof(const hexmap_label *));
     if (!sorted)
         return NULL;
-    for (hexmap_id id = 1; id <= count; id++)
-        sorted[id - 1] = hexmap_map_label(map, kind, id);
-    qsort(sorted, count, sizeof(const hexmap_label *), by_name);
+    bool is_in_order = true; /* as in a map that was read from an export or a snapshot */
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = hexmap_map_label(map, kind, (hexmap_id)(i + 1));
+        is_in_order = is_in_order && (i == 0 || by_name(&sorted[i - 1], &sorted[i]) < 0);
+    }
+    if (!is_in_order)
+        qsort(sorted, count, sizeof(const hexmap_label *), by_name);
     return sorted;
 }
 
