@@ -24,7 +24,7 @@ describe("the explorer in Firefox", () => {
 
   async function press(name) {
     await page.waitForSelector("#controls[aria-busy=false]");
-    await page.locator(`::-p-xpath(//button[normalize-space()="${name}"])`).click();
+    await eventually(() => page.click(`xpath///button[normalize-space()="${name}"]`));
     await page.waitForSelector("#controls[aria-busy=false]");
   }
 
