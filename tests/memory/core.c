@@ -390,6 +390,47 @@ START_TEST(long_paths)
 }
 END_TEST
 
+/* The table's floods mark the hexes of a pocket. Later queries must find no trace of that. */
+static uint64_t meet_a_pocket(uint64_t turns, long index)
+{
+    hexmap_map *map = finish_draft(open_ground(40));
+    hexmap_hex units[24], pocket[19], wall[18];
+    for (int i = 0; i < (int)COUNT_OF(units); i++)
+        units[i] = (hexmap_hex){i % 5, i / 5};
+    units[0] = (hexmap_hex){-5, 0};
+    hexmap_area area = hexmap_area_disk(units[0], 2);
+    hexmap_area_fill(&area, pocket);
+    area.radius = area.min_radius = 3;
+    hexmap_area_fill(&area, wall);
+    hexmap_cost_table_request request = hexmap_cost_table_defaults();
+    request.from = units + 1;
+    request.from_count = 2;
+    request.to = units;
+    request.to_count = COUNT_OF(units);
+    request.mover = (hexmap_mover){
+        .per_turn = (int32_t)turns * 3, .blocked = wall, .blocked_count = COUNT_OF(wall)};
+    hexmap_scratch *scratch = hexmap_scratch_new();
+
+    allocations_fail_at(index);
+    hexmap_cost_table_result table;
+    PERSIST(hexmap_cost_table(map, &request, scratch, &table));
+    uint64_t hash = mix(0, table.costs, table.count * sizeof *table.costs);
+    hexmap_path_request move = path_between(units[1], &units[0]);
+    move.mover = (hexmap_mover){.no_stop = pocket, .no_stop_count = COUNT_OF(pocket)};
+    hash = hash_army(hash, map, &move, scratch);
+    move.mover.no_stop_count = 0;
+    hash = hash_army(hash, map, &move, scratch);
+    hexmap_scratch_free(scratch);
+    hexmap_map_release(map);
+    return hash;
+}
+
+START_TEST(a_table_with_a_goal_that_is_walled_in)
+{
+    fail_each_allocation(meet_a_pocket, (uint64_t)_i);
+}
+END_TEST
+
 /* The edit makes some steps cheaper, so the next path repairs the index. */
 static uint64_t clear_a_hex(uint64_t seed, long index)
 {
@@ -464,6 +505,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, surcharges_and_goals_survive_each_failure, 0, 2);
     tcase_add_test(tests, turns_facings_and_bodies_survive_each_failure);
     tcase_add_loop_test(tests, long_paths, 0, 2);
+    tcase_add_loop_test(tests, a_table_with_a_goal_that_is_walled_in, 0, 2);
     tcase_add_test(tests, index_repair);
     tcase_add_test(tests, drafts);
     tcase_add_test(tests, movement_and_indexes);

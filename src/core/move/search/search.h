@@ -194,6 +194,13 @@ static inline void search_flag(search *work, uint32_t index, uint8_t flag)
     work->flags[index] |= flag;
 }
 
+/* Clears the hexes that got their first flag after `flagged` had that many. */
+static inline void search_unflag_after(search *work, size_t count)
+{
+    while (work->flagged.count > count)
+        work->flags[work->flagged.items[--work->flagged.count]] = 0;
+}
+
 static inline size_t mover_list_length(const hexmap_mover *mover)
 {
     return mover->blocked_count + mover->no_stop_count + mover->must_stop_count;

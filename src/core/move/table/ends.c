@@ -70,8 +70,7 @@ static void forget_range(search *work, size_t flagged_before)
 {
     for (size_t i = 0; i < work->goals.count; i++)
         work->flags[work->goals.items[i].index] &= FLAGS_OF_LISTS;
-    while (work->flagged.count > flagged_before)
-        work->flags[work->flagged.items[--work->flagged.count]] = 0;
+    search_unflag_after(work, flagged_before);
     work->goals.count = 0;
 }
 

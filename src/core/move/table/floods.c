@@ -187,8 +187,8 @@ static void restore_flags(const line_flood *flood, size_t flagged_before)
 {
     search *work = flood->table->work;
     unflag_around_goals(work, 0);
+    search_unflag_after(work, flagged_before);
     hexmap_unit_restore_lists(&flood->states->mover);
-    work->flagged.count = flagged_before;
 }
 
 static void flood_line(const cost_table_part *table, table_line line, bool is_local)
