@@ -6,8 +6,7 @@
 
 #include <hexmap/json.h>
 
-/* A build costs about four times the searches that make it due, and saves most of each later one.
- */
+/* A build costs about four times the searches that make it due, and saves most of later ones. */
 enum {
     REPAYING_QUERIES_PER_QUERY = 6
 };

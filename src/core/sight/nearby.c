@@ -1,6 +1,6 @@
 /*
- * Whether any wall is near a viewer. If none is, the view need not look at
- * edges at all. The test scans the disk's rows in the plane of walls, eight hexes at a time.
+ * Whether any wall is near a viewer. If none is, the view need not look at edges at all. The test
+ * scans the disk's rows in the plane of walls, eight hexes at a time.
  */
 #include "core/sight/view.h"
 

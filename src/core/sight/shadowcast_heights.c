@@ -74,17 +74,17 @@ static inline void append(span_list *list, span next)
     }
 }
 
-/* Notes a screen whose top is at an elevation, and which stands so many half steps away. */
+/*
+ * Notes a screen whose top is at an elevation, and which stands so many half steps away. A ring's
+ * screens come by their low ends: hex by hex, first its cover and then its walls.
+ */
 static void add_screen(sweep *at, double low, double high, screen top, int32_t half_steps)
 {
     if (top.cover > 0 && at->cover_unit == 0)
         return;
-    silhouette *place = at->spans.screens.items + at->spans.screens.count++;
-    for (; place > at->spans.screens.items && place[-1].low > low; place--)
-        *place = place[-1];
     double slope =
         top.height < ELEVATION_BOUND ? 2.0 * (top.height - at->eye) / half_steps : INFINITY;
-    *place =
+    at->spans.screens.items[at->spans.screens.count++] =
         (silhouette){low, high, slope, top.cover > 0 ? top.cover / at->cover_unit : at->layers};
 }
 

@@ -15,12 +15,14 @@ enum {
     VECTOR_LANES = 4 /* lanes come in multiples of this, which every processor can vectorise */
 };
 
-/* Marks a function whose loop over `lanes` is unrolled, by compiling it for each number of them. */
+/*
+ * Marks a function whose loop over `lanes` is unrolled, by compiling it for each number of them.
+ * With a sanitizer, all those copies would take minutes to compile.
+ */
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define FOR_ANY_LANES static inline __attribute__((always_inline))
 #else
-#define FOR_ANY_LANES static inline /* with a sanitizer, all those copies take minutes to compile  \
-                                     */
+#define FOR_ANY_LANES static inline
 #endif
 
 /* A 0 or a 1 for each lane. */

@@ -40,8 +40,7 @@ size_t hex_set_make(hexmap_hex *hexes, size_t count, hexmap_coords grid)
 size_t hex_set_merge(hexmap_hex *set, size_t count, const hexmap_hex *other, size_t other_count,
                      hexmap_coords grid)
 {
-    /* Once the set has been moved up, the merged hexes can never overtake those still to be read.
-     */
+    /* With the set moved up, the merged hexes can never overtake those still to be read. */
     const hexmap_hex *own = memmove(set + other_count, set, count * sizeof *set);
     size_t merged = 0;
     for (size_t i = 0, j = 0; i < count || j < other_count;) {

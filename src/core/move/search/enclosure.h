@@ -14,8 +14,7 @@ enum {
 
 typedef struct enclosure_check {
     direction way; /* of the check */
-    size_t
-        kept; /* the first of the search's `around_goals`, which earlier checks found walled in */
+    size_t kept;   /* how many of the search's `around_goals` earlier checks found walled in */
     size_t done; /* hexes expanded: first the search's `goals`, and then the other `around_goals` */
     bool touched_search;
 } enclosure_check;

@@ -33,7 +33,6 @@ static double find_path(const cost_table_part *table, size_t row, size_t column)
                                    .sight = work->goal.sight,
                                    .budget = table->request->budget,
                                    .mover = table_mover(table, row),
-
                                    .max_hexes = SIZE_MAX};
     uint32_t start = table->rows[row].start.index;
     table_aim_at(table, column);

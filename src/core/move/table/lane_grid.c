@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-
     SWEPT_FOR_A_HEX = 8 /* sweeping this many hexes counts as searching one */
 };
 

@@ -1,5 +1,4 @@
-/* Answers each connection past the limit with a 503, written straight to its socket by the main
- * thread. */
+/* Answers each connection past the limit with a 503, which the main thread writes to its socket. */
 #include "daemon/http/transport/refusal.h"
 
 #include "daemon/http/cors.h"
