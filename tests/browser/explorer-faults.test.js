@@ -119,16 +119,112 @@ describe("the explorer, when things go wrong", () => {
     });
     await paintWhileCutOff(() => site.request("PUT", "/v1/maps/moved", { fork: "field" }));
     await visit.shows("#banners", "replaced since you painted");
+    await visit.shows("#banners", "looking at the new one");
     await strokeIs("moved", "green");
     await visit.press("Save anyway");
     await strokeIs("moved", "red");
     await visit.press("Undo");
     await strokeIs("moved", "green");
 
-    await visit.shows("#answer", "Drag to paint");
+    await visit.shows("#answer", "Saved");
     const patch = { cells: [{ hex: [0, 3], terrain: "red" }] };
     await paintWhileCutOff(() => site.request("PATCH", "/v1/maps/moved", patch));
     await strokeIs("moved", "red");
+  });
+
+  it("keeps a refused stroke until Try again saves it, or Discard drops it", async () => {
+    const visit = await startPainting("refused");
+    const isRefused = async (paint) => {
+      await interceptPatches(visit, (route) =>
+        route.continue({ headers: { ...route.request().headers(), authorization: "Bearer no" } }),
+      );
+      await paint();
+      await visit.shows("#banners", "5 changes to refused not saved. That token is wrong");
+      await visit.page.unrouteAll();
+      assert.ok(await visit.warnsOnLeaving());
+    };
+    await isRefused(() => visit.drag(STROKE[0], STROKE[4]));
+    await strokeIs("refused", "green");
+    await visit.press("Try again");
+    await visit.shows("#answer", "Saved");
+    await strokeIs("refused", "red");
+
+    await visit.press("green");
+    await isRefused(() => visit.drag(STROKE[0], STROKE[4]));
+    await visit.press("Discard");
+    await visit.shows("#answer", "Ready");
+    assert.equal(await visit.page.textContent("#banners"), "");
+    assert.ok(!(await visit.warnsOnLeaving()));
+    await visit.click([0, 3]);
+    await visit.page.getByText("Unsaved").waitFor({ state: "detached" });
+    await strokeIs("refused", "red");
+  });
+
+  /** Paints the first three hexes of the stroke, replaces the map, and then drags on. */
+  async function replaceInMidStroke(name, replacement) {
+    const visit = await startPainting(name);
+    const end = await visit.pixelOf(STROKE[4]);
+    await visit.hover(STROKE[0]);
+    await visit.page.mouse.down();
+    await visit.hover(STROKE[2]);
+    await visit.shows("#answer", "Saved");
+    await site.request("PUT", `/v1/maps/${name}`, replacement);
+    await visit.shows("#banners", "looking at the new one");
+    await visit.page.mouse.move(...end);
+    await visit.page.mouse.up();
+    await visit.shows("#banners", `2 changes to ${name} not saved. The map may have been replaced`);
+    return visit;
+  }
+
+  it("holds the rest of a stroke whose map is replaced, and undoes none of it there", async () => {
+    const visit = await replaceInMidStroke("halved", plainMap({ fill: "red" }));
+    await visit.press("Discard");
+    await visit.press("Dismiss");
+    await visit.shows("#answer", "Ready");
+    assert.ok(await visit.page.isDisabled("#undo"));
+  });
+
+  it("does not drop a stroke whose places the new map cannot read", async () => {
+    const visit = await replaceInMidStroke("cubed", plainMap({ coords: "cube" }));
+    await visit.press("Save anyway");
+    await visit.page.getByRole("button", { name: "Try again" }).waitFor();
+    await visit.shows("#answer", "2 changes not saved");
+  });
+
+  it("keeps Undo while another map is open, unless its own is replaced meanwhile", async () => {
+    const visit = await startPainting("left");
+    await visit.drag(STROKE[0], STROKE[4]);
+    await visit.shows("#answer", "Saved");
+    const leaveWhile = async (meanwhile) => {
+      await visit.chooseMap("field");
+      await meanwhile();
+      await visit.chooseMap("left");
+    };
+    await leaveWhile(() => {});
+    await visit.shows("#answer", "Saved");
+    assert.ok(await visit.page.isEnabled("#undo"));
+    await leaveWhile(() => site.request("PUT", "/v1/maps/left", plainMap({ fill: "red" })));
+    await visit.shows("#answer", "Ready");
+    assert.ok(await visit.page.isDisabled("#undo"));
+  });
+
+  it("shows that it waits for ground that is missing, or out of date", async () => {
+    await site.request("PUT", "/v1/maps/blank", { fork: "field", public: true });
+    const visit = await site.visit("map=field&tool=paint");
+    const failsToShow = async (color, act) => {
+      // This is refused at once, so no request is slow and the daemon is not taken to be away.
+      await visit.page.route("**/blank/batch", (route) => route.fulfill({ status: 429 }));
+      await act();
+      await visit.shows("#notice", "Check the proxy");
+      await visit.shows("#status", "Waiting");
+      await visit.page.unrouteAll();
+      await visit.hasColor([0, 0], color);
+      await visit.shows("#status", "Live");
+      await visit.press("Dismiss");
+    };
+    await failsToShow(GREEN, () => visit.page.evaluate(() => (location.hash = "map=blank")));
+    const patch = { cells: [{ hex: [0, 0], terrain: "red" }] };
+    await failsToShow(RED, () => site.request("PATCH", "/v1/maps/blank", patch));
   });
 
   it("notices a stream that has stalled in silence, and catches up", async () => {

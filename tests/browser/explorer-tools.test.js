@@ -119,6 +119,7 @@ describe("the explorer's tools", () => {
     }
 
     await menu.selectOption("range");
+    await visit.shows("#answer b", "range");
     await visit.page.getByRole("textbox", { name: "from" }).fill("20,20");
     await visit.page.getByRole("textbox", { name: "to" }).focus();
     await visit.click([27, 20]);
@@ -181,6 +182,38 @@ describe("the explorer's tools", () => {
     await page.waitForSelector("[name=to][aria-invalid=true]");
     const { y, height } = await page.locator("#answer.bad").boundingBox();
     assert.ok(y + height < page.viewportSize().height - 56);
+  });
+
+  it("converts a form's example to other coords and space, but not what was typed", async () => {
+    const visit = await site.visit("tool=query");
+    const choose = (name, value) => visit.page.getByRole("combobox", { name }).selectOption(value);
+    const box = (name) => visit.page.locator(`.form [name=${name}]`);
+    const valueOf = async (name) => JSON.parse(await box(name).inputValue());
+
+    await choose("Query", "range");
+    await visit.shows("#answer b", "range");
+    const { hexes } = await visit.ask("convert", { hexes: [await valueOf("from")], into: "cube" });
+    await box("to").fill("[9,18,-27]");
+    await choose("coords", "cube");
+    assert.deepEqual([await valueOf("from"), await valueOf("to")], [hexes[0], [9, 18, -27]]);
+    const { range } = await visit.ask("range", {
+      coords: "cube",
+      from: hexes[0],
+      to: [9, 18, -27],
+    });
+    await visit.shows("#answer", `range: ${range}`);
+
+    await choose("Query", "road-curve");
+    await visit.shows("#answer b", "road-curve");
+    const hex = await valueOf("node2");
+    const [center] = (await visit.ask("centers", { hexes: [hex] })).points;
+    await choose("space", "points");
+    await choose("coords", "cube");
+    const point = await valueOf("node2");
+    assert.ok(Math.hypot(point[0] - center[0], point[1] - center[1]) < 0.1, `${point}`);
+    await choose("space", "hexes");
+    await choose("coords", "");
+    assert.deepEqual(await valueOf("node2"), hex);
   });
 
   it("keeps a map's names as text, and copies commands that work", async () => {

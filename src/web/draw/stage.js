@@ -1,6 +1,7 @@
 // Owns the map's canvas, and redraws it at most once a frame, when something has changed.
 
 import { View } from "../geometry/view.js";
+import { traffic } from "../net/traffic.js";
 import { Camera } from "./camera.js";
 import { Pen } from "./pen.js";
 import { Tiles } from "./tiles.js";
@@ -22,6 +23,8 @@ export class Stage {
   tiles = null;
   #isDue = false;
   #lastFrame = 0;
+  /** @type {((hasFailed: boolean) => void) | null} set while ground in view is missing */
+  #endWait = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -75,6 +78,15 @@ export class Stage {
     this.camera.height = Math.max(this.canvas.clientHeight, 1);
   }
 
+  /**
+   * Missing ground counts as one request, which can be slow although none of its tiles' is.
+   * @param {boolean} isComplete
+   */
+  #waitForGround(isComplete) {
+    if (isComplete) this.#endWait?.(false);
+    this.#endWait = isComplete ? null : (this.#endWait ?? traffic.begin());
+  }
+
   #draw() {
     const { canvas, context, camera, tiles } = this;
     const ratio = devicePixelRatio;
@@ -83,8 +95,9 @@ export class Stage {
       Object.assign(canvas, { width, height });
     context.resetTransform();
     context.clearRect(0, 0, width, height);
+    const view = new View(camera.center, camera.scale * ratio, width, height);
+    this.#waitForGround(tiles?.draw(context, view, camera.zoom) ?? true);
     if (!tiles) return;
-    tiles.draw(context, new View(camera.center, camera.scale * ratio, width, height), camera.zoom);
     context.scale(ratio, ratio);
     this.owner.draw(new Pen(context, camera, tiles.world.grid));
   }

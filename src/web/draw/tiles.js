@@ -22,6 +22,7 @@ import { Pen } from "./pen.js";
  * @property {HTMLCanvasElement} [picture]
  * @property {boolean} isStale it has no picture, or one of an older version
  * @property {boolean} isLoading
+ * @property {boolean} [hasFailed] the last attempt to paint it failed
  */
 
 const TILE_PIXELS = 384;
@@ -69,6 +70,7 @@ export class Tiles {
   }
 
   /**
+   * False if a tile in view has no picture of its own yet, or an old one that failed to be renewed.
    * @param {CanvasRenderingContext2D} context with no transform
    * @param {View} view in the canvas's own pixels
    * @param {number} zoom
@@ -78,13 +80,16 @@ export class Tiles {
     /** @param {Place} place */
     const offCenter = (place) => distance(this.#centerOf(place), view.center);
     places.sort((a, b) => offCenter(a) - offCenter(b));
+    let isComplete = true;
     for (const place of places) {
       const tile = this.#use(place);
+      if (!tile.picture || tile.hasFailed) isComplete = false;
       if (tile.isStale && !tile.isLoading && this.#loading < MOST_LOADING && !this.#isBackingOff)
         this.#load(tile);
       if (!this.#drawPart(context, view, place, place)) this.#drawFallback(context, view, place);
     }
     this.#forgetAllBut(places.length);
+    return isComplete;
   }
 
   /** @param {number} level */
@@ -204,8 +209,10 @@ export class Tiles {
     tile.isStale = false;
     try {
       tile.picture = await this.#paint(tile.place);
+      tile.hasFailed = false;
     } catch (error) {
-      tile.isStale = true;
+      tile.isStale = tile.hasFailed = true;
+      this.changed();
       this.failed(error);
       this.#isBackingOff = true;
       await new Promise((resolve) => setTimeout(resolve, RETRY_TIME));

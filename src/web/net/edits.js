@@ -5,7 +5,7 @@
 
 import { oneAtATime } from "../base/pacing.js";
 import { replyOf } from "./api.js";
-import { isFinal } from "./follow.js";
+import { ProblemError, isFinal } from "./follow.js";
 
 /**
  * @import {Hex} from "../geometry/coords.js"
@@ -126,9 +126,12 @@ export class Edits {
     return (/** @type {Change[]} */ changes) => {
       for (const change of changes) {
         if (visited.has(placeOf(change.hexes))) continue;
-        if (visited.size === 0) this.#history.push(stroke);
+        if (visited.size === 0) {
+          this.#history.push(stroke);
+          this.#startOnShownMap();
+        }
         visited.add(placeOf(change.hexes));
-        this.#enqueue({ stroke, change });
+        this.#queue.push({ stroke, change });
       }
       this.#saveSoon();
     };
@@ -139,7 +142,8 @@ export class Edits {
     this.#history = this.#history.filter((stroke) => this.#changesAnything(stroke));
     const stroke = this.#history.pop();
     if (!stroke) return;
-    this.#enqueue({ undo: stroke });
+    this.#startOnShownMap();
+    this.#queue.push({ undo: stroke });
     // What has never been sent need not be. What has may yet land, so it is saved and then undone.
     this.#queue = this.#queue.filter(
       (step) => "undo" in step || step.stroke !== stroke || stroke.has(placeOf(step.change.hexes)),
@@ -148,9 +152,17 @@ export class Edits {
     this.#saveSoon();
   }
 
-  /** Keeps only the strokes that are still to be saved. */
-  forgetHistory() {
-    this.#history = this.#history.filter((stroke) => this.#isQueued(stroke));
+  /**
+   * Hears that the map has been fetched whole. Unless it is as the page last saw or wrote it, it
+   * may be another map, of which nothing that was saved or painted over is true.
+   * @param {string} etag
+   */
+  fetched(etag) {
+    if (![this.shown, this.#base].map(bare).includes(bare(etag))) {
+      for (const stroke of this.#history) stroke.clear();
+      this.lastWrite = null;
+    }
+    this.shown = etag;
   }
 
   retry() {
@@ -167,6 +179,7 @@ export class Edits {
   /** Gives up what was refused. */
   discard() {
     this.#queue = [];
+    this.lastWrite = null;
     this.retry();
   }
 
@@ -180,10 +193,9 @@ export class Edits {
     return stroke.size > 0 || this.#isQueued(stroke);
   }
 
-  /** @param {Step} step */
-  #enqueue(step) {
+  /** Call only as a stroke or an undo starts, so that a stroke cannot run on onto a new map. */
+  #startOnShownMap() {
     if (this.#queue.length === 0) this.#base = this.shown;
-    this.#queue.push(step);
   }
 
   #saveSoon() {
@@ -239,6 +251,8 @@ export class Edits {
       (await this.client.descendsFrom(this.#base));
     if (!isSameMap) throw REPLACED;
     this.#base = read.etag;
+    const refusal = results.find(({ error }) => error)?.error;
+    if (refusal) throw new ProblemError(refusal);
     const needed = [];
     for (const change of changes) {
       const { hexes, viewport, value, expected } = change;

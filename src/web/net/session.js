@@ -127,9 +127,8 @@ export class DaemonSession {
     if (this.#isClosed) return;
     this.listing = listing;
     await this.#viewer.show(description, true);
-    this.edits.shown = headers.get("ETag") ?? "";
+    this.edits.fetched(headers.get("ETag") ?? "");
     if (this.#version > 0) {
-      this.edits.forgetHistory();
       if (this.news === "deleted") this.news = "restored";
       else if (this.news === "locked") this.news = "unlocked";
       else this.news = this.#wasCutOff ? "changed" : "replaced";

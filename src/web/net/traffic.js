@@ -13,7 +13,7 @@ class Traffic extends EventTarget {
     return this.#slowRequests > 0;
   }
 
-  /** Call as a request starts. Gives the function to call as it ends. */
+  /** Call as a request, or a wait for several, starts. Gives the function to call as it ends. */
   begin() {
     let isSlow = false;
     const timer = setTimeout(() => {

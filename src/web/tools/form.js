@@ -13,7 +13,7 @@ import { counted } from "../ui/panel.js";
  * @import {Pen} from "../draw/pen.js"
  * @import {World} from "../draw/world.js"
  * @import {Hex} from "../geometry/coords.js"
- * @import {Point} from "../geometry/grid.js"
+ * @import {Grid, Point} from "../geometry/grid.js"
  * @import {Declaration, Parameter} from "../net/declarations.js"
  * @import {Workbench} from "../ui/workbench.js"
  */
@@ -47,6 +47,42 @@ function takesPoints({ type }) {
 }
 
 /**
+ * Whether a form's other parameters make this one a point.
+ * @param {Parameter} parameter
+ * @param {Record<string, any>} body
+ */
+function isPointIn(parameter, { space }) {
+  return takesPoints(parameter) || (parameter.type.endsWith("Place") && space === "points");
+}
+
+/**
+ * The system in which a form's hexes are written.
+ * @param {Record<string, any>} body
+ * @param {Grid} grid
+ */
+function systemOf({ coords }, grid) {
+  return Object.hasOwn(SYSTEMS, coords) ? SYSTEMS[coords] : grid.system;
+}
+
+/** @param {Point} point */
+function rounded(point) {
+  return point.map((each) => Number(each.toPrecision(6)));
+}
+
+/**
+ * Changes each hex or point in a value, however deep its lists are.
+ * @param {any} value
+ * @param {(place: number[]) => number[]} change
+ * @returns {any}
+ */
+function mapPlaces(value, change) {
+  if (!Array.isArray(value)) return value;
+  return typeof value[0] === "number"
+    ? change(value)
+    : value.map((each) => mapPlaces(each, change));
+}
+
+/**
  * The query's example, moved so that it starts at `hex`, with each hex that would be off the map
  * put on the nearest of `ground`. On the demo map, which it was written for, it is left as it is.
  * @param {string} query
@@ -60,9 +96,8 @@ function exampleAt(query, { client, grid }, hex, ground) {
   let shift;
   /** @type {Map<string, Hex>} hexes that differ in the example stay different, while there is room */
   const placed = new Map();
-  /** @type {(value: any[]) => any[]} */
+  /** @param {Hex} value */
   const move = (value) => {
-    if (typeof value[0] !== "number") return value.map(move);
     const from = SYSTEMS[EXAMPLES.coords].toAxial(value[0], value[1]);
     shift ??= grid.axial(hex).map((each, axis) => each - from[axis]);
     const moved = grid.system.fromAxial(from[0] + shift[0], from[1] + shift[1]);
@@ -77,7 +112,7 @@ function exampleAt(query, { client, grid }, hex, ground) {
   const moveAll = (name, example) => {
     const moved = { ...example };
     for (const parameter of declarationOf(name).parameters.filter(takesHexes))
-      moved[parameter.name] &&= move(moved[parameter.name]);
+      moved[parameter.name] &&= mapPlaces(moved[parameter.name], move);
     moved.viewport &&= widen([...grid.center(hex), ...grid.center(hex)], grid.unit).map(Math.round);
     moved.queries &&= moved.queries.map((/** @type {any} */ each) => moveAll(each.query, each));
     return moved;
@@ -128,8 +163,45 @@ function bodyOf(bench) {
  * @param {unknown} value
  */
 function setParameter(bench, name, value) {
-  edited.add(name);
   bench.set({ body: JSON.stringify({ ...bodyOf(bench), [name]: value }) });
+}
+
+/**
+ * Sets a parameter that the user did not type, and so shows it too.
+ * @param {Workbench} bench
+ * @param {string} name
+ * @param {unknown} value
+ */
+function fillIn(bench, name, value) {
+  setParameter(bench, name, value);
+  const input = document.querySelector(`.form input[name="${name}"]`);
+  if (input instanceof HTMLInputElement) input.value = JSON.stringify(value);
+}
+
+/**
+ * Keeps the example's places where they were, after `coords` or `space` has changed.
+ * @param {Workbench} bench
+ * @param {Record<string, any>} before the form as it was
+ */
+function convertExample(bench, before) {
+  const { grid } = bench.world;
+  const body = bodyOf(bench);
+  for (const parameter of declarationOf(bench.values.query).parameters.filter(takesHexes)) {
+    const { name } = parameter;
+    if (edited.has(name) || !Array.isArray(body[name])) continue;
+    const [wasPoint, isPoint] = [before, body].map((each) => isPointIn(parameter, each));
+    // The page knows where points lie only in the map's own layout.
+    if ((wasPoint && isPoint) || ((wasPoint || isPoint) && body.layout)) continue;
+    /** @param {number[]} place */
+    const convert = (place) => {
+      const [q, r] = wasPoint
+        ? grid.axial(grid.locate(place))
+        : systemOf(before, grid).toAxial(place[0], place[1]);
+      if (isPoint) return rounded(grid.center(grid.system.fromAxial(q, r)));
+      return systemOf(body, grid).fromAxial(q, r);
+    };
+    fillIn(bench, name, mapPlaces(body[name], convert));
+  }
 }
 
 /**
@@ -145,7 +217,10 @@ function parameterRow(bench, parameter, help) {
   const set = (text) => {
     const isName = type === "string" || (type === "Profile" && !/^\s*[{"]/.test(text));
     const parsed = isName ? text : parseLoosely(text);
+    const before = bodyOf(bench);
+    edited.add(name);
     setParameter(bench, name, text.trim() === "" ? undefined : parsed);
+    if (name === "coords" || name === "space") convertExample(bench, before);
   };
   const input = choices
     ? menu(["", ...choices], shown, set)
@@ -195,14 +270,15 @@ function drawReply(pen, { hexes, between, rings, pieces, points }) {
  */
 async function placeAt(bench, parameter, point) {
   const { client, grid } = bench.world;
-  const { coords, layout, space } = bodyOf(bench);
+  const body = bodyOf(bench);
+  const { layout } = body;
   const hex = grid.locate(point);
-  if (takesPoints(parameter) || (parameter.type.endsWith("Place") && space === "points")) {
-    if (!layout) return point.map((each) => Number(each.toPrecision(6)));
+  if (isPointIn(parameter, body)) {
+    if (!layout) return rounded(point);
     return (await client.query("centers", { hexes: [hex], layout })).points[0];
   }
   const [q, r] = grid.axial(hex);
-  return Object.hasOwn(SYSTEMS, coords) ? SYSTEMS[coords].fromAxial(q, r) : hex;
+  return systemOf(body, grid).fromAxial(q, r);
 }
 
 /** @param {string} [field] the one that the daemon refused, such as `hexes[2]` */
@@ -280,10 +356,8 @@ export const formTool = {
     const { name, type } = parameter;
     const place = await placeAt(bench, parameter, point);
     const listed = edited.has(name) ? placesIn(bodyOf(bench)[name]) : [];
-    const value = type.startsWith("list") ? [...listed, place] : place;
-    setParameter(bench, name, value);
-    const input = document.querySelector(`.form input[name="${name}"]`);
-    if (input instanceof HTMLInputElement) input.value = JSON.stringify(value);
+    edited.add(name);
+    fillIn(bench, name, type.startsWith("list") ? [...listed, place] : place);
   },
 
   async run({ query }, { ask, bench, grid }) {

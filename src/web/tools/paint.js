@@ -115,7 +115,7 @@ function saveButton(bench, client) {
  * @param {Session} session
  * @returns {Answer}
  */
-function progressOf({ client, edits, canPaint, state, news }) {
+function progressOf({ client, edits, canPaint, state }) {
   const { unsaved, error, lastWrite } = edits;
   const count = counted(unsaved.length, "change");
   if (error) {
@@ -137,7 +137,7 @@ function progressOf({ client, edits, canPaint, state, news }) {
   }
   if (!canPaint)
     return { headline: "Fork it first", detail: "A map that came from a file is read-only." };
-  if (lastWrite?.status !== 200 || (news && !edits.canUndo))
+  if (lastWrite?.status !== 200)
     return { headline: "Ready", detail: "Drag to paint. Each stroke is saved as you go." };
   const detail = "Each stroke is on disk, and sent to everyone who is watching.";
   return { headline: `Saved as version ${lastWrite.reply.version}`, detail, tone: "good" };
