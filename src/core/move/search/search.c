@@ -29,6 +29,7 @@ static void visit_blocks(void *state, block_visitor *visit, size_t *total)
                               work->by_hex.memory,
                               work->merged.memory,
                               work->visits.memory,
+                              work->exits.memory,
                               work->unassigned.memory,
                               work->components.memory,
                               work->around_goals.memory,

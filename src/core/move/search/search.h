@@ -114,6 +114,7 @@ typedef struct search {
     ARRAY_OF(uint32_t) by_hex;         /* reach_many.c: by index, a source or a merged end */
     LIST_OF(struct merged_end) merged; /* reach_many.c: the ends from all the sources so far */
     LIST_OF(struct visit) visits;      /* regions.c: the depth-first search's stack */
+    index_list exits;      /* regions.c: where the steps lead that it has still to try */
     index_list unassigned; /* regions.c: hexes that were visited, and have no component yet */
     LIST_OF(struct component) components; /* regions.c: those that are complete */
     state_memory states;
