@@ -62,7 +62,9 @@ static uint32_t source_before(const search *work, uint32_t index)
     uint64_t cost = search_cost(work, index);
     uint32_t first = UINT32_MAX;
     step_list steps;
-    for (steps_start(&steps, &work->rules, index, BACKWARD); steps_next(&steps);) {
+    steps_start(&steps, &work->rules, index, BACKWARD);
+    search_keep_tight_walks(work, &steps, cost);
+    while (steps_next(&steps)) {
         bool is_tight = search_cost(work, steps.other) + steps.cost == cost &&
                         !(work->flags[steps.other] & (FLAG_BLOCKED | FLAG_MUST_STOP));
         if (is_tight && work->by_hex.items[steps.other] < first)
