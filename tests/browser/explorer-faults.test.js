@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { GREEN, RED, eventually, plainMap, serveSite } from "./explorer-support.js";
+import { GREEN, RED, TOKEN, eventually, plainMap, serveSite } from "./explorer-support.js";
 
 const STROKE = [-2, -1, 0, 1, 2].map((q) => [q, 0]);
 
@@ -98,6 +98,25 @@ describe("the explorer, when things go wrong", () => {
     await strokeIs("late", "green");
     const late = { method: "PATCH", headers: lost.headers(), body: lost.postData() };
     assert.equal((await fetch(lost.url(), late)).status, 412);
+  });
+
+  it("does not skip an undo on the word of a replica that lags", async () => {
+    const visit = await startPainting("lagging");
+    const queries = [{ query: "cells", hexes: [STROKE[0]] }];
+    const before = await fetch(`${site.url}/v1/maps/lagging/batch`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${TOKEN}` },
+      body: JSON.stringify({ queries }),
+    });
+    const stale = { headers: { ETag: before.headers.get("ETag") }, json: await before.json() };
+    const terrain = async () =>
+      (await site.ask("lagging", "cells", { hexes: [STROKE[0]] })).terrains;
+    await visit.page.mouse.click(...(await visit.pixelOf(STROKE[0])));
+    await visit.shows("#answer", "Saved");
+    assert.deepEqual(await terrain(), ["red"]);
+    await visit.page.route("**/batch", (route) => route.fulfill(stale), { times: 1 });
+    await visit.press("Undo");
+    await eventually(async () => assert.deepEqual(await terrain(), ["green"]));
   });
 
   it("holds a stroke whose map is replaced, but not one whose map is only patched", async () => {

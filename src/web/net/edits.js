@@ -26,10 +26,16 @@ const MOST_IN_A_WRITE = 200;
 const RETRY_TIME = 1000;
 
 const REPLACED = new Error("The map may have been replaced since you painted.");
+const BEHIND = new Error("The replica that answered has yet to catch up.");
 
 /** @param {string} position an ETag or an event's id, which is the same without the quotes */
 function bare(position) {
   return position.replace(/^W\/|"/g, "");
+}
+
+/** @param {string} position as for `bare`. It starts with the version; an empty one gives NaN */
+function versionOf(position) {
+  return parseInt(bare(position), 10);
 }
 
 /** @param {Hex[]} hexes */
@@ -250,6 +256,7 @@ export class Edits {
       bare(this.#base) === bare(read.etag) ||
       (await this.client.descendsFrom(this.#base));
     if (!isSameMap) throw REPLACED;
+    if (versionOf(read.etag) < versionOf(this.#base)) throw BEHIND;
     this.#base = read.etag;
     const refusal = results.find(({ error }) => error)?.error;
     if (refusal) throw new ProblemError(refusal);

@@ -109,7 +109,12 @@ export class WatchedRequest {
     if (!response.body) return;
     const reader = response.body.getReader();
     const decoder = new TextDecoder();
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const next = () =>
+      reader.read().catch((error) => {
+        this.signal.throwIfAborted(); // some browsers' own error drops the reason
+        throw error;
+      });
+    for (let chunk = await next(); !chunk.done; chunk = await next()) {
       this.allowSilence();
       yield decoder.decode(chunk.value, { stream: true });
     }
