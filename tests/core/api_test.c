@@ -148,7 +148,7 @@ START_TEST(a_box_within_the_map_holds_the_cells_read_one_by_one)
     hexmap_map *map = random_map(&seed, 12);
     hexmap_box box = hexmap_map_box(map, hexmap_map_grid(map));
     for (; box.columns > 0; box.column++, box.columns--) {
-        hexmap_cell *cells = calloc((size_t)(box.columns * box.rows), sizeof *cells);
+        hexmap_cell *cells = calloc((size_t)box.columns * (size_t)box.rows, sizeof *cells);
         ASSERT_OK(hexmap_map_box_cells(map, box, cells));
         for (int i = 0; i < box.columns * box.rows; i++) {
             hexmap_cell cell =

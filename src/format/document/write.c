@@ -53,9 +53,8 @@ void write_named(writer *out, const hexmap_map *map, hexmap_kind kind, hexmap_co
     }
     definition defaults = default_definition(kind, NULL);
     write_options options = {.defaults = &defaults, .coords = coords};
-    size_t count = hexmap_map_count(map, kind);
     open_block(out, 1, definition_kinds[kind].many, '{');
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; sorted[i]; i++) {
         begin_member(out, 2, sorted[i]->name);
         write_definition(out, kind, sorted[i], options);
     }

@@ -39,7 +39,7 @@ static inline void close_block(writer *out, size_t depth, char bracket)
 
 /*
  * Sorts the definitions of one kind by name, because their ids depend on the order of past edits.
- * The caller frees the list, which is NULL when out of memory.
+ * The list ends in NULL, and the caller frees it. NULL when out of memory.
  */
 const hexmap_label **sort_by_name(const hexmap_map *map, hexmap_kind kind);
 
