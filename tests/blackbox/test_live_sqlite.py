@@ -28,6 +28,13 @@ class StateFolder(LiveCase):
         self.assertEqual(refused.returncode, 1)
         self.assertRegex(refused.stderr, re.escape(f"{self.state}: ") + ".*" + says)
 
+    def test_a_document_too_long_to_hold_in_memory_is_stored_whole(self):
+        note = bulky(50_000)["markers"]["note"]
+        markers = {f"note {number}": note for number in range(200)}
+        with self.start() as daemon:
+            daemon.succeed("PUT", "m", {**daemon.read("level/export").json, "markers": markers})
+        self.assertEqual(self.start().read("m/export").json["markers"], markers)
+
     def test_the_files_are_private_and_hold_no_secret(self):
         key = self.start(umask=0).fork("m")
         self.assertEqual(self.state.stat().st_mode & 0o777, 0o700)

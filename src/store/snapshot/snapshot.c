@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 enum {
-    KEPT_TEXT_MAX = 1024 * 1024
+    KEPT_TEXT_MAX = 8 * 1024 * 1024
 };
 
 typedef struct packer {
