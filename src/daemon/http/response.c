@@ -1,4 +1,7 @@
-/* A response is either in the cache or in use, so no body changes while it is being sent. */
+/*
+ * Builds libmicrohttpd's responses, and caches the small ones. A response is either in the cache or
+ * in use, so no body changes while it is being sent.
+ */
 #include "daemon/http/response.h"
 
 #include <stdlib.h>
